@@ -1,0 +1,24 @@
+package termtext
+
+import (
+	"testing"
+	"time"
+)
+
+func TestWording(t *testing.T) {
+	for _, c := range [][2]string{
+		{Line("a\x1b[2Jb\u009bc\u202ed\xff"), "a\ufffd[2Jb\ufffdc\ufffdd\ufffd"},
+		{Line("a\r\nb\tc\rd\u2028e"), "a b c d e"},
+		{Line("日本語 👩\u200d💻"), "日本語 👩\u200d💻"},
+		{Block("a\r\n\tb\rc\a"), "a\n\tb c\ufffd"},
+		{Number(1234567), "1,234,567"},
+		{Duration(-time.Second), "0s"},
+		{Duration(59600 * time.Millisecond), "1m00s"},
+		{Duration(130 * time.Minute), "2h10m"},
+		{Duration(99 * time.Hour), "4d3h"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}
