@@ -1,0 +1,94 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+	_ "time/tzdata" // Windows and small containers have no zone database
+)
+
+// Project holds the settings that only the config file can give.
+type Project struct {
+	Targets   []string            `yaml:"targets"`
+	App       *App                `yaml:"app"`
+	Teams     map[string]Team     `yaml:"teams"`
+	Emails    map[string][]string `yaml:"emails"` // by login
+	Bots      Bots                `yaml:"bots"`
+	BugLabels []string            `yaml:"bug_labels"`
+	Statuses  Statuses            `yaml:"statuses"`
+}
+
+// App is a GitHub App installation to log in as.
+type App struct {
+	ID             int64  `yaml:"id"`
+	InstallationID int64  `yaml:"installation_id"`
+	PrivateKeyPath string `yaml:"private_key_path"`
+}
+
+// Team is a group of people beside the organization's own teams.
+type Team struct {
+	Members  []string `yaml:"members"`
+	Repos    []string `yaml:"repos"`
+	Timezone string   `yaml:"timezone"`
+}
+
+// Bots names the machine accounts that GitHub takes for people.
+type Bots struct {
+	Logins []string `yaml:"logins"`
+	Teams  []string `yaml:"teams"`
+}
+
+// Statuses sorts the columns of boards into categories.
+type Statuses struct {
+	New        []string `yaml:"new"`
+	InProgress []string `yaml:"in_progress"`
+	Done       []string `yaml:"done"`
+}
+
+// validate checks what the types cannot. locate words the place of a dotted key.
+func (p Project) validate(locate func(key string) string) error {
+	if app := p.App; app != nil && (app.ID <= 0 || app.InstallationID <= 0 || app.PrivateKeyPath == "") {
+		return fmt.Errorf("%s needs all of id, installation_id and private_key_path", locate("app"))
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Teams)) {
+		team := p.Teams[name]
+		if _, err := time.LoadLocation(team.Timezone); err != nil {
+			return fmt.Errorf("%s is %.60q: use an IANA name such as Europe/Paris", locate("teams."+name+".timezone"), team.Timezone)
+		}
+		if err := checkOwned(team.Repos, locate("teams."+name+".repos"), "owner/name"); err != nil {
+			return err
+		}
+	}
+	if err := checkOwned(p.Bots.Teams, locate("bots.teams"), "organization/team"); err != nil {
+		return err
+	}
+	return p.Statuses.validate(locate)
+}
+
+func checkOwned(names []string, place, form string) error {
+	for _, name := range names {
+		if parts := strings.Split(name, "/"); len(parts) != 2 || slices.Contains(parts, "") {
+			return fmt.Errorf("%s has %.60q: write it as %s", place, name, form)
+		}
+	}
+	return nil
+}
+
+func (s Statuses) validate(locate func(key string) string) error {
+	categoryOf := map[string]string{}
+	for _, category := range []struct {
+		name     string
+		statuses []string
+	}{{"new", s.New}, {"in_progress", s.InProgress}, {"done", s.Done}} {
+		for _, status := range category.statuses {
+			key := strings.ToLower(status)
+			if other, seen := categoryOf[key]; seen && other != category.name {
+				return fmt.Errorf("%s has %.60q, which is also under %s: keep it in one", locate("statuses."+category.name), status, other)
+			}
+			categoryOf[key] = category.name
+		}
+	}
+	return nil
+}
