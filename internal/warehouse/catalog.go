@@ -1,0 +1,89 @@
+package warehouse
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/duckdb/duckdb-go/v2"
+)
+
+// Relation describes a table or a view.
+type Relation struct {
+	// Name is "schema.name" outside the main schema.
+	Name string `json:"name"`
+	// Kind is "table" or "view".
+	Kind string `json:"kind"`
+	// Rows is -1 for a view that cannot run here, such as one that reads another file.
+	Rows    int64    `json:"rows"`
+	Comment string   `json:"comment,omitempty"`
+	Columns []Column `json:"columns"`
+
+	quoted string
+}
+
+// Catalog lists every table and view by name.
+func (w *Warehouse) Catalog(ctx context.Context) (relations []Relation, err error) {
+	err = w.Read(ctx, func(l *Lease) error {
+		relations, err = l.relations(ctx)
+		return err
+	})
+	return relations, err
+}
+
+const relationsQuery = `
+SELECT schema_name, table_name, r.kind, r.comment AS relation_comment, c.column_name, c.data_type, c.comment
+FROM (
+    SELECT database_name, schema_name, table_name, 'table' AS kind, comment FROM duckdb_tables()
+    UNION ALL
+    SELECT database_name, schema_name, view_name, 'view', comment FROM duckdb_views() WHERE NOT internal
+) r
+JOIN duckdb_columns() c USING (database_name, schema_name, table_name)
+WHERE database_name = current_database()
+ORDER BY schema_name <> 'main', schema_name, table_name, c.column_index`
+
+// relations needs a read lease of its own, whose transaction it may restart.
+func (l *Lease) relations(ctx context.Context) ([]Relation, error) {
+	type row struct {
+		Schema          string `db:"schema_name"`
+		Table           string `db:"table_name"`
+		Kind            string `db:"kind"`
+		RelationComment string `db:"relation_comment"`
+		Column
+	}
+	rows, err := Select[row](ctx, l, relationsQuery)
+	if err != nil {
+		return nil, err
+	}
+	var relations []Relation
+	for _, r := range rows {
+		quoted := quoteRelation(r.Schema, r.Table)
+		if len(relations) == 0 || relations[len(relations)-1].quoted != quoted {
+			relation := Relation{Name: r.Table, Kind: r.Kind, Comment: r.RelationComment, quoted: quoted}
+			if r.Schema != "main" {
+				relation.Name = r.Schema + "." + r.Table
+			}
+			if relation.Rows, err = l.count(ctx, relation); err != nil {
+				return nil, fmt.Errorf("count the rows of %s: %w", relation.Name, err)
+			}
+			relations = append(relations, relation)
+		}
+		last := &relations[len(relations)-1]
+		last.Columns = append(last.Columns, r.Column)
+	}
+	return relations, nil
+}
+
+func (l *Lease) count(ctx context.Context, r Relation) (int64, error) {
+	counts, err := Select[int64](ctx, l, "SELECT count(*) FROM "+r.quoted)
+	var failure *duckdb.Error
+	if r.Kind == "view" && errors.As(err, &failure) {
+		// No write commits while a lease is held, so the new snapshot is the same.
+		_, err = l.Exec(ctx, "ROLLBACK; BEGIN TRANSACTION READ ONLY")
+		return -1, err
+	}
+	if err != nil {
+		return 0, err
+	}
+	return counts[0], nil
+}

@@ -1,0 +1,88 @@
+package warehouse
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"time"
+)
+
+// BusyError says that a job is already running on the warehouse.
+type BusyError struct {
+	Job   string    `json:"-"`
+	Path  string    `json:"-"`
+	PID   int       `json:"pid"`
+	Since time.Time `json:"since"`
+}
+
+func (e *BusyError) Error() string {
+	holder := ""
+	if e.PID != 0 {
+		holder = fmt.Sprintf(" (process %d, since %s)", e.PID, e.Since.Format(time.RFC3339))
+	}
+	return fmt.Sprintf("another %s is already running on %s%s: wait for it to finish, or stop it", e.Job, e.Path, holder)
+}
+
+// Claim takes the lock of a job, such as "sync", until release is called or
+// the process ends. It fails at once with a *BusyError if the job is taken.
+func (w *Warehouse) Claim(job string) (release func(), err error) {
+	file, err := w.writableFile()
+	if err != nil {
+		return nil, w.explain(err)
+	}
+	lock := newLock(jobFile(file, job, "lock"), os.O_CREATE|os.O_RDWR)
+	// The holder's note is a file apart, because Windows bars reading a locked one.
+	note := jobFile(file, job, "pid")
+	for giveUp := time.Now().Add(5 * time.Second); ; time.Sleep(time.Millisecond) {
+		locked, err := lock.TryLock()
+		if err != nil {
+			return nil, w.explain(err)
+		}
+		if locked {
+			break
+		}
+		// Running takes the lock too, but shared and only for an instant.
+		if isClaimed(lock.Path()) || time.Now().After(giveUp) {
+			return nil, w.busy(job, note)
+		}
+	}
+	release = func() {
+		if lock.Locked() {
+			_ = os.Remove(note)
+			_ = lock.Unlock()
+		}
+	}
+	holder, err := json.Marshal(BusyError{PID: os.Getpid(), Since: time.Now().UTC()})
+	if err == nil {
+		err = os.WriteFile(note, holder, 0o600)
+	}
+	if err != nil {
+		release()
+		return nil, w.explain(err)
+	}
+	return release, nil
+}
+
+// busy names the holder, unless it has yet to write its note.
+func (w *Warehouse) busy(job, note string) *BusyError {
+	busy := &BusyError{Job: job, Path: w.path}
+	if holder, err := os.ReadFile(note); err == nil {
+		_ = json.Unmarshal(holder, busy)
+	}
+	return busy
+}
+
+// Running reports whether some process has claimed job.
+func (w *Warehouse) Running(job string) bool {
+	file, err := w.file()
+	return err == nil && isClaimed(jobFile(file, job, "lock"))
+}
+
+func isClaimed(path string) bool {
+	lock := newLock(path, os.O_RDONLY)
+	free, err := lock.TryRLock()
+	_ = lock.Unlock()
+	return err == nil && !free
+}
+
+func jobFile(file, job, extension string) string { return file + "." + job + "." + extension }

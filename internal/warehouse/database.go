@@ -1,0 +1,201 @@
+package warehouse
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/duckdb/duckdb-go/v2"
+)
+
+// catalogName is what the file is attached as. Attaching it to an in-memory
+// instance keeps its name out of both the driver's DSN and DuckDB's namespace.
+const catalogName = "hubtally"
+
+// A lease ends in a checkpoint, which is atomic, so a write-ahead log would
+// only write everything twice.
+var writeOptions = "RECOVERY_MODE 'no_wal_writes', ROW_GROUP_SIZE 16384"
+
+var tuning = ""
+
+// database is one DuckDB instance.
+type database struct {
+	pool     *sql.DB
+	spillDir string
+}
+
+func newDatabase(ctx context.Context) (*database, error) {
+	// Without a temporary folder, queries still run as long as they fit in memory.
+	spillDir, _ := os.MkdirTemp("", "hubtally-")
+	settings := url.Values{
+		"autoinstall_known_extensions": {"false"},
+		"autoload_known_extensions":    {"false"},
+		"temp_directory":               {spillDir},
+		// Only checkpoint may change the file: DuckDB hides the errors of its own.
+		"checkpoint_threshold": {"1TB"},
+	}
+	db := &database{spillDir: spillDir}
+	connector, err := duckdb.NewConnector("?"+settings.Encode(), nil)
+	if err != nil {
+		db.close()
+		return nil, fmt.Errorf("start DuckDB: %w", err)
+	}
+	db.pool = sql.OpenDB(connector)
+	// A reused connection would carry one lease's temporary tables into the next.
+	db.pool.SetMaxIdleConns(0)
+	if err := db.exec(ctx, "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'; PRAGMA disable_checkpoint_on_shutdown;"+tuning); err != nil {
+		db.close()
+		return nil, err
+	}
+	return db, nil
+}
+
+// openChecked attaches file read-only, so that refusing it changes no byte,
+// and hands its format version to prepare.
+func openChecked(ctx context.Context, file string, prepare func(db *database, version int) error) (*database, error) {
+	if err := checkSignature(file); err != nil {
+		return nil, err
+	}
+	db, err := newDatabase(ctx)
+	if err != nil {
+		return nil, err
+	}
+	version, err := db.identify(ctx, file)
+	if err == nil {
+		err = prepare(db, version)
+	}
+	if err != nil {
+		db.close()
+		return nil, err
+	}
+	return db, nil
+}
+
+func openReadOnly(ctx context.Context, file string) (*database, error) {
+	return openChecked(ctx, file, func(_ *database, version int) error {
+		if version < len(migrations) {
+			return errOutdated
+		}
+		return nil
+	})
+}
+
+func openWritable(ctx context.Context, file string) (*database, error) {
+	return openChecked(ctx, file, func(db *database, version int) error {
+		if _, err := os.Stat(logPath(file)); err == nil {
+			// Another DuckDB client was killed. Fold its log in while logging is on.
+			if err := db.reattach(ctx, file, "READ_WRITE"); err != nil {
+				return err
+			}
+			if err := db.checkpoint(ctx); err != nil {
+				return err
+			}
+		}
+		if err := db.reattach(ctx, file, writeOptions); err != nil {
+			return err
+		}
+		return db.migrate(ctx, version)
+	})
+}
+
+// logPath is where DuckDB keeps a write-ahead log. It takes a question mark
+// for the start of a URL's query.
+func logPath(file string) string {
+	if before, after, found := strings.Cut(file, "?"); found {
+		return before + ".wal?" + after
+	}
+	return file + ".wal"
+}
+
+func (db *database) attach(ctx context.Context, file, name, options string) error {
+	return db.exec(ctx, fmt.Sprintf("ATTACH %s AS %s (TYPE duckdb, %s)", quoteText(file), name, options))
+}
+
+func (db *database) reattach(ctx context.Context, file, options string) error {
+	if err := db.exec(ctx, "DETACH "+catalogName); err != nil {
+		return err
+	}
+	return db.attach(ctx, file, catalogName, options)
+}
+
+// seal cuts the instance off from other files and from changes to its settings.
+func (db *database) seal(ctx context.Context) error {
+	return db.exec(ctx, "SET enable_external_access = false; SET lock_configuration = true")
+}
+
+// checkpoint puts committed work on disk. It is short, and not worth
+// interrupting at the price of that work.
+func (db *database) checkpoint(ctx context.Context) error {
+	return db.exec(context.WithoutCancel(ctx), "CHECKPOINT "+catalogName)
+}
+
+func (db *database) exec(ctx context.Context, query string) error {
+	_, err := db.pool.ExecContext(ctx, query)
+	return queryError(ctx, err)
+}
+
+func (db *database) snapshot(ctx context.Context, fn func(*Lease) error) error {
+	return db.lease(ctx, "BEGIN TRANSACTION READ ONLY", fn)
+}
+
+func (db *database) transact(ctx context.Context, fn func(*Lease) error) error {
+	return db.lease(ctx, "BEGIN", func(l *Lease) error {
+		if err := fn(l); err != nil {
+			return err
+		}
+		// COMMIT rolls back in silence after a failed statement; any other statement reports it.
+		_, err := l.Exec(ctx, "SELECT 1; COMMIT")
+		return err
+	})
+}
+
+// lease runs fn on a connection of its own. Closing that rolls back whatever is not committed.
+func (db *database) lease(ctx context.Context, begin string, fn func(*Lease) error) (err error) {
+	conn, err := db.pool.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if closeErr := conn.Close(); err == nil && !errors.Is(closeErr, sql.ErrConnDone) {
+			err = closeErr
+		}
+	}()
+	l := &Lease{conn: conn}
+	if _, err := l.Exec(ctx, "USE "+catalogName+".main; "+begin); err != nil {
+		return err
+	}
+	return fn(l)
+}
+
+// close may be called twice. Nothing is written here, so nothing can be lost.
+func (db *database) close() {
+	if db.pool != nil {
+		_ = db.pool.Close()
+	}
+	_ = os.RemoveAll(db.spillDir)
+}
+
+func quoteText(s string) string { return "'" + strings.ReplaceAll(s, "'", "''") + "'" }
+
+func quoteName(s string) string { return `"` + strings.ReplaceAll(s, `"`, `""`) + `"` }
+
+// quoteTable quotes "table" or "schema.table".
+func quoteTable(name string) string {
+	schema, table := splitTable(name)
+	return quoteRelation(schema, table)
+}
+
+func quoteRelation(schema, table string) string {
+	return catalogName + "." + quoteName(schema) + "." + quoteName(table)
+}
+
+func splitTable(name string) (schema, table string) {
+	if schema, table, found := strings.Cut(name, "."); found {
+		return schema, table
+	}
+	return "main", name
+}

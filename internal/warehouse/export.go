@@ -1,0 +1,155 @@
+package warehouse
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Format is an export's file format, and its file extension.
+type Format string
+
+// The formats of an export.
+const (
+	Parquet Format = "parquet"
+	CSV     Format = "csv"
+	JSONL   Format = "jsonl"
+)
+
+var copyOptions = map[Format]string{
+	Parquet: "FORMAT parquet, COMPRESSION zstd",
+	CSV:     "FORMAT csv, HEADER",
+	JSONL:   "FORMAT json",
+}
+
+// ExportOptions shapes an export.
+type ExportOptions struct {
+	// Format defaults to Parquet.
+	Format Format
+	// NoPersonal leaves out every column whose comment ends in "(personal)".
+	NoPersonal bool
+}
+
+// ExportedFile is one table or view as written.
+type ExportedFile struct {
+	Table string `json:"table"`
+	Path  string `json:"path"`
+	Rows  int64  `json:"rows"`
+}
+
+// Export writes every table and view to dir from one snapshot. Files of the
+// same name are replaced once all the new ones are complete.
+func (w *Warehouse) Export(ctx context.Context, dir string, opts ExportOptions) ([]ExportedFile, error) {
+	opts.Format = cmp.Or(opts.Format, Parquet)
+	if copyOptions[opts.Format] == "" {
+		return nil, fmt.Errorf("unknown export format %q: use parquet, csv or jsonl", opts.Format)
+	}
+	if _, err := w.existingFile(); err != nil {
+		return nil, err
+	}
+	// DuckDB creates files by the umask, so they start out in a private folder.
+	staging, err := makeStaging(dir)
+	if err != nil {
+		return nil, fmt.Errorf("cannot export to %s: name a folder that you can write to (%w)", dir, err)
+	}
+	defer func() { _ = os.RemoveAll(staging) }()
+
+	var files []ExportedFile
+	err = w.upgrading(ctx, func() error {
+		return w.readApart(ctx, openForExport(staging), func(l *Lease) (err error) {
+			files, err = w.exportAll(ctx, l, staging, opts)
+			return err
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i, f := range files {
+		files[i].Path = filepath.Join(dir, filepath.Base(f.Path))
+		if err := os.Chmod(f.Path, 0o600); err != nil {
+			return nil, err
+		}
+		if err := os.Rename(f.Path, files[i].Path); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+func makeStaging(dir string) (string, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(dir, ".hubtally-export-")
+}
+
+func openForExport(staging string) func(context.Context, string) (*database, error) {
+	return func(ctx context.Context, file string) (*database, error) {
+		return openChecked(ctx, file, func(db *database, version int) error {
+			if version < len(migrations) {
+				return errOutdated
+			}
+			if err := db.exec(ctx, "SET allowed_directories = ["+quoteText(staging)+"]"); err != nil {
+				return err
+			}
+			return db.seal(ctx)
+		})
+	}
+}
+
+func (w *Warehouse) exportAll(ctx context.Context, l *Lease, staging string, opts ExportOptions) ([]ExportedFile, error) {
+	relations, err := l.relations(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var files []ExportedFile
+	for _, r := range relations {
+		if r.Rows < 0 {
+			w.notify(fmt.Sprintf("left out the view %q, which fails or reads other files", r.Name))
+			continue
+		}
+		var columns []string
+		for _, c := range r.Columns {
+			if !opts.NoPersonal || !strings.HasSuffix(c.Comment, "(personal)") {
+				columns = append(columns, exportExpression(c, opts.Format)+" AS "+quoteName(c.Name))
+			}
+		}
+		if len(columns) == 0 {
+			continue
+		}
+		// A user's own table can have a slash in its name.
+		path := filepath.Join(staging, url.PathEscape(r.Name)+"."+string(opts.Format))
+		_, err := l.Exec(ctx, fmt.Sprintf("COPY (SELECT %s FROM %s) TO %s (%s)",
+			strings.Join(columns, ", "), r.quoted, quoteText(path), copyOptions[opts.Format]))
+		if err != nil {
+			return nil, fmt.Errorf("export %s: %w", r.Name, err)
+		}
+		files = append(files, ExportedFile{Table: r.Name, Path: path, Rows: r.Rows})
+	}
+	return files, nil
+}
+
+func exportExpression(c Column, format Format) string {
+	name := quoteName(c.Name)
+	isList := strings.HasSuffix(c.Type, "]")
+	switch {
+	case format == Parquet:
+		return name
+	case format == CSV && isList:
+		return "to_json(" + name + ")"
+	case strings.HasPrefix(c.Type, "TIMESTAMP") && !isList:
+		return "replace(" + name + "::TIMESTAMP::VARCHAR, ' ', 'T') || 'Z'"
+	case format == CSV && (c.Type == "VARCHAR" || strings.HasPrefix(c.Type, "ENUM")):
+		// A leading apostrophe makes a spreadsheet show the cell as text.
+		return `regexp_replace(` + name + `::VARCHAR, '^(\s*[=+@-]|[\t\r])', '''\1')`
+	}
+	return name
+}

@@ -1,0 +1,68 @@
+package warehouse
+
+import (
+	"reflect"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+var timeType = reflect.TypeFor[time.Time]()
+
+// field is a struct field with a `db:"column"` or `db:"column,null"` tag.
+type field struct {
+	column     string
+	path       []int
+	zeroIsNull bool
+}
+
+func fieldsOf(t reflect.Type) []field {
+	var fields []field
+	for _, f := range reflect.VisibleFields(t) {
+		column, option, _ := strings.Cut(f.Tag.Get("db"), ",")
+		if column != "" && column != "-" {
+			fields = append(fields, field{column: column, path: f.Index, zeroIsNull: option == "null"})
+		}
+	}
+	return fields
+}
+
+func (f field) valueIn(row reflect.Value) any {
+	v := row.FieldByIndex(f.path)
+	if f.zeroIsNull && v.IsZero() {
+		return nil
+	}
+	return storable(v)
+}
+
+// storable turns a Go value into one that the driver takes.
+func storable(v reflect.Value) any {
+	switch kind := v.Kind(); {
+	case kind == reflect.String:
+		return storableText(v.String())
+	case kind == reflect.Bool:
+		return v.Bool()
+	case v.CanInt():
+		return v.Int()
+	case kind == reflect.Pointer && v.IsNil():
+		return nil
+	case kind == reflect.Pointer:
+		return storable(v.Elem())
+	case kind == reflect.Slice && v.Type().Elem().Kind() == reflect.String:
+		list := make([]string, v.Len())
+		for i := range list {
+			list[i] = storableText(v.Index(i).String())
+		}
+		return list
+	}
+	return v.Interface()
+}
+
+// storableText replaces invalid UTF-8, which DuckDB rejects, and NUL, at which
+// its C interface would cut the text short.
+func storableText(s string) string {
+	if !utf8.ValidString(s) {
+		s = strings.ToValidUTF8(s, "\uFFFD")
+	}
+	return strings.ReplaceAll(s, "\x00", "\uFFFD")
+}

@@ -1,0 +1,86 @@
+package warehouse
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+)
+
+// create makes an empty warehouse in the present format.
+func create(ctx context.Context, file string) error {
+	return replaceFile(file, 0o600, func(draft string) error {
+		db, err := newDatabase(ctx)
+		if err != nil {
+			return err
+		}
+		defer db.close()
+		if err := db.attach(ctx, draft, catalogName, createOptions()); err != nil {
+			return err
+		}
+		err = db.transact(ctx, func(l *Lease) error {
+			_, err := l.Exec(ctx, withComments(identitySchema))
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return db.migrate(ctx, 0)
+	})
+}
+
+var storageVersion = "v1.5.0"
+
+func createOptions() string { return writeOptions + ", STORAGE_VERSION '" + storageVersion + "'" }
+
+// Scrub runs fn, which deletes rows, and replaces the file with a copy of what
+// remains: DuckDB leaves deleted text in free blocks, dictionaries and
+// statistics. Either both happen or neither does.
+func (w *Warehouse) Scrub(ctx context.Context, fn func(*Lease) error) error {
+	if _, err := w.existingFile(); err != nil {
+		return err
+	}
+	return w.explain(w.exclusively(ctx, func(file string, h *handle) error {
+		info, err := os.Stat(file)
+		if err != nil {
+			return err
+		}
+		// With no log and no checkpoint, this commit never reaches the old file.
+		if err := h.db.transact(ctx, fn); err != nil {
+			return err
+		}
+		return replaceFile(file, info.Mode().Perm(), func(draft string) error {
+			// Windows cannot rename an open file, nor over one.
+			defer h.db.close()
+			if err := h.db.attach(ctx, draft, "draft", createOptions()); err != nil {
+				return err
+			}
+			return h.db.exec(ctx, "USE "+catalogName+".main; COPY FROM DATABASE "+catalogName+" TO draft; CHECKPOINT draft")
+		})
+	}))
+}
+
+// replaceFile has build make a database in a private folder, then moves it to
+// file in one step. The caller holds the exclusive lock.
+func replaceFile(file string, mode os.FileMode, build func(draft string) error) error {
+	dir := file + ".hubtally-draft"
+	if err := os.RemoveAll(dir); err != nil {
+		return err
+	}
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	draft := filepath.Join(dir, "draft.duckdb")
+	if err := build(draft); err != nil {
+		return err
+	}
+	if err := os.Chmod(draft, mode); err != nil {
+		return err
+	}
+	// A log that outlived its database must not be replayed into this one.
+	if err := os.Remove(logPath(file)); err != nil && !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	return os.Rename(draft, file)
+}

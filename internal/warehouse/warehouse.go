@@ -1,0 +1,182 @@
+// Package warehouse keeps hubtally's DuckDB file: its format, its locks, and
+// the short leases through which everything reads and writes it.
+package warehouse
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// DefaultWait is how long a lease waits for another program to close the file.
+const DefaultWait = 30 * time.Second
+
+// Options says where a warehouse is and how to wait for it.
+type Options struct {
+	Path string
+	// Wait limits the wait for another program. Zero means DefaultWait.
+	Wait time.Duration
+	// Notify, if set, is told when a wait is long enough to notice.
+	Notify func(message string)
+}
+
+// Warehouse names a file and holds nothing open between leases. It is safe for
+// concurrent use.
+type Warehouse struct {
+	path   string
+	wait   time.Duration
+	notify func(string)
+}
+
+// New touches nothing on disk.
+func New(opts Options) *Warehouse {
+	w := &Warehouse{path: opts.Path, wait: cmp.Or(opts.Wait, DefaultWait), notify: opts.Notify}
+	if w.notify == nil {
+		w.notify = func(string) {}
+	}
+	return w
+}
+
+// Path returns the path as it was given.
+func (w *Warehouse) Path() string { return w.path }
+
+// Read runs fn on one read-only snapshot. Writers wait for it, so fn should
+// gather its result and leave printing for later. It must not start another lease.
+func (w *Warehouse) Read(ctx context.Context, fn func(*Lease) error) error {
+	return w.upgrading(ctx, func() error { return w.read(ctx, fn) })
+}
+
+func (w *Warehouse) read(ctx context.Context, fn func(*Lease) error) error {
+	file, err := w.existingFile()
+	if err != nil {
+		return err
+	}
+	h := handleFor(file)
+	db := h.joinWriter()
+	if db == nil {
+		unlock, err := w.lockShared(ctx, file)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+		err = w.whileHeld(ctx, func() (err error) {
+			db, err = h.openForReader(ctx, file)
+			return err
+		})
+		if err != nil {
+			return w.explain(err)
+		}
+	}
+	defer h.leave()
+	return db.snapshot(ctx, fn)
+}
+
+// upgrading runs read, and once more after migrating if the format was old.
+func (w *Warehouse) upgrading(ctx context.Context, read func() error) error {
+	if err := read(); !errors.Is(err, errOutdated) {
+		return err
+	}
+	if err := w.Write(ctx, func(*Lease) error { return nil }); err != nil {
+		return fmt.Errorf("upgrade the warehouse's format: %w", err)
+	}
+	return read()
+}
+
+// Write runs fn in one transaction, which is on disk when Write returns nil.
+// It creates and migrates the file as needed. fn must not start another Write.
+func (w *Warehouse) Write(ctx context.Context, fn func(*Lease) error) error {
+	return w.explain(w.exclusively(ctx, func(file string, h *handle) error {
+		if err := h.db.seal(ctx); err != nil {
+			return err
+		}
+		err := h.db.transact(ctx, func(l *Lease) error {
+			h.admitReaders()
+			defer h.drainReaders()
+			return fn(l)
+		})
+		if err != nil {
+			return err
+		}
+		return h.db.checkpoint(ctx)
+	}))
+}
+
+// exclusively runs fn with the file open for writing and in the present format.
+func (w *Warehouse) exclusively(ctx context.Context, fn func(file string, h *handle) error) error {
+	file, err := w.writableFile()
+	if err != nil {
+		return err
+	}
+	unlock, err := w.lockExclusive(ctx, file)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if isMissing(file) {
+		if err := create(ctx, file); err != nil {
+			return err
+		}
+	}
+	h := handleFor(file)
+	if err := w.whileHeld(ctx, func() error { return h.openForWriter(ctx, file) }); err != nil {
+		return err
+	}
+	defer h.leave()
+	return fn(file, h)
+}
+
+// file resolves links, so that every name for one file shares its locks.
+func (w *Warehouse) file() (string, error) {
+	if w.path == "" {
+		return "", errors.New("the warehouse path is empty: name a file with --db")
+	}
+	file, err := filepath.Abs(w.path)
+	if err != nil {
+		return "", err
+	}
+	// EvalSymlinks alone fails on a link whose target is yet to be created.
+	const maxLinks = 40
+	for range maxLinks {
+		if dir, err := filepath.EvalSymlinks(filepath.Dir(file)); err == nil {
+			file = filepath.Join(dir, filepath.Base(file))
+		}
+		target, err := os.Readlink(file)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			target = filepath.Join(filepath.Dir(file), target)
+		}
+		file = target
+	}
+	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
+		return "", fmt.Errorf("%s is not a file: name a file, such as hubtally.duckdb, with --db", w.path)
+	}
+	return file, nil
+}
+
+func (w *Warehouse) existingFile() (string, error) {
+	file, err := w.file()
+	if err == nil && isMissing(file) {
+		err = fmt.Errorf("%w at %s: run `hubtally sync OWNER` to fill one, or `hubtally demo` to try made-up data", ErrMissing, w.path)
+	}
+	return file, err
+}
+
+func (w *Warehouse) writableFile() (string, error) {
+	file, err := w.file()
+	if err != nil {
+		return "", err
+	}
+	return file, os.MkdirAll(filepath.Dir(file), 0o700)
+}
+
+// isMissing counts an empty file, as mktemp leaves one, as no file.
+func isMissing(file string) bool {
+	info, err := os.Stat(file)
+	return errors.Is(err, os.ErrNotExist) || err == nil && info.Size() == 0
+}
