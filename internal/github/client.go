@@ -1,0 +1,124 @@
+// Package github sends single GraphQL and REST requests well: it logs in, keeps
+// within the quota, retries what may pass, and sorts the rest into error kinds.
+package github
+
+import (
+	"cmp"
+	"log/slog"
+	"net/http"
+	"time"
+)
+
+// Bounds on the requests in flight.
+const (
+	DefaultConcurrency = 8
+	MaxConcurrency     = 32
+)
+
+// Options configure a Client. Only Endpoint and Credentials are required.
+type Options struct {
+	Endpoint    Endpoint
+	Credentials Credentials
+	Concurrency int
+	// NoWait returns a *QuotaError where the client would pause for long.
+	NoWait    bool
+	Logger    *slog.Logger
+	UserAgent string
+	Transport http.RoundTripper
+	// BackoffUnit is the first step of the retry backoff.
+	BackoffUnit time.Duration
+}
+
+// Client is safe for concurrent use. A program shares one, so that all its
+// workers see the same quota.
+type Client struct {
+	endpoint    Endpoint
+	credentials Credentials
+	http        *http.Client
+	log         *slog.Logger
+	userAgent   string
+	backoffUnit time.Duration
+	maxAnswer   int64
+
+	clock   serverClock
+	contact contact
+	gate    *gate
+}
+
+// New returns a client. It sends nothing until it is asked to.
+func New(options Options) *Client {
+	transport := options.Transport
+	if transport == nil {
+		transport = defaultTransport()
+	}
+	log := cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
+	return &Client{
+		endpoint:    options.Endpoint,
+		credentials: options.Credentials,
+		http: &http.Client{
+			Transport: transport,
+			// net/http would pass the token on to subdomains and other ports.
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
+		log:         log,
+		userAgent:   cmp.Or(options.UserAgent, "hubtally"),
+		backoffUnit: cmp.Or(options.BackoffUnit, defaultBackoffUnit),
+		maxAnswer:   maxAnswerBytes,
+		gate:        newGate(cmp.Or(options.Concurrency, DefaultConcurrency), options.NoWait, log),
+	}
+}
+
+func defaultTransport() *http.Transport {
+	return &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		ForceAttemptHTTP2:   true,
+		MaxIdleConnsPerHost: MaxConcurrency,
+		IdleConnTimeout:     90 * time.Second,
+		// Without pings, every retry would reuse a connection that died silently.
+		HTTP2: &http.HTTP2Config{SendPingTimeout: 20 * time.Second},
+	}
+}
+
+// Endpoint returns the installation that the client talks to.
+func (c *Client) Endpoint() Endpoint { return c.endpoint }
+
+// Now returns GitHub's time in UTC, in whole seconds and never ahead of the
+// server. Until ClockKnown, it can only be the local time.
+func (c *Client) Now() time.Time { return c.clock.now().UTC().Truncate(time.Second) }
+
+// ClockKnown reports whether an answer has told GitHub's time yet.
+func (c *Client) ClockKnown() bool { return c.clock.known() }
+
+// Concurrency returns the present ceiling on requests in flight. A secondary
+// limit halves it, and it then climbs back to the configured value.
+func (c *Client) Concurrency() int { return c.Status().Concurrency }
+
+// SetConcurrency sets the ceiling, kept between 1 and MaxConcurrency.
+func (c *Client) SetConcurrency(n int) { c.gate.setConcurrency(n) }
+
+// Status returns a snapshot of spending, quotas and waits.
+func (c *Client) Status() Status { return c.gate.status() }
+
+// Status is what the client has done and is doing. Requests count every attempt.
+type Status struct {
+	Requests, GraphQLRequests, RESTRequests int
+	Points, RESTCharged                     int
+	Retries, InFlight, Concurrency          int
+	GraphQL, REST                           Quota
+	Wait                                    Wait
+}
+
+// Quota is a primary limit as last reported, with Reset on GitHub's clock.
+// It is never Known on a server that has limits switched off.
+type Quota struct {
+	Known            bool
+	Limit, Remaining int
+	Reset            time.Time
+}
+
+// Wait is a pause in progress. Until is on the local clock, and zero when
+// nothing is waiting.
+type Wait struct {
+	Reason string
+	Until  time.Time
+}

@@ -1,0 +1,50 @@
+package github
+
+import "time"
+
+const (
+	maxSecondaryWait = 5 * time.Minute
+	// maxSecondaryPauses in a row, with no success between, end the waiting.
+	maxSecondaryPauses = 8
+	// recoveryStep is the calm that earns back one request in flight.
+	recoveryStep = 30 * time.Second
+)
+
+// throttle answers secondary limits, which span all quotas and cannot be
+// foreseen: it pauses, and lowers the ceiling. The gate's lock protects it.
+type throttle struct {
+	wanted, ceiling int
+	paused          pause
+	// pauses counts all of them, and streak those since the last success.
+	pauses, streak int
+	nextRecovery   time.Time
+}
+
+// strike takes a refusal of a request sent when t.pauses was pausesAtSend.
+// Requests that were in flight together count as one offence.
+func (t *throttle) strike(pausesAtSend int, retryAfter *time.Duration, now moment) {
+	if pausesAtSend == t.pauses {
+		t.pauses++
+		t.streak++
+		t.ceiling = max(1, t.ceiling/2)
+	}
+	wait := min(blindWait<<min(max(t.streak-1, 0), maxSecondaryPauses), maxSecondaryWait)
+	if retryAfter != nil {
+		wait = *retryAfter
+	}
+	t.paused.extend(pauseFor(now, wait))
+	t.nextRecovery = t.paused.end.Add(recoveryStep)
+}
+
+func (t *throttle) succeed(pausesAtSend int, now time.Time) {
+	if pausesAtSend != t.pauses {
+		return
+	}
+	t.streak = 0
+	if t.ceiling < t.wanted && !now.Before(t.nextRecovery) {
+		t.ceiling++
+		t.nextRecovery = now.Add(recoveryStep)
+	}
+}
+
+func (t *throttle) endless() bool { return t.streak >= maxSecondaryPauses }
