@@ -1,0 +1,204 @@
+package fakehub
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Faults say how a Hub misbehaves. The zero value is GitHub on a good day.
+type Faults struct {
+	// Rate is the share of requests, 0 to 1, that fail in one of Shapes (AllShapes if empty).
+	Rate   float64
+	Shapes []Shape
+	Seed   uint64
+	// Next scripts the coming requests, one shape each, before Rate applies. "" is a good answer.
+	Next []Shape
+	// RetryAfter is the wait that injected limits ask for, in whole seconds; 0 asks for none.
+	RetryAfter time.Duration
+	// OmitRetryAfter leaves the header off secondary limits.
+	OmitRetryAfter bool
+	Latency        time.Duration
+
+	// TimelineParents is how many timelines a query gets whole (40 by default).
+	// Later ones lose their second half, with no sign of it.
+	TimelineParents int
+	// MaxRows, when set, is how many list elements an answer may hold before it times out with 502.
+	MaxRows int
+
+	// Scopes are the token's scopes; nil grants all. A field that needs another fails the whole query.
+	Scopes []string
+	// Forbidden and Hidden name repositories, by id or "owner/name". A forbidden one is
+	// null with a SAML error; a hidden one is NOT_FOUND and absent from lists.
+	Forbidden, Hidden []string
+	// TeamsForbidden and MembersForbidden refuse those fields one by one, as for an App.
+	TeamsForbidden, MembersForbidden bool
+	// TimeoutIDs time out every query that asks for them by id.
+	TimeoutIDs []string
+	// BrokenIDs, when asked for by id, fail in their body and their paged connections.
+	BrokenIDs []string
+	// OldEnterprise has no rate limits, issue types, sub-issues, dependencies or board events.
+	OldEnterprise bool
+
+	// OnRequest runs before each answer, outside the hub's lock: it may block, or call Edit or SetFaults.
+	OnRequest func(Request)
+}
+
+// Shape is one way in which a request fails.
+type Shape string
+
+// The passing failures that GitHub is known for.
+const (
+	BadGatewayHTML     Shape = "502 from nginx"
+	Timeout502         Shape = "502 with an error"
+	Timeout502String   Shape = "502 with data as a string"
+	Timeout200         Shape = "200 with a timeout error"
+	GatewayTimeout     Shape = "504 with a message"
+	ValidationTimeout  Shape = "timeout on validation"
+	EmptyBody          Shape = "empty body"
+	TruncatedJSON      Shape = "JSON cut off"
+	BrokenBody         Shape = "connection lost in the body"
+	DroppedConnection  Shape = "connection lost before the answer"
+	ResourceLimits     Shape = "null nodes past the resource limit"
+	ServiceUnavailable Shape = "errors in nested fields"
+	RateLimit          Shape = "primary limit, newer spelling"
+	RateLimited        Shape = "primary limit, older spelling"
+	Secondary403       Shape = "secondary limit as 403"
+	Secondary429       Shape = "secondary limit as 429"
+	Secondary200       Shape = "secondary limit as 200"
+	StrayUnauthorized  Shape = "401 for a good token"
+)
+
+// AllShapes lists every shape.
+func AllShapes() []Shape {
+	return []Shape{
+		BadGatewayHTML, Timeout502, Timeout502String, Timeout200, GatewayTimeout, ValidationTimeout,
+		EmptyBody, TruncatedJSON, BrokenBody, DroppedConnection, ResourceLimits, ServiceUnavailable,
+		RateLimit, RateLimited, Secondary403, Secondary429, Secondary200, StrayUnauthorized,
+	}
+}
+
+func (h *Hub) nextShape() Shape {
+	f := &h.faults
+	if len(f.Next) > 0 {
+		shape := f.Next[0]
+		f.Next = f.Next[1:]
+		return shape
+	}
+	if h.dice.Float64() >= f.Rate {
+		return ""
+	}
+	shapes := f.Shapes
+	if len(shapes) == 0 {
+		shapes = AllShapes()
+	}
+	return shapes[h.dice.IntN(len(shapes))]
+}
+
+// refusal answers for the shapes in which the query is never run.
+func (h *Hub) refusal(shape Shape) (reply, bool) {
+	switch shape {
+	case BadGatewayHTML:
+		page := "<html>\r\n<head><title>502 Bad Gateway</title></head>\r\n<body>\r\n<center><h1>502 Bad Gateway</h1></center>\r\n<hr><center>nginx</center>\r\n</body>\r\n</html>\r\n"
+		return reply{status: http.StatusBadGateway, header: map[string]string{"Content-Type": "text/html"}, body: []byte(page)}, true
+	case Timeout502:
+		return timeoutReply(http.StatusBadGateway, "null"), true
+	case Timeout502String:
+		return timeoutReply(http.StatusBadGateway, `"null"`), true
+	case Timeout200:
+		return timeoutReply(http.StatusOK, "null"), true
+	case GatewayTimeout:
+		return messageReply(http.StatusGatewayTimeout, "We couldn't respond to your request in time. Sorry about that. Please try resubmitting your request and contact us if the problem persists."), true
+	case ValidationTimeout:
+		return errorReply(failure("", "Timeout on validation of query")), true
+	case DroppedConnection:
+		return reply{}, true
+	case RateLimit, RateLimited:
+		r := errorReply(primaryLimitError(shape))
+		r.header = quota{h.options.Limit, h.options.Limit, h.now().Add(h.faults.RetryAfter)}.headers()
+		return r, true
+	case Secondary403:
+		return h.secondaryLimit(http.StatusForbidden), true
+	case Secondary429:
+		return h.secondaryLimit(http.StatusTooManyRequests), true
+	case Secondary200:
+		return h.secondaryLimit(http.StatusOK), true
+	case StrayUnauthorized:
+		return badCredentials(), true
+	default:
+		return reply{}, false
+	}
+}
+
+// damage spoils an answer on its way out.
+func damage(r reply, shape Shape) reply {
+	switch shape {
+	case EmptyBody:
+		r.body = nil
+	case TruncatedJSON:
+		r.body = r.body[:len(r.body)/2]
+	default:
+		r.cut = shape == BrokenBody
+	}
+	return r
+}
+
+func timeoutReply(status int, data string) reply {
+	const message = "Something went wrong while executing your query. This may be the result of a timeout, or it could be a GitHub bug. Please include `0000:FAKE` when reporting this issue."
+	return reply{status: status, body: fmt.Appendf(nil, `{"data":%s,"errors":[{"message":%q}]}`, data, message)}
+}
+
+func primaryLimitError(spelling Shape) *apiError {
+	if spelling == RateLimited {
+		return failure("RATE_LIMITED", "API rate limit exceeded for user ID 1.")
+	}
+	return &apiError{Type: "RATE_LIMIT", Code: "graphql_rate_limit", Message: "API rate limit already exceeded for user ID 1."}
+}
+
+func (h *Hub) secondaryLimit(status int) reply {
+	const message = "You have exceeded a secondary rate limit. Please wait a few minutes before you try again."
+	r := errorReply(failure("", message))
+	if status != http.StatusOK {
+		r = reply{status: status, body: encode(map[string]string{
+			"message":           message,
+			"documentation_url": "https://docs.github.com/graphql/overview/rate-limits-and-node-limits-for-the-graphql-api#secondary-rate-limits",
+		})}
+	}
+	if !h.faults.OmitRetryAfter {
+		r.header = map[string]string{"Retry-After": strconv.Itoa(int(h.faults.RetryAfter / time.Second))}
+	}
+	return r
+}
+
+func badCredentials() reply {
+	r := messageReply(http.StatusUnauthorized, "Bad credentials")
+	r.header = map[string]string{"X-Ratelimit-Limit": "0", "X-Ratelimit-Remaining": "0"}
+	return r
+}
+
+func names(list []string, r *Repository) bool {
+	return r != nil && slices.ContainsFunc(list, func(name string) bool {
+		return name == r.ID || strings.EqualFold(name, r.FullName())
+	})
+}
+
+func (f *Faults) hides(r *Repository) bool { return names(f.Hidden, r) }
+
+// forbids returns the error that stands in for an object the token may not read.
+func (f *Faults) forbids(object any) *apiError {
+	if _, isTeam := object.(*Team); isTeam && f.TeamsForbidden {
+		return notForApps()
+	}
+	if names(f.Forbidden, repositoryOf(object)) {
+		return failure("FORBIDDEN", "Resource protected by organization SAML enforcement. You must grant your Personal Access token access to this organization.").
+			with(map[string]any{"saml_failure": true})
+	}
+	return nil
+}
+
+func notForApps() *apiError {
+	return failure("FORBIDDEN", "Resource not accessible by integration").with(map[string]any{"saml_failure": false})
+}

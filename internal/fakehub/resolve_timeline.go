@@ -1,0 +1,99 @@
+package fakehub
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
+
+const eventTypes = `ClosedEvent ReopenedEvent MergedEvent LabeledEvent UnlabeledEvent AssignedEvent UnassignedEvent
+	ReadyForReviewEvent ConvertToDraftEvent ReviewRequestedEvent ReviewRequestRemovedEvent ReviewDismissedEvent
+	HeadRefForcePushedEvent BaseRefForcePushedEvent BaseRefChangedEvent RenamedTitleEvent MilestonedEvent
+	DemilestonedEvent IssueTypeAddedEvent IssueTypeChangedEvent IssueTypeRemovedEvent TransferredEvent`
+
+// wholeTimelines is the most timelines that GitHub has been seen to give whole in one query.
+const wholeTimelines = 40
+
+func defineTimeline(r registry) {
+	define(r, "Issue PullRequest", fields[*Item]{"timelineItems": listTimeline})
+	// The schema decides which event has which field.
+	define(r, eventTypes, fields[*Event]{
+		"actor":             func(_ *call, e *Event) any { return e.Actor },
+		"createdAt":         func(_ *call, e *Event) any { return e.CreatedAt },
+		"label":             func(_ *call, e *Event) any { return e.Label },
+		"assignee user":     func(_ *call, e *Event) any { return e.User },
+		"requestedReviewer": func(_ *call, e *Event) any { return either[any](e.Team != nil, e.Team, e.User) },
+		"review":            func(_ *call, e *Event) any { return e.Review },
+		"beforeCommit":      func(_ *call, e *Event) any { return e.Before },
+		"mergeRefName":      func(_ *call, e *Event) any { return e.Item.BaseRef },
+		"issueType":         func(_ *call, e *Event) any { return e.IssueType },
+		"prevIssueType":     func(_ *call, e *Event) any { return e.PreviousType },
+		"fromRepository":    func(c *call, e *Event) any { return c.visible(e.From) },
+
+		"afterCommit commit closer":                               func(_ *call, e *Event) any { return e.After },
+		"previousTitle previousRefName previousReviewState":       func(_ *call, e *Event) any { return e.Previous },
+		"currentTitle currentRefName milestoneTitle":              func(_ *call, e *Event) any { return e.Current },
+		"stateReason dismissalMessage":                            func(_ *call, e *Event) any { return optional(e.Current) },
+		"pullRequest issue subject closable labelable assignable": func(_ *call, e *Event) any { return e.Item },
+		"ref duplicateOf":                                         always[*Event](nil),
+	})
+}
+
+type timelineEntry struct {
+	at     time.Time
+	object any
+}
+
+// timeline lists all that an item's page shows, oldest first.
+func timeline(it *Item) []timelineEntry {
+	var entries []timelineEntry
+	for _, c := range listedCommits(it) {
+		entries = append(entries, timelineEntry{c.commit.CommittedAt, c})
+	}
+	for _, c := range it.Comments {
+		entries = append(entries, timelineEntry{c.CreatedAt, c})
+	}
+	for _, review := range it.Reviews {
+		entries = append(entries, timelineEntry{review.CreatedAt, review})
+	}
+	for _, e := range it.Events {
+		entries = append(entries, timelineEntry{e.CreatedAt, e})
+	}
+	slices.SortStableFunc(entries, func(a, b timelineEntry) int { return a.at.Compare(b.at) })
+	return entries
+}
+
+// wantedTypes tells whether itemTypes asks for a type, as LABELED_EVENT does for LabeledEvent.
+func (c *call) wantedTypes() func(name string) bool {
+	listed := c.args.list("itemTypes")
+	for i, name := range listed {
+		listed[i] = strings.ReplaceAll(name, "_", "")
+	}
+	return func(name string) bool {
+		return c.schema.Types[name] != nil &&
+			(listed == nil || slices.ContainsFunc(listed, func(t string) bool { return strings.EqualFold(t, name) }))
+	}
+}
+
+func listTimeline(c *call, it *Item) any {
+	c.understands("itemTypes", "since")
+	since, err := c.args.moment("since")
+	if err != nil {
+		return err
+	}
+	all, wanted := timeline(it), c.wantedTypes()
+	var matching []any
+	for _, entry := range all {
+		if !entry.at.Before(since) && wanted(typeName(entry.object)) {
+			matching = append(matching, entry.object)
+		}
+	}
+	total := len(all) // totalCount ignores itemTypes
+	if c.timelines++; c.timelines > cmp.Or(c.faults.TimelineParents, wholeTimelines) {
+		kept := len(matching) / 2
+		total -= len(matching) - kept
+		matching = matching[:kept]
+	}
+	return amend(byPosition(c, matching), func(p *connection) { p.total = total })
+}

@@ -1,0 +1,44 @@
+package fakehub
+
+import (
+	_ "embed"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/vektah/gqlparser/v2"
+	"github.com/vektah/gqlparser/v2/ast"
+)
+
+//go:embed schema.graphql
+var schemaText string
+
+// Both schemas load on first use, so that importing the package costs nothing.
+var (
+	currentSchema       = sync.OnceValue(loadSchema)
+	oldEnterpriseSchema = sync.OnceValue(loadOldEnterpriseSchema)
+)
+
+func loadSchema() *ast.Schema {
+	return gqlparser.MustLoadSchema(&ast.Source{Name: "schema.graphql", Input: schemaText})
+}
+
+func loadOldEnterpriseSchema() *ast.Schema {
+	pattern := regexp.MustCompile(`(?i)^(issueType|subIssue|parentIssue|blockedBy|blocking|issueDependencies|` +
+		`(projectV2ItemStatusChanged|addedToProjectV2|removedFromProjectV2|convertedFromDraft)Event$)`)
+	newer := func(name string) bool { return pattern.MatchString(strings.ReplaceAll(name, "_", "")) }
+	schema := loadSchema()
+	maps.DeleteFunc(schema.Types, func(name string, _ *ast.Definition) bool { return newer(name) })
+	for _, t := range schema.Types {
+		t.Fields = slices.DeleteFunc(t.Fields, func(f *ast.FieldDefinition) bool {
+			return newer(f.Name) || newer(f.Type.Name()) || t.Name == "Issue" && f.Name == "parent"
+		})
+		t.EnumValues = slices.DeleteFunc(t.EnumValues, func(v *ast.EnumValueDefinition) bool { return newer(v.Name) })
+	}
+	for name, members := range schema.PossibleTypes {
+		schema.PossibleTypes[name] = filter(members, func(t *ast.Definition) bool { return !newer(t.Name) })
+	}
+	return schema
+}

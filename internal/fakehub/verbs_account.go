@@ -1,0 +1,141 @@
+package fakehub
+
+import (
+	"slices"
+	"strings"
+)
+
+// AddUser creates a user.
+func (w *World) AddUser(login string) *Actor { return w.AddActor(User, login) }
+
+// AddActor creates an account of any kind.
+func (w *World) AddActor(kind ActorKind, login string) *Actor {
+	prefix := map[ActorKind]string{User: "U", Bot: "BOT", Mannequin: "M"}[kind]
+	a := &Actor{Node: w.newNode(prefix), Kind: kind, Login: login, CreatedAt: w.Now}
+	if kind == User {
+		a.Name, a.Email = login, login+"@example.com"
+	}
+	w.Actors = append(w.Actors, a)
+	return a
+}
+
+// RenameUser changes a login and frees the old one. No item's updatedAt moves.
+func (w *World) RenameUser(a *Actor, login string) {
+	for _, r := range w.Repositories {
+		if r.Owner == a {
+			r.FormerNames = append(r.FormerNames, r.FullName())
+		}
+	}
+	a.Login = login
+}
+
+// DeleteUser removes an account with its repositories, and leaves nil wherever it acted.
+func (w *World) DeleteUser(a *Actor) {
+	w.Actors = without(w.Actors, a)
+	for _, o := range w.Organizations {
+		w.RemoveMember(o, a)
+	}
+	forget := func(refs ...**Actor) {
+		for _, ref := range refs {
+			if *ref == a {
+				*ref = nil
+			}
+		}
+	}
+	for _, r := range w.Repositories {
+		if r.Owner == a {
+			w.DeleteRepository(r)
+			continue
+		}
+		for _, c := range r.Commits {
+			forget(&c.Author.User, &c.Committer.User)
+		}
+		for _, release := range r.Releases {
+			forget(&release.Author)
+		}
+		for _, it := range r.Items() {
+			forget(&it.Author, &it.MergedBy)
+			it.Assignees = without(it.Assignees, a)
+			it.ReviewRequests = filter(it.ReviewRequests, func(q *ReviewRequest) bool { return q.User != a })
+			for _, c := range it.AllComments() {
+				forget(&c.Author)
+			}
+			for _, review := range it.Reviews {
+				forget(&review.Author)
+			}
+			for _, e := range it.Events {
+				forget(&e.Actor, &e.User)
+			}
+		}
+	}
+}
+
+// AddOrganization creates an organization with the given members.
+func (w *World) AddOrganization(login string, members ...*Actor) *Organization {
+	o := &Organization{Node: w.newNode("O"), Login: login, Name: login, CreatedAt: w.Now, Members: slices.Clone(members)}
+	w.Organizations = append(w.Organizations, o)
+	return o
+}
+
+// AddMember adds a user to an organization.
+func (w *World) AddMember(o *Organization, a *Actor) {
+	if !slices.Contains(o.Members, a) {
+		o.Members = append(o.Members, a)
+	}
+}
+
+// RemoveMember takes a user out of an organization and its teams.
+func (w *World) RemoveMember(o *Organization, a *Actor) {
+	o.Members, o.Admins = without(o.Members, a), without(o.Admins, a)
+	for _, t := range o.Teams {
+		w.LeaveTeam(t, a)
+	}
+}
+
+// AddTeam creates a team. Its members join the organization too.
+func (w *World) AddTeam(o *Organization, name string, members ...*Actor) *Team {
+	slug := strings.ReplaceAll(strings.ToLower(name), " ", "-")
+	t := &Team{Node: w.newNode("T"), Organization: o, Name: name, Slug: slug, CreatedAt: w.Now}
+	o.Teams = append(o.Teams, t)
+	for _, a := range members {
+		w.JoinTeam(t, a)
+	}
+	return t
+}
+
+// JoinTeam adds a user to a team and to its organization.
+func (w *World) JoinTeam(t *Team, a *Actor) {
+	w.AddMember(t.Organization, a)
+	if !slices.Contains(t.Members, a) {
+		t.Members = append(t.Members, a)
+	}
+}
+
+// LeaveTeam takes a user out of a team.
+func (w *World) LeaveTeam(t *Team, a *Actor) { t.Members = without(t.Members, a) }
+
+// AllMembers lists a team's members with those of its child teams.
+func (t *Team) AllMembers() []*Actor {
+	all := slices.Clone(t.Members)
+	for _, child := range t.Organization.Teams {
+		if child.Parent == t {
+			all = append(all, filter(child.AllMembers(), func(a *Actor) bool { return !slices.Contains(all, a) })...)
+		}
+	}
+	return all
+}
+
+func association(r *Repository, a *Actor) string {
+	org, _ := r.Owner.(*Organization)
+	switch {
+	case a == nil || a.Kind == Bot:
+		return "NONE"
+	case a.Kind == Mannequin:
+		return "MANNEQUIN"
+	case r.Owner == a:
+		return "OWNER"
+	case org != nil && slices.Contains(org.Members, a):
+		return "MEMBER"
+	}
+	return "CONTRIBUTOR"
+}
