@@ -1,0 +1,42 @@
+package render
+
+import (
+	"bufio"
+	"encoding/csv"
+	"strings"
+
+	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+func writeCSV(out *bufio.Writer, table *warehouse.Table) {
+	writer := csv.NewWriter(out)
+	defer writer.Flush()
+	record := make([]string, len(table.Columns))
+	for i, name := range names(table) {
+		record[i] = csvText(name)
+	}
+	_ = writer.Write(record)
+	for _, row := range table.Rows {
+		for i, value := range row {
+			if record[i] = text(value); !isNumber(value) {
+				record[i] = csvText(record[i])
+			}
+		}
+		if len(record) == 1 && record[0] == "" {
+			writer.Flush()
+			out.WriteString("\"\"\n") // readers skip a blank line, and the row with it
+			continue
+		}
+		_ = writer.Write(record)
+	}
+}
+
+// csvText puts an apostrophe before text that a spreadsheet would run as a formula.
+func csvText(cell string) string {
+	cell = termtext.Block(cell)
+	if start := strings.TrimSpace(cell); start != "" && strings.IndexByte("=+-@", start[0]) >= 0 {
+		return "'" + cell
+	}
+	return cell
+}

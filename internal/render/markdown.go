@@ -1,0 +1,48 @@
+package render
+
+import (
+	"bufio"
+	"strings"
+	"unicode"
+
+	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+func writeMarkdown(out *bufio.Writer, table *warehouse.Table) {
+	for _, name := range names(table) {
+		out.WriteString("| " + escapeMarkdown(name) + " ")
+	}
+	out.WriteString("|\n")
+	for i := range table.Columns {
+		if isNumberColumn(table, i) {
+			out.WriteString("| ---: ")
+		} else {
+			out.WriteString("| --- ")
+		}
+	}
+	out.WriteString("|\n")
+	for _, row := range table.Rows {
+		for _, value := range row {
+			out.WriteString("| " + escapeMarkdown(text(value)) + " ")
+		}
+		out.WriteString("|\n")
+	}
+}
+
+// escapeMarkdown keeps text on one line and free of inline markup.
+func escapeMarkdown(cell string) string {
+	runes := []rune(termtext.Line(cell))
+	isWordAt := func(i int) bool {
+		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
+	}
+	var escaped strings.Builder
+	for i, r := range runes {
+		// An underscore inside a word is not markup, and column names are full of them.
+		if strings.ContainsRune("\\`*[]<>|~&$", r) || r == '_' && (!isWordAt(i-1) || !isWordAt(i+1)) {
+			escaped.WriteByte('\\')
+		}
+		escaped.WriteRune(r)
+	}
+	return escaped.String()
+}

@@ -1,0 +1,122 @@
+// Package render prints results as aligned text, JSON, CSV or Markdown. Whatever a cell holds stays text:
+// it cannot drive a terminal, start a formula or become markup.
+package render
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/hubtally/hubtally/internal/suggest"
+	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+// Format is a way to print.
+type Format string
+
+// The formats of --format.
+const (
+	Table    Format = "table"
+	JSON     Format = "json"
+	CSV      Format = "csv"
+	Markdown Format = "markdown"
+)
+
+// Formats lists the names that ParseFormat knows.
+func Formats() []string { return []string{string(Table), string(JSON), string(CSV), string(Markdown)} }
+
+// ParseFormat reads a format's name, in any case.
+func ParseFormat(name string) (Format, error) {
+	lower := strings.ToLower(strings.TrimSpace(name))
+	if lower == "md" {
+		return Markdown, nil
+	}
+	if !slices.Contains(Formats(), lower) {
+		return "", fmt.Errorf("unknown format %.40q: %s", name, suggest.Hint(name, Formats()))
+	}
+	return Format(lower), nil
+}
+
+// Printer writes results to one stream.
+type Printer struct {
+	Out    io.Writer
+	Format Format
+	Width  int  // of the terminal; zero for a pipe or a file, where nothing is cut short
+	Styled bool // whether bold and faint text may be used
+}
+
+// Section is one of several tables in a result.
+type Section struct {
+	Name  string // its key in JSON
+	Title string // its heading for people
+	Table *warehouse.Table
+	Note  string // a line for people under the table, or in place of an empty one
+}
+
+// Print writes one table.
+func (p Printer) Print(table *warehouse.Table) error {
+	out := bufio.NewWriterSize(p.Out, 64<<10)
+	p.write(out, table)
+	if p.Format == JSON {
+		out.WriteByte('\n')
+	}
+	return out.Flush()
+}
+
+// PrintSections writes several tables: in JSON as one object, and otherwise each under its name.
+func (p Printer) PrintSections(sections ...Section) error {
+	out := bufio.NewWriterSize(p.Out, 64<<10)
+	if p.Format == JSON {
+		writeJSONSections(out, sections)
+		return out.Flush()
+	}
+	for i, section := range sections {
+		if i > 0 {
+			out.WriteByte('\n')
+		}
+		p.writeSection(out, section)
+	}
+	return out.Flush()
+}
+
+// A bufio.Writer keeps its first error for Flush, so the writers here and below need not check.
+func (p Printer) write(out *bufio.Writer, table *warehouse.Table) {
+	switch p.Format {
+	case JSON:
+		writeJSON(out, table)
+	case CSV:
+		writeCSV(out, table)
+	case Markdown:
+		writeMarkdown(out, table)
+	default:
+		p.writeAligned(out, table)
+	}
+}
+
+func (p Printer) writeSection(out *bufio.Writer, section Section) {
+	var note string
+	switch p.Format {
+	case CSV:
+		fmt.Fprintf(out, "# %s\n", section.Name)
+		writeCSV(out, section.Table)
+		return
+	case Markdown:
+		fmt.Fprintf(out, "## %s\n", escapeMarkdown(section.Title))
+		if len(section.Table.Rows) > 0 {
+			out.WriteByte('\n')
+		}
+		note = "\n" + escapeMarkdown(section.Note)
+	default:
+		fmt.Fprintln(out, p.styled(titleStyle, termtext.Line(section.Title)))
+		note = p.note(section.Note)
+	}
+	if len(section.Table.Rows) > 0 {
+		p.write(out, section.Table)
+	}
+	if section.Note != "" {
+		fmt.Fprintln(out, note)
+	}
+}

@@ -1,0 +1,71 @@
+package render
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"math/big"
+	"strconv"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+// text gives a value exactly, and not yet made safe for any format. No value is the empty string.
+func text(value any) string {
+	switch v := value.(type) {
+	case nil:
+		return ""
+	case string:
+		return v
+	case int64:
+		return strconv.FormatInt(v, 10)
+	case float64:
+		if size := math.Abs(v); size != 0 && (size < 1e-6 || size >= 1e21) {
+			return strconv.FormatFloat(v, 'e', -1, 64)
+		}
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	case time.Time:
+		return v.UTC().Format(time.RFC3339Nano)
+	case []any, warehouse.Object:
+		return string(appendJSON(nil, v))
+	default:
+		return fmt.Sprint(v)
+	}
+}
+
+func isNumber(value any) bool {
+	switch value.(type) {
+	case int, int64, float64, json.Number, *big.Int:
+		return true
+	default:
+		return false
+	}
+}
+
+// isNumberColumn goes by the column's first value, as all of them have one type.
+func isNumberColumn(table *warehouse.Table, column int) bool {
+	for _, row := range table.Rows {
+		if row[column] != nil {
+			return isNumber(row[column])
+		}
+	}
+	return false
+}
+
+// NewTable starts a table for rows that do not come from a query. Its cells may also be of type int.
+func NewTable(columns ...string) *warehouse.Table {
+	table := &warehouse.Table{}
+	for _, name := range columns {
+		table.Columns = append(table.Columns, warehouse.Column{Name: name})
+	}
+	return table
+}
+
+func names(table *warehouse.Table) []string {
+	names := make([]string, len(table.Columns))
+	for i, column := range table.Columns {
+		names[i] = column.Name
+	}
+	return names
+}
