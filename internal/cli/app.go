@@ -1,0 +1,147 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/charmbracelet/colorprofile"
+
+	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/github"
+	"github.com/hubtally/hubtally/internal/panel"
+	"github.com/hubtally/hubtally/internal/progress"
+	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+// app is what the commands share. It is complete by the time that one of them runs.
+type app struct {
+	Process
+	settings config.Settings
+	format   render.Format
+	asOf     time.Time
+	messages *messageStream
+	parsed   bool // the command line is valid, so a later error is not one of usage
+}
+
+// now is the present for an offline command.
+func (a *app) now() time.Time {
+	if !a.asOf.IsZero() {
+		return a.asOf
+	}
+	return a.Now().UTC()
+}
+
+func (a *app) warehouse() *warehouse.Warehouse {
+	return warehouse.New(warehouse.Options{Path: a.settings.DB, Notify: func(message string) { a.infof("%s", message) }})
+}
+
+// client returns a client for the configured GitHub. Of the options, the caller sets only its own, such as NoWait.
+func (a *app) client(options github.Options) (client *github.Client, err error) {
+	if options.Endpoint, err = a.endpoint(); err != nil {
+		return nil, usage(err)
+	}
+	options.Credentials, err = github.FindCredentials(options.Endpoint, a.settings.Getenv, (*github.App)(a.settings.App))
+	if err != nil {
+		return nil, err
+	}
+	options.Concurrency, options.Logger, options.UserAgent = a.settings.Concurrency, a.logger(), "hubtally/"+version()
+	return github.New(options), nil
+}
+
+func (a *app) endpoint() (github.Endpoint, error) {
+	switch s := a.settings; {
+	case s.APIURL != "":
+		return github.ParseEndpoint(s.APIURL)
+	case s.Host != "":
+		return github.EndpointForHost(s.Host)
+	case len(s.IgnoredAddresses) > 0:
+		a.warnf("%s in .env is ignored, because an address never comes from a file: set it in the environment, or use --api-url",
+			strings.Join(s.IgnoredAddresses, " and "))
+	}
+	return github.EndpointForHost("github.com")
+}
+
+// underPanel runs job while stderr shows its progress. status may be nil.
+func (a *app) underPanel(title string, status func() github.Status, job func(*progress.Tracker) error) error {
+	tracker := progress.New()
+	display := panel.Start(panel.Options{
+		Out: a.Err, Terminal: a.ErrWidth > 0 && a.getenv("TERM") != "dumb", Environ: a.Environ,
+		Level: a.settings.LogLevel, Title: title, Tracker: tracker, Status: status,
+	})
+	defer display.Stop()
+	a.messages.redirect(display)
+	defer a.messages.redirect(a.Err)
+	return job(tracker)
+}
+
+func (a *app) printer() render.Printer {
+	styled := a.OutWidth > 0 && a.getenv("NO_COLOR") == "" && colorprofile.Env(a.Environ) >= colorprofile.ANSI
+	return render.Printer{Out: a.Out, Format: a.format, Width: a.OutWidth, Styled: styled}
+}
+
+func (a *app) print(table *warehouse.Table) error { return outputError(a.printer().Print(table)) }
+
+func (a *app) printSections(sections ...render.Section) error {
+	return outputError(a.printer().PrintSections(sections...))
+}
+
+// readInput reads standard input as text. A read cannot be cancelled, so on Ctrl-C it is left behind.
+func (a *app) readInput(ctx context.Context) (string, error) {
+	var text string
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		text, err = config.ReadText(a.In)
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case err := <-done:
+		if err != nil {
+			return "", usagef("cannot read standard input: %w", err)
+		}
+		return text, nil
+	}
+}
+
+func (a *app) logger() *slog.Logger {
+	return slog.New(slog.NewTextHandler(a.messages, &slog.HandlerOptions{Level: a.settings.LogLevel}))
+}
+
+func (a *app) infof(format string, args ...any) { a.say(slog.LevelInfo, fmt.Sprintf(format, args...)) }
+
+func (a *app) warnf(format string, args ...any) {
+	a.say(slog.LevelWarn, "warning: "+fmt.Sprintf(format, args...))
+}
+
+func (a *app) say(level slog.Level, message string) {
+	if level >= a.settings.LogLevel {
+		fmt.Fprintln(a.messages, termtext.Block(message))
+	}
+}
+
+// messageStream is stderr, or the space above the panel while there is one.
+type messageStream struct {
+	mu  sync.Mutex
+	out io.Writer
+}
+
+func (m *messageStream) Write(lines []byte) (int, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.out.Write(lines)
+}
+
+func (m *messageStream) redirect(out io.Writer) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.out = out
+}

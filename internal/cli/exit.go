@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"syscall"
+
+	"github.com/hubtally/hubtally/internal/github"
+)
+
+// Scripts rely on these exit codes.
+const (
+	exitDone        = 0
+	exitFailed      = 1
+	exitUsage       = 2
+	exitIncomplete  = 3
+	exitNoToken     = 4
+	exitInterrupted = 130
+)
+
+type (
+	usageError      struct{ error }
+	incompleteError struct{ error }
+)
+
+func (e usageError) Unwrap() error      { return e.error }
+func (e incompleteError) Unwrap() error { return e.error }
+
+// usage marks an error as one in the command line or the config.
+func usage(err error) error { return usageError{err} }
+
+func usagef(format string, args ...any) error { return usage(fmt.Errorf(format, args...)) }
+
+// incomplete marks an error after which what was done is kept.
+func incomplete(err error) error { return incompleteError{err} }
+
+func is[T error](err error) bool {
+	_, found := errors.AsType[T](err)
+	return found
+}
+
+// outcome chooses the exit code for a command's error, and what to say about it.
+func outcome(ctx context.Context, err error) (code int, message string) {
+	switch {
+	case err == nil:
+		return exitDone, ""
+	case ctx.Err() != nil: // whatever the error: an interrupted query or request words it in its own way
+		return exitInterrupted, "interrupted"
+	case is[closedOutputError](err):
+		return exitDone, ""
+	case errors.Is(err, github.ErrNoToken), errors.Is(err, github.ErrBadToken):
+		return exitNoToken, err.Error()
+	case is[usageError](err):
+		return exitUsage, err.Error()
+	case is[incompleteError](err), is[*github.QuotaError](err):
+		return exitIncomplete, err.Error()
+	default:
+		return exitFailed, err.Error()
+	}
+}
+
+// closedOutputError means that the reader of the results has seen enough, as head does. It is a kind of its
+// own because a broken connection to GitHub is an EPIPE too.
+type closedOutputError struct{ error }
+
+func outputError(err error) error {
+	if errors.Is(err, syscall.EPIPE) {
+		return closedOutputError{err}
+	}
+	return err
+}

@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/suggest"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+var exportFormats = []string{string(warehouse.Parquet), string(warehouse.CSV), string(warehouse.JSONL)}
+
+func newExportCommand(a *app) *cobra.Command {
+	var format string
+	var options warehouse.ExportOptions
+	command := &cobra.Command{
+		Use:     "export DIR",
+		Short:   "Write every table as Parquet, CSV or JSON Lines",
+		Long:    "Write every table and model to DIR, a file each, from one snapshot.\nFiles of the same name are replaced.",
+		Example: "  hubtally export out\n  hubtally export out --format csv --no-personal",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 || args[0] == "" {
+				return errors.New("name one directory to export to")
+			}
+			return nil
+		},
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			if options.Format, err = parseExportFormat(format); err != nil {
+				return err
+			}
+			files, err := a.warehouse().Export(command.Context(), args[0], options)
+			if err != nil {
+				return err
+			}
+			written := render.NewTable("table", "rows", "path")
+			for _, file := range files {
+				written.Rows = append(written.Rows, []any{file.Table, file.Rows, file.Path})
+			}
+			return a.print(written)
+		},
+	}
+	command.Flags().StringVar(&format, "format", exportFormats[0], "file `format`: "+strings.Join(exportFormats, ", "))
+	command.Flags().BoolVar(&options.NoPersonal, "no-personal", false, "leave out bodies, and git authors' names and e-mail addresses")
+	completeWith(command, "format", exportFormats...)
+	return command
+}
+
+func parseExportFormat(typed string) (warehouse.Format, error) {
+	name := strings.ToLower(strings.TrimSpace(typed))
+	if name == "json" {
+		return warehouse.JSONL, nil
+	}
+	if !slices.Contains(exportFormats, name) {
+		return "", usagef("cannot export as %.40q: %s", typed, suggest.Hint(typed, exportFormats))
+	}
+	return warehouse.Format(name), nil
+}

@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+)
+
+// Process is everything that a command takes from the outside.
+type Process struct {
+	Args     []string // without the program's name
+	Environ  []string
+	In       io.Reader
+	Out, Err io.Writer
+	// OutWidth and ErrWidth are the widths of the terminals behind Out and Err, and zero for anything else.
+	OutWidth, ErrWidth int
+	Now                func() time.Time
+}
+
+// ThisProcess returns the real arguments, streams and clock.
+func ThisProcess() Process {
+	return Process{
+		Args: os.Args[1:], Environ: os.Environ(),
+		In: os.Stdin, Out: os.Stdout, Err: os.Stderr,
+		OutWidth: terminalWidth(os.Stdout), ErrWidth: terminalWidth(os.Stderr),
+		Now: time.Now,
+	}
+}
+
+func terminalWidth(file *os.File) int {
+	width, _, err := term.GetSize(int(file.Fd()))
+	if err != nil {
+		return 0
+	}
+	return width
+}
+
+func (p Process) getenv(name string) string {
+	for _, entry := range slices.Backward(p.Environ) {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}

@@ -1,0 +1,150 @@
+// Package cli is the command line: a file per command, each of which parses, calls and prints.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/suggest"
+	"github.com/hubtally/hubtally/internal/termtext"
+)
+
+// Run runs one command and returns its exit code.
+func Run(ctx context.Context, process Process) int {
+	a := &app{Process: process, messages: &messageStream{out: process.Err}}
+	root := newRoot(a)
+	root.SetArgs(append([]string{}, process.Args...)) // given nil, cobra would read os.Args
+	root.SetIn(process.In)
+	root.SetOut(process.Out)
+	root.SetErr(process.Err)
+
+	command, err := root.ExecuteContextC(ctx)
+	if err != nil && !a.parsed {
+		err = usagef("%w\nSee '%s --help'.", err, command.CommandPath())
+	}
+	code, message := outcome(ctx, err)
+	if message != "" {
+		fmt.Fprintln(process.Err, "hubtally: "+termtext.Block(message))
+	}
+	return code
+}
+
+func newRoot(a *app) *cobra.Command {
+	var global globalFlags
+	root := &cobra.Command{
+		Use:           "hubtally",
+		Short:         "Keep a local copy of GitHub activity, and ask it questions",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
+			return a.prepare(command, global)
+		},
+	}
+	root.SetFlagErrorFunc(suggestFlag)
+	global.register(root)
+	root.AddCommand(
+		newStatusCommand(a),
+		newSQLCommand(a),
+		newExportCommand(a),
+	)
+	return root
+}
+
+type globalFlags struct {
+	config.Flags
+	format, asOf string
+}
+
+func (g *globalFlags) register(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	flags.StringVar(&g.DB, "db", "", "warehouse `file` (default "+config.DefaultDB+")")
+	flags.StringVar(&g.Config, "config", "", "config `file` (default "+config.DefaultFile+", if there is one)")
+	flags.StringVar(&g.APIURL, "api-url", "", "GitHub's REST root `URL` (default https://api.github.com)")
+	flags.StringVar(&g.Concurrency, "concurrency", "",
+		fmt.Sprintf("most requests in flight, a `number` up to %d (default %d)", config.MaxConcurrency, config.DefaultConcurrency))
+	flags.StringVar(&g.LogLevel, "log-level", "", "`level`: debug, info, warn or error (default info)")
+	flags.StringVar(&g.format, "format", string(render.Table), "output `format`: "+strings.Join(render.Formats(), ", "))
+	flags.StringVar(&g.asOf, "as-of", "", "`time` that offline commands take for now")
+	completeWith(root, "format", render.Formats()...)
+	completeWith(root, "log-level", "debug", "info", "warn", "error")
+}
+
+func completeWith(command *cobra.Command, flag string, values ...string) {
+	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+// prepare finishes checking the command line, then loads the settings.
+func (a *app) prepare(command *cobra.Command, global globalFlags) (err error) {
+	// Cobra checks these only after this hook, where its errors could not be told from a command's own.
+	if err := command.ValidateRequiredFlags(); err != nil {
+		return err
+	}
+	if err := command.ValidateFlagGroups(); err != nil {
+		return err
+	}
+	// An unset shell variable must not quietly select the default warehouse or host.
+	for _, name := range []string{"db", "config", "api-url"} {
+		if flag := command.Flag(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
+			return fmt.Errorf("--%s is empty: give it a value, or leave it out", name)
+		}
+	}
+	if a.format, err = render.ParseFormat(global.format); err != nil {
+		return err
+	}
+	if a.asOf, err = parseAsOf(global.asOf); err != nil {
+		return err
+	}
+	a.parsed = true
+
+	// Help and completion must work beside a broken config.
+	if slices.Contains([]string{"help", "completion", cobra.ShellCompRequestCmd}, strings.Fields(command.CommandPath())[1]) {
+		return nil
+	}
+	if a.settings, err = config.Load(global.Flags, a.getenv); err != nil {
+		return usage(err)
+	}
+	return nil
+}
+
+func parseAsOf(text string) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	for _, layout := range []string{time.RFC3339, time.DateOnly} {
+		if moment, err := time.Parse(layout, strings.TrimSpace(text)); err == nil {
+			return moment.UTC(), nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("--as-of is %.40q: use a date such as 2026-03-01 or a time such as 2026-03-01T12:00:00Z", text)
+}
+
+func suggestFlag(command *cobra.Command, err error) error {
+	typed, unknown := strings.CutPrefix(err.Error(), "unknown flag: --")
+	if !unknown {
+		return err
+	}
+	var names []string
+	command.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+	if nearest, ok := suggest.Nearest(typed, names); ok {
+		return fmt.Errorf("%w: did you mean --%s?", err, nearest)
+	}
+	return err
+}
+
+// version is the tag or commit that the Go toolchain stamped into the binary.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version
+	}
+	return "dev"
+}

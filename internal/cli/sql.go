@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/suggest"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+func newSQLCommand(a *app) *cobra.Command {
+	var table string
+	command := &cobra.Command{
+		Use:   "sql [QUERY | -]",
+		Short: "Run read-only SQL on the warehouse",
+		Long:  "Run one read-only statement of DuckDB SQL. - reads it from standard input.\nWith no query, list the tables.",
+		Example: `  hubtally sql
+  hubtally sql --columns pull_requests
+  hubtally sql "SELECT state, count(*) FROM issues GROUP BY ALL"
+  hubtally sql - --format csv < query.sql`,
+		Args: func(command *cobra.Command, args []string) error {
+			switch {
+			case len(args) > 1:
+				return errors.New("the query must be one argument: put it in quotes")
+			case len(args) == 1 && command.Flags().Changed("columns"):
+				return errors.New("give a query or --columns, not both")
+			}
+			return nil
+		},
+		RunE: func(command *cobra.Command, args []string) error {
+			switch ctx := command.Context(); {
+			case len(args) == 1:
+				return a.runQuery(ctx, args[0])
+			case command.Flags().Changed("columns"):
+				return a.listColumns(ctx, table)
+			default:
+				return a.listTables(ctx)
+			}
+		},
+	}
+	command.Flags().StringVar(&table, "columns", "", "describe the columns of a `table`")
+	return command
+}
+
+func (a *app) runQuery(ctx context.Context, query string) (err error) {
+	if query == "-" {
+		if query, err = a.readInput(ctx); err != nil {
+			return err
+		}
+	}
+	if strings.TrimSpace(query) == "" {
+		return usagef("the query is empty: give one, or run 'hubtally sql' to list the tables")
+	}
+	result, err := a.warehouse().UserQuery(ctx, query)
+	if err != nil {
+		return err
+	}
+	return a.print(result)
+}
+
+func (a *app) listTables(ctx context.Context) error {
+	relations, err := a.warehouse().Catalog(ctx)
+	if err != nil {
+		return err
+	}
+	list := render.NewTable("name", "kind", "rows", "comment")
+	for _, relation := range relations {
+		var rows any
+		if relation.Rows >= 0 {
+			rows = relation.Rows
+		}
+		list.Rows = append(list.Rows, []any{relation.Name, relation.Kind, rows, relation.Comment})
+	}
+	return a.print(list)
+}
+
+func (a *app) listColumns(ctx context.Context, table string) error {
+	relations, err := a.warehouse().Catalog(ctx)
+	if err != nil {
+		return err
+	}
+	var names []string
+	for _, relation := range relations {
+		if strings.EqualFold(relation.Name, strings.TrimSpace(table)) {
+			return a.print(describe(relation))
+		}
+		names = append(names, relation.Name)
+	}
+	return usagef("there is no table %.80q: %s", table, suggest.Hint(table, names))
+}
+
+func describe(relation warehouse.Relation) *warehouse.Table {
+	list := render.NewTable("name", "type", "comment")
+	for _, column := range relation.Columns {
+		list.Rows = append(list.Rows, []any{column.Name, column.Type, column.Comment})
+	}
+	return list
+}

@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/report"
+)
+
+func newStatusCommand(a *app) *cobra.Command {
+	var all bool
+	command := &cobra.Command{
+		Use:   "status",
+		Short: "Show what is stored, how fresh it is, and what is missing",
+		Long: "Show what is stored, how fresh it is, what is missing and why, and what the\nlast runs cost. " +
+			"Tables give a summary; --all, JSON and CSV give every row.",
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			parts, err := report.Status(command.Context(), a.warehouse(), report.StatusOptions{
+				Now:      a.now(),
+				Complete: all || a.format == render.JSON || a.format == render.CSV,
+			})
+			if err != nil {
+				return err
+			}
+			var sections []render.Section
+			for _, part := range parts {
+				sections = append(sections, render.Section(part))
+			}
+			return a.printSections(sections...)
+		},
+	}
+	command.Flags().BoolVar(&all, "all", false, "list every repository's coverage and every gap")
+	return command
+}
