@@ -6,7 +6,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
-	"unicode"
+
+	"github.com/hubtally/hubtally/internal/termtext"
 )
 
 // Error kinds, for errors.Is. The errors that wrap them add cause and remedy.
@@ -127,11 +128,5 @@ func printable(text, token string) string {
 	if len(token) >= shortestSecret {
 		text = strings.ReplaceAll(text, token, "[token]")
 	}
-	text = strings.Map(func(r rune) rune {
-		if unicode.IsPrint(r) {
-			return r
-		}
-		return ' '
-	}, text)
-	return fmt.Sprintf("%.*s", longestMessage, text)
+	return fmt.Sprintf("%.*s", longestMessage, termtext.Line(text))
 }

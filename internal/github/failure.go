@@ -29,6 +29,8 @@ type failure struct {
 	err  error
 	// retryAfter is the pause that the server asked for, or nil.
 	retryAfter *time.Duration
+	// quotaWasFull marks a primary refusal although nothing had been spent.
+	quotaWasFull bool
 }
 
 func fatal(err error) *failure { return &failure{kind: kindFatal, err: err} }

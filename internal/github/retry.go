@@ -53,6 +53,10 @@ func (c *Client) do(ctx context.Context, call call) error {
 		wasUnauthorized = failed.kind == kindUnauthorized
 
 		if failed.kind == kindPrimary || failed.kind == kindSecondary {
+			// One such refusal can be stale headers; after a reset, it is the price.
+			if call.shrinkable && failed.quotaWasFull && refusals > 0 {
+				return fmt.Errorf("%w (it costs more than the whole quota)", ErrTooHeavy)
+			}
 			if refusals++; refusals >= maxRefusals {
 				return fmt.Errorf("%w: rate limited %d times over (%w): run again later", ErrUnavailable, refusals, failed.err)
 			}
@@ -60,6 +64,10 @@ func (c *Client) do(ctx context.Context, call call) error {
 		}
 
 		attempts++
+		shrink := call.shrinkable && failed.callsForShrinking(attempts)
+		if shrink {
+			delays.Reset()
+		}
 		pause := min(delays.NextBackOff(), maxBackoff)
 		if failed.retryAfter != nil {
 			pause = *failed.retryAfter
@@ -67,7 +75,6 @@ func (c *Client) do(ctx context.Context, call call) error {
 		if err := c.contact.giveUp(c.endpoint.REST, failed.err, attempts, pause); err != nil {
 			return err
 		}
-		shrink := call.shrinkable && failed.callsForShrinking(attempts)
 		switch {
 		case shrink: // pauses too, so that halving cannot hammer a server that is down
 		case failed.kind == kindOversized:
@@ -118,6 +125,9 @@ func (c *Client) attempt(ctx context.Context, call call, isRetry bool) (failed *
 		if failed == nil {
 			result.cost, failed = call.read(got)
 		}
+	}
+	if failed != nil && failed.kind == kindPrimary {
+		failed.quotaWasFull = result.reading.Known && result.reading.Remaining >= result.reading.Limit
 	}
 	if failed != nil && failed.kind == kindUnauthorized {
 		failed.err = fmt.Errorf("%w: %s rejected %s (%w): %s",
