@@ -1,0 +1,146 @@
+package fakehub
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+)
+
+// DemoSize is the size of Company that fills a dashboard: about 1,500 pull requests and 600 issues.
+const DemoSize = 2100
+
+// Company makes up the organization acme with the 15 months of work that end at now.
+// size is roughly the number of issues and pull requests; the eight repositories, four
+// teams and their people are the same at any size. The same arguments give the same world.
+func Company(seed uint64, now time.Time, size int) *World {
+	end := now.UTC().Truncate(time.Second)
+	start := end.AddDate(0, -15, 0)
+	c := &company{agenda: agenda{World: NewWorld(start), random: rand.New(rand.NewPCG(seed, 0)), start: start, end: end}}
+	c.hire()
+	for _, plan := range productPlans() {
+		c.launch(plan, size)
+	}
+	c.AddRepository(c.org, "playground").Description = "Nothing here yet"
+	c.at(c.moment(0.4), func() {
+		retired := c.Repository("acme/legacy-admin")
+		retired.Archived, retired.UpdatedAt = true, c.Now
+	})
+	// Fixes for issues make up the rest of the pull requests.
+	c.scatter(size*28/100, func() { c.fileIssue(c.anyProduct()) })
+	c.scatter(size*46/100, func() { c.proposeChange(c.anyProduct()) })
+	c.scatter(size*8/100, func() { c.bumpDependency(c.anyProduct()) })
+	c.scatter(size*6/100, func() { c.pushDirectly(c.anyProduct()) })
+	c.play()
+	c.DeleteUser(c.Actor(deletedLogin))
+	return c.World
+}
+
+// deletedLogin leaves the company and later deletes the account.
+const deletedLogin = "gone-gecko"
+
+type company struct {
+	agenda
+	org                                 *Organization
+	products                            []*product
+	outsiders                           []*Actor
+	dependabot, reviewBot, releaseRobot *Actor
+}
+
+// product is a repository with the team that works on it.
+type product struct {
+	productPlan
+	repository   *Repository
+	team         *Team
+	minor, patch int
+}
+
+func (c *company) hire() {
+	c.org = c.AddOrganization("acme")
+	c.org.Name, c.org.Description = "Acme", "A made-up company"
+	for _, plan := range teamPlans() {
+		team := c.AddTeam(c.org, plan.name)
+		for login := range strings.FieldsSeq(plan.founders) {
+			c.JoinTeam(team, c.AddUser(login))
+		}
+		for login := range strings.FieldsSeq(plan.hires) {
+			c.at(c.moment(0.1+0.8*c.random.Float64()), func() { c.JoinTeam(team, c.AddUser(login)) })
+		}
+		c.org.Admins = append(c.org.Admins, team.Members[0])
+	}
+	c.at(c.moment(0.35), func() { c.RemoveMember(c.org, c.Actor(deletedLogin)) })
+	c.at(c.moment(0.7), func() { c.RemoveMember(c.org, c.Actor("roving-tern")) })
+	for login := range strings.FieldsSeq(outsiderLogins) {
+		c.outsiders = append(c.outsiders, c.AddUser(login))
+	}
+	c.dependabot, c.reviewBot = c.AddActor(Bot, "dependabot"), c.AddActor(Bot, "review-owl")
+	c.releaseRobot = c.AddUser("release-robot")
+	c.AddMember(c.org, c.releaseRobot)
+}
+
+func (c *company) launch(plan productPlan, size int) {
+	r := c.AddRepository(c.org, plan.name)
+	r.Description, r.Language, r.Private = plan.description, plan.language, plan.stars == 0
+	r.Stars, r.Forks = plan.stars, plan.stars/9
+	p := &product{productPlan: plan, repository: r, team: find(c.org.Teams, func(t *Team) bool { return t.Name == plan.teamName })}
+	c.Commit(r, p.team.Members[0], "Initial commit")
+	c.products = append(c.products, slices.Repeat([]*product{p}, plan.weight)...)
+	releases := 1 + size*plan.weight/300
+	for i := range releases {
+		due := c.moment((float64(i) + c.random.Float64()) / float64(releases))
+		c.at(addWorkingTime(due, time.Duration(c.random.Int64N(int64(workday)))), func() { c.ship(p) })
+	}
+}
+
+func (c *company) anyProduct() *product {
+	return pick(c.random, filter(c.products, func(p *product) bool { return !p.repository.Archived }))
+}
+
+// colleague picks a member of the product's team other than the given one, or now and then of another team.
+func (c *company) colleague(p *product, other *Actor) *Actor {
+	team := either(c.chance(0.08), pick(c.random, c.org.Teams), p.team)
+	return favourite(c.random, without(team.Members, other))
+}
+
+func (c *company) ship(p *product) {
+	if p.repository.Archived {
+		return
+	}
+	tag, candidate := fmt.Sprintf("v1.%d.0-rc.%d", p.minor+1, len(p.repository.Releases)), c.chance(0.12)
+	if !candidate {
+		if p.patch++; c.chance(0.4) {
+			p.minor, p.patch = p.minor+1, 0
+		}
+		tag = fmt.Sprintf("v1.%d.%d", p.minor, p.patch)
+	}
+	notes := "Latest change: " + p.repository.Head.Headline()
+	c.Commit(p.repository, c.releaseRobot, "Release "+tag)
+	release := c.Release(p.repository, c.releaseRobot, tag)
+	release.Prerelease, release.Description = candidate, notes
+}
+
+// pushDirectly commits to the default branch, often from an address that no account has.
+func (c *company) pushDirectly(p *product) {
+	by := c.colleague(p, nil)
+	commit := c.Commit(p.repository, by, c.phrase(p, choreTitles))
+	commit.Additions, commit.Deletions = 1+c.random.IntN(20), c.random.IntN(10)
+	if c.chance(0.4) {
+		commit.Author = Signature{Name: by.Login, Email: by.Login + "@laptop.example.com"}
+		commit.Committer = commit.Author
+	}
+}
+
+// phrase fills one of the patterns, which are a line each, with a part of the product.
+func (c *company) phrase(p *product, patterns string) string {
+	return c.phraseAbout(c.part(p), patterns)
+}
+
+func (c *company) part(p *product) string { return pick(c.random, strings.Split(p.parts, ", ")) }
+
+func (c *company) phraseAbout(part, patterns string) string {
+	text := strings.ReplaceAll(c.line(patterns), "%s", part)
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+func (c *company) line(lines string) string { return pick(c.random, strings.Split(lines, "\n")) }

@@ -1,0 +1,98 @@
+package fakehub
+
+import (
+	"fmt"
+	"time"
+)
+
+type issueKind struct {
+	name, label, titles, pullTitles string
+	pickup                          time.Duration // typical working time until someone starts
+}
+
+func issueKinds() []issueKind {
+	bug := issueKind{"Bug", "bug", bugTitles, fixTitles, workday}
+	feature := issueKind{"Feature", "enhancement", wishTitles, featureTitles, 6 * workday}
+	return []issueKind{bug, bug, feature, feature, {"Task", "chore", choreTitles, choreTitles, 4 * workday}}
+}
+
+// ticket is an issue on its way to being closed.
+type ticket struct {
+	*company
+	product *product
+	issue   *Item
+	kind    issueKind
+	part    string
+	owner   *Actor
+}
+
+func (c *company) fileIssue(p *product) *ticket {
+	author := c.colleague(p, nil)
+	if !p.repository.Private && c.chance(0.6) {
+		author = pick(c.random, c.outsiders)
+	}
+	t := &ticket{company: c, product: p, kind: pick(c.random, issueKinds()), part: c.part(p)}
+	t.issue = c.OpenIssue(p.repository, author, c.phraseAbout(t.part, t.kind.titles))
+	t.issue.Body, t.issue.Reactions = c.line(issueBodies), int(c.longTail(either(p.repository.Private, 0.4, 1.5), 1.2))
+	c.after(t.issue, 3*time.Hour, t.triage)
+	return t
+}
+
+func (t *ticket) triage() {
+	it, by := t.issue, t.colleague(t.product, t.issue.Author)
+	if t.elapsed() > 0.3 { // issue types came in part-way
+		t.SetType(it, by, t.kind.name)
+	}
+	if it.Type == nil || t.chance(0.6) {
+		t.Label(it, by, t.kind.label)
+	}
+	if t.chance(0.75) {
+		t.discuss(by)
+	}
+	if t.chance(0.3) {
+		t.SetMilestone(it, by, fmt.Sprintf("%d Q%d", t.Now.Year(), (t.Now.Month()+2)/3))
+	}
+	switch {
+	case t.chance(0.1):
+		t.after(it, 4*workday, func() { t.CloseAs(it, by, "NOT_PLANNED") })
+	case t.chance(0.12):
+		t.after(it, 120*workday, t.begin)
+	default:
+		t.after(it, t.kind.pickup, t.begin)
+	}
+}
+
+func (t *ticket) discuss(by *Actor) {
+	t.Comment(t.issue, by, t.line(issueRemarks))
+	if t.chance(0.45) {
+		t.after(t.issue, 4*time.Hour, func() { t.discuss(t.colleague(t.product, by)) })
+	}
+}
+
+func (t *ticket) begin() {
+	previous := t.owner
+	t.owner = t.colleague(t.product, previous)
+	t.Unassign(t.issue, t.owner, previous)
+	if t.chance(0.9) {
+		t.Assign(t.issue, t.owner, t.owner)
+	}
+	t.after(t.issue, workday, either(t.chance(0.8), t.submit, t.finish))
+}
+
+func (t *ticket) submit() {
+	fix := t.propose(t.product, t.owner, t.part, t.kind.pullTitles)
+	fix.pull.Body += fmt.Sprintf("\n\nCloses #%d", t.issue.Number)
+	fix.onMerge = t.finish
+}
+
+func (t *ticket) finish() {
+	t.Close(t.issue, t.owner)
+	if t.chance(0.06) {
+		t.after(t.issue, 3*workday, func() {
+			by := t.colleague(t.product, t.owner)
+			t.Comment(t.issue, by, "This is not quite done yet.")
+			t.Reopen(t.issue, by)
+			t.after(t.issue, workday, t.begin)
+		})
+	}
+}
