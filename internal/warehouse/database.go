@@ -17,10 +17,12 @@ import (
 const catalogName = "hubtally"
 
 // A lease ends in a checkpoint, which is atomic, so a write-ahead log would
-// only write everything twice.
-var writeOptions = "RECOVERY_MODE 'no_wal_writes', ROW_GROUP_SIZE 16384"
+// only write everything twice. A checkpoint rewrites each table's last row
+// group, so small groups keep its cost from growing with the file.
+const writeOptions = "RECOVERY_MODE 'no_wal_writes', ROW_GROUP_SIZE 16384"
 
-var tuning = ""
+// Format 1.5 takes less than half the CPU time of 1.2 to checkpoint text.
+const createOptions = writeOptions + ", STORAGE_VERSION 'v1.5.0'"
 
 // database is one DuckDB instance.
 type database struct {
@@ -47,7 +49,7 @@ func newDatabase(ctx context.Context) (*database, error) {
 	db.pool = sql.OpenDB(connector)
 	// A reused connection would carry one lease's temporary tables into the next.
 	db.pool.SetMaxIdleConns(0)
-	if err := db.exec(ctx, "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'; PRAGMA disable_checkpoint_on_shutdown;"+tuning); err != nil {
+	if err := db.exec(ctx, "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'; PRAGMA disable_checkpoint_on_shutdown"); err != nil {
 		db.close()
 		return nil, err
 	}
@@ -102,14 +104,8 @@ func openWritable(ctx context.Context, file string) (*database, error) {
 	})
 }
 
-// logPath is where DuckDB keeps a write-ahead log. It takes a question mark
-// for the start of a URL's query.
-func logPath(file string) string {
-	if before, after, found := strings.Cut(file, "?"); found {
-		return before + ".wal?" + after
-	}
-	return file + ".wal"
-}
+// logPath is where DuckDB keeps a write-ahead log.
+func logPath(file string) string { return file + ".wal" }
 
 func (db *database) attach(ctx context.Context, file, name, options string) error {
 	return db.exec(ctx, fmt.Sprintf("ATTACH %s AS %s (TYPE duckdb, %s)", quoteText(file), name, options))

@@ -30,7 +30,8 @@ var copyOptions = map[Format]string{
 type ExportOptions struct {
 	// Format defaults to Parquet.
 	Format Format
-	// NoPersonal leaves out every column whose comment ends in "(personal)".
+	// NoPersonal leaves out every column whose comment ends in "(personal)", and
+	// every column with no comment: a user's own view may hold a body under any name.
 	NoPersonal bool
 }
 
@@ -116,11 +117,12 @@ func (w *Warehouse) exportAll(ctx context.Context, l *Lease, staging string, opt
 			w.notify(fmt.Sprintf("left out the view %q, which fails or reads other files", r.Name))
 			continue
 		}
+		if opts.NoPersonal {
+			r.Columns = w.impersonalColumns(r)
+		}
 		var columns []string
 		for _, c := range r.Columns {
-			if !opts.NoPersonal || !strings.HasSuffix(c.Comment, "(personal)") {
-				columns = append(columns, exportExpression(c, opts.Format)+" AS "+quoteName(c.Name))
-			}
+			columns = append(columns, exportExpression(c, opts.Format)+" AS "+quoteName(c.Name))
 		}
 		if len(columns) == 0 {
 			continue
@@ -135,6 +137,22 @@ func (w *Warehouse) exportAll(ctx context.Context, l *Lease, staging string, opt
 		files = append(files, ExportedFile{Table: r.Name, Path: path, Rows: r.Rows})
 	}
 	return files, nil
+}
+
+func (w *Warehouse) impersonalColumns(r Relation) (kept []Column) {
+	var unknown []string
+	for _, c := range r.Columns {
+		if c.Comment == "" {
+			unknown = append(unknown, c.Name)
+		} else if !strings.HasSuffix(c.Comment, "(personal)") {
+			kept = append(kept, c)
+		}
+	}
+	if len(unknown) > 0 {
+		w.notify(fmt.Sprintf("left out %s of %q: a column with no comment may be personal; describe it with COMMENT ON COLUMN to export it",
+			strings.Join(unknown, ", "), r.Name))
+	}
+	return kept
 }
 
 func exportExpression(c Column, format Format) string {

@@ -15,7 +15,7 @@ func create(ctx context.Context, file string) error {
 			return err
 		}
 		defer db.close()
-		if err := db.attach(ctx, draft, catalogName, createOptions()); err != nil {
+		if err := db.attach(ctx, draft, catalogName, createOptions); err != nil {
 			return err
 		}
 		err = db.transact(ctx, func(l *Lease) error {
@@ -28,10 +28,6 @@ func create(ctx context.Context, file string) error {
 		return db.migrate(ctx, 0)
 	})
 }
-
-var storageVersion = "v1.5.0"
-
-func createOptions() string { return writeOptions + ", STORAGE_VERSION '" + storageVersion + "'" }
 
 // Scrub runs fn, which deletes rows, and replaces the file with a copy of what
 // remains: DuckDB leaves deleted text in free blocks, dictionaries and
@@ -52,7 +48,7 @@ func (w *Warehouse) Scrub(ctx context.Context, fn func(*Lease) error) error {
 		return replaceFile(file, info.Mode().Perm(), func(draft string) error {
 			// Windows cannot rename an open file, nor over one.
 			defer h.db.close()
-			if err := h.db.attach(ctx, draft, "draft", createOptions()); err != nil {
+			if err := h.db.attach(ctx, draft, "draft", createOptions); err != nil {
 				return err
 			}
 			return h.db.exec(ctx, "USE "+catalogName+".main; COPY FROM DATABASE "+catalogName+" TO draft; CHECKPOINT draft")

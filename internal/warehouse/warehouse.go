@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -89,7 +90,7 @@ func (w *Warehouse) upgrading(ctx context.Context, read func() error) error {
 // Write runs fn in one transaction, which is on disk when Write returns nil.
 // It creates and migrates the file as needed. fn must not start another Write.
 func (w *Warehouse) Write(ctx context.Context, fn func(*Lease) error) error {
-	return w.explain(w.exclusively(ctx, func(file string, h *handle) error {
+	return w.explain(w.exclusively(ctx, func(_ string, h *handle) error {
 		if err := h.db.seal(ctx); err != nil {
 			return err
 		}
@@ -152,6 +153,10 @@ func (w *Warehouse) file() (string, error) {
 			target = filepath.Join(filepath.Dir(file), target)
 		}
 		file = target
+	}
+	// DuckDB takes a question mark for the start of a URL's query, and misplaces its log.
+	if strings.Contains(strings.TrimPrefix(file, filepath.VolumeName(file)), "?") {
+		return "", fmt.Errorf("DuckDB cannot keep a file at %s, as the path has a question mark: %s", file, chooseAnother)
 	}
 	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
 		return "", fmt.Errorf("%s is not a file: name a file, such as hubtally.duckdb, with --db", w.path)

@@ -1,0 +1,204 @@
+//go:build unix
+
+package warehouse
+
+import (
+	"bufio"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+)
+
+func TestMain(m *testing.M) {
+	if role := os.Getenv("WAREHOUSE_TEST_ROLE"); role != "" {
+		fmt.Println(play(context.Background(), role, New(Options{Path: os.Args[1]})))
+		return
+	}
+	m.Run()
+}
+
+// play is another process. It prints a line once it is under way.
+func play(ctx context.Context, role string, w *Warehouse) (err error) {
+	ready := sync.OnceFunc(func() { fmt.Println("ready") })
+	replaceAll := func(l *Lease) error {
+		_, err := l.Exec(ctx, `DELETE FROM item_labels; DELETE FROM item_assignees;
+			INSERT INTO item_labels SELECT uuid(), uuid() FROM range(50000); INSERT INTO item_assignees FROM item_labels`)
+		return err
+	}
+	switch role {
+	case "reader":
+		for err == nil {
+			err = w.Read(ctx, func(*Lease) error { ready(); time.Sleep(100 * time.Millisecond); return nil })
+		}
+	case "sync":
+		for _, err = w.Claim("sync"); err == nil; ready() {
+			err = w.Write(ctx, replaceAll)
+		}
+	case "client":
+		db, err := sql.Open("duckdb", w.Path())
+		if err != nil {
+			return err
+		}
+		if _, err := db.ExecContext(ctx, "INSERT INTO item_labels VALUES ('2', 'client')"); err != nil {
+			return err
+		}
+		ready()
+		time.Sleep(time.Minute)
+		return db.Close()
+	case "full disk":
+		signal.Ignore(syscall.SIGXFSZ)
+		return errors.Join(syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 2 << 20, Max: 2 << 20}), w.Write(ctx, replaceAll))
+	case "stranger":
+		if os.Getuid() == 0 {
+			err = syscall.Setuid(65534)
+		}
+		if err = errors.Join(err, w.Read(ctx, nothing)); err == nil {
+			return fmt.Errorf("write: %w", w.Write(ctx, nothing))
+		}
+	}
+	return err
+}
+
+func start(t *testing.T, role string, w *Warehouse) (pid int, firstLine string, kill func()) {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), os.Args[0], w.Path())
+	cmd.Env = append(os.Environ(), "WAREHOUSE_TEST_ROLE="+role, "TMPDIR="+t.TempDir())
+	out, err := cmd.StdoutPipe()
+	must(t, err)
+	must(t, cmd.Start())
+	kill = func() { _, _ = cmd.Process.Kill(), cmd.Wait() }
+	t.Cleanup(kill)
+	firstLine, err = bufio.NewReader(out).ReadString('\n')
+	must(t, err)
+	return cmd.Process.Pid, firstLine, kill
+}
+
+// impatient gives up on another hubtally after 10 s, so that starving fails a test instead of hanging it.
+func impatient(w *Warehouse) *Warehouse {
+	return New(Options{Path: w.Path(), Wait: 10 * time.Second / ownPatience})
+}
+
+func TestOverlappingReadersLetTheWriterIn(t *testing.T) {
+	w := impatient(seeded(t))
+	for range 3 {
+		if _, line, _ := start(t, "reader", w); line != "ready\n" {
+			t.Fatal(line)
+		}
+	}
+	for range 3 {
+		write(t, w, "UPDATE item_labels SET name = name || '!'")
+	}
+	wantLabels(t, w, "bug!!!")
+}
+
+func TestABusyWriterLetsReadersIn(t *testing.T) {
+	w := impatient(seeded(t))
+	start(t, "sync", w)
+	const query = "SELECT min(name) FROM item_labels"
+	for first := read[string](t, w, query)[0]; read[string](t, w, query)[0] == first; {
+		if !w.Running("sync") {
+			t.Fatal("the writer stopped")
+		}
+	}
+	_, err := w.Export(t.Context(), t.TempDir(), ExportOptions{})
+	must(t, err)
+}
+
+func TestKilledSync(t *testing.T) {
+	w := seeded(t)
+	for round := range 4 {
+		pid, _, kill := start(t, "sync", w)
+		var busy *BusyError
+		if _, err := w.Claim("sync"); !errors.As(err, &busy) || busy.PID != pid || busy.Since.IsZero() || !w.Running("sync") {
+			t.Fatalf("got %v, want process %d named", err, pid)
+		}
+		time.Sleep(time.Duration(round) * 45 * time.Millisecond)
+		kill()
+		// Rows of one write match across the tables, and those of two do not.
+		got := read[int](t, w, "SELECT count(*) FROM item_labels FULL JOIN item_assignees USING (item_id)")
+		if got[0] != 50000 || w.Running("sync") {
+			t.Fatalf("after a kill: %d rows, running %v", got[0], w.Running("sync"))
+		}
+	}
+}
+
+func TestRunningNeverFailsAClaim(t *testing.T) {
+	w := newWarehouse(t)
+	ctx, stop := context.WithCancel(t.Context())
+	var watcher sync.WaitGroup
+	defer watcher.Wait()
+	defer stop()
+	watcher.Go(func() {
+		for ctx.Err() == nil {
+			w.Running("sync")
+		}
+	})
+	for range 100 {
+		release, err := w.Claim("sync")
+		must(t, err)
+		release()
+	}
+}
+
+func TestAnotherProgramHoldsTheFile(t *testing.T) {
+	var notices []string
+	w := seeded(t)
+	hasty := New(Options{Path: w.Path(), Wait: 50 * time.Millisecond, Notify: func(m string) { notices = append(notices, m) }})
+	pid, _, kill := start(t, "client", w)
+	wantError(t, hasty.Write(t.Context(), nothing), fmt.Sprint("PID ", pid))
+	if err := hasty.Read(t.Context(), nothing); !errors.Is(err, ErrHeld) || len(notices) != 2 {
+		t.Errorf("got %v and notices %q", err, notices)
+	}
+	// The killed client leaves its row in a write-ahead log.
+	kill()
+	wantLabels(t, w, "bug client")
+	write(t, w, "INSERT INTO item_labels VALUES ('3', 'later')")
+	wantLabels(t, w, "bug client later")
+}
+
+func TestFullDisk(t *testing.T) {
+	w := seeded(t)
+	if _, line, _ := start(t, "full disk", w); !strings.Contains(line, "no room on the disk") {
+		t.Error(line)
+	}
+	wantLabels(t, w, "bug")
+}
+
+func TestFilesAreForTheirOwnerAlone(t *testing.T) {
+	root, ctx := filepath.Join(t.TempDir(), "new"), t.Context()
+	defer syscall.Umask(syscall.Umask(0))
+	w := New(Options{Path: filepath.Join(root, "w.duckdb")})
+	release, err := w.Claim("sync")
+	must(t, err)
+	defer release()
+	write(t, w, "INSERT INTO item_labels VALUES ('1', 'bug')")
+	must(t, w.Scrub(ctx, nothing))
+	_, err = w.Export(ctx, filepath.Join(root, "out"), ExportOptions{})
+	must(t, err)
+	must(t, filepath.Walk(root, func(path string, info os.FileInfo, err error) error {
+		if err == nil && info.Mode().Perm()&0o077 != 0 {
+			t.Errorf("%s has the mode %v", path, info.Mode())
+		}
+		return err
+	}))
+}
+
+func TestReadOnlyFolder(t *testing.T) {
+	w := seeded(t)
+	dir := filepath.Dir(w.Path())
+	must(t, errors.Join(os.Chmod(w.Path(), 0o444), os.Chmod(dir, 0o555), os.Chmod(filepath.Dir(dir), 0o755)))
+	defer func() { must(t, os.Chmod(dir, 0o700)) }()
+	if _, line, _ := start(t, "stranger", w); !strings.HasPrefix(line, "write: cannot use") {
+		t.Error(line)
+	}
+}
