@@ -73,6 +73,14 @@ func TestDotEnvGivesOnlyOwnNamesAndNoAddress(t *testing.T) {
 	if s.Getenv("GH_TOKEN") != "" || s.Getenv("GITHUB_TOKEN") != "shell" {
 		t.Error("the token in .env beat the shell's")
 	}
+	files = texts{".env": "GH_TOKEN=public\nGITHUB_ENTERPRISE_TOKEN=filed"}
+	if s = mustLoad(t, Flags{}, nil, files); s.Getenv("GITHUB_ENTERPRISE_TOKEN") != "filed" {
+		t.Error("an Enterprise Server's token in .env was not read")
+	}
+	s = mustLoad(t, Flags{}, texts{"GH_ENTERPRISE_TOKEN": "shell"}, files)
+	if s.Getenv("GITHUB_ENTERPRISE_TOKEN") != "" || s.Getenv("GH_TOKEN") != "public" {
+		t.Error("the shell's token for an Enterprise Server must hide the file's, and not the one for github.com")
+	}
 }
 
 func TestFileAsUsersSaveIt(t *testing.T) {
@@ -149,5 +157,35 @@ func TestBrokenDotEnvDoesNotQuoteTheToken(t *testing.T) {
 	_, err := load(t, Flags{}, nil, texts{".env": "\nGH_TOKEN=\"secret"})
 	if err == nil || strings.Contains(err.Error(), "secret") || !strings.Contains(err.Error(), ".env:2: GH_TOKEN") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestDotEnvVariables(t *testing.T) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		t.Skip(err)
+	}
+	env := texts{"DATA": "/data", "GH_TOKEN": "shell"}
+	for text, want := range (texts{
+		"DB_PATH=$DATA/w": "/data/w",
+		"DIR=${DATA}/sub\nDB_PATH=\"${DIR}/w\" # $X": "/data/sub/w",
+		"DB_PATH=${DB_PATH:-w}":                      "w",
+		"DB_PATH=${DB_PATH}":                         DefaultDB,
+		"DB_PATH='$DATA'":                            "$DATA",
+		"DB_PATH=~/w":                                filepath.Join(home, "w"),
+		"GH_TOKEN=$(gh auth token)":                  DefaultDB,
+	}) {
+		if got := mustLoad(t, Flags{}, env, texts{".env": text}).DB; got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+	for text, want := range (texts{
+		"DB_PATH=$NOWHERE/w": ".env:1: DB_PATH uses $NOWHERE, which is not set",
+		"DB_PATH=$(pwd)/w":   "runs a command",
+		"A=" + strings.Repeat("x", maxValueBytes) + "\nDB_PATH=$A$A": "expands to more than",
+	}) {
+		if _, err := load(t, Flags{}, env, texts{".env": text}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.40q: got %v, want %s", text, err, want)
+		}
 	}
 }

@@ -1,6 +1,8 @@
 package config
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"regexp"
@@ -10,15 +12,18 @@ import (
 	"github.com/joho/godotenv"
 )
 
-const dotEnvFile = ".env"
+const (
+	dotEnvFile = ".env"
+	// maxValueBytes keeps variables that refer to each other from multiplying.
+	maxValueBytes = 4096
+)
 
 var (
-	tokenNames   = []string{"GH_TOKEN", "GITHUB_TOKEN"}
-	addressNames = []string{"GITHUB_API_URL", "GH_HOST"}
-	dotEnvNames  = []string{
-		"GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN",
-		"HUBTALLY_DB", "DB_PATH", "HUBTALLY_CONFIG", "GITHUB_MAX_CONCURRENCY", "LOG_LEVEL",
-	}
+	tokenNames           = []string{"GH_TOKEN", "GITHUB_TOKEN"}
+	enterpriseTokenNames = []string{"GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"}
+	addressNames         = []string{"GITHUB_API_URL", "GH_HOST"}
+	dotEnvNames          = slices.Concat(tokenNames, enterpriseTokenNames,
+		[]string{"HUBTALLY_DB", "DB_PATH", "HUBTALLY_CONFIG", "GITHUB_MAX_CONCURRENCY", "LOG_LEVEL"})
 	assignment = regexp.MustCompile(`^(?:export\s+)?(\w+)\s*[=:]`)
 )
 
@@ -29,8 +34,8 @@ type environment struct {
 	ignored []string
 }
 
-// readEnvironment parses only the lines of .env that set hubtally's names. The file is often shared with
-// other programs, whose dialects must not stop this one.
+// readEnvironment takes only hubtally's names from .env. The file is often shared with other programs,
+// whose dialects must not stop this one.
 func readEnvironment(getenv func(string) string) (environment, error) {
 	env := environment{getenv: getenv, dotEnv: map[string]value{}}
 	if info, err := os.Stat(dotEnvFile); err != nil || info.IsDir() { // Python users name virtual environments .env
@@ -40,25 +45,64 @@ func readEnvironment(getenv func(string) string) (environment, error) {
 	if err != nil {
 		return env, fmt.Errorf("cannot read %s: %w", dotEnvFile, err)
 	}
+	earlier := map[string]string{}
+	variable := func(name string) string { return cmp.Or(getenv(name), earlier[name]) }
 	for i, line := range strings.Split(text, "\n") {
 		line = strings.TrimSpace(line)
 		match := assignment.FindStringSubmatch(line)
 		if match == nil {
 			continue
 		}
-		switch name := match[1]; {
+		name := match[1]
+		earlier[name], err = parseAssignment(name, line[len(match[0]):], variable)
+		source := fmt.Sprintf("%s:%d: %s", dotEnvFile, i+1, name)
+		switch {
 		case slices.Contains(addressNames, name):
 			env.ignored = append(env.ignored, name)
-		case slices.Contains(dotEnvNames, name):
-			source := fmt.Sprintf("%s:%d: %s", dotEnvFile, i+1, name)
-			parsed, err := godotenv.Unmarshal(line)
-			if err != nil { // the parser's message quotes the line, which may hold a token
-				return env, fmt.Errorf("%s cannot be read: write it as %s=value on one line, and close any quotes", source, name)
-			}
-			env.dotEnv[name] = given(parsed[name], source)
+		case !slices.Contains(dotEnvNames, name), env.inProcess(name).text != "":
+		case err != nil:
+			return env, fmt.Errorf("%s %w", source, err)
+		default:
+			env.dotEnv[name] = given(earlier[name], source)
 		}
 	}
 	return env, nil
+}
+
+// parseAssignment reads the text after "name=". It expands variables itself, as godotenv would make
+// $HOME/x into /x. No error quotes the text, which may be a token.
+func parseAssignment(name, text string, variable func(string) string) (string, error) {
+	const dollar = "\x00" // hides a dollar sign from godotenv
+	parsed, err := godotenv.Unmarshal(name + "=" + strings.ReplaceAll(text, "$", dollar))
+	if err != nil {
+		return "", fmt.Errorf("cannot be read: write it as %s=value on one line, and close any quotes", name)
+	}
+	unquoted := strings.ReplaceAll(parsed[name], dollar, "$")
+	switch {
+	case strings.HasPrefix(strings.TrimSpace(text), "'"):
+		return unquoted, nil
+	case strings.Contains(unquoted, "$("):
+		return "", errors.New("runs a command, which only a shell can do: write the value out, or set it in the environment")
+	}
+	unset, length := "", 0
+	expanded := os.Expand(unquoted, func(reference string) string {
+		referred, fallback, hasFallback := strings.Cut(reference, ":-")
+		found := cmp.Or(variable(referred), fallback)
+		if found == "" && !hasFallback {
+			unset = referred
+		}
+		if length += len(found); length > maxValueBytes {
+			return ""
+		}
+		return found
+	})
+	switch {
+	case length > maxValueBytes:
+		return "", fmt.Errorf("expands to more than %d bytes: write the value out", maxValueBytes)
+	case unset != "" && expanded != "": // a value that is wholly empty is simply not given
+		return "", fmt.Errorf("uses $%.40s, which is not set: set it, or put the value in single quotes", unset)
+	}
+	return expandHome(expanded), nil
 }
 
 // lookup finds a setting by its names. Any of them in the process's environment beats all of them in .env.
@@ -86,7 +130,11 @@ func (e environment) inProcess(names ...string) value {
 // Getenv is the environment in which to look for a token. It shows the tokens of .env only if the process
 // has none, so that GH_TOKEN in the file cannot beat GITHUB_TOKEN in the shell.
 func (s Settings) Getenv(name string) string {
-	if s.env.inProcess(tokenNames...).text != "" {
+	rivals := tokenNames
+	if slices.Contains(enterpriseTokenNames, name) {
+		rivals = slices.Concat(tokenNames, enterpriseTokenNames)
+	}
+	if s.env.inProcess(rivals...).text != "" {
 		return s.env.inProcess(name).text
 	}
 	return s.env.lookup(name).text

@@ -89,13 +89,17 @@ func (f *file) locate(key string) string {
 
 // resolve makes a path in the file mean the same from every working directory.
 func (f *file) resolve(path string) string {
+	if path = expandHome(path); path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(f.path), path)
+}
+
+func expandHome(path string) string {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		if home, err := os.UserHomeDir(); err == nil {
 			return filepath.Join(home, rest)
 		}
 	}
-	if path == "" || filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(filepath.Dir(f.path), path)
+	return path
 }
