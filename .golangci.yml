@@ -26,6 +26,9 @@ linters:
   exclusions:
     presets: [comments, std-error-handling]
   settings:
+    errcheck:
+      # A bufio.Writer keeps its first error for Flush.
+      exclude-functions: ["(*bufio.Writer).Write", "(*bufio.Writer).WriteByte", "(*bufio.Writer).WriteString"]
     nolintlint:
       require-explanation: true
       require-specific: true
