@@ -107,12 +107,13 @@ statuses: {in_progress: [Doing, QA], done: [Shipped]}
 	for name, save := range map[string]func(string) string{
 		"clean":   func(s string) string { return s },
 		"Notepad": func(s string) string { return "\ufeff" + strings.ReplaceAll(s, "\n", "  \r\n") },
+		"CR":      func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
 		"UTF-16": func(s string) string {
 			encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s)
 			return encoded
 		},
 	} {
-		s := mustLoad(t, Flags{}, nil, texts{".env": save("HUBTALLY_CONFIG=etc/h.yaml\n"), "etc/h.yaml": save(clean)})
+		s := mustLoad(t, Flags{}, nil, texts{".env": save("# ours\nHUBTALLY_CONFIG=etc/h.yaml\n"), "etc/h.yaml": save(clean)})
 		if diff := cmp.Diff(want, s.Project); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
@@ -133,6 +134,8 @@ func TestBadFileNamesPlaceAndRemedy(t *testing.T) {
 		"db: a\n---\ndb: b":                 "a second YAML document",
 		"db: [":                             "hubtally.yaml is not valid YAML",
 		"\nconcurrency: 33":                 `hubtally.yaml:2: concurrency is "33": use a whole number from 1 to 32`,
+		"bots:\n\tlogins: [a]":              "indent with spaces",
+		"db: a\nconcurrency:\u00a04\n":      "a plain space",
 		"log_level: loud":                   "use debug, info, warn or error",
 		"app: {id: x}":                      "app.id must be a whole number",
 		"app: {id: 1}":                      "app needs all of",

@@ -76,7 +76,15 @@ func (f *file) parse(text string) error {
 }
 
 func (f *file) syntaxError(err error) error {
-	return fmt.Errorf("%s is not valid YAML: %s", f.path, strings.TrimPrefix(err.Error(), "yaml: "))
+	reason := strings.TrimPrefix(err.Error(), "yaml: ")
+	// The parser's words for the usual slips do not name them.
+	switch {
+	case strings.Contains(reason, "cannot start any token"):
+		reason += ": indent with spaces, not tabs; remove any ``` line; quote a value that starts with @"
+	case strings.Contains(reason, "could not find expected ':'"):
+		reason += ": follow each key with a colon and a plain space"
+	}
+	return fmt.Errorf("%s is not valid YAML: %s", f.path, reason)
 }
 
 // locate words the place of a dotted key, such as "hubtally.yaml:3: app.id".
