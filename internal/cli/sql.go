@@ -3,12 +3,14 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hubtally/hubtally/internal/render"
 	"github.com/hubtally/hubtally/internal/suggest"
+	"github.com/hubtally/hubtally/internal/termtext"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -43,7 +45,16 @@ func newSQLCommand(a *app) *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&table, "columns", "", "describe the columns of a `table`")
+	command.SetFlagErrorFunc(explainLeadingComment)
 	return command
+}
+
+// explainLeadingComment covers a query that starts with an SQL comment, which looks like a flag.
+func explainLeadingComment(command *cobra.Command, err error) error {
+	if typed, unknown := strings.CutPrefix(err.Error(), "unknown flag: --"); unknown && strings.ContainsAny(typed, " \n") {
+		return errors.New("a query that starts with a comment looks like a flag: put -- before it, or pipe it to 'hubtally sql -'")
+	}
+	return command.Root().FlagErrorFunc()(command, err)
 }
 
 func (a *app) runQuery(ctx context.Context, query string) (err error) {
@@ -59,7 +70,20 @@ func (a *app) runQuery(ctx context.Context, query string) (err error) {
 	if err != nil {
 		return err
 	}
+	if a.format == render.Table && len(result.Columns) == 2 && result.Columns[1].Name == "explain_value" {
+		return a.printPlans(result)
+	}
 	return a.print(result)
+}
+
+// printPlans keeps the lines of what EXPLAIN draws, which a table would join.
+func (a *app) printPlans(plans *warehouse.Table) error {
+	for _, row := range plans.Rows {
+		if _, err := fmt.Fprintln(a.Out, termtext.Block(fmt.Sprint(row[1]))); err != nil {
+			return outputError(err)
+		}
+	}
+	return nil
 }
 
 func (a *app) listTables(ctx context.Context) error {
