@@ -38,7 +38,7 @@ type changeKind struct {
 // changeKinds lists changes to items twice, since they are the common ones.
 func changeKinds() []changeKind {
 	items := slices.Concat(itemChanges(), pullChanges())
-	return slices.Concat(items, items, repositoryChanges(), accountChanges())
+	return slices.Concat(items, items, repositoryChanges(), accountChanges(), boardChanges(), linkChanges())
 }
 
 // scene is where one change happens, and who makes it.

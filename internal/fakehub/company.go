@@ -13,7 +13,7 @@ const DemoSize = 2100
 
 // Company makes up the organization acme with the 15 months of work that end at now.
 // size is roughly the number of issues and pull requests; the eight repositories, four
-// teams and their people are the same at any size. The same arguments give the same world.
+// teams with their people, and two boards are there at any size. The same arguments give the same world.
 func Company(seed uint64, now time.Time, size int) *World {
 	end := now.UTC().Truncate(time.Second)
 	start := end.AddDate(0, -15, 0)
@@ -22,14 +22,15 @@ func Company(seed uint64, now time.Time, size int) *World {
 	for _, plan := range productPlans() {
 		c.launch(plan, size)
 	}
+	c.setUpBoards()
 	c.AddRepository(c.org, "playground").Description = "Nothing here yet"
 	c.at(c.moment(0.4), func() {
 		retired := c.Repository("acme/legacy-admin")
 		retired.Archived, retired.UpdatedAt = true, c.Now
 	})
-	// Fixes for issues make up the rest of the pull requests.
-	c.scatter(size*28/100, func() { c.fileIssue(c.anyProduct()) })
-	c.scatter(size*46/100, func() { c.proposeChange(c.anyProduct()) })
+	// Sub-issues, blockers and the fixes for issues make up the rest.
+	c.scatter(size*21/100, func() { c.fileIssue(c.anyProduct()) })
+	c.scatter(size*43/100, func() { c.proposeChange(c.anyProduct()) })
 	c.scatter(size*8/100, func() { c.bumpDependency(c.anyProduct()) })
 	c.scatter(size*6/100, func() { c.pushDirectly(c.anyProduct()) })
 	c.play()
@@ -46,6 +47,7 @@ type company struct {
 	products                            []*product
 	outsiders                           []*Actor
 	dependabot, reviewBot, releaseRobot *Actor
+	automation                          *Actor
 }
 
 // product is a repository with the team that works on it.
@@ -53,6 +55,7 @@ type product struct {
 	productPlan
 	repository   *Repository
 	team         *Team
+	workflow     *workflow // nil without a board
 	minor, patch int
 }
 

@@ -24,14 +24,21 @@ type ticket struct {
 	kind    issueKind
 	part    string
 	owner   *Actor
+	card    *Card    // nil off the board
+	depth   int      // among sub-issues
+	waiting []func() // for the issue to close
 }
 
-func (c *company) fileIssue(p *product) *ticket {
+func (c *company) fileIssue(p *product) {
 	author := c.colleague(p, nil)
 	if !p.repository.Private && c.chance(0.6) {
 		author = pick(c.random, c.outsiders)
 	}
-	t := &ticket{company: c, product: p, kind: pick(c.random, issueKinds()), part: c.part(p)}
+	c.fileTicket(p, author, c.part(p))
+}
+
+func (c *company) fileTicket(p *product, author *Actor, part string) *ticket {
+	t := &ticket{company: c, product: p, kind: pick(c.random, issueKinds()), part: part}
 	t.issue = c.OpenIssue(p.repository, author, c.phraseAbout(t.part, t.kind.titles))
 	t.issue.Body, t.issue.Reactions = c.line(issueBodies), int(c.longTail(either(p.repository.Private, 0.4, 1.5), 1.2))
 	c.after(t.issue, 3*time.Hour, t.triage)
@@ -52,14 +59,31 @@ func (t *ticket) triage() {
 	if t.chance(0.3) {
 		t.SetMilestone(it, by, fmt.Sprintf("%d Q%d", t.Now.Year(), (t.Now.Month()+2)/3))
 	}
-	switch {
-	case t.chance(0.1):
-		t.after(it, 4*workday, func() { t.CloseAs(it, by, "NOT_PLANNED") })
-	case t.chance(0.12):
-		t.after(it, 120*workday, t.begin)
-	default:
-		t.after(it, t.kind.pickup, t.begin)
+	if original := t.original(); original != nil && t.chance(0.12) {
+		t.AddLink(Link{it, DuplicateOf, original}, by)
+		t.closeAs(by, "DUPLICATE")
+		return
 	}
+	t.track(by)
+	if t.chance(0.08) {
+		t.after(it, 4*workday, func() {
+			t.untrack(by)
+			t.closeAs(by, "NOT_PLANNED")
+		})
+		return
+	}
+	t.after(it, either(len(t.waiting) == 0 && t.chance(0.12), 120*workday, t.kind.pickup/2), func() {
+		t.reach(planned, by)
+		t.after(it, t.kind.pickup/2, t.begin)
+	})
+}
+
+func (t *ticket) closeAs(by *Actor, reason string) {
+	t.CloseAs(t.issue, by, reason)
+	for _, resume := range t.waiting {
+		resume()
+	}
+	t.waiting = nil
 }
 
 func (t *ticket) discuss(by *Actor) {
@@ -76,22 +100,42 @@ func (t *ticket) begin() {
 	if t.chance(0.9) {
 		t.Assign(t.issue, t.owner, t.owner)
 	}
-	t.after(t.issue, workday, either(t.chance(0.8), t.submit, t.finish))
+	t.reach(started, t.owner)
+	switch {
+	case t.kind.name == "Feature" && previous == nil && t.depth < 2 && t.chance(0.16):
+		t.split()
+	case t.chance(0.08):
+		t.after(t.issue, 3*time.Hour, t.block)
+	default:
+		t.after(t.issue, workday, either(t.chance(0.8), t.submit, t.finish))
+	}
 }
 
 func (t *ticket) submit() {
 	fix := t.propose(t.product, t.owner, t.part, t.kind.pullTitles)
-	fix.pull.Body += fmt.Sprintf("\n\nCloses #%d", t.issue.Number)
+	if t.chance(0.8) {
+		fix.pull.Body += fmt.Sprintf("\n\nCloses #%d", t.issue.Number)
+		t.AddLink(Link{fix.pull, Closes, t.issue}, t.owner)
+	} else {
+		t.AddLink(either(t.chance(0.5), Link{fix.pull, ConnectedTo, t.issue}, Link{t.issue, ConnectedTo, fix.pull}), t.owner)
+	}
+	t.reach(inReview, t.owner)
 	fix.onMerge = t.finish
+	fix.onGiveUp = func() {
+		t.reach(planned, t.owner)
+		t.after(t.issue, t.kind.pickup, t.begin)
+	}
 }
 
 func (t *ticket) finish() {
-	t.Close(t.issue, t.owner)
+	t.closeAs(t.owner, "COMPLETED")
+	t.reach(finished, t.automation)
 	if t.chance(0.06) {
 		t.after(t.issue, 3*workday, func() {
 			by := t.colleague(t.product, t.owner)
 			t.Comment(t.issue, by, "This is not quite done yet.")
 			t.Reopen(t.issue, by)
+			t.reach(planned, by)
 			t.after(t.issue, workday, t.begin)
 		})
 	}

@@ -11,11 +11,11 @@ import (
 // proposal is a pull request on its way through review.
 type proposal struct {
 	*company
-	product  *product
-	pull     *Item
-	part     string
-	reviewer *Actor
-	onMerge  func()
+	product           *product
+	pull              *Item
+	part              string
+	reviewer          *Actor
+	onMerge, onGiveUp func()
 }
 
 func (c *company) proposeChange(p *product) {
@@ -41,7 +41,7 @@ func (c *company) propose(p *product, author *Actor, part, titles string) *propo
 	if c.chance(0.7) {
 		c.Label(it, author, map[string]string{featureTitles: "enhancement", fixTitles: "bug", choreTitles: "chore"}[titles])
 	}
-	s := &proposal{company: c, product: p, pull: it, part: part, reviewer: c.colleague(p, author), onMerge: func() {}}
+	s := &proposal{company: c, product: p, pull: it, part: part, reviewer: c.colleague(p, author), onMerge: func() {}, onGiveUp: func() {}}
 	if it.Draft = c.chance(0.2); !it.Draft {
 		s.askForReview()
 	} else if c.chance(0.98) {
@@ -188,6 +188,8 @@ func (s *proposal) abandon() {
 			s.Reopen(s.pull, s.pull.Author)
 			s.askAgain()
 		})
+	} else {
+		s.onGiveUp()
 	}
 }
 

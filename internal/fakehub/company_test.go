@@ -30,6 +30,17 @@ func TestDemoCompanyIsLifelike(t *testing.T) {
 	w := Company(1, testTime, DemoSize)
 	counts := map[string]int{}
 	note := func(name string, holds bool) { counts[name] += either(holds, 1, 0) }
+	for _, l := range w.Links {
+		note(string(l.Kind), true)
+		note("blocked now", l.Kind == BlockedBy && isOpen(l.From) && isOpen(l.To))
+	}
+	for _, b := range w.Boards {
+		for _, card := range b.Cards {
+			note(card.Status(), true)
+			note("archived cards", card.Archived)
+			note("done but open", card.Status() == "Done" && isOpen(card.Item))
+		}
+	}
 	for _, r := range w.Repositories {
 		note("private", r.Private)
 		note("archived", r.Archived)
@@ -59,6 +70,8 @@ func TestDemoCompanyIsLifelike(t *testing.T) {
 		"releases": {100, 250}, "commits with no account": {20, 120}, "at weekends": {10, 120}, "by bots": {120, 220},
 		"by a deleted account": {1, 80}, "by outsiders": {50, 200}, "stale": {4, 40}, "second half": {1150, 1400},
 		"ReviewDismissedEvent": {20, 150}, "ReadyForReviewEvent": {150, 400}, "ReopenedEvent": {15, 80}, "out of order": {0, 0},
+		"Backlog": {5, 80}, "In Progress": {2, 30}, "Done": {200, 400}, "✅ Done": {80, 200}, "archived cards": {250, 500}, "done but open": {0, 0},
+		string(ParentOf): {50, 180}, string(DuplicateOf): {5, 50}, string(Closes): {200, 450}, "BlockedByAddedEvent": {20, 70}, "blocked now": {1, 10},
 	} {
 		if got := counts[name]; got < want[0] || got > want[1] {
 			t.Errorf("%s: %d, want %d to %d", name, got, want[0], want[1])

@@ -16,6 +16,7 @@ type execution struct {
 	index  *index
 	faults *Faults
 	quota  quota
+	now    time.Time
 	shape  Shape
 	dice   *rand.Rand
 

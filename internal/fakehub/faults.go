@@ -32,15 +32,16 @@ type Faults struct {
 	// Scopes are the token's scopes; nil grants all. A field that needs another fails the whole query.
 	Scopes []string
 	// Forbidden and Hidden name repositories, by id or "owner/name". A forbidden one is
-	// null with a SAML error; a hidden one is NOT_FOUND and absent from lists.
+	// null with a SAML error; a hidden one is NOT_FOUND and absent from lists. Hidden takes a board's id too.
 	Forbidden, Hidden []string
-	// TeamsForbidden and MembersForbidden refuse those fields one by one, as for an App.
-	TeamsForbidden, MembersForbidden bool
+	// These refuse their fields one by one, as for an App that lacks the permission.
+	TeamsForbidden, MembersForbidden, BoardsForbidden bool
 	// TimeoutIDs time out every query that asks for them by id.
 	TimeoutIDs []string
 	// BrokenIDs, when asked for by id, fail in their body and their paged connections.
 	BrokenIDs []string
-	// OldEnterprise has no rate limits, issue types, sub-issues, dependencies or board events.
+	// OldEnterprise has no rate limits, issue types, sub-issues, dependencies, duplicateOf,
+	// closedByPullRequestsReferences, board events, archivedStates or multi-select fields.
 	OldEnterprise bool
 
 	// OnRequest runs before each answer, outside the hub's lock: it may block, or call Edit or SetFaults.
@@ -185,11 +186,17 @@ func names(list []string, r *Repository) bool {
 	})
 }
 
-func (f *Faults) hides(r *Repository) bool { return names(f.Hidden, r) }
+func (f *Faults) hides(object any) bool {
+	if isNull(object) {
+		return false
+	}
+	b := boardOf(object)
+	return names(f.Hidden, repositoryOf(object)) || b != nil && slices.Contains(f.Hidden, b.ID)
+}
 
 // forbids returns the error that stands in for an object the token may not read.
 func (f *Faults) forbids(object any) *apiError {
-	if _, isTeam := object.(*Team); isTeam && f.TeamsForbidden {
+	if _, isTeam := object.(*Team); isTeam && f.TeamsForbidden || f.BoardsForbidden && boardOf(object) != nil {
 		return notForApps()
 	}
 	if names(f.Forbidden, repositoryOf(object)) {

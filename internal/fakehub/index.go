@@ -40,6 +40,15 @@ func (ix *index) mainNodes() map[string]identified {
 	enrol(nodes, ix.world.Actors)
 	enrol(nodes, ix.world.Organizations)
 	enrol(nodes, ix.world.Repositories)
+	enrol(nodes, ix.world.Boards)
+	for _, b := range ix.world.Boards {
+		enrol(nodes, b.Fields)
+		enrol(nodes, b.Cards)
+		for _, card := range b.Cards {
+			enrol(nodes, card.Values)
+			enrol(nodes, without([]*DraftIssue{card.Draft}, nil))
+		}
+	}
 	for _, o := range ix.world.Organizations {
 		enrol(nodes, o.Teams)
 	}
@@ -114,6 +123,25 @@ func repositoryOf(object any) *Repository {
 		return v.Item.Repository
 	case *Event:
 		return v.Item.Repository
+	case *ReviewRequest:
+		return v.Item.Repository
+	}
+	return nil
+}
+
+// boardOf does the same for boards.
+func boardOf(object any) *Board {
+	switch v := object.(type) {
+	case *Board:
+		return v
+	case *Field:
+		return v.Board
+	case *Card:
+		return v.Board
+	case *DraftIssue:
+		return v.Card.Board
+	case *FieldValue:
+		return v.Card.Board
 	}
 	return nil
 }

@@ -127,10 +127,15 @@ type Event struct {
 	User   *Actor // the assignee or requested reviewer
 	Team   *Team  // the requested reviewer
 	Review *Review
-	// Previous and Current are titles or base branches. Current is also a milestone's
+	// Previous and Current are titles, base branches or statuses. Current is also a milestone's
 	// title or a state reason; a dismissal has the old state and the message.
 	Previous, Current       string
 	Before, After           *Commit // After is also the commit of a merge
 	PreviousType, IssueType *IssueType
 	From                    *Repository
+	Board                   *Board
+	// Other is a link's other end, and Incoming tells that it is the link's From.
+	// A close has the pull request that made it, or the original of a duplicate.
+	Other    *Item
+	Incoming bool
 }

@@ -64,7 +64,7 @@ func (c *call) lookUp(id string) any {
 		c.timedOut = true
 	}
 	node := c.index.node(id)
-	if node == nil || c.faults.hides(repositoryOf(node)) {
+	if node == nil || c.faults.hides(node) {
 		return failure("NOT_FOUND", "Could not resolve to a node with the global id of '%s'", id)
 	}
 	if slices.Contains(c.faults.BrokenIDs, id) {
@@ -75,10 +75,10 @@ func (c *call) lookUp(id string) any {
 
 func (c *call) repositoryNamed(owner string) any {
 	name := owner + "/" + c.args.text("name")
-	return orNotFound(c.visible(c.index.repository(name, c.args.flag("followRenames"))), "a Repository with the name '%s'.", name)
+	return orNotFound(visible(c, c.index.repository(name, c.args.flag("followRenames"))), "a Repository with the name '%s'.", name)
 }
 
-func (c *call) visible(r *Repository) *Repository { return either(c.faults.hides(r), nil, r) }
+func visible[T any](c *call, object *T) *T { return either(c.faults.hides(object), nil, object) }
 
 func userNamed(w *World, login string) *Actor {
 	a := w.Actor(login)

@@ -138,22 +138,36 @@ func everyField(t *ast.Definition, object any, depth int) string {
 	return selection
 }
 
-func TestEveryObjectAnswersEveryField(t *testing.T) {
+// eventfulWorld changes a company until it holds every type of event.
+func eventfulWorld(t *testing.T) *World {
+	t.Helper()
 	w, random := Company(1, testTime, 60), rand.New(rand.NewPCG(1, 0))
-	for range 500 {
-		RandomChange(w, random)
+	var missing []string
+	for range 20 {
+		for range 500 {
+			RandomChange(w, random)
+		}
+		missing = strings.Fields(eventTypes)
+		for _, it := range w.items() {
+			for _, e := range it.Events {
+				missing = without(missing, e.Type)
+			}
+		}
+		if len(missing) == 0 {
+			return w
+		}
 	}
-	h := serve(t, w, Options{})
+	t.Fatalf("no change writes %v", missing)
+	return nil
+}
+
+func TestEveryObjectAnswersEveryField(t *testing.T) {
+	h := serve(t, eventfulWorld(t), Options{})
 	ids, examples := map[string][]string{}, map[string]identified{}
 	nodes := h.index.mainNodes()
 	maps.Copy(nodes, h.index.smallNodes())
 	for id, node := range nodes {
 		ids[typeName(node)], examples[typeName(node)] = append(ids[typeName(node)], id), node
-	}
-	for name := range strings.FieldsSeq(eventTypes) {
-		if ids[name] == nil {
-			t.Errorf("the world has no %s", name)
-		}
 	}
 	for name, all := range ids {
 		query := "query($ids:[ID!]!){nodes(ids:$ids){...on " + name + "{" + everyField(currentSchema().Types[name], examples[name], 2) + "}}}"

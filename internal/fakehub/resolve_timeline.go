@@ -10,7 +10,11 @@ import (
 const eventTypes = `ClosedEvent ReopenedEvent MergedEvent LabeledEvent UnlabeledEvent AssignedEvent UnassignedEvent
 	ReadyForReviewEvent ConvertToDraftEvent ReviewRequestedEvent ReviewRequestRemovedEvent ReviewDismissedEvent
 	HeadRefForcePushedEvent BaseRefForcePushedEvent BaseRefChangedEvent RenamedTitleEvent MilestonedEvent
-	DemilestonedEvent IssueTypeAddedEvent IssueTypeChangedEvent IssueTypeRemovedEvent TransferredEvent`
+	DemilestonedEvent IssueTypeAddedEvent IssueTypeChangedEvent IssueTypeRemovedEvent TransferredEvent
+	AddedToProjectV2Event ProjectV2ItemStatusChangedEvent RemovedFromProjectV2Event ConvertedFromDraftEvent
+	SubIssueAddedEvent SubIssueRemovedEvent ParentIssueAddedEvent ParentIssueRemovedEvent
+	BlockedByAddedEvent BlockedByRemovedEvent BlockingAddedEvent BlockingRemovedEvent
+	MarkedAsDuplicateEvent UnmarkedAsDuplicateEvent ConnectedEvent DisconnectedEvent`
 
 // wholeTimelines is the most timelines that GitHub has been seen to give whole in one query.
 const wholeTimelines = 40
@@ -29,14 +33,25 @@ func defineTimeline(r registry) {
 		"mergeRefName":      func(_ *call, e *Event) any { return e.Item.BaseRef },
 		"issueType":         func(_ *call, e *Event) any { return e.IssueType },
 		"prevIssueType":     func(_ *call, e *Event) any { return e.PreviousType },
-		"fromRepository":    func(c *call, e *Event) any { return c.visible(e.From) },
+		"fromRepository":    func(c *call, e *Event) any { return visible(c, e.From) },
+		"project":           func(c *call, e *Event) any { return visible(c, e.Board) },
+		"wasAutomated":      func(_ *call, e *Event) any { return e.Actor != nil && e.Actor.Kind == Bot },
+		"previousStatus":    func(_ *call, e *Event) any { return e.Previous },
+		"status":            func(_ *call, e *Event) any { return e.Current },
+		"subject":           func(_ *call, e *Event) any { return either(e.connects(), e.Other, e.Item) },
+		"canonical":         func(c *call, e *Event) any { return visible(c, either(e.Incoming, e.Item, e.Other)) },
+		"duplicate":         func(c *call, e *Event) any { return visible(c, either(e.Incoming, e.Other, e.Item)) },
+		"isCrossRepository": func(_ *call, e *Event) any { return e.Other != nil && e.Other.Repository != e.Item.Repository },
+		"closer":            func(c *call, e *Event) any { return visible(c, either(e.Current == "DUPLICATE", nil, e.Other)) },
+		"duplicateOf":       func(c *call, e *Event) any { return visible(c, either(e.Current == "DUPLICATE", e.Other, nil)) },
 
-		"afterCommit commit closer":                               func(_ *call, e *Event) any { return e.After },
-		"previousTitle previousRefName previousReviewState":       func(_ *call, e *Event) any { return e.Previous },
-		"currentTitle currentRefName milestoneTitle":              func(_ *call, e *Event) any { return e.Current },
-		"stateReason dismissalMessage":                            func(_ *call, e *Event) any { return optional(e.Current) },
-		"pullRequest issue subject closable labelable assignable": func(_ *call, e *Event) any { return e.Item },
-		"ref duplicateOf":                                         always[*Event](nil),
+		"afterCommit commit": func(_ *call, e *Event) any { return e.After },
+		"previousTitle previousRefName previousReviewState":      func(_ *call, e *Event) any { return e.Previous },
+		"currentTitle currentRefName milestoneTitle":             func(_ *call, e *Event) any { return e.Current },
+		"stateReason dismissalMessage":                           func(_ *call, e *Event) any { return optional(e.Current) },
+		"pullRequest issue source closable labelable assignable": func(_ *call, e *Event) any { return e.Item },
+		"subIssue parent blockingIssue blockedIssue":             func(c *call, e *Event) any { return visible(c, e.Other) },
+		"ref": always[*Event](nil),
 	})
 }
 
@@ -46,19 +61,21 @@ type timelineEntry struct {
 }
 
 // timeline lists all that an item's page shows, oldest first.
-func timeline(it *Item) []timelineEntry {
+func (c *call) timeline(it *Item) []timelineEntry {
 	var entries []timelineEntry
-	for _, c := range listedCommits(it) {
-		entries = append(entries, timelineEntry{c.commit.CommittedAt, c})
+	for _, listed := range listedCommits(it) {
+		entries = append(entries, timelineEntry{listed.commit.CommittedAt, listed})
 	}
-	for _, c := range it.Comments {
-		entries = append(entries, timelineEntry{c.CreatedAt, c})
+	for _, comment := range it.Comments {
+		entries = append(entries, timelineEntry{comment.CreatedAt, comment})
 	}
 	for _, review := range it.Reviews {
 		entries = append(entries, timelineEntry{review.CreatedAt, review})
 	}
 	for _, e := range it.Events {
-		entries = append(entries, timelineEntry{e.CreatedAt, e})
+		if !e.connects() || !c.faults.hides(e.Other) {
+			entries = append(entries, timelineEntry{e.CreatedAt, e})
+		}
 	}
 	slices.SortStableFunc(entries, func(a, b timelineEntry) int { return a.at.Compare(b.at) })
 	return entries
@@ -82,7 +99,7 @@ func listTimeline(c *call, it *Item) any {
 	if err != nil {
 		return err
 	}
-	all, wanted := timeline(it), c.wantedTypes()
+	all, wanted := c.timeline(it), c.wantedTypes()
 	var matching []any
 	for _, entry := range all {
 		if !entry.at.Before(since) && wanted(typeName(entry.object)) {

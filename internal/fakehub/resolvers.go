@@ -30,7 +30,7 @@ var resolvers = sync.OnceValue(func() registry {
 	r := registry{}
 	for _, area := range []func(registry){
 		defineQuery, defineConnections, defineAccounts, defineRepositories, defineGit,
-		defineItems, definePulls, defineComments, defineTimeline,
+		defineItems, definePulls, defineComments, defineTimeline, defineBoards, defineCards, defineLinks,
 	} {
 		area(r)
 	}
@@ -71,6 +71,9 @@ func (*Commit) typeName() string        { return "Commit" }
 func (*Release) typeName() string       { return "Release" }
 func (*Review) typeName() string        { return "PullRequestReview" }
 func (*ReviewRequest) typeName() string { return "ReviewRequest" }
+func (*Board) typeName() string         { return "ProjectV2" }
+func (*Card) typeName() string          { return "ProjectV2Item" }
+func (*DraftIssue) typeName() string    { return "DraftIssue" }
 func (*Label) typeName() string         { return "Label" }
 func (*Milestone) typeName() string     { return "Milestone" }
 func (e *Event) typeName() string       { return e.Type }

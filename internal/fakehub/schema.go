@@ -27,6 +27,7 @@ func loadSchema() *ast.Schema {
 
 func loadOldEnterpriseSchema() *ast.Schema {
 	pattern := regexp.MustCompile(`(?i)^(issueType|subIssue|parentIssue|blockedBy|blocking|issueDependencies|` +
+		`duplicateOf|closedByPullRequests|projectV2(ItemField)?MultiSelect|projectV2Item(IssueField|ArchivedState)|` +
 		`(projectV2ItemStatusChanged|addedToProjectV2|removedFromProjectV2|convertedFromDraft)Event$)`)
 	newer := func(name string) bool { return pattern.MatchString(strings.ReplaceAll(name, "_", "")) }
 	schema := loadSchema()
@@ -35,6 +36,9 @@ func loadOldEnterpriseSchema() *ast.Schema {
 		t.Fields = slices.DeleteFunc(t.Fields, func(f *ast.FieldDefinition) bool {
 			return newer(f.Name) || newer(f.Type.Name()) || t.Name == "Issue" && f.Name == "parent"
 		})
+		for _, f := range t.Fields {
+			f.Arguments = slices.DeleteFunc(f.Arguments, func(a *ast.ArgumentDefinition) bool { return newer(a.Type.Name()) })
+		}
 		t.EnumValues = slices.DeleteFunc(t.EnumValues, func(v *ast.EnumValueDefinition) bool { return newer(v.Name) })
 	}
 	for name, members := range schema.PossibleTypes {

@@ -128,7 +128,7 @@ func (h *Hub) answer(request Request) reply {
 		h.used += op.cost()
 	}
 	ex := &execution{
-		operation: op, index: h.index, faults: &h.faults, quota: h.quota(),
+		operation: op, index: h.index, faults: &h.faults, quota: h.quota(), now: h.now(),
 		shape: shape, dice: rand.New(rand.NewPCG(h.dice.Uint64(), 0)),
 	}
 	body := ex.run()

@@ -137,7 +137,8 @@ func scopesFor(f *ast.Field) []string {
 		return []string{"user:email", "read:user"}
 	case owner == "Team", owner == "Organization" && slices.Contains([]string{"team", "teams", "membersWithRole"}, f.Name):
 		return []string{"read:org"}
-	case owner == "ProjectV2", strings.HasPrefix(f.Definition.Type.Name(), "ProjectV2"):
+	case strings.HasPrefix(owner, "ProjectV2") && !strings.HasSuffix(owner, "Event"), owner == "DraftIssue",
+		strings.HasPrefix(f.Definition.Type.Name(), "ProjectV2"):
 		return []string{"read:project"}
 	}
 	return nil

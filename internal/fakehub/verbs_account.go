@@ -29,7 +29,7 @@ func (w *World) RenameUser(a *Actor, login string) {
 	a.Login = login
 }
 
-// DeleteUser removes an account with its repositories, and leaves nil wherever it acted.
+// DeleteUser removes an account with its repositories and boards, and leaves nil wherever it acted.
 func (w *World) DeleteUser(a *Actor) {
 	w.Actors = without(w.Actors, a)
 	for _, o := range w.Organizations {
@@ -40,6 +40,14 @@ func (w *World) DeleteUser(a *Actor) {
 			if *ref == a {
 				*ref = nil
 			}
+		}
+	}
+	for _, b := range w.Boards {
+		if b.Owner == a {
+			w.DeleteBoard(b)
+		}
+		for _, card := range b.Cards {
+			forget(&card.Creator)
 		}
 	}
 	for _, r := range w.Repositories {

@@ -15,8 +15,16 @@ func (w *World) newItem(prefix string, r *Repository, by *Actor, title string) *
 
 // record writes an event and moves the item's updatedAt.
 func (w *World) record(it *Item, by *Actor, e Event) {
-	e.Node, e.Item, e.Actor, e.CreatedAt = w.newNode("E"), it, by, w.Now
-	it.Events, it.UpdatedAt = append(it.Events, &e), w.Now
+	w.note(it, by, e)
+	it.UpdatedAt = w.Now
+}
+
+// note writes an event and leaves the item's updatedAt.
+func (w *World) note(it *Item, by *Actor, e Event) {
+	if !w.losingEvents {
+		e.Node, e.Item, e.Actor, e.CreatedAt = w.newNode("E"), it, by, w.Now
+		it.Events = append(it.Events, &e)
+	}
 }
 
 // OpenIssue opens an issue.
@@ -172,6 +180,14 @@ func (w *World) Close(it *Item, by *Actor) { w.CloseAs(it, by, "COMPLETED") }
 
 // CloseAs closes an item. An issue keeps the reason: COMPLETED, NOT_PLANNED or DUPLICATE.
 func (w *World) CloseAs(it *Item, by *Actor, reason string) {
+	var original *Item
+	if reason == "DUPLICATE" {
+		original = onlyItem(otherEnds(w.Links, it, func(l Link) bool { return l.Kind == DuplicateOf && l.From == it }))
+	}
+	w.closeFor(it, by, reason, original)
+}
+
+func (w *World) closeFor(it *Item, by *Actor, reason string, cause *Item) {
 	if it.State != Open {
 		return
 	}
@@ -179,7 +195,7 @@ func (w *World) CloseAs(it *Item, by *Actor, reason string) {
 	if !it.IsPull {
 		it.StateReason = reason
 	}
-	w.record(it, by, Event{Type: "ClosedEvent", Current: it.StateReason})
+	w.record(it, by, Event{Type: "ClosedEvent", Current: it.StateReason, Other: cause})
 }
 
 // Reopen reopens a closed item. A merged pull request stays merged.
@@ -194,14 +210,19 @@ func (w *World) Reopen(it *Item, by *Actor) {
 	w.record(it, by, Event{Type: "ReopenedEvent", Current: it.StateReason})
 }
 
-// DeleteIssue removes an issue.
-func (w *World) DeleteIssue(it *Item) { it.Repository.Issues = without(it.Repository.Issues, it) }
+// DeleteIssue removes an issue with its cards and links.
+func (w *World) DeleteIssue(it *Item) { w.replaceIssue(it, nil) }
+
+func (w *World) replaceIssue(it, successor *Item) {
+	it.Repository.Issues = without(it.Repository.Issues, it)
+	w.repoint(func(other *Item) *Item { return either(other == it, successor, other) })
+}
 
 // TransferIssue moves an issue and returns it as it is in its new place, where it has
-// a new id and number. Its comments and events keep their ids.
+// a new id and number. Its comments and events keep their ids, and its cards and links follow it.
 func (w *World) TransferIssue(it *Item, by *Actor, to *Repository) *Item {
-	w.DeleteIssue(it)
 	moved := *it
+	w.replaceIssue(it, &moved)
 	to.lastNumber++
 	moved.Node, moved.Repository, moved.Number = w.newNode("I"), to, to.lastNumber
 	moved.Labels, moved.Milestone = nil, nil

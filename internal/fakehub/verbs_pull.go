@@ -132,7 +132,7 @@ func (w *World) Dismiss(review *Review, by *Actor, message string) {
 	review.State, review.UpdatedAt = Dismissed, w.Now
 }
 
-// Merge squashes an open pull request into one commit.
+// Merge squashes an open pull request into one commit. Either kind of merge closes the linked issues.
 func (w *World) Merge(it *Item, by *Actor) {
 	if it.State == Open {
 		c := w.NewCommit(it.Repository, it.Author, fmt.Sprintf("%s (#%d)", it.Title, it.Number), w.Now)
@@ -158,6 +158,9 @@ func (w *World) land(it *Item, by *Actor, c *Commit) {
 	r.PushedAt = w.Now
 	if it.BaseRef == r.DefaultBranch {
 		r.Head = c
+		for _, issue := range otherEnds(w.Links, it, Link.closing) {
+			w.closeFor(issue, by, "COMPLETED", it)
+		}
 	}
 	it.State, it.ClosedAt, it.MergedAt, it.MergedBy, it.MergeCommit = Merged, w.Now, w.Now, by, c
 	w.record(it, by, Event{Type: "MergedEvent", After: c})

@@ -32,6 +32,10 @@ func (w *World) TransferRepository(r *Repository, to Owner) {
 // DeleteRepository removes a repository with all it holds.
 func (w *World) DeleteRepository(r *Repository) {
 	w.Repositories = without(w.Repositories, r)
+	w.repoint(func(it *Item) *Item { return either(it.Repository == r, nil, it) })
+	for _, b := range w.Boards {
+		b.Repositories = without(b.Repositories, r)
+	}
 	for _, other := range w.Repositories {
 		for _, issue := range other.Issues {
 			for _, e := range issue.Events {

@@ -17,9 +17,12 @@ type World struct {
 	Actors        []*Actor
 	Organizations []*Organization
 	Repositories  []*Repository
+	Boards        []*Board
+	Links         []Link // oldest first
 
-	serial     int64
-	issueTypes map[string]*IssueType
+	serial       int64
+	losingEvents bool
+	issueTypes   map[string]*IssueType
 }
 
 // Node is the identity that every object has.
@@ -159,6 +162,13 @@ func (w *World) Organization(login string) *Organization {
 // Repository finds a repository by its present "owner/name", or returns nil.
 func (w *World) Repository(fullName string) *Repository {
 	return find(w.Repositories, func(r *Repository) bool { return strings.EqualFold(r.FullName(), fullName) })
+}
+
+func (w *World) items() (all []*Item) {
+	for _, r := range w.Repositories {
+		all = append(append(all, r.Pulls...), r.Issues...)
+	}
+	return all
 }
 
 func find[T any](list []*T, match func(*T) bool) *T {

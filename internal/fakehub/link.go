@@ -1,0 +1,114 @@
+package fakehub
+
+import "slices"
+
+// LinkKind says how a link's From relates to its To.
+type LinkKind string
+
+// The kinds of link.
+const (
+	ParentOf    LinkKind = "is the parent of"
+	BlockedBy   LinkKind = "is blocked by"
+	DuplicateOf LinkKind = "is a duplicate of"
+	// Closes is a keyword in the body of From, a pull request. It writes no event.
+	Closes LinkKind = "closes"
+	// ConnectedTo is made by hand between an issue and a pull request, either way round.
+	// Only From gets its events.
+	ConnectedTo LinkKind = "is connected to"
+)
+
+// Link joins two items.
+type Link struct {
+	From *Item
+	Kind LinkKind
+	To   *Item
+}
+
+func (l Link) String() string {
+	return l.From.Reference() + " " + string(l.Kind) + " " + l.To.Reference()
+}
+
+// AddLink links two items, in place of an issue's earlier parent or original. No
+// updatedAt moves, except that of a pull request whose body gains a keyword.
+func (w *World) AddLink(l Link, by *Actor) {
+	if slices.Contains(w.Links, l) {
+		return
+	}
+	for _, old := range w.Links {
+		if old.Kind == l.Kind && (l.Kind == ParentOf && old.To == l.To || l.Kind == DuplicateOf && old.From == l.From) {
+			w.RemoveLink(old, by)
+		}
+	}
+	w.Links = append(w.Links, l)
+	w.noteLink(l, by, true)
+}
+
+// RemoveLink undoes AddLink.
+func (w *World) RemoveLink(l Link, by *Actor) {
+	if slices.Contains(w.Links, l) {
+		w.Links = without(w.Links, l)
+		w.noteLink(l, by, false)
+	}
+}
+
+func (w *World) noteLink(l Link, by *Actor, added bool) {
+	suffix := either(added, "AddedEvent", "RemovedEvent")
+	var onFrom, onTo string
+	switch l.Kind {
+	case ParentOf:
+		onFrom, onTo = "SubIssue"+suffix, "ParentIssue"+suffix
+	case BlockedBy:
+		onFrom, onTo = "BlockedBy"+suffix, "Blocking"+suffix
+	case DuplicateOf:
+		onFrom = either(added, "MarkedAsDuplicateEvent", "UnmarkedAsDuplicateEvent")
+		onTo = onFrom
+	case ConnectedTo:
+		onFrom = either(added, "ConnectedEvent", "DisconnectedEvent")
+	case Closes:
+		l.From.UpdatedAt = w.Now
+		return
+	}
+	w.note(l.From, by, Event{Type: onFrom, Other: l.To})
+	if onTo != "" {
+		w.note(l.To, by, Event{Type: onTo, Other: l.From, Incoming: true})
+	}
+}
+
+// otherEnds lists what an item is joined to by the links that fit, each once.
+func otherEnds(links []Link, it *Item, fits func(Link) bool) (ends []*Item) {
+	for _, l := range links {
+		if end := either(l.From == it, l.To, l.From); (l.From == it || l.To == it) && fits(l) && !slices.Contains(ends, end) {
+			ends = append(ends, end)
+		}
+	}
+	return ends
+}
+
+func (l Link) closing() bool { return l.Kind == Closes || l.Kind == ConnectedTo }
+
+func (e *Event) connects() bool { return e.Type == "ConnectedEvent" || e.Type == "DisconnectedEvent" }
+
+// repoint makes links, cards and events follow the items that successor replaces, or drop those that it makes nil.
+func (w *World) repoint(successor func(*Item) *Item) {
+	for i, l := range w.Links {
+		w.Links[i] = Link{successor(l.From), l.Kind, successor(l.To)}
+	}
+	w.Links = filter(w.Links, func(l Link) bool { return l.From != nil && l.To != nil })
+	for _, b := range w.Boards {
+		for _, card := range b.Cards {
+			if card.Item != nil {
+				card.Item = successor(card.Item)
+			}
+		}
+		b.Cards = filter(b.Cards, func(card *Card) bool { return card.Item != nil || card.Draft != nil })
+	}
+	for _, it := range w.items() {
+		for _, e := range it.Events {
+			if e.Other != nil {
+				e.Other = successor(e.Other)
+			}
+		}
+		// The schema gives these no way to lack an end.
+		it.Events = slices.DeleteFunc(it.Events, func(e *Event) bool { return e.connects() && e.Other == nil })
+	}
+}
