@@ -133,3 +133,12 @@ func (e Endpoint) resolve(pathOrURL string) (*url.URL, error) {
 	}
 	return u, nil
 }
+
+// WebHost is the host of the installation's pages, or "" behind a loopback address, which could front any.
+func (e Endpoint) WebHost() string {
+	u, err := url.Parse("//" + e.Host)
+	if err != nil || isLoopback(u) {
+		return ""
+	}
+	return u.Hostname()
+}

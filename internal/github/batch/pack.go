@@ -1,0 +1,94 @@
+package batch
+
+const (
+	// maxConnections is the most that GitHub's formula still rounds to one point.
+	maxConnections = 149
+	// MaxTimelines is the most that came back whole in published measurements.
+	// Beyond it GitHub shortens them without an error.
+	MaxTimelines = 25
+	// maxWork keeps a request at about 3 of the 10 seconds that GitHub allows.
+	maxWork = 3000
+	// lookahead bounds the search for asks that still fit.
+	lookahead = 200
+	// minScale is as far as timeouts shrink requests in general. Single asks shrink further.
+	minScale = 1.0 / 16
+)
+
+// load is what a request weighs so far, and the limits that its asks have set.
+type load struct {
+	asks                         []*Ask
+	connections, timelines, work int
+	maxPeers, maxTimelines       int
+	scale                        float64
+}
+
+// Connections gives what an ask adds to GitHub's cost formula, in which 100 make a point.
+func (l *Library) Connections(ask *Ask) int {
+	s := l.selection(ask.Fragments)
+	return s.fixed + s.perRow*ask.First
+}
+
+// WorkShare gives the part of one full request that so much work takes up.
+func WorkShare(work int) float64 { return float64(work) / maxWork }
+
+// Share gives the part of one full request that an ask takes up, with the connections that follow from it.
+func (l *Library) Share(ask *Ask, followUps int) float64 {
+	return max(
+		float64(l.Connections(ask)+followUps)/maxConnections,
+		float64(l.selection(ask.Fragments).timelines)/MaxTimelines,
+		WorkShare(ask.Work),
+	)
+}
+
+// tighter returns the lower of two limits, where 0 is none.
+func tighter(a, b int) int {
+	if a == 0 || b == 0 {
+		return a + b
+	}
+	return min(a, b)
+}
+
+// add takes the ask if it fits. An empty request takes anything.
+func (d *load) add(library *Library, ask *Ask) bool {
+	connections := d.connections + library.Connections(ask)
+	timelines := d.timelines + library.selection(ask.Fragments).timelines
+	work := d.work + ask.Work
+	maxPeers, maxTimelines := tighter(d.maxPeers, ask.maxPeers), tighter(d.maxTimelines, ask.MaxTimelines)
+	fits := float64(connections) <= maxConnections*d.scale && float64(work) <= maxWork*d.scale &&
+		timelines <= maxTimelines && (maxPeers == 0 || len(d.asks) < maxPeers)
+	if !fits && len(d.asks) > 0 {
+		return false
+	}
+	*d = load{append(d.asks, ask), connections, timelines, work, maxPeers, maxTimelines, d.scale}
+	return true
+}
+
+// pack takes the next request's asks off the queue. While other requests are out, one that
+// is not full waits for them, since their answers bring asks to fill it.
+func (q *Queue) pack() []*Ask {
+	d := load{scale: q.scale, maxTimelines: q.maxTimelines}
+	var passed [len(q.lanes)][]*Ask
+	var reached [len(q.lanes)]int
+	isFull := false
+	for lane, asks := range q.lanes {
+		for _, ask := range asks {
+			if len(passed[lane]) == lookahead {
+				break
+			}
+			reached[lane]++
+			if !d.add(q.library, ask) {
+				passed[lane], isFull = append(passed[lane], ask), true
+			}
+		}
+	}
+	if q.inFlight > 0 && !isFull && float64(d.work) < maxWork*q.scale*2/3 {
+		return nil
+	}
+	for lane := range q.lanes {
+		rest := reached[lane] - len(passed[lane])
+		copy(q.lanes[lane][rest:], passed[lane])
+		clear(q.lanes[lane][:rest])
+		q.lanes[lane] = q.lanes[lane][rest:]
+	}
+	return d.asks
+}
