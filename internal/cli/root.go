@@ -53,9 +53,12 @@ func newRoot(a *app) *cobra.Command {
 	root.SetFlagErrorFunc(suggestFlag)
 	global.register(root)
 	root.AddCommand(
+		newSyncCommand(a),
 		newStatusCommand(a),
+		newForgetCommand(a),
 		newSQLCommand(a),
 		newExportCommand(a),
+		newDemoCommand(a),
 	)
 	return root
 }

@@ -3,6 +3,7 @@ package termtext
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 	"unicode"
@@ -52,4 +53,14 @@ func Duration(d time.Duration) string {
 	default:
 		return fmt.Sprintf("%dd%dh", s/day, s%day/hour)
 	}
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// ShellWord quotes text, where needed, for a command that the user may paste into a shell.
+func ShellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

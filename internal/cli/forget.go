@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hubtally/hubtally/internal/mirror"
+	"github.com/hubtally/hubtally/internal/render"
+)
+
+func newForgetCommand(a *app) *cobra.Command {
+	var execute bool
+	command := &cobra.Command{
+		Use:   "forget TARGET",
+		Short: "Stop syncing an owner or a repository, and delete its rows",
+		Long: "Stop syncing an owner or a repository, and delete its rows. The file is\n" +
+			"rewritten, so that none of their text is left in it.\nWithout --execute, this only counts the rows.",
+		Example: "  hubtally forget acme/legacy\n  hubtally forget acme/legacy --execute",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("name one owner or repository to forget")
+			}
+			return nil
+		},
+		RunE: func(command *cobra.Command, args []string) error {
+			name, err := mirror.ParseName(args[0], "")
+			if err != nil {
+				return usage(err)
+			}
+			forgotten, err := mirror.Forget(command.Context(), a.warehouse(), name, execute)
+			if errors.Is(err, mirror.ErrNotStored) {
+				return usage(err)
+			} else if err != nil {
+				return err
+			}
+			table := render.NewTable("table", "rows")
+			for _, removal := range forgotten.Removals {
+				table.Rows = append(table.Rows, []any{removal.Table, int64(removal.Rows)})
+			}
+			err = a.print(table)
+			a.explainForgetting(name, forgotten, execute)
+			return err
+		},
+	}
+	command.Flags().BoolVar(&execute, "execute", false, "delete the rows, which cannot be undone")
+	return command
+}
+
+func (a *app) explainForgetting(name mirror.Name, forgotten *mirror.Forgotten, executed bool) {
+	switch {
+	case !executed:
+		a.infof("Nothing was deleted. To delete these rows: hubtally forget %s --execute", name)
+	case forgotten.ExcludedFrom != "":
+		a.infof("Forgot %s, and added it to the --exclude list of %s.", name, forgotten.ExcludedFrom)
+	default:
+		a.infof("Forgot %s.", name)
+	}
+	if slices.ContainsFunc(a.settings.Targets, func(text string) bool {
+		configured, err := mirror.ParseName(text, "")
+		return err == nil && name.Contains(configured)
+	}) {
+		a.warnf("%s has it under targets: remove it there, or the next sync brings it back", a.settings.File)
+	}
+}

@@ -1,0 +1,157 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/hubtally/hubtally/internal/github"
+	"github.com/hubtally/hubtally/internal/mirror"
+	"github.com/hubtally/hubtally/internal/progress"
+)
+
+const syncHelp = `Mirror organizations, users or repositories into the warehouse. A target is
+OWNER, OWNER/REPOSITORY or a pasted URL; - reads targets from standard input.
+
+With no target, sync repeats all that were synced before, plus the config's.
+Each target keeps its options until they are given again, except --full and
+--refetch. To undo one: --since all, --only all, --exclude '', --public=false.
+
+Stop it at any time: the next sync goes on from there.`
+
+func newSyncCommand(a *app) *cobra.Command {
+	var request mirror.Request
+	var noWait bool
+	command := &cobra.Command{
+		Use:     "sync [TARGET...]",
+		Short:   "Mirror organizations, users or repositories",
+		Long:    syncHelp,
+		Example: "  hubtally sync cli/cli --since 90d\n  hubtally sync acme --skip commits --exclude 'legacy-*'\n  hubtally sync",
+	}
+	flags := command.Flags()
+	choices := registerChoices(command)
+	flags.BoolVar(&request.Full, "full", false, "list every item again, to find changes that move no updatedAt")
+	flags.BoolVar(&request.Refetch, "refetch", false, "fetch every item again, trusting no fingerprint")
+	flags.BoolVar(&request.DryRun, "dry-run", false, "estimate items, points and time, and store nothing")
+	flags.BoolVar(&noWait, "no-wait", false, "stop with exit code 3 instead of waiting for the quota")
+
+	command.RunE = func(command *cobra.Command, args []string) (err error) {
+		ctx := command.Context()
+		if request.Choices = choices(); request.Validate() != nil {
+			return usage(request.Validate())
+		}
+		if request.Targets, request.Configured, err = a.syncTargets(ctx, args); err != nil {
+			return err
+		}
+		client, err := a.client(github.Options{NoWait: noWait})
+		if err != nil {
+			return err
+		}
+		return a.sync(ctx, client, request)
+	}
+	return command
+}
+
+// registerChoices adds the options that a target keeps. The result reads those that were given.
+func registerChoices(command *cobra.Command) func() mirror.Choices {
+	flags, streams := command.Flags(), strings.Join(mirror.Streams(), ", ")
+	since := flags.String("since", "", "leave out what was last updated before this `date` (2026-03-01) or span (90d)")
+	noOpen := flags.Bool("no-open", false, "with --since, leave out older items even if they are open")
+	only := flags.StringSlice("only", nil, "sync only these `streams`: "+streams)
+	skip := flags.StringSlice("skip", nil, "leave out these `streams`")
+	public := flags.Bool("public", false, "leave out private repositories")
+	skipArchived := flags.Bool("skip-archived", false, "leave out archived repositories")
+	excludes := flags.StringSlice("exclude", nil, "leave out repositories whose name, or owner/name, matches this `glob`")
+	completeWith(command, "only", mirror.Streams()...)
+	completeWith(command, "skip", mirror.Streams()...)
+	return func() mirror.Choices {
+		return mirror.Choices{
+			Since: ifGiven(flags, "since", since), NoOpen: ifGiven(flags, "no-open", noOpen),
+			Only: ifGiven(flags, "only", only), Skip: ifGiven(flags, "skip", skip), Excludes: ifGiven(flags, "exclude", excludes),
+			PublicOnly: ifGiven(flags, "public", public), SkipArchived: ifGiven(flags, "skip-archived", skipArchived),
+		}
+	}
+}
+
+func ifGiven[T any](flags *pflag.FlagSet, name string, value *T) *T {
+	if flags.Changed(name) {
+		return value
+	}
+	return nil
+}
+
+func (a *app) syncTargets(ctx context.Context, args []string) (given, configured []mirror.Name, err error) {
+	endpoint, err := a.endpoint()
+	if err != nil {
+		return nil, nil, usage(err)
+	}
+	parse := func(into *[]mirror.Name, text, place string) {
+		name, failure := mirror.ParseName(text, endpoint.WebHost())
+		if *into = append(*into, name); failure != nil && err == nil {
+			err = usagef("%s%w", place, failure)
+		}
+	}
+	for _, arg := range args {
+		if arg != "-" {
+			parse(&given, arg, "")
+			continue
+		}
+		input, err := a.readInput(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		for number, line := range strings.Split(input, "\n") {
+			line, _, _ = strings.Cut(line, "#")
+			for _, word := range strings.Fields(strings.NewReplacer(",", " ", `"`, " ").Replace(line)) {
+				parse(&given, word, fmt.Sprintf("standard input, line %d: ", number+1))
+			}
+		}
+	}
+	if len(args) > 0 && len(given) == 0 {
+		return nil, nil, usagef("standard input names no target: give one on each line")
+	}
+	if len(args) == 0 {
+		for _, text := range a.settings.Targets {
+			parse(&configured, text, a.settings.File+", targets: ")
+		}
+	}
+	return given, configured, err
+}
+
+// sync runs a sync under the panel, and prints what it did.
+func (a *app) sync(ctx context.Context, client *github.Client, request mirror.Request) error {
+	var result *mirror.Result
+	title := "Syncing"
+	if request.DryRun {
+		title = "Estimating"
+	}
+	if len(request.Targets) > 0 {
+		title += " " + andMore(string(request.Targets[0]), len(request.Targets)-1)
+	}
+	stopped := a.underPanel(title, client.Status, func(tracker *progress.Tracker) (err error) {
+		result, err = mirror.Sync(ctx, client, a.warehouse(), request, tracker)
+		return err
+	})
+	if errors.Is(stopped, mirror.ErrNoTargets) {
+		return usage(stopped)
+	}
+	if result == nil || (request.DryRun && stopped != nil) {
+		return stopped
+	}
+	show := a.printSummary
+	if request.DryRun {
+		show = a.printEstimate
+	}
+	printing := show(result, client)
+	if stopped != nil {
+		return fmt.Errorf("%w\nWhat was fetched is kept, and the next sync goes on from there", stopped)
+	}
+	if err := unfinished(result); err != nil {
+		return incomplete(err)
+	}
+	return printing
+}

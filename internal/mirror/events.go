@@ -1,0 +1,130 @@
+package mirror
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/github/batch"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+var (
+	itemEvents = []string{
+		"ClosedEvent", "ReopenedEvent", "LabeledEvent", "UnlabeledEvent", "AssignedEvent", "UnassignedEvent",
+		"RenamedTitleEvent", "MilestonedEvent", "DemilestonedEvent",
+	}
+	pullEvents = []string{
+		"MergedEvent", "ReadyForReviewEvent", "ConvertToDraftEvent", "ReviewRequestedEvent", "ReviewRequestRemovedEvent",
+		"ReviewDismissedEvent", "HeadRefForcePushedEvent", "BaseRefForcePushedEvent", "BaseRefChangedEvent",
+	}
+	issueEvents = []string{"TransferredEvent"}
+	typeEvents  = []string{"IssueTypeAddedEvent", "IssueTypeRemovedEvent", "IssueTypeChangedEvent"}
+)
+
+// timeline is the events that one fetch reads. It replaces only those, so that the
+// events of a stream that is off or unreadable stay as they are.
+type timeline struct {
+	types []string
+	arg   batch.Arg
+	scope *warehouse.Scope
+}
+
+var wordStart = regexp.MustCompile(`\B[A-Z]`)
+
+// timelineOf gives the timeline that holds these parts of an item.
+func (r *run) timelineOf(kind *itemKind, parts partSet) *timeline {
+	key := timelineKey{kind, parts}
+	if made := r.timelines[key]; made != nil {
+		return made
+	}
+	types := slices.Concat(itemEvents, kind.events)
+	if parts.has(typesPart) {
+		types = append(types, typeEvents...)
+	}
+	enumValues := make([]string, len(types))
+	for i, name := range types {
+		enumValues[i] = strings.ToUpper(wordStart.ReplaceAllString(name, "_$0"))
+	}
+	r.timelines[key] = &timeline{
+		types: types,
+		arg:   batch.List("types", kind.graphQLType+"TimelineItemsItemType", enumValues),
+		scope: &warehouse.Scope{Table: "events", Key: []string{"item_id"}, Where: "type IN ('" + strings.Join(types, "', '") + "')"},
+	}
+	return r.timelines[key]
+}
+
+type timelineKey struct {
+	kind  *itemKind
+	parts partSet
+}
+
+// eventNode has the fields of every type of event. Each type fills a few.
+type eventNode struct {
+	Type      string `json:"__typename"`
+	ID        string
+	CreatedAt time.Time
+	Actor     *actorNode
+
+	Label, IssueType, PrevIssueType   named
+	Assignee, RequestedReviewer       *actorNode
+	Review                            reference
+	FromRepository                    struct{ ID, NameWithOwner string }
+	Commit, BeforeCommit, AfterCommit gitObject
+
+	StateReason, PreviousTitle, CurrentTitle, MilestoneTitle string
+	PreviousReviewState, PreviousRefName, CurrentRefName     string
+}
+
+type eventRow struct {
+	ID            string    `db:"id"`
+	ItemID        string    `db:"item_id"`
+	Type          string    `db:"type"`
+	ActorID       string    `db:"actor_id,null"`
+	CreatedAt     time.Time `db:"created_at"`
+	Position      int       `db:"position"`
+	Label         string    `db:"label,null"`
+	TargetID      string    `db:"target_id,null"`
+	TargetName    string    `db:"target_name,null"`
+	Value         string    `db:"value,null"`
+	PreviousValue string    `db:"previous_value,null"`
+}
+
+func (r *run) eventRows(itemID string, events []*eventNode) []eventRow {
+	rows := make([]eventRow, len(events))
+	for i, e := range events {
+		row := eventRow{
+			ID: e.ID, ItemID: itemID, Type: e.Type, ActorID: r.actorID(e.Actor), CreatedAt: e.CreatedAt, Position: i + 1, Label: e.Label.Name,
+			TargetID:      cmp.Or(r.actorID(e.Assignee), r.actorID(e.RequestedReviewer), e.Review.ID, e.FromRepository.ID),
+			TargetName:    e.FromRepository.NameWithOwner,
+			Value:         cmp.Or(e.StateReason, e.CurrentTitle, e.MilestoneTitle, e.IssueType.Name, e.CurrentRefName, e.Commit.OID, e.AfterCommit.OID),
+			PreviousValue: cmp.Or(e.PreviousTitle, e.PrevIssueType.Name, e.PreviousReviewState, e.PreviousRefName, e.BeforeCommit.OID),
+		}
+		if e.RequestedReviewer.isTeam() {
+			row.TargetID, row.TargetName = e.RequestedReviewer.ID, e.RequestedReviewer.CombinedSlug
+		}
+		if e.Type == "DemilestonedEvent" || e.Type == "IssueTypeRemovedEvent" {
+			row.Value, row.PreviousValue = "", row.Value
+		}
+		rows[i] = row
+	}
+	return rows
+}
+
+// timelineLooksShort reports whether the item's present state lacks the event that led to it.
+// That is the only sign GitHub gives of a timeline that it has cut.
+func (n *itemNode) timelineLooksShort() bool {
+	isClosed := false
+	labelled := map[string]bool{}
+	for _, e := range n.TimelineItems.Nodes {
+		switch e.Type {
+		case "ClosedEvent", "MergedEvent", "ReopenedEvent":
+			isClosed = e.Type != "ReopenedEvent"
+		case "LabeledEvent":
+			labelled[e.Label.Name] = true
+		}
+	}
+	return isClosed != (n.State != openState) || slices.ContainsFunc(n.Labels.Nodes, func(label *named) bool { return !labelled[label.Name] })
+}

@@ -1,0 +1,109 @@
+package mirror
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+// itemChanges is what a commit must know of its items beyond their rows.
+type itemChanges struct {
+	// fingerprints has each written item's new one, and "" for a deleted item.
+	fingerprints map[*itemKind]map[string]string
+	// In these items GitHub withheld a value, so a null must not overwrite what is stored.
+	keepEventDetails, keepIssueType []string
+}
+
+func (c *itemChanges) note(kind *itemKind, id, fingerprint string) {
+	if c.fingerprints == nil {
+		c.fingerprints = map[*itemKind]map[string]string{pullKind: {}, issueKind: {}}
+	}
+	c.fingerprints[kind][id] = fingerprint
+}
+
+// count compares the items with those stored, before they are written.
+func (c *itemChanges) count(ctx context.Context, lease *warehouse.Lease, tally *Tally) error {
+	for kind, written := range c.fingerprints {
+		if len(written) == 0 {
+			continue
+		}
+		stored, err := warehouse.Select[storedItem](ctx, lease,
+			"SELECT id, fingerprint FROM "+kind.table+" WHERE id IN (SELECT unnest(?::VARCHAR[]))", slices.Collect(maps.Keys(written)))
+		if err != nil {
+			return err
+		}
+		for _, fingerprint := range written {
+			if fingerprint != "" {
+				tally.New++
+			}
+		}
+		for _, old := range stored {
+			if written[old.ID] == "" {
+				tally.Deleted++
+				continue
+			}
+			if tally.New--; written[old.ID] != old.Fingerprint {
+				tally.Changed++
+			}
+		}
+	}
+	return nil
+}
+
+// deleteGone runs after the writes, so that it also undoes one in the same commit.
+func (c *itemChanges) deleteGone(ctx context.Context, lease *warehouse.Lease, _ *Tally) error {
+	var deletions changes
+	for _, written := range c.fingerprints {
+		for id, fingerprint := range written {
+			for _, scope := range itemScopes {
+				if fingerprint == "" {
+					deletions.remove(scope, id)
+				}
+			}
+		}
+	}
+	return deletions.Apply(ctx, lease)
+}
+
+// keptColumns are stored values that stand in for withheld ones.
+type keptColumns struct {
+	table, itemColumn string
+	columns, items    []string
+}
+
+func (c *itemChanges) kept() []keptColumns {
+	return slices.DeleteFunc([]keptColumns{
+		{"events", "item_id", []string{"target_id", "target_name", "value", "previous_value"}, c.keepEventDetails},
+		{"issues", "id", []string{"issue_type"}, c.keepIssueType},
+	}, func(k keptColumns) bool { return len(k.items) == 0 })
+}
+
+func (c *itemChanges) saveWithheld(ctx context.Context, lease *warehouse.Lease, _ *Tally) error {
+	for _, k := range c.kept() {
+		query := fmt.Sprintf("CREATE OR REPLACE TEMP TABLE kept_%s AS SELECT id, %s FROM %[1]s WHERE %[3]s IN (SELECT unnest(?::VARCHAR[]))",
+			k.table, strings.Join(k.columns, ", "), k.itemColumn)
+		if _, err := lease.Exec(ctx, query, k.items); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *itemChanges) restoreWithheld(ctx context.Context, lease *warehouse.Lease, _ *Tally) error {
+	for _, k := range c.kept() {
+		var assignments []string
+		for _, column := range k.columns {
+			assignments = append(assignments, fmt.Sprintf("%s = coalesce(written.%[1]s, kept.%[1]s)", column))
+		}
+		query := fmt.Sprintf("UPDATE %s written SET %s FROM kept_%[1]s kept WHERE written.id = kept.id; DROP TABLE kept_%[1]s",
+			k.table, strings.Join(assignments, ", "))
+		if _, err := lease.Exec(ctx, query); err != nil {
+			return err
+		}
+	}
+	return nil
+}

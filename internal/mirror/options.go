@@ -1,0 +1,149 @@
+package mirror
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/suggest"
+)
+
+// Options are what a target keeps from one sync to the next.
+type Options struct {
+	Since        string   `db:"since,null"`
+	NoOpen       bool     `db:"no_open"`
+	Only         []string `db:"only_streams"`
+	Skip         []string `db:"skip_streams"`
+	PublicOnly   bool     `db:"public_only"`
+	SkipArchived bool     `db:"skip_archived"`
+	Excludes     []string `db:"excludes"`
+}
+
+// Choices are the options given to one sync. A nil one leaves each target's own as it is.
+type Choices struct {
+	Since                            *string
+	NoOpen, PublicOnly, SkipArchived *bool
+	// Only and Skip are one option: either replaces both.
+	Only, Skip, Excludes *[]string
+}
+
+// Validate checks the choices before anything is asked or stored.
+func (c Choices) Validate() error {
+	options := c.over(Options{})
+	if _, err := parseSince(options.Since, time.Time{}); err != nil {
+		return err
+	}
+	for _, stream := range slices.Concat(options.Only, options.Skip) {
+		if !slices.Contains(Streams(), stream) {
+			return fmt.Errorf("there is no stream %.40q: %s", stream, suggest.Hint(stream, Streams()))
+		}
+	}
+	if !slices.ContainsFunc(Streams(), options.wants) {
+		return fmt.Errorf("--only and --skip leave no stream: keep one of %s", strings.Join(Streams(), ", "))
+	}
+	for _, pattern := range options.Excludes {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return fmt.Errorf("--exclude %.80q is not a valid pattern: use * and ?, as in 'legacy-*'", pattern)
+		}
+	}
+	return nil
+}
+
+func (c Choices) over(o Options) Options {
+	if c.Since != nil {
+		if o.Since = strings.TrimSpace(*c.Since); strings.EqualFold(o.Since, "all") {
+			o.Since = ""
+		}
+	}
+	if c.NoOpen != nil {
+		o.NoOpen = *c.NoOpen
+	}
+	if c.PublicOnly != nil {
+		o.PublicOnly = *c.PublicOnly
+	}
+	if c.SkipArchived != nil {
+		o.SkipArchived = *c.SkipArchived
+	}
+	if c.Only != nil || c.Skip != nil {
+		o.Only, o.Skip = tidyList(c.Only), tidyList(c.Skip)
+		if slices.Contains(o.Only, everyStream) {
+			o.Only = nil
+		}
+	}
+	if c.Excludes != nil {
+		o.Excludes = tidyList(c.Excludes)
+	}
+	return o
+}
+
+func tidyList(list *[]string) (tidy []string) {
+	if list == nil {
+		return nil
+	}
+	for _, entry := range *list {
+		if entry = strings.ToLower(strings.TrimSpace(entry)); entry != "" && !slices.Contains(tidy, entry) {
+			tidy = append(tidy, entry)
+		}
+	}
+	return tidy
+}
+
+func (o Options) wants(stream string) bool {
+	return (len(o.Only) == 0 || slices.Contains(o.Only, stream)) && !slices.Contains(o.Skip, stream)
+}
+
+// admits reports whether the options let a repository in.
+func (o Options) admits(row repositoryRow) bool {
+	if (o.PublicOnly && row.IsPrivate) || (o.SkipArchived && row.IsArchived) {
+		return false
+	}
+	return !slices.ContainsFunc(o.Excludes, func(pattern string) bool {
+		name := strings.ToLower(row.Name)
+		if !strings.Contains(pattern, "/") {
+			name = path.Base(name)
+		}
+		matched, _ := path.Match(pattern, name)
+		return matched
+	})
+}
+
+var relativeSince = regexp.MustCompile(`^(\d{1,5})([dw])$`)
+
+// parseSince gives the start of the wanted history, or the zero time for all of it.
+func parseSince(text string, now time.Time) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	if match := relativeSince.FindStringSubmatch(strings.ToLower(text)); match != nil {
+		days, _ := strconv.Atoi(match[1])
+		if match[2] == "w" {
+			days *= 7
+		}
+		return now.Truncate(24*time.Hour).AddDate(0, 0, -days), nil
+	}
+	for _, layout := range []string{time.DateOnly, "2006-01", time.RFC3339} {
+		if moment, err := time.Parse(layout, text); err == nil && moment.Year() >= 1970 {
+			return moment.UTC(), nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("--since is %.40q: use a date such as 2026-03-01, a span such as 90d or 12w, or all", text)
+}
+
+// span is the history that a sync wants of one stream.
+type span struct {
+	since time.Time // zero for all
+	open  bool      // open items too, however old
+}
+
+func (s span) join(other span) span { return span{earlier(s.since, other.since), s.open || other.open} }
+
+func earlier(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
+	}
+	return a
+}

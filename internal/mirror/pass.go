@@ -1,0 +1,253 @@
+package mirror
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/github/batch"
+	"github.com/hubtally/hubtally/internal/progress"
+)
+
+const (
+	// overlap is how far behind its watermark a pass starts, for replicas that lag.
+	overlap = 5 * time.Minute
+	// firstRecentPage is small because most repositories have few changes, and many share a request.
+	firstRecentPage = 20
+
+	probeWork = 10
+	stubWork  = 15
+)
+
+// itemKind is what differs between pull requests and issues.
+type itemKind struct {
+	stream, table, graphQLType string
+	prefix                     string // of its fragments' names
+	events                     []string
+}
+
+var (
+	pullKind  = &itemKind{Pulls, "pull_requests", "PullRequest", "Pull", pullEvents}
+	issueKind = &itemKind{Issues, "issues", "Issue", "Issue", issueEvents}
+	itemKinds = []*itemKind{pullKind, issueKind}
+)
+
+func (k *itemKind) fragment(name string) []string { return []string{k.prefix + name} }
+
+// stubOptional is what GitHub may withhold from a stub.
+var stubOptional = []string{"issueType"}
+
+// pass brings the pull requests or the issues of one repository up to date.
+type pass struct {
+	*run
+	repo *repository
+	kind *itemKind
+	key  streamKey
+	task *progress.Task
+
+	from      time.Time // where the coverage starts once the pass has finished
+	floor     time.Time // the listing stops below it
+	relisting bool      // the floor is from, and every stored item is known
+	hasOpen   bool      // old open items are stored, or will be
+
+	known    map[string]storedItem
+	seen     map[string]bool
+	suspects []string // items that GitHub did not find
+	work     *countdown
+	broke    error
+
+	total, highest int // GitHub's count, and the highest number seen
+	arrivals       int // items numbered above the last pass's highest
+	announced      int // items in the task's total that the listing has yet to reach
+}
+
+func (r *run) newPass(repo *repository, kind *itemKind) *pass {
+	p := &pass{
+		run: r, repo: repo, kind: kind, key: streamKey{repo.ID, kind.stream}, task: r.tracker.Task(kind.stream),
+		known: map[string]storedItem{}, seen: map[string]bool{},
+	}
+	wanted, covered, last := repo.spans[kind.stream], r.stored.coverage[p.key], r.stored.marks[p.key]
+	p.from, p.highest = covered.widened(wanted.since), last.HighestNumber
+	p.relisting = r.request.Full || !covered.reaches(wanted.since) || !holds(last.Fingerprint, p.parts().shape())
+	p.hasOpen = wanted.open || covered.IncludesOpen
+	// Even below --since: a hole after the last pass would leave stored items stale.
+	if p.floor = covered.To.Add(-overlap); p.relisting || p.floor.Before(p.from) {
+		p.floor = p.from
+	}
+	p.work = newCountdown(p.finish)
+	return p
+}
+
+func (p *pass) parts() (parts partSet) {
+	if p.kind == pullKind && p.has(teamsFeature) {
+		parts |= teamsPart
+	}
+	if p.kind == issueKind && p.has(typesFeature) {
+		parts |= typesPart
+	}
+	return parts
+}
+
+func (r *run) startPasses() error {
+	var passes []*pass
+	for _, repo := range r.repositories {
+		for _, kind := range itemKinds {
+			if repo.wants(kind.stream) {
+				repo.passes[kind] = r.newPass(repo, kind)
+				passes = append(passes, repo.passes[kind])
+			}
+		}
+	}
+	if err := r.loadItems(passes); err != nil {
+		return err
+	}
+	for _, p := range passes {
+		r.queue.Add(batch.Ask{ID: p.repo.ID, Fragments: p.kind.fragment("Probe"), Work: probeWork, Done: p.takeProbe})
+	}
+	return nil
+}
+
+func (p *pass) takeProbe(answer batch.Answer) error {
+	var probe struct {
+		Items batch.Page[struct{ UpdatedAt time.Time }]
+		Open  count
+	}
+	if _, p.broke = answer.Decode(&probe); p.broke == nil && !probe.Items.IsWhole() {
+		p.broke = batch.ErrHole
+	}
+	if p.broke != nil {
+		p.work.done()
+		return nil
+	}
+	p.total = probe.Items.TotalCount
+	if p.hasOpen && !p.from.IsZero() && !p.stored.coverage[p.key].IncludesOpen && probe.Open.TotalCount > 0 {
+		p.listOpen(probe.Open.TotalCount)
+	}
+	if newest := probe.Items.Nodes; len(newest) == 0 || newest[0].UpdatedAt.Before(p.floor) {
+		return p.afterListing(nil)
+	}
+	p.list()
+	return nil
+}
+
+// list reads stubs, the latest updated first, down to the floor.
+func (p *pass) list() {
+	walk := p.walk("List", p.total)
+	if !p.relisting {
+		walk.Ask.First = firstRecentPage
+	} else if p.floor.IsZero() {
+		p.announced = p.total
+		p.task.AddTotal(p.total)
+	}
+	highestBefore, isFirstPage := p.stored.marks[p.key].HighestNumber, true
+	walk.OnPage = func(page *batch.Page[stub], _ []string) (bool, error) {
+		if isFirstPage {
+			p.total, isFirstPage = page.TotalCount, false
+		}
+		if p.result.Estimate != nil && p.floor.IsZero() && len(p.known) == 0 {
+			p.extrapolate(page)
+			return false, nil
+		}
+		for _, s := range page.Nodes {
+			if s.UpdatedAt.Before(p.floor) {
+				return false, nil
+			}
+			if s.Number > highestBefore {
+				p.arrivals++
+			}
+			p.consider(s)
+		}
+		return true, nil
+	}
+	walk.OnEnd = p.afterListing
+	walk.Start(p.queue)
+}
+
+// listOpen reads the open items, which are wanted however old they are.
+func (p *pass) listOpen(open int) {
+	p.work.add()
+	walk := p.walk("OpenList", open)
+	walk.OnPage = func(page *batch.Page[stub], _ []string) (bool, error) {
+		for _, s := range page.Nodes {
+			p.consider(s)
+		}
+		return true, nil
+	}
+	walk.OnEnd = func(broke error) error {
+		if broke != nil {
+			p.broke = broke
+		}
+		p.work.done()
+		return nil
+	}
+	walk.Start(p.queue)
+}
+
+func (p *pass) walk(fragment string, expected int) batch.Walk[stub] {
+	return batch.Walk[stub]{
+		Ask:  batch.Ask{ID: p.repo.ID, Fragments: p.kind.fragment(fragment), Work: stubWork},
+		Path: []string{"items"}, Expected: expected, Optional: stubOptional,
+	}
+}
+
+// consider fetches an item unless the stored copy is current.
+func (p *pass) consider(s *stub) {
+	if p.seen[s.ID] {
+		return
+	}
+	p.seen[s.ID], p.highest = true, max(p.highest, s.Number)
+	stored := p.known[s.ID]
+	isCurrent := !p.request.Refetch && !stored.IsPending && holds(stored.Fingerprint, s.fingerprint(p.parts()))
+	switch {
+	case p.announced > 0:
+		if p.announced--; isCurrent {
+			p.task.Advance(1)
+		}
+	case !isCurrent:
+		p.task.AddTotal(1)
+	}
+	if !isCurrent {
+		p.fetch(s)
+	}
+}
+
+// afterListing looks for what a listing cannot show: silent changes, and items that left.
+func (p *pass) afterListing(broke error) error {
+	p.task.AddTotal(-p.announced)
+	p.announced = 0
+	expected := p.stored.marks[p.key].Total + p.arrivals
+	switch {
+	case broke != nil:
+		p.broke = fmt.Errorf("listing its %s: %w", p.kind.stream, broke)
+	case p.kind == issueKind && !p.repo.hasIssues:
+		// Switching issues off hides them all, and deletes none.
+	case !p.relisting && p.total > expected:
+		// Items have appeared with old times, as after an import.
+		p.relisting, p.floor = true, p.from
+		if err := p.loadItems([]*pass{p}); err != nil {
+			return err
+		}
+		p.list()
+		return nil
+	default:
+		p.recheckUnseen()
+		if !p.relisting && p.total < expected {
+			if err := p.huntDeleted(); err != nil {
+				return err
+			}
+		}
+	}
+	p.work.done()
+	return nil
+}
+
+// finish runs when nothing of the pass is in flight.
+func (p *pass) finish() {
+	switch {
+	case len(p.suspects) > 0:
+		p.confirmDeleted()
+	case p.broke != nil:
+		p.loseStream(p.repo, p.kind.stream, p.broke)
+	default:
+		p.cover(p.key, p.from, p.hasOpen, mark{Fingerprint: p.parts().shape(), Total: p.total, HighestNumber: p.highest})
+	}
+}

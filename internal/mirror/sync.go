@@ -1,0 +1,192 @@
+package mirror
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/github"
+	"github.com/hubtally/hubtally/internal/github/batch"
+	"github.com/hubtally/hubtally/internal/progress"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+// Request says what to sync.
+type Request struct {
+	// Without Targets, the stored ones are repeated, together with Configured.
+	Targets, Configured []Name
+	Choices
+	// Full lists every item again. Refetch also trusts no fingerprint.
+	Full, Refetch bool
+	// DryRun fills Result.Estimate, and stores nothing.
+	DryRun bool
+}
+
+// Result is what a sync did, whether or not it reached its end.
+type Result struct {
+	Targets      []string
+	Unknown      []Name // targets that GitHub does not find, which are not kept
+	Repositories int
+	Tally
+	Gaps     []Gap // those that this sync met
+	Estimate *Estimate
+}
+
+// Unread returns the gaps that another sync may fill.
+func (r *Result) Unread() []Gap {
+	return slices.DeleteFunc(slices.Clone(r.Gaps), func(gap Gap) bool { return !gap.IsRetryable })
+}
+
+// run is one sync. Apart from the store's timer, all of it happens on one goroutine.
+type run struct {
+	ctx     context.Context
+	request Request
+	client  *github.Client
+	queue   *batch.Queue
+	store   *store
+	tracker *progress.Tracker
+	stored  state
+	result  *Result
+
+	spentBefore     github.Status
+	startedAt       time.Time // by GitHub's clock, and before anything was listed
+	lacking         map[*feature]error
+	repositories    []*repository
+	repositoryByID  map[string]*repository
+	gaps            map[streamKey][]Gap
+	timelines       map[timelineKey]*timeline
+	recheckedActors actorRecheck
+	falseAlarms     int // timelines that looked short and were not
+}
+
+// Sync brings the warehouse up to date. What it has fetched is kept however it ends.
+func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, request Request, tracker *progress.Tracker) (*Result, error) {
+	library, err := loadFragments()
+	if err != nil {
+		return nil, err
+	}
+	if err := w.CheckHost(ctx, client.Endpoint().Host); err != nil {
+		return nil, err
+	}
+	if !request.DryRun {
+		release, err := w.Claim("sync")
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+	}
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
+	request.Full = request.Full || request.Refetch
+	r := &run{
+		ctx: ctx, request: request, client: client, queue: batch.NewQueue(client, library.Without()), tracker: tracker,
+		store: &store{warehouse: w, tracker: tracker, readOnly: request.DryRun}, result: &Result{}, spentBefore: client.Status(),
+		lacking: map[*feature]error{}, repositoryByID: map[string]*repository{}, gaps: map[streamKey][]Gap{},
+		timelines: map[timelineKey]*timeline{},
+	}
+	if request.DryRun {
+		r.result.Estimate = &Estimate{}
+	}
+	targets, err := r.begin()
+	if err != nil {
+		return nil, err
+	}
+	stop := r.store.commitRegularly(ctx, abort)
+	err = r.collect(targets)
+	stop()
+	return r.result, r.end(err)
+}
+
+func (r *run) write(add func(*changes)) { r.store.write(r.ctx, add) }
+
+// begin settles what is to be synced. Until it succeeds, no file is created or changed.
+func (r *run) begin() ([]*resolution, error) {
+	if err := r.loadState(); err != nil {
+		return nil, err
+	}
+	r.probeFeatures()
+	resolved, err := r.resolveTargets()
+	if err != nil {
+		return nil, err
+	}
+	r.startedAt = r.client.Now()
+	targets := r.adoptTargets(resolved)
+	if len(targets) == 0 {
+		return nil, UnknownError(r.result.Unknown)
+	}
+	r.write(func(c *changes) {
+		saveTargets(c, r.stored.targets)
+		r.recordStart(c)
+	})
+	return targets, r.store.commit(r.ctx)
+}
+
+// UnknownError words targets that GitHub does not find.
+func UnknownError(names []Name) error {
+	more := ""
+	if len(names) > 1 {
+		more = fmt.Sprintf(" and %d more", len(names)-1)
+	}
+	return fmt.Errorf("GitHub does not find %s%s: check the spelling, and that the token may see it", names[0], more)
+}
+
+func (r *run) collect(targets []*resolution) error {
+	finding := r.tracker.Task("repositories")
+	if err := r.findRepositories(targets); err != nil {
+		return err
+	}
+	r.result.Repositories = len(r.repositories)
+	finding.AddTotal(len(r.repositories))
+	finding.Advance(len(r.repositories))
+	finding.Finish()
+
+	var tasks []*progress.Task
+	for _, stream := range Streams() {
+		if slices.ContainsFunc(targets, func(t *resolution) bool { return t.reads(stream) }) {
+			tasks = append(tasks, r.tracker.Task(stream))
+		}
+	}
+	if err := r.startPasses(); err != nil {
+		return err
+	}
+	for _, repo := range r.repositories {
+		r.probeReleases(repo)
+		r.probeCommits(repo)
+	}
+	for _, one := range targets {
+		if one.reads(People) {
+			r.listPeople(one.target)
+		}
+	}
+	r.recheckActors()
+	if err := r.queue.Run(r.ctx); err != nil {
+		return err
+	}
+	if err := r.settleActors(); err != nil {
+		return err
+	}
+	r.reportFeatures()
+	for _, task := range tasks {
+		task.Finish()
+	}
+	return nil
+}
+
+// reads reports whether a stream applies to the target: people belong to an organization alone.
+func (one *resolution) reads(stream string) bool {
+	return one.err == nil && one.wants(stream) && (stream != People || one.Kind == organizationKind)
+}
+
+// end commits what is left, and records the run.
+func (r *run) end(stopped error) error {
+	for _, gaps := range r.gaps {
+		r.result.Gaps = append(r.result.Gaps, gaps...)
+	}
+	slices.SortFunc(r.result.Gaps, func(a, b Gap) int { return cmp.Or(cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Stream, b.Stream)) })
+	r.write(func(c *changes) { r.recordEnd(c, stopped) })
+	failure := r.store.commit(r.ctx)
+	r.result.Tally = r.store.tally
+	return cmp.Or(failure, stopped)
+}
