@@ -87,8 +87,8 @@ func IsForbidden(err error) bool {
 	return ok && field.Type == "FORBIDDEN"
 }
 
-// isFinal tells a refusal, which asking again cannot change, from a fault.
-func isFinal(e github.GraphQLError) bool { return e.Type == "FORBIDDEN" || e.Type == "NOT_FOUND" }
+// isFault tells a fault from a refusal, which asking again cannot change.
+func isFault(e github.GraphQLError) bool { return e.Type != "FORBIDDEN" && e.Type != "NOT_FOUND" }
 
 // Decode unpacks a whole answer. GitHub may withhold the optional fields, and the names
 // of those that it did withhold are returned. Any other error in the answer fails it.
@@ -98,7 +98,7 @@ func (a Answer) Decode(into any, optional ...string) (withheld []string, err err
 	}
 	for _, e := range a.Errors {
 		at := slices.IndexFunc(optional, func(field string) bool { return slices.Contains(e.Path, field) })
-		if at < 0 || !isFinal(e) {
+		if at < 0 || isFault(e) {
 			return nil, fmt.Errorf("%s: %w", strings.Join(e.Path, "."), &FieldError{e})
 		}
 		withheld = append(withheld, optional[at])

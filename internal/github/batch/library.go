@@ -26,9 +26,8 @@ type selection struct {
 	text      string   // variables end in groupMark, which a request replaces
 	variables []string // in order of first use
 	spreads   []string // direct ones
-	// GitHub charges for fixed + perRow × $first connections.
-	fixed, perRow int
-	timelines     int
+	// Connections are what GitHub charges for.
+	connections, timelines times
 }
 
 const groupMark = "\x00"
@@ -91,6 +90,9 @@ func (l *Library) selection(names []string) *selection {
 		}
 		p.text.WriteString("...on " + fragment.TypeCondition)
 		p.block(fragment.SelectionSet, times{fixed: 1})
+	}
+	if p.text.Len() == 0 {
+		p.text.WriteString("__typename") // all of it was dropped
 	}
 	l.selections[key] = p.result()
 	return l.selections[key]

@@ -24,9 +24,10 @@ type load struct {
 
 // Connections gives what an ask adds to GitHub's cost formula, in which 100 make a point.
 func (l *Library) Connections(ask *Ask) int {
-	s := l.selection(ask.Fragments)
-	return s.fixed + s.perRow*ask.First
+	return l.selection(ask.Fragments).connections.at(ask.First)
 }
+
+func (l *Library) timelines(ask *Ask) int { return l.selection(ask.Fragments).timelines.at(ask.First) }
 
 // WorkShare gives the part of one full request that so much work takes up.
 func WorkShare(work int) float64 { return float64(work) / maxWork }
@@ -35,7 +36,7 @@ func WorkShare(work int) float64 { return float64(work) / maxWork }
 func (l *Library) Share(ask *Ask, followUps int) float64 {
 	return max(
 		float64(l.Connections(ask)+followUps)/maxConnections,
-		float64(l.selection(ask.Fragments).timelines)/MaxTimelines,
+		float64(l.timelines(ask))/MaxTimelines,
 		WorkShare(ask.Work),
 	)
 }
@@ -51,7 +52,7 @@ func tighter(a, b int) int {
 // add takes the ask if it fits. An empty request takes anything.
 func (d *load) add(library *Library, ask *Ask) bool {
 	connections := d.connections + library.Connections(ask)
-	timelines := d.timelines + library.selection(ask.Fragments).timelines
+	timelines := d.timelines + library.timelines(ask)
 	work := d.work + ask.Work
 	maxPeers, maxTimelines := tighter(d.maxPeers, ask.maxPeers), tighter(d.maxTimelines, ask.MaxTimelines)
 	fits := float64(connections) <= maxConnections*d.scale && float64(work) <= maxWork*d.scale &&

@@ -47,7 +47,7 @@ type Walk[T any] struct {
 
 // Start queues the walk's first page.
 func (w Walk[T]) Start(q *Queue) {
-	w.cursors = map[string]bool{w.Ask.After: true}
+	w.cursors = map[string]bool{"": true, w.Ask.After: true} // no cursor leads back to the start
 	w.ask(q, w.Ask.After, tighter(w.Ask.First, MaxPage))
 }
 
@@ -96,7 +96,8 @@ func (w *Walk[T]) decode(answer Answer) (page *Page[T], withheld []string, err e
 	if withheld, err = answer.Decode(&page, w.Optional...); err != nil {
 		return nil, nil, err
 	}
-	if page == nil || (!page.IsWhole() && !slices.Contains(withheld, "nodes")) {
+	// A null in place of the rows must not pass for an empty list.
+	if page == nil || ((page.Nodes == nil || !page.IsWhole()) && !slices.Contains(withheld, "nodes")) {
 		return nil, nil, ErrHole
 	}
 	return page, withheld, nil

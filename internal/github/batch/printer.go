@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +11,14 @@ import (
 
 // times is how often GitHub would fetch a field: fixed + perRow × $first.
 type times struct{ fixed, perRow int }
+
+func (t times) at(first int) int { return t.fixed + t.perRow*first }
+
+// add counts so many fields, of which each is fetched that often.
+func (t *times) add(each times, fields int) {
+	t.fixed += each.fixed * fields
+	t.perRow += each.perRow * fields
+}
 
 // printer writes selections compactly and adds up what GitHub charges for them.
 type printer struct {
@@ -53,12 +62,9 @@ func (p *printer) spread(name string, each times) {
 	}
 	p.text.WriteString("..." + name + " ")
 	p.made.spreads = append(p.made.spreads, name)
-	p.charge(each, p.library.shared(name).fixed)
-}
-
-func (p *printer) charge(each times, connections int) {
-	p.made.fixed += each.fixed * connections
-	p.made.perRow += each.perRow * connections
+	shared := p.library.shared(name)
+	p.made.connections.add(each, shared.connections.fixed)
+	p.made.timelines.add(each, shared.timelines.fixed)
 }
 
 func (p *printer) field(field *ast.Field, each times) {
@@ -74,15 +80,15 @@ func (p *printer) field(field *ast.Field, each times) {
 		p.text.WriteByte(')')
 	}
 	if field.Name == "timelineItems" {
-		p.made.timelines++
+		p.made.timelines.add(each, 1)
 	}
 	// A connection without a page size only counts, and is free.
-	if first := field.Arguments.ForName("first"); first != nil {
-		p.charge(each, 1)
-		if size, err := strconv.Atoi(first.Value.Raw); err == nil {
+	if bound := cmp.Or(field.Arguments.ForName("first"), field.Arguments.ForName("last")); bound != nil {
+		p.made.connections.add(each, 1)
+		if size, err := strconv.Atoi(bound.Value.Raw); err == nil {
 			each = times{each.fixed * size, each.perRow * size}
 		} else {
-			each = times{perRow: each.fixed + each.perRow*MaxPage}
+			each = times{perRow: each.at(MaxPage)}
 		}
 	}
 	if len(field.SelectionSet) > 0 {

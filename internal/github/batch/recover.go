@@ -18,8 +18,8 @@ func (q *Queue) recover(ctx context.Context, groups []*group, err error) error {
 	isHeavy := errors.Is(err, github.ErrTooHeavy)
 	switch {
 	case IsUnsupported(err):
-		// The text is at fault, not a node, so asks that share it share the verdict.
-		if !slices.ContainsFunc(groups, func(g *group) bool { return g.selection != groups[0].selection }) {
+		// The text or an enum value is at fault, not a node, so asks that share both share the verdict.
+		if !slices.ContainsFunc(groups, func(g *group) bool { return g.selection != groups[0].selection || !sameArgs(g.asks[0], asks[0]) }) {
 			return fail(asks, err)
 		}
 	case isHeavy || isRefused || errors.Is(err, github.ErrUnavailable):

@@ -20,7 +20,11 @@ type group struct {
 func (g *group) accepts(ask *Ask, s *selection) bool {
 	lead := g.asks[0]
 	return ask.ID != "" && len(g.asks) < MaxPage && s == g.selection && ask.First == lead.First && ask.After == lead.After &&
-		slices.EqualFunc(ask.Args, lead.Args, func(a, b Arg) bool { return bytes.Equal(a.value, b.value) })
+		sameArgs(ask, lead)
+}
+
+func sameArgs(a, b *Ask) bool {
+	return slices.EqualFunc(a.Args, b.Args, func(a, b Arg) bool { return a.Name == b.Name && bytes.Equal(a.value, b.value) })
 }
 
 func (l *Library) group(asks []*Ask) []*group {
@@ -140,7 +144,8 @@ func answerAt(prefix []string, value json.RawMessage, all []github.GraphQLError)
 	case notFound:
 		return Answer{Err: ErrNotFound}
 	case len(own) > 0:
-		return Answer{Err: &FieldError{own[0]}}
+		// A refusal beside a fault must not hide that asking again may help.
+		return Answer{Err: &FieldError{own[max(0, slices.IndexFunc(own, isFault))]}}
 	case len(prefix) == 1 && value != nil:
 		return Answer{Err: ErrNotFound} // repositoryOwner reports an unknown login as a bare null
 	default:
@@ -151,7 +156,7 @@ func answerAt(prefix []string, value json.RawMessage, all []github.GraphQLError)
 // isFaulty reports whether asking again might give a better answer.
 func (a Answer) isFaulty() bool {
 	if field, ok := errors.AsType[*FieldError](a.Err); ok {
-		return !isFinal(field.GraphQLError)
+		return isFault(field.GraphQLError)
 	}
-	return errors.Is(a.Err, errNoAnswer) || slices.ContainsFunc(a.Errors, func(e github.GraphQLError) bool { return !isFinal(e) })
+	return errors.Is(a.Err, errNoAnswer) || slices.ContainsFunc(a.Errors, isFault)
 }
