@@ -25,6 +25,8 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 	"exits": scriptExits,
 	"seed":  scriptSeed,
 	"claim": scriptClaim,
+	"write": scriptWrite,
+	"hub":   scriptHub,
 }
 
 func TestMain(m *testing.M) {
@@ -49,6 +51,8 @@ func TestScripts(t *testing.T) {
 		UpdateScripts: os.Getenv("UPDATE_SCRIPTS") != "",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GITHUB_API_URL", stray.URL)
+			env.Setenv("GH_PATH", "no-such-gh") // nor may it find the user's login
+			env.Values[hubKey{}] = &hubSlot{}
 			return nil
 		},
 	})
@@ -67,6 +71,16 @@ func scriptExits(ts *testscript.TestScript, negated bool, args []string) {
 	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit code %d, want %s", code, args[0])
 	}
+}
+
+// write FILE TEXT writes text with Go's escapes, for bytes that an editor or git might change in a script.
+func scriptWrite(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 2 {
+		ts.Fatalf("usage: write FILE TEXT")
+	}
+	text, err := strconv.Unquote(`"` + args[1] + `"`)
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o600))
 }
 
 // seed FILE runs a file of SQL on the default warehouse, which it creates if need be.

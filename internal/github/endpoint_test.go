@@ -46,3 +46,18 @@ func TestBadEndpoints(t *testing.T) {
 		equal(t, "secret shown for "+address, err != nil && strings.Contains(err.Error(), "secret"), false)
 	}
 }
+
+func TestWebHost(t *testing.T) {
+	for address, want := range map[string]string{
+		"https://api.github.com":          "github.com",
+		"https://api.acme.ghe.com":        "acme.ghe.com",
+		"https://Git.Example:8443/api/v3": "git.example",
+		"https://[2001:db8::1]/api/v3":    "2001:db8::1",
+		"http://127.0.0.1:81":             "",
+		"http://localhost:81":             "",
+	} {
+		endpoint, err := ParseEndpoint(address)
+		equal(t, "error", err, nil)
+		equal(t, address, endpoint.WebHost(), want)
+	}
+}

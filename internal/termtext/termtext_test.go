@@ -22,3 +22,23 @@ func TestWording(t *testing.T) {
 		}
 	}
 }
+
+func TestShellWord(t *testing.T) {
+	for text, want := range map[string]string{
+		"data/acme-1_a.duckdb": "data/acme-1_a.duckdb",
+		"":                     "''",
+		"my data":              "'my data'",
+		"it's":                 `'it'\''s'`,
+		"$HOME":                "'$HOME'",
+		"`id`":                 "'`id`'",
+		"a;b":                  "'a;b'",
+		"*.duckdb":             "'*.duckdb'",
+		"~/a":                  "'~/a'",
+		`a\b`:                  `'a\b'`,
+		"a\n":                  "'a\n'",
+	} {
+		if got := ShellWord(text); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
