@@ -1,0 +1,41 @@
+package bench
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/hubtally/hubtally/internal/fakehub"
+)
+
+// ampleQuota keeps waits for the quota out of a measurement.
+const ampleQuota = 10_000_000
+
+func BenchmarkFirstSync(b *testing.B) {
+	for _, pulls := range []int{10_000, 100_000} {
+		b.Run(fmt.Sprintf("pulls=%d", pulls), func(b *testing.B) { firstSync(b, pulls) })
+	}
+}
+
+func firstSync(b *testing.B, pulls int) {
+	hub := fakehub.Start(fakehub.Uniform(pulls), fakehub.Options{Limit: ampleQuota})
+	defer hub.Close()
+	var total usage
+	for b.Loop() {
+		b.StopTimer()
+		w := newWorkspace(b, hub.URL)
+		b.StartTimer()
+		_, used := w.run("sync", "acme/uniform")
+		b.StopTimer()
+		total = usage{total.CPU + used.CPU, max(total.PeakBytes, used.PeakBytes)}
+		stored, _ := w.run("sql", "--format", "csv", "SELECT (SELECT count(*) FROM pull_requests) AS pulls, count(*) AS inline FROM review_comments")
+		if want := fmt.Sprintf("pulls,inline\n%d,%d\n", pulls, 2*pulls); string(stored) != want {
+			b.Fatalf("the sync stored %q, want %q", stored, want)
+		}
+		b.StartTimer()
+	}
+	runs, stats := float64(b.N), hub.Stats()
+	b.ReportMetric(float64(stats.Requests)/runs, "requests")
+	b.ReportMetric(float64(stats.Points)/runs, "points")
+	b.ReportMetric(total.CPU.Seconds()*1000/runs/float64(pulls), "cpu-ms/pull")
+	total.reportPeak(b)
+}
