@@ -162,6 +162,7 @@ func (r *run) refetchItemsOf(actors []string) error {
 		for _, kind := range itemKinds {
 			c.Exec(`INSERT INTO pending_items SELECT id, repository_id, $2, number FROM `+kind.table+`
 				WHERE id IN (SELECT item_id FROM `+itemActors+` WHERE actor_id`+isVanished+`)
+				AND repository_id IN (SELECT id FROM repositories WHERE gone_at IS NULL)
 				AND id NOT IN (SELECT item_id FROM pending_items)`, actors, kind.stream)
 		}
 	})

@@ -136,7 +136,7 @@ func (b *branch) walkAll(tip, cursor string) {
 	}
 	walk.OnEnd = func(broke error) error {
 		switch {
-		case broke != nil && cursor != "": // the cursor has expired, or that tip is gone
+		case broke != nil && (cursor != "" || tip != b.tip): // the cursor has expired, or that tip is gone
 			b.walkAll(b.tip, "")
 		case broke != nil:
 			b.loseStream(b.repo, Commits, broke)

@@ -59,7 +59,7 @@ func (s *stub) fingerprint(parts partSet) string {
 	words := parts.shape() + " " + digest(fmt.Sprint(
 		s.Repository, s.Number, s.State, s.UpdatedAt.Unix(), s.Milestone, s.HeadRefOID, s.ReviewDecision, s.TotalCommentsCount,
 		s.ReactionCount, s.LabelCount, s.AssigneeCount, s.CommentCount, s.ReviewCount, s.RequestCount, s.CommitCount))
-	if parts.has(typesPart) && s.IssueType.Name != "" {
+	if parts.has(typesPart) {
 		words += " t" + digest(s.IssueType.Name)
 	}
 	return words

@@ -37,7 +37,7 @@ func (c Choices) Validate() error {
 	if _, err := parseSince(options.Since, time.Time{}); err != nil {
 		return err
 	}
-	for _, stream := range slices.Concat(options.Only, options.Skip) {
+	for _, stream := range slices.Concat(slices.DeleteFunc(tidyList(c.Only), isEveryStream), options.Skip) {
 		if !slices.Contains(Streams(), stream) {
 			return fmt.Errorf("there is no stream %.40q: %s", stream, suggest.Hint(stream, Streams()))
 		}
@@ -70,7 +70,7 @@ func (c Choices) over(o Options) Options {
 	}
 	if c.Only != nil || c.Skip != nil {
 		o.Only, o.Skip = tidyList(c.Only), tidyList(c.Skip)
-		if slices.Contains(o.Only, everyStream) {
+		if slices.ContainsFunc(o.Only, isEveryStream) {
 			o.Only = nil
 		}
 	}
@@ -79,6 +79,8 @@ func (c Choices) over(o Options) Options {
 	}
 	return o
 }
+
+func isEveryStream(name string) bool { return name == everyStream }
 
 func tidyList(list *[]string) (tidy []string) {
 	if list == nil {
@@ -111,6 +113,9 @@ func (o Options) admits(row repositoryRow) bool {
 	})
 }
 
+// firstYear is where git's dates begin.
+const firstYear = 1970
+
 var relativeSince = regexp.MustCompile(`^(\d{1,5})([dw])$`)
 
 // parseSince gives the start of the wanted history, or the zero time for all of it.
@@ -123,10 +128,13 @@ func parseSince(text string, now time.Time) (time.Time, error) {
 		if match[2] == "w" {
 			days *= 7
 		}
-		return now.Truncate(24*time.Hour).AddDate(0, 0, -days), nil
+		if start := now.Truncate(24*time.Hour).AddDate(0, 0, -days); start.Year() >= firstYear {
+			return start, nil
+		}
+		return time.Time{}, nil
 	}
 	for _, layout := range []string{time.DateOnly, "2006-01", time.RFC3339} {
-		if moment, err := time.Parse(layout, text); err == nil && moment.Year() >= 1970 {
+		if moment, err := time.Parse(layout, text); err == nil && moment.Year() >= firstYear {
 			return moment.UTC(), nil
 		}
 	}

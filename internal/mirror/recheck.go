@@ -15,7 +15,6 @@ type storedItem struct {
 	RepositoryID string `db:"repository_id"`
 	Number       int    `db:"number"`
 	Fingerprint  string `db:"fingerprint"`
-	IsOpen       bool   `db:"is_open"`
 	IsPending    bool   `db:"is_pending"`
 }
 
@@ -37,10 +36,10 @@ func (r *run) loadItems(passes []*pass) error {
 			}
 			items, err := warehouse.Select[storedItem](r.ctx, lease, `
 				WITH wanted AS (SELECT unnest($1::VARCHAR[]) AS repository_id, unnest($2::VARCHAR[])::TIMESTAMP AS floor)
-				SELECT id, repository_id, number, fingerprint, state = 'OPEN' AS is_open, false AS is_pending
+				SELECT id, repository_id, number, fingerprint, false AS is_pending
 				FROM `+kind.table+` JOIN wanted USING (repository_id) WHERE state = 'OPEN' OR updated_at >= floor
 				UNION ALL
-				SELECT item_id, repository_id, number, '', false, true
+				SELECT item_id, repository_id, number, '', true
 				FROM pending_items JOIN wanted USING (repository_id) WHERE stream = $3`, ids, floors, kind.stream)
 			if err != nil {
 				return err
@@ -55,10 +54,11 @@ func (r *run) loadItems(passes []*pass) error {
 	})
 }
 
-// recheckUnseen reads, by id, the stubs of the stored items that may have changed unseen.
+// recheckUnseen reads, by id, the stubs of the known items that the listing did not meet:
+// the open and the pending ones, and those that have left their place.
 func (p *pass) recheckUnseen() {
 	for id, item := range p.known {
-		if !p.seen[id] && (p.relisting || item.IsOpen || item.IsPending) {
+		if !p.seen[id] {
 			p.recheck(item)
 		}
 	}
@@ -73,9 +73,9 @@ func (p *pass) recheck(item storedItem) {
 func (p *pass) huntDeleted() error {
 	return p.read(func(lease *warehouse.Lease) error {
 		items, err := warehouse.Select[storedItem](p.ctx, lease,
-			"SELECT id, number FROM "+p.kind.table+" WHERE repository_id = ? AND state <> 'OPEN'", p.repo.ID)
+			"SELECT id, number FROM "+p.kind.table+" WHERE repository_id = ?", p.repo.ID)
 		for _, item := range items {
-			if !p.seen[item.ID] && !p.known[item.ID].IsPending {
+			if _, isRechecked := p.known[item.ID]; !p.seen[item.ID] && !isRechecked {
 				p.lookUp(item, []string{"Whereabouts"}, lookupWork, func(*stub) {})
 			}
 		}

@@ -91,9 +91,9 @@ func (r *run) listReleases(repo *repository, seen mark) {
 			warehouse.Replace(&c.Batch, releaseScope, []string{repo.ID}, rows...)
 			c.before = append(c.before, countReleases(repo.ID, rows))
 		})
-		// A draft published late sorts as old, out of the probe's sight, so keep listing.
-		if slices.ContainsFunc(rows[min(len(rows), probedReleases):], func(row releaseRow) bool { return row.IsDraft }) {
-			seen.Fingerprint = ""
+		// Keep listing if the probe was out of date, or has a draft out of its sight: published late, it sorts as old.
+		if len(rows) != seen.Total || slices.ContainsFunc(rows[min(len(rows), probedReleases):], func(row releaseRow) bool { return row.IsDraft }) {
+			seen = mark{Total: len(rows)}
 		}
 		r.cover(streamKey{repo.ID, Releases}, time.Time{}, true, seen)
 		return nil

@@ -91,20 +91,8 @@ func (r *run) admit(node *repositoryNode, t *target) bool {
 }
 
 func (r *run) saveRepository(row repositoryRow) {
-	old, isStored := r.stored.repositories[row.ID]
 	r.stored.repositories[row.ID] = row
-	r.write(func(c *changes) {
-		warehouse.Replace(&c.Batch, repositoryScope, []string{row.ID}, row)
-		if !isStored || old.Name == row.Name {
-			return
-		}
-		// A rename moves no item's updatedAt, so nothing else would correct these.
-		for _, table := range []string{"pull_requests", "issues", "releases"} {
-			c.Exec("UPDATE "+table+" SET url = $1 || substr(url, length($2) + 1) WHERE repository_id = $3 AND starts_with(url, $2 || '/')",
-				row.URL, old.URL, row.ID)
-		}
-		c.Exec(`UPDATE gaps SET subject = $1 || regexp_extract(subject, '#\d+$') WHERE repository_id = $2`, row.Name, row.ID)
-	})
+	r.write(func(c *changes) { warehouse.Replace(&c.Batch, repositoryScope, []string{row.ID}, row) })
 }
 
 // listRepositories admits an owner's repositories.

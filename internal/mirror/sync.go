@@ -185,7 +185,10 @@ func (r *run) end(stopped error) error {
 		r.result.Gaps = append(r.result.Gaps, gaps...)
 	}
 	slices.SortFunc(r.result.Gaps, func(a, b Gap) int { return cmp.Or(cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Stream, b.Stream)) })
-	r.write(func(c *changes) { r.recordEnd(c, stopped) })
+	r.write(func(c *changes) {
+		spreadNames(c)
+		r.recordEnd(c, stopped)
+	})
 	failure := r.store.commit(r.ctx)
 	r.result.Tally = r.store.tally
 	return cmp.Or(failure, stopped)

@@ -57,7 +57,7 @@ func ParseName(text, host string) (Name, error) {
 	valid := len(parts) <= 2 && loginPattern.MatchString(parts[0])
 	if valid && len(parts) == 2 {
 		parts[1] = strings.TrimSuffix(parts[1], ".git")
-		valid = repositoryPattern.MatchString(parts[1]) && parts[1] != "." && parts[1] != ".."
+		valid = repositoryPattern.MatchString(parts[1]) && parts[1] != "." && parts[1] != ".." && !strings.HasSuffix(parts[1], ".git")
 	}
 	if !valid {
 		return "", fmt.Errorf("%.80q is not a target: %s", path, targetForms)

@@ -1,0 +1,86 @@
+package mirror
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/github"
+)
+
+func TestRequestBudgets(t *testing.T) {
+	g := newRig(t, fakehub.Uniform(1000))
+	first := g.syncWhole(of("acme/uniform"), noPeople)
+	again := g.sync(Request{}).cost
+	t.Logf("first: %+v; again: %+v", first.cost, again)
+	if first.cost.Requests > 72 || first.cost.Points > 72 {
+		t.Errorf("the first sync took %d requests and %d points, want at most 72", first.cost.Requests, first.cost.Points)
+	}
+	if again.Requests > 4 {
+		t.Errorf("a sync with nothing changed took %d requests, want at most 4", again.Requests)
+	}
+	for _, task := range first.shown.Tasks {
+		if !task.Finished || (task.Total != 0 && task.Done != task.Total) || (task.Name == Pulls && task.Total != 1000) {
+			t.Errorf("the panel ends with %+v", task)
+		}
+	}
+}
+
+func TestDryRunForetellsTheSyncAndStoresNothing(t *testing.T) {
+	world := fakehub.Company(1, newYear, 400)
+	g := newRig(t, world)
+	dry := g.sync(Request{Targets: []Name{"acme"}, DryRun: true})
+	if files, _ := os.ReadDir(filepath.Dir(g.warehouse.Path())); len(files) > 0 {
+		t.Errorf("a dry run left %v", files)
+	}
+	spent, expected := g.syncWhole(of("acme")).cost.Points, g.expected()
+	foretold := 0
+	for stream, table := range map[string]string{Pulls: "pull_requests", Issues: "issues", Releases: "releases", Commits: "commits"} {
+		items, points := dry.Estimate.Of(stream)
+		if foretold += points; items != len(expected[table]) {
+			t.Errorf("foretold %d %s, want %d", items, stream, len(expected[table]))
+		}
+	}
+	if foretold*3 < spent*2 || foretold*2 > spent*3 || dry.cost.Points*2 > spent {
+		t.Errorf("the dry run spent %d points to foretell %d, and the sync took %d", dry.cost.Points, foretold, spent)
+	}
+
+	g.edit(func() { world.Comment(world.Repositories[0].Pulls[0], nil, "Late") })
+	unchanged := g.wantUntouched()
+	dry = g.sync(Request{DryRun: true, Choices: Choices{Only: listOf(Pulls, Commits)}})
+	pulls, _ := dry.Estimate.Of(Pulls)
+	commits, _ := dry.Estimate.Of(Commits)
+	want(t, "pull requests and commits left", []int{pulls, commits}, 1, 0)
+	unchanged()
+}
+
+func (g *rig) file() []byte {
+	g.t.Helper()
+	content, err := os.ReadFile(g.warehouse.Path())
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
+		g.t.Fatal(err)
+	}
+	return content
+}
+
+// wantUntouched returns a check that no byte of the file has changed since this call.
+func (g *rig) wantUntouched() func() {
+	before := g.file()
+	return func() {
+		g.t.Helper()
+		if !bytes.Equal(before, g.file()) {
+			g.t.Error("the warehouse file has changed")
+		}
+	}
+}
+
+func TestDurationIncludesWaitsForTheQuota(t *testing.T) {
+	t.Parallel()
+	status := github.Status{Concurrency: 8, GraphQL: github.Quota{Known: true, Limit: 5000, Remaining: 100, Reset: newYear.Add(30 * time.Minute)}}
+	got := []time.Duration{Duration(80, 9, status, newYear), Duration(80, 1, status, newYear), Duration(101, 9, status, newYear), Duration(5101, 9, status, newYear)}
+	want(t, "durations", got, 30*time.Second, 48*time.Second, 30*time.Minute, 90*time.Minute)
+}

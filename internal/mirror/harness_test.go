@@ -1,0 +1,215 @@
+package mirror
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/github"
+	"github.com/hubtally/hubtally/internal/progress"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+const day = 24 * time.Hour
+
+var newYear = time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC)
+
+// scene is a small world to build on: acme with two members, a team and the empty repository app.
+type scene struct {
+	*fakehub.World
+	otter, heron *fakehub.Actor
+	acme         *fakehub.Organization
+	core         *fakehub.Team
+	app          *fakehub.Repository
+}
+
+func newScene() *scene {
+	w := fakehub.NewWorld(newYear)
+	s := &scene{World: w, otter: w.AddUser("otter"), heron: w.AddUser("heron")}
+	s.acme = w.AddOrganization("acme", s.otter, s.heron)
+	s.core, s.app = w.AddTeam(s.acme, "Core", s.heron), w.AddRepository(s.acme, "app")
+	return s
+}
+
+func (s *scene) mergedPull(r *fakehub.Repository) *fakehub.Item {
+	it := s.OpenPull(r, s.otter, "Merged")
+	s.Comment(it, s.heron, "Thanks")
+	s.Merge(it, s.heron)
+	return it
+}
+
+func (s *scene) closedIssue(r *fakehub.Repository) *fakehub.Item {
+	it := s.OpenIssue(r, s.otter, "Closed")
+	s.Comment(it, s.heron, "Done")
+	s.Close(it, s.heron)
+	return it
+}
+
+// rig is a hub and a warehouse, with the collector between them.
+type rig struct {
+	t         *testing.T
+	hub       *fakehub.Hub
+	warehouse *warehouse.Warehouse
+	options   github.Options
+}
+
+// newRig serves a world an hour after its last change, and makes the test parallel.
+func newRig(t *testing.T, world *fakehub.World) *rig {
+	t.Helper()
+	return newRigWith(t, world, fakehub.Options{})
+}
+
+func newRigWith(t *testing.T, world *fakehub.World, options fakehub.Options) *rig {
+	t.Helper()
+	t.Parallel()
+	world.Advance(time.Hour)
+	hub := fakehub.Start(world, options)
+	t.Cleanup(hub.Close)
+	endpoint, err := github.ParseEndpoint(hub.URL)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &rig{
+		t: t, hub: hub, warehouse: warehouse.New(warehouse.Options{Path: filepath.Join(t.TempDir(), "test.duckdb")}),
+		options: github.Options{Endpoint: endpoint, Credentials: github.StaticToken("test-token"), BackoffUnit: time.Microsecond},
+	}
+}
+
+// edit changes the world, with an hour on either side so that no overlap hides a miss.
+func (g *rig) edit(change func()) {
+	g.hub.Advance(time.Hour)
+	g.hub.Edit(func(*fakehub.World) { change() })
+	g.hub.Advance(time.Hour)
+}
+
+// synced is what one sync returned, showed and cost.
+type synced struct {
+	*Result
+	shown progress.Snapshot
+	cost  fakehub.Stats
+}
+
+func (g *rig) try(ctx context.Context, request Request) (synced, error) {
+	g.hub.ResetStats()
+	tracker := progress.New()
+	result, err := Sync(ctx, github.New(g.options), g.warehouse, request, tracker)
+	return synced{result, tracker.Snapshot(), g.hub.Stats()}, err
+}
+
+// sync runs a sync that must reach its end.
+func (g *rig) sync(request Request) synced {
+	g.t.Helper()
+	done, err := g.try(g.t.Context(), request)
+	if err != nil {
+		g.t.Fatalf("sync: %v", err)
+	}
+	return done
+}
+
+// syncWhole runs a sync that must leave the warehouse equal to the server, with no gap.
+func (g *rig) syncWhole(request Request, adjust ...func(tables)) synced {
+	g.t.Helper()
+	done := g.sync(request)
+	want(g.t, "gaps met", gapNames(done.Gaps))
+	g.wantMirror(adjust...)
+	return done
+}
+
+// interrupt runs a sync and cancels it at the first request for which when holds.
+func (g *rig) interrupt(request Request, when func(fakehub.Request) bool) {
+	g.t.Helper()
+	ctx, cancel := context.WithCancel(g.t.Context())
+	defer cancel()
+	g.at(when, cancel)
+	defer g.hub.SetFaults(fakehub.Faults{})
+	if _, err := g.try(ctx, request); err == nil || ctx.Err() == nil {
+		g.t.Fatalf("the sync was not interrupted: %v", err)
+	}
+}
+
+// at runs action once, before the answer to the first request for which when holds.
+func (g *rig) at(when func(fakehub.Request) bool, action func()) {
+	var once sync.Once
+	g.hub.SetFaults(fakehub.Faults{OnRequest: func(request fakehub.Request) {
+		if when(request) {
+			once.Do(action)
+		}
+	}})
+}
+
+func asking(text string) func(fakehub.Request) bool {
+	return func(request fakehub.Request) bool {
+		return strings.Contains(request.Query, text) || strings.Contains(fmt.Sprint(request.Variables), text)
+	}
+}
+
+func of(targets ...Name) Request { return Request{Targets: targets} }
+
+func (r Request) with(choices Choices) Request {
+	r.Choices = choices
+	return r
+}
+
+func listOf(entries ...string) *[]string { return &entries }
+
+// query gives each row as its cells joined by spaces, sorted.
+func (g *rig) query(sql string, args ...any) (lines []string) {
+	g.t.Helper()
+	err := g.warehouse.Read(g.t.Context(), func(lease *warehouse.Lease) error {
+		table, err := lease.Table(g.t.Context(), sql, args...)
+		if err != nil {
+			return err
+		}
+		for _, cells := range table.Rows {
+			lines = append(lines, strings.TrimSpace(fmt.Sprintln(cells...)))
+		}
+		return nil
+	})
+	if err != nil {
+		g.t.Fatalf("%s: %v", sql, err)
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+func (g *rig) wantRows(sql string, lines ...string) {
+	g.t.Helper()
+	want(g.t, sql, g.query(sql), lines...)
+}
+
+func want[T any](t *testing.T, what string, got []T, wanted ...T) {
+	t.Helper()
+	if diff := cmp.Diff(wanted, got); diff != "" && len(got)+len(wanted) > 0 {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
+	}
+}
+
+func wantTally(t *testing.T, done synced, wanted Tally) {
+	t.Helper()
+	shown := Tally{done.shown.Count("new"), done.shown.Count("changed"), done.shown.Count("deleted")}
+	if done.Tally != wanted || shown != wanted {
+		t.Errorf("tally is %+v, and the panel shows %+v; want %+v", done.Tally, shown, wanted)
+	}
+}
+
+func wantWarning(t *testing.T, done synced, text string) {
+	t.Helper()
+	if warnings := done.shown.Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], text) {
+		t.Errorf("warnings are %q, want one with %q", warnings, text)
+	}
+}
+
+func gapNames(gaps []Gap) (names []string) {
+	for _, gap := range gaps {
+		names = append(names, gap.Subject+" "+gap.Stream)
+	}
+	return names
+}
