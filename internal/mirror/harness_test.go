@@ -128,7 +128,12 @@ func (g *rig) interrupt(request Request, when func(fakehub.Request) bool) {
 	g.t.Helper()
 	ctx, cancel := context.WithCancel(g.t.Context())
 	defer cancel()
-	g.at(when, cancel)
+	returned := make(chan struct{})
+	defer close(returned)
+	g.at(when, func() {
+		cancel()
+		<-returned // or the answer could outrun the cancellation
+	})
 	defer g.hub.SetFaults(fakehub.Faults{})
 	if _, err := g.try(ctx, request); err == nil || ctx.Err() == nil {
 		g.t.Fatalf("the sync was not interrupted: %v", err)

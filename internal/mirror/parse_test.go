@@ -8,7 +8,7 @@ import (
 
 var goodNames = map[string]Name{
 	"acme":                 "acme",
-	" @Acme\r\n":           "Acme",
+	"@Acme":                "Acme",
 	"otter_corp":           "otter_corp",
 	"acme/":                "acme",
 	"acme/next.js":         "acme/next.js",
@@ -34,7 +34,7 @@ var badNames = []string{
 func TestParseName(t *testing.T) {
 	t.Parallel()
 	for text, wanted := range goodNames {
-		if got, err := ParseName(text, "github.com"); got != wanted || err != nil {
+		if got, err := ParseName(" "+text+"\r\n", "github.com"); got != wanted || err != nil {
 			t.Errorf("ParseName(%q) = %q, %v; want %q", text, got, err, wanted)
 		}
 	}
