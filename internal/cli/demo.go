@@ -78,7 +78,7 @@ func (a *app) removeOldDemo(ctx context.Context) error {
 	case err != nil:
 		return err
 	case host != demoHost:
-		return usage(fmt.Errorf("%s holds real data: leave out --db, and the demo makes a file of its own", a.settings.DB))
+		return usage(fmt.Errorf("%s holds real data: name a new file for the demo with --db", a.settings.DB))
 	}
 	return os.Remove(a.settings.DB)
 }

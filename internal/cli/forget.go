@@ -25,7 +25,11 @@ func newForgetCommand(a *app) *cobra.Command {
 			return nil
 		},
 		RunE: func(command *cobra.Command, args []string) error {
-			name, err := mirror.ParseName(args[0], "")
+			endpoint, err := a.endpoint()
+			if err != nil {
+				return usage(err)
+			}
+			name, err := mirror.ParseName(args[0], endpoint.WebHost())
 			if err != nil {
 				return usage(err)
 			}
@@ -53,7 +57,7 @@ func (a *app) explainForgetting(name mirror.Name, forgotten *mirror.Forgotten, e
 	case !executed:
 		a.infof("Nothing was deleted. To delete these rows: hubtally forget %s --execute", name)
 	case forgotten.ExcludedFrom != "":
-		a.infof("Forgot %s, and added it to the --exclude list of %s.", name, forgotten.ExcludedFrom)
+		a.infof("Forgot %s. Syncs of %s leave it out until you sync it by name.", name, forgotten.ExcludedFrom)
 	default:
 		a.infof("Forgot %s.", name)
 	}

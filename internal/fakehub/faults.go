@@ -36,6 +36,8 @@ type Faults struct {
 	Forbidden, Hidden []string
 	// These refuse their fields one by one, as for an App that lacks the permission.
 	TeamsForbidden, MembersForbidden, BoardsForbidden bool
+	// Outsider is a token from outside every organization, which sees no teams and gets no error.
+	Outsider bool
 	// TimeoutIDs time out every query that asks for them by id.
 	TimeoutIDs []string
 	// BrokenIDs, when asked for by id, fail in their body and their paged connections.

@@ -35,7 +35,7 @@ func defineAccounts(r registry) {
 
 		"email location websiteUrl archivedAt": always[*Organization](nil),
 		"isVerified":                           always[*Organization](false),
-		"viewerIsAMember":                      always[*Organization](true),
+		"viewerIsAMember":                      func(c *call, _ *Organization) any { return !c.faults.Outsider },
 
 		"membersWithRole": func(c *call, o *Organization) any {
 			if c.faults.MembersForbidden {
@@ -44,6 +44,9 @@ func defineAccounts(r registry) {
 			return amend(byID(c, sortedBy(o.Members, idKey)), func(p *connection) { p.parent = o })
 		},
 		"teams": func(c *call, o *Organization) any {
+			if c.faults.Outsider {
+				return byPosition(c, o.Teams[:0])
+			}
 			if c.faults.TeamsForbidden {
 				return notForApps()
 			}

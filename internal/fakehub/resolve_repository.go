@@ -37,8 +37,9 @@ func defineRepositories(r registry) {
 		"primaryLanguage":  func(_ *call, r repo) any { return optional(primaryLanguage{r.Language}) },
 
 		"isDisabled isLocked isMirror hasWikiEnabled hasDiscussionsEnabled": always[repo](false),
-		"hasPullRequestsEnabled hasProjectsEnabled":                         always[repo](true),
-		"homepageUrl licenseInfo parent mirrorUrl lockReason":               always[repo](nil),
+		"hasPullRequestsEnabled":                              func(_ *call, r repo) any { return !r.PullsDisabled },
+		"hasProjectsEnabled":                                  always[repo](true),
+		"homepageUrl licenseInfo parent mirrorUrl lockReason": always[repo](nil),
 
 		"labels":       func(c *call, r repo) any { return byPosition(c, r.Labels) },
 		"pullRequests": func(c *call, r repo) any { return listItems(c, r, r.Pulls) },

@@ -88,6 +88,7 @@ type Repository struct {
 	FormerNames                    []string // "owner/name"; they redirect until taken again
 	Private, Archived, Fork        bool
 	Template, IssuesDisabled       bool
+	PullsDisabled                  bool
 	Stars, Forks                   int
 	CreatedAt, UpdatedAt, PushedAt time.Time
 	DefaultBranch                  string

@@ -136,9 +136,8 @@ func (e Endpoint) resolve(pathOrURL string) (*url.URL, error) {
 
 // WebHost is the host of the installation's pages, or "" behind a loopback address, which could front any.
 func (e Endpoint) WebHost() string {
-	u, err := url.Parse("//" + e.Host)
-	if err != nil || isLoopback(u) {
+	if root, err := url.Parse(e.REST); err != nil || isLoopback(root) {
 		return ""
 	}
-	return u.Hostname()
+	return (&url.URL{Host: e.Host}).Hostname()
 }

@@ -54,6 +54,7 @@ func TestWebHost(t *testing.T) {
 		"https://Git.Example:8443/api/v3": "git.example",
 		"https://[2001:db8::1]/api/v3":    "2001:db8::1",
 		"http://127.0.0.1:81":             "",
+		"http://[::1]:81":                 "",
 		"http://localhost:81":             "",
 	} {
 		endpoint, err := ParseEndpoint(address)

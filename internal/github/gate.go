@@ -111,7 +111,7 @@ func (g *gate) sitOut(ctx context.Context, wait Wait) {
 		g.announced[wait.Reason] = wait.Until
 		// A log handler may well ask for Status. The caller looks again afterwards.
 		g.mu.Unlock()
-		g.log.Info("waiting for GitHub", "reason", wait.Reason, "for", time.Until(wait.Until).Round(time.Second))
+		g.log.Debug("waiting for GitHub", "reason", wait.Reason, "for", time.Until(wait.Until).Round(time.Second))
 		g.mu.Lock()
 		return
 	}

@@ -37,14 +37,14 @@ func (r *run) actorID(n *actorNode) string {
 		return ""
 	}
 	old, isKnown := r.stored.actors[n.ID]
-	row := actorRow{ID: n.ID, Login: n.Login, Kind: n.Kind, CheckedAt: r.startedAt}
+	row := actorRow{ID: n.ID, Login: n.Login, Kind: n.Kind, CheckedAt: r.startedAt, IsMissing: old.IsMissing}
 	// Fields typed as User, such as a commit's author, show bots and mannequins as users too.
 	if login, isBot := strings.CutSuffix(n.Login, "[bot]"); isBot {
 		row.Login, row.Kind = login, "Bot"
 	} else if isKnown && n.Kind == "User" && old.Kind != "User" {
 		return n.ID
 	}
-	if !isKnown || old.Login != row.Login || old.Kind != row.Kind || old.IsMissing {
+	if !isKnown || old.Login != row.Login || old.Kind != row.Kind {
 		r.saveActor(row)
 	}
 	return n.ID
@@ -92,7 +92,7 @@ func (r *run) recheckActor(row actorRow) {
 		if isNotFound(err) && !now.IsMissing {
 			r.recheckedActors.vanished = append(r.recheckedActors.vanished, row.ID)
 		}
-		now.CheckedAt = r.startedAt
+		now.CheckedAt, now.IsMissing = r.startedAt, now.IsMissing && err != nil
 		r.saveActor(now)
 		return nil
 	}})
@@ -121,7 +121,15 @@ func (r *run) settleActors() error {
 		}
 	}
 	if slices.ContainsFunc(slices.Collect(maps.Values(r.stored.actors)), func(row actorRow) bool { return row.IsMissing }) {
-		r.write(func(c *changes) { c.Exec("DELETE FROM actors WHERE is_missing AND " + isUnnamedActor) })
+		r.write(func(c *changes) {
+			// One that items still name is only hidden from lookups, as a suspended account may be.
+			const deleted = `(SELECT id FROM actors WHERE is_missing AND NOT EXISTS (FROM ` + itemActors + ` WHERE actor_id = actors.id
+				AND item_id IN (SELECT i.id FROM (SELECT id, repository_id FROM pull_requests UNION ALL SELECT id, repository_id FROM issues) i
+					JOIN repositories r ON r.id = i.repository_id WHERE r.gone_at IS NULL)))`
+			c.Exec("UPDATE commits SET author_id = NULL WHERE author_id IN " + deleted)
+			c.Exec("UPDATE releases SET author_id = NULL WHERE author_id IN " + deleted)
+			c.Exec("DELETE FROM actors WHERE is_missing AND " + isUnnamedActor)
+		})
 	}
 	return nil
 }
@@ -157,8 +165,6 @@ func (r *run) refetchItemsOf(actors []string) error {
 	r.write(func(c *changes) {
 		const isVanished = " IN (SELECT unnest($1::VARCHAR[]))"
 		c.Exec("UPDATE actors SET is_missing = true WHERE id"+isVanished, actors)
-		c.Exec("UPDATE commits SET author_id = NULL WHERE author_id"+isVanished, actors)
-		c.Exec("UPDATE releases SET author_id = NULL WHERE author_id"+isVanished, actors)
 		for _, kind := range itemKinds {
 			c.Exec(`INSERT INTO pending_items SELECT id, repository_id, $2, number FROM `+kind.table+`
 				WHERE id IN (SELECT item_id FROM `+itemActors+` WHERE actor_id`+isVanished+`)

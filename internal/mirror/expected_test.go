@@ -61,6 +61,11 @@ func expectPeople(ts tables, w *fakehub.World) {
 
 func expectRepositories(ts tables, w *fakehub.World) {
 	for _, r := range w.Repositories {
+		for _, label := range r.Labels {
+			ts.add("labels", row{"id": label.ID, "repository_id": r.ID, "name": label.Name})
+		}
+	}
+	for _, r := range w.Repositories {
 		owner, _, _ := strings.Cut(r.FullName(), "/")
 		page, ownerID := "https://github.com/"+r.FullName(), idOf(w.Actor(owner))
 		if o := w.Organization(owner); o != nil {

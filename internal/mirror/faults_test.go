@@ -108,7 +108,8 @@ func TestOneSyncOutlastsPassingFaults(t *testing.T) {
 			g.hub.SetFaults(faults)
 			g.options.Concurrency = 1
 			done := g.syncWhole(of("acme"))
-			if done.cost.Faults < len(faults.Next)/2 {
+			// The two shapes that spoil nested fields pass unnoticed in a request that has none.
+			if done.cost.Faults < len(faults.Next)/2-2 {
 				t.Errorf("only %d faults were met", done.cost.Faults)
 			}
 		})

@@ -22,7 +22,10 @@ var (
 	teamsFeature = &feature{name: "members and teams", probe: "ProbeTeams", fragments: []string{"RequestedTeam"}, scope: "read:org"}
 	typesFeature = &feature{name: "issue types", probe: "ProbeIssueTypes", fragments: []string{"IssueType", "IssueTypeEvents"}, stream: Issues}
 
-	features = []*feature{teamsFeature, typesFeature}
+	// A server without the switch cannot have it off, so nothing is lost.
+	switchFeature = &feature{name: "the pull request switch", probe: "ProbePullSwitch", fragments: []string{"PullSwitch"}}
+
+	features = []*feature{teamsFeature, typesFeature, switchFeature}
 )
 
 func (r *run) has(f *feature) bool { return r.lacking[f] == nil }

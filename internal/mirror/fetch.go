@@ -153,7 +153,7 @@ func eventID(e *eventNode) string     { return e.ID }
 func drain[T any](f *fetch, id string, l list, page **batch.Page[T], key func(*T) string, whole func()) {
 	wasAsked := *page != nil
 	if !wasAsked {
-		*page = &batch.Page[T]{}
+		*page = &batch.Page[T]{Nodes: []*T{}}
 	}
 	got := *page
 	complete := func() {
@@ -163,7 +163,7 @@ func drain[T any](f *fetch, id string, l list, page **batch.Page[T], key func(*T
 		}
 	}
 	switch {
-	case !got.IsWhole():
+	case got.Nodes == nil || !got.IsWhole():
 		f.failure = batch.ErrHole
 	case got.PageInfo.HasNextPage || (!wasAsked && l.size > 0):
 		f.drains.add()

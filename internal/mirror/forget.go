@@ -57,6 +57,10 @@ var doomedSQL = []string{
 	`CREATE OR REPLACE TEMP TABLE doomed_repositories AS
 		SELECT id FROM repositories
 		WHERE $1 IN (lower(name), lower(owner)) OR owner_id IN (SELECT id FROM doomed_targets)`,
+	// Where a deleted repository and a live one share the name, the deleted one goes first.
+	`DELETE FROM doomed_repositories WHERE EXISTS (FROM repositories WHERE lower(name) = $1 AND gone_at IS NOT NULL)
+		AND id IN (SELECT id FROM repositories WHERE gone_at IS NULL)`,
+	`DELETE FROM doomed_targets WHERE name = $1 AND id IN (SELECT id FROM repositories) AND NOT id` + ofDoomedRepository,
 }
 
 const (
@@ -73,7 +77,7 @@ func doomedRows() (tables [][2]string) {
 			tables = append(tables, [2]string{scope.Table, scope.Key[0] + ofDoomedItem})
 		}
 	}
-	for _, table := range []string{"commits", "releases", "coverage", "sync_marks", "pending_items"} {
+	for _, table := range []string{"commits", "releases", "labels", "coverage", "sync_marks", "pending_items"} {
 		tables = append(tables, [2]string{table, "repository_id" + ofDoomedRepository})
 	}
 	for _, table := range []string{"team_members", "teams", "org_members"} {
@@ -82,7 +86,7 @@ func doomedRows() (tables [][2]string) {
 	return append(tables,
 		[2]string{"gaps", "repository_id" + ofDoomedRepository + " OR subject_id IN (SELECT coalesce(id, name) FROM doomed_targets)"},
 		[2]string{"repositories", "id" + ofDoomedRepository},
-		[2]string{"targets", "lower(name) IN (SELECT name FROM doomed_targets)"},
+		[2]string{"targets", "coalesce(id, lower(name)) IN (SELECT coalesce(id, name) FROM doomed_targets)"},
 	)
 }
 
@@ -100,6 +104,10 @@ func forget(ctx context.Context, lease *warehouse.Lease, name Name, execute bool
 	}
 	result := &Forgotten{ExcludedFrom: strings.Join(owners, "")}
 	var deletions warehouse.Batch
+	deletions.Exec("DELETE FROM forgotten_repositories WHERE owner_id" + ofDoomedTarget)
+	if result.ExcludedFrom != "" {
+		deletions.Exec("INSERT INTO forgotten_repositories SELECT id, owner_id FROM repositories WHERE id" + ofDoomedRepository)
+	}
 	for _, doomed := range doomedRows() {
 		rows, err := warehouse.Select[int](ctx, lease, "SELECT count(*) FROM "+doomed[0]+" WHERE "+doomed[1])
 		if err != nil {
@@ -115,7 +123,6 @@ func forget(ctx context.Context, lease *warehouse.Lease, name Name, execute bool
 	}
 	slices.Reverse(result.Removals)
 	if execute {
-		deletions.Exec("UPDATE targets SET excludes = list_append(excludes, ?) WHERE name = ?", lower, result.ExcludedFrom)
 		deletions.Exec("UPDATE runs SET targets = list_filter(targets, lambda t: lower(t) <> $1 AND NOT starts_with(lower(t), $1 || '/'))", lower)
 		deletions.Exec("UPDATE events SET target_name = NULL WHERE target_id" + ofDoomedRepository)
 		deletions.Exec("DELETE FROM actors WHERE " + isUnnamedActor)

@@ -48,11 +48,11 @@ func gapFor(subject, repositoryID string, cause error) Gap {
 	return gap
 }
 
-// streamGap is gapFor one stream of a subject that is otherwise readable. A refusal then
-// means that the token was never given that permission, which no retry changes.
+// streamGap is gapFor one stream. A refusal of a field, while its subject is readable, means
+// that the token was never given that permission, which no retry changes.
 func streamGap(subject, repositoryID string, cause error) Gap {
 	gap := gapFor(subject, repositoryID, cause)
-	if field, ok := errors.AsType[*batch.FieldError](cause); ok && batch.IsForbidden(cause) && !field.SAML {
+	if field, ok := errors.AsType[*batch.FieldError](cause); ok && batch.IsForbidden(cause) && !field.SAML && len(field.Path) > 0 {
 		gap.Remedy, gap.IsRetryable = "grant the token that permission, or leave the stream out with --skip", false
 	}
 	return gap
@@ -91,4 +91,5 @@ func (r *run) loseStream(repo *repository, stream string, cause error) {
 		r.warnOf(stream, gap)
 	}
 	r.setGaps(streamKey{repo.ID, stream}, gap)
+	r.endStream(streamKey{repo.ID, stream})
 }

@@ -80,14 +80,14 @@ func (f *fetch) save() {
 	})
 }
 
-// hidesTeams reports whether the item names a team that the token may not see.
+// hidesTeams reports whether the item names a team that is not read: one that the token may not see, or an enterprise's.
 func (f *fetch) hidesTeams() bool {
 	if slices.Contains(f.withheld, "requestedReviewer") {
 		return true
 	}
-	return !f.parts.has(teamsPart) &&
-		(slices.ContainsFunc(f.node.ReviewRequests.Nodes, func(q *requestNode) bool { return q.RequestedReviewer.isTeam() }) ||
-			slices.ContainsFunc(f.node.TimelineItems.Nodes, func(e *eventNode) bool { return e.RequestedReviewer.isTeam() }))
+	isHidden := func(reviewer *actorNode) bool { return reviewer.isTeam() && reviewer.ID == "" }
+	return slices.ContainsFunc(f.node.ReviewRequests.Nodes, func(q *requestNode) bool { return isHidden(q.RequestedReviewer) }) ||
+		slices.ContainsFunc(f.node.TimelineItems.Nodes, func(e *eventNode) bool { return isHidden(e.RequestedReviewer) })
 }
 
 // shortfalls are the gaps in an item that was read as far as GitHub allows.
@@ -96,6 +96,10 @@ func (f *fetch) shortfalls(hidesTeams bool) (gaps []Gap) {
 	add := func(reason, remedy string) {
 		gaps = append(gaps, Gap{Subject: f.nameOf(n.Number), RepositoryID: f.repo.ID, Reason: reason, Remedy: remedy})
 	}
+	var inline, inlineTotal int
+	for _, review := range n.Reviews.Nodes {
+		inline, inlineTotal = inline+len(review.Comments.Nodes), inlineTotal+review.CommentCount.TotalCount
+	}
 	for _, l := range []struct {
 		name          string
 		listed, total int
@@ -103,6 +107,8 @@ func (f *fetch) shortfalls(hidesTeams bool) (gaps []Gap) {
 		{"commits", len(n.Commits.Nodes), n.CommitCount.TotalCount},
 		{"comments", len(n.Comments.Nodes), n.CommentCount.TotalCount},
 		{"reviews", len(n.Reviews.Nodes), n.ReviewCount.TotalCount},
+		{"inline comments", inline, inlineTotal},
+		{"assignees", len(n.Assignees.Nodes), n.AssigneeCount.TotalCount},
 		{"labels", len(n.Labels.Nodes), n.LabelCount.TotalCount},
 	} {
 		reason := fmt.Sprintf("GitHub lists %s of its %s %s", termtext.Number(l.listed), termtext.Number(l.total), l.name)
@@ -121,7 +127,7 @@ func (f *fetch) shortfalls(hidesTeams bool) (gaps []Gap) {
 			f.warnOf(teamsFeature.name, lack)
 			remedy = lack.Remedy
 		}
-		add("a team that was asked to review is hidden from this token", remedy)
+		add("a team that was asked to review is hidden from this token, or is an enterprise's", remedy)
 	}
 	if slices.Contains(f.withheld, "issueType") {
 		add("its issue type is hidden from this token", "let the token read the organization's issue types, then sync with --refetch")

@@ -1,10 +1,8 @@
 package mirror
 
 import (
-	"fmt"
 	"time"
 
-	"github.com/hubtally/hubtally/internal/github/batch"
 	"github.com/hubtally/hubtally/internal/progress"
 )
 
@@ -55,9 +53,12 @@ type pass struct {
 	work     *countdown
 	broke    error
 
-	total, highest int // GitHub's count, and the highest number seen
-	arrivals       int // items numbered above the last pass's highest
-	announced      int // items in the task's total that the listing has yet to reach
+	total, highest int  // GitHub's count, and the highest number seen
+	open           int  // GitHub's count of open items
+	unlisted       int  // items that GitHub counts and does not list
+	isToppingUp    bool // a second listing, which ends once all are seen
+	arrivals       int  // items numbered above the last pass's highest
+	announced      int  // items in the task's total that the listing has yet to reach
 }
 
 func (r *run) newPass(repo *repository, kind *itemKind) *pass {
@@ -101,92 +102,9 @@ func (r *run) startPasses() error {
 		return err
 	}
 	for _, p := range passes {
-		r.queue.Add(batch.Ask{ID: p.repo.ID, Fragments: p.kind.fragment("Probe"), Work: probeWork, Done: p.takeProbe})
+		p.probe(p.takeProbe)
 	}
 	return nil
-}
-
-func (p *pass) takeProbe(answer batch.Answer) error {
-	var probe struct {
-		Items batch.Page[struct{ UpdatedAt time.Time }]
-		Open  count
-	}
-	if _, p.broke = answer.Decode(&probe); p.broke == nil && !probe.Items.IsWhole() {
-		p.broke = batch.ErrHole
-	}
-	if p.broke != nil {
-		p.work.done()
-		return nil
-	}
-	p.total = probe.Items.TotalCount
-	if p.hasOpen && !p.from.IsZero() && !p.stored.coverage[p.key].IncludesOpen && probe.Open.TotalCount > 0 {
-		p.listOpen(probe.Open.TotalCount)
-	}
-	if newest := probe.Items.Nodes; len(newest) == 0 || newest[0].UpdatedAt.Before(p.floor) {
-		return p.afterListing(nil)
-	}
-	p.list()
-	return nil
-}
-
-// list reads stubs, the latest updated first, down to the floor.
-func (p *pass) list() {
-	walk := p.walk("List", p.total)
-	if !p.relisting {
-		walk.Ask.First = firstRecentPage
-	} else if p.floor.IsZero() {
-		p.announced = p.total
-		p.task.AddTotal(p.total)
-	}
-	highestBefore, isFirstPage := p.stored.marks[p.key].HighestNumber, true
-	walk.OnPage = func(page *batch.Page[stub], _ []string) (bool, error) {
-		if isFirstPage {
-			p.total, isFirstPage = page.TotalCount, false
-		}
-		if p.result.Estimate != nil && p.floor.IsZero() && len(p.known) == 0 {
-			p.extrapolate(page)
-			return false, nil
-		}
-		for _, s := range page.Nodes {
-			if s.UpdatedAt.Before(p.floor) {
-				return false, nil
-			}
-			if s.Number > highestBefore {
-				p.arrivals++
-			}
-			p.consider(s)
-		}
-		return true, nil
-	}
-	walk.OnEnd = p.afterListing
-	walk.Start(p.queue)
-}
-
-// listOpen reads the open items, which are wanted however old they are.
-func (p *pass) listOpen(open int) {
-	p.work.add()
-	walk := p.walk("OpenList", open)
-	walk.OnPage = func(page *batch.Page[stub], _ []string) (bool, error) {
-		for _, s := range page.Nodes {
-			p.consider(s)
-		}
-		return true, nil
-	}
-	walk.OnEnd = func(broke error) error {
-		if broke != nil {
-			p.broke = broke
-		}
-		p.work.done()
-		return nil
-	}
-	walk.Start(p.queue)
-}
-
-func (p *pass) walk(fragment string, expected int) batch.Walk[stub] {
-	return batch.Walk[stub]{
-		Ask:  batch.Ask{ID: p.repo.ID, Fragments: p.kind.fragment(fragment), Work: stubWork},
-		Path: []string{"items"}, Expected: expected, Optional: stubOptional,
-	}
 }
 
 // consider fetches an item unless the stored copy is current.
@@ -210,36 +128,6 @@ func (p *pass) consider(s *stub) {
 	}
 }
 
-// afterListing looks for what a listing cannot show: silent changes, and items that left.
-func (p *pass) afterListing(broke error) error {
-	p.task.AddTotal(-p.announced)
-	p.announced = 0
-	expected := p.stored.marks[p.key].Total + p.arrivals
-	switch {
-	case broke != nil:
-		p.broke = fmt.Errorf("listing its %s: %w", p.kind.stream, broke)
-	case p.kind == issueKind && !p.repo.hasIssues:
-		// Switching issues off hides them all, and deletes none.
-	case !p.relisting && p.total > expected:
-		// Items have appeared with old times, as after an import.
-		p.relisting, p.floor = true, p.from
-		if err := p.loadItems([]*pass{p}); err != nil {
-			return err
-		}
-		p.list()
-		return nil
-	default:
-		p.recheckUnseen()
-		if !p.relisting && p.total < expected {
-			if err := p.huntDeleted(); err != nil {
-				return err
-			}
-		}
-	}
-	p.work.done()
-	return nil
-}
-
 // finish runs when nothing of the pass is in flight.
 func (p *pass) finish() {
 	switch {
@@ -248,6 +136,7 @@ func (p *pass) finish() {
 	case p.broke != nil:
 		p.loseStream(p.repo, p.kind.stream, p.broke)
 	default:
+		p.reportUnlisted()
 		p.cover(p.key, p.from, p.hasOpen, mark{Fingerprint: p.parts().shape(), Total: p.total, HighestNumber: p.highest})
 	}
 }

@@ -44,27 +44,43 @@ var (
 // them, so every sync reads them whole. A list that breaks off replaces nothing.
 type roster struct {
 	*run
-	org   *target
-	lists *countdown
-	broke error
+	org        *target
+	lists      *countdown
+	broke      error
+	isOutsider bool
 }
 
 func (r *run) listPeople(org *target) {
 	p := &roster{run: r, org: org, broke: r.lacking[teamsFeature]}
 	p.lists = newCountdown(p.finish)
-	if p.broke == nil {
-		p.listMembers(org.ID, "Members", 0, func(ids []string) {
-			rows := make([]memberRow, len(ids))
-			for i, id := range ids {
-				rows[i] = memberRow{org.Name, id, org.ID}
-			}
-			p.write(func(c *changes) { warehouse.Replace(&c.Batch, memberScope, []string{org.ID}, rows...) })
-			p.tracker.Task(People).AddTotal(len(ids))
-			p.tracker.Task(People).Advance(len(ids))
-		})
-		p.listTeams()
+	if p.broke != nil {
+		p.lists.done()
+		return
 	}
-	p.lists.done()
+	r.queue.Add(batch.Ask{ID: org.ID, Fragments: []string{"Standing"}, Work: probeWork, Done: func(answer batch.Answer) error {
+		var standing struct {
+			ViewerIsAMember bool
+			Teams           count
+		}
+		// An outsider gets the public members and no teams, with no error. An App is no member either, but sees teams.
+		_, err := answer.Decode(&standing)
+		p.isOutsider = err == nil && !standing.ViewerIsAMember && standing.Teams.TotalCount == 0
+		if !p.isOutsider || r.stored.orgsWithTeams[org.ID] == "" {
+			p.listMembers(org.ID, "Members", 0, p.saveMembers)
+			p.listTeams()
+		}
+		p.lists.done()
+		return nil
+	}})
+}
+
+func (p *roster) saveMembers(ids []string) {
+	rows := make([]memberRow, len(ids))
+	for i, id := range ids {
+		rows[i] = memberRow{p.org.Name, id, p.org.ID}
+	}
+	p.write(func(c *changes) { warehouse.Replace(&c.Batch, memberScope, []string{p.org.ID}, rows...) })
+	p.tracker.Task(People).Advance(len(ids))
 }
 
 // listMembers calls whole with the members of an organization or a team, unless the list breaks off.
@@ -122,6 +138,14 @@ func (p *roster) listTeams() {
 
 func (p *roster) finish() {
 	key := streamKey{p.org.ID, People}
+	p.endStream(key)
+	if p.broke == nil && p.isOutsider {
+		p.setGaps(key, Gap{
+			Subject: p.org.Name, Reason: "the token is not a member's, so GitHub may hide teams and private members",
+			Remedy: "use a member's token, or leave them out with --skip people",
+		})
+		return
+	}
 	if p.broke == nil {
 		p.setGaps(key)
 		return

@@ -1,8 +1,6 @@
 package mirror
 
 import (
-	"fmt"
-
 	"github.com/hubtally/hubtally/internal/github/batch"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
@@ -122,16 +120,13 @@ func (p *pass) confirmDeleted() {
 	suspects := p.suspects
 	p.suspects = nil
 	p.work.add()
-	p.queue.Add(batch.Ask{ID: p.repo.ID, Fragments: []string{"RepositoryByID"}, Work: repositoryWork, Done: func(answer batch.Answer) error {
-		defer p.work.done()
-		var node repositoryNode
-		if _, err := answer.Decode(&node); err != nil {
-			p.broke = fmt.Errorf("confirming deletions: %w", err)
-		} else if p.kind == pullKind || node.HasIssuesEnabled {
+	p.probe(func(probe *itemProbe) error {
+		if !probe.isOff() {
 			for _, id := range suspects {
 				p.deleteItem(id)
 			}
 		}
+		p.work.done()
 		return nil
-	}})
+	})
 }

@@ -12,12 +12,12 @@ import (
 const repositoryWork = 10
 
 type repositoryNode struct {
-	ID, NameWithOwner, URL, Description             string
-	StargazerCount                                  int
-	IsPrivate, IsArchived, IsFork, HasIssuesEnabled bool
-	CreatedAt, PushedAt                             time.Time
-	Owner                                           struct{ ID, Login string }
-	PrimaryLanguage                                 named
+	ID, NameWithOwner, URL, Description string
+	StargazerCount                      int
+	IsPrivate, IsArchived, IsFork       bool
+	CreatedAt, PushedAt                 time.Time
+	Owner                               struct{ ID, Login string }
+	PrimaryLanguage                     named
 }
 
 type repositoryRow struct {
@@ -50,9 +50,8 @@ var repositoryScope = scope("repositories", "id")
 // repository is one that this sync reads, with what all its targets together want of it.
 type repository struct {
 	repositoryRow
-	hasIssues bool
-	spans     map[string]span // by stream
-	passes    map[*itemKind]*pass
+	spans  map[string]span // by stream
+	passes map[*itemKind]*pass
 }
 
 func (repo *repository) wants(stream string) bool {
@@ -64,7 +63,11 @@ func (repo *repository) wants(stream string) bool {
 // already stored gets its row updated either way, so that it never passes for public wrongly.
 func (r *run) admit(node *repositoryNode, t *target) bool {
 	row := node.row()
-	admitted := t.admits(row)
+	if r.stored.forgotten[row.ID] != "" && t.ID == row.ID {
+		delete(r.stored.forgotten, row.ID)
+		r.write(func(c *changes) { c.remove(scope("forgotten_repositories", "id"), row.ID) })
+	}
+	admitted := t.admits(row) && r.stored.forgotten[row.ID] == ""
 	if _, isStored := r.stored.repositories[row.ID]; isStored || admitted {
 		r.saveRepository(row)
 		r.setGaps(streamKey{row.ID, everyStream})
@@ -74,7 +77,7 @@ func (r *run) admit(node *repositoryNode, t *target) bool {
 	}
 	repo := r.repositoryByID[row.ID]
 	if repo == nil {
-		repo = &repository{row, node.HasIssuesEnabled, map[string]span{}, map[*itemKind]*pass{}}
+		repo = &repository{row, map[string]span{}, map[*itemKind]*pass{}}
 		r.repositoryByID[row.ID], r.repositories = repo, append(r.repositories, repo)
 	}
 	since, _ := parseSince(t.Since, r.startedAt) // checked when it was given

@@ -53,12 +53,15 @@ var (
 
 // state is the warehouse as a sync found it, apart from the items.
 type state struct {
-	targets      []*target
-	repositories map[string]repositoryRow
-	coverage     map[streamKey]coverage
-	marks        map[streamKey]mark
-	gaps         map[streamKey]streamKey
-	actors       map[string]actorRow
+	targets       []*target
+	repositories  map[string]repositoryRow
+	coverage      map[streamKey]coverage
+	marks         map[streamKey]mark
+	gaps          map[streamKey]streamKey
+	actors        map[string]actorRow
+	labels        map[string]repositoryLabelRow
+	forgotten     map[string]string // ids of repositories, by themselves
+	orgsWithTeams map[string]string
 }
 
 // read runs fn on the warehouse, unless there is none yet.
@@ -71,7 +74,11 @@ func (r *run) read(fn func(*warehouse.Lease) error) error {
 
 func (r *run) loadState() error {
 	s := &r.stored
-	*s = state{nil, map[string]repositoryRow{}, map[streamKey]coverage{}, map[streamKey]mark{}, map[streamKey]streamKey{}, map[string]actorRow{}}
+	*s = state{
+		repositories: map[string]repositoryRow{}, coverage: map[streamKey]coverage{}, marks: map[streamKey]mark{}, gaps: map[streamKey]streamKey{},
+		actors: map[string]actorRow{}, labels: map[string]repositoryLabelRow{}, forgotten: map[string]string{}, orgsWithTeams: map[string]string{},
+	}
+	itself := func(id string) string { return id }
 	return r.read(func(lease *warehouse.Lease) error {
 		targets, err := warehouse.Select[target](r.ctx, lease, "FROM targets ORDER BY lower(name)")
 		for i := range targets {
@@ -83,6 +90,9 @@ func (r *run) loadState() error {
 			index(r.ctx, lease, "FROM sync_marks", s.marks, func(m mark) streamKey { return streamKey{m.RepositoryID, m.Stream} }),
 			index(r.ctx, lease, "SELECT subject_id AS id, stream FROM gaps", s.gaps, func(key streamKey) streamKey { return key }),
 			index(r.ctx, lease, "FROM actors", s.actors, func(row actorRow) string { return row.ID }),
+			index(r.ctx, lease, "FROM labels", s.labels, func(row repositoryLabelRow) string { return row.ID }),
+			index(r.ctx, lease, "SELECT id FROM forgotten_repositories", s.forgotten, itself),
+			index(r.ctx, lease, "SELECT DISTINCT org_id FROM teams", s.orgsWithTeams, itself),
 		)
 	})
 }
@@ -98,6 +108,7 @@ func index[K comparable, T any](ctx context.Context, lease *warehouse.Lease, que
 // cover records that a stream's pass has finished.
 func (r *run) cover(key streamKey, from time.Time, includesOpen bool, seen mark) {
 	r.setGaps(key)
+	r.endStream(key)
 	covered := coverage{key.ID, key.Stream, from, r.startedAt, includesOpen || from.IsZero()}
 	r.stored.coverage[key] = covered
 	r.write(func(c *changes) {

@@ -58,7 +58,8 @@ type run struct {
 	gaps            map[streamKey][]Gap
 	timelines       map[timelineKey]*timeline
 	recheckedActors actorRecheck
-	falseAlarms     int // timelines that looked short and were not
+	unfinished      map[string]map[string]bool // by stream, the repositories or organizations still being read
+	falseAlarms     int                        // timelines that looked short and were not
 }
 
 // Sync brings the warehouse up to date. What it has fetched is kept however it ends.
@@ -84,7 +85,7 @@ func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 		ctx: ctx, request: request, client: client, queue: batch.NewQueue(client, library.Without()), tracker: tracker,
 		store: &store{warehouse: w, tracker: tracker, readOnly: request.DryRun}, result: &Result{}, spentBefore: client.Status(),
 		lacking: map[*feature]error{}, repositoryByID: map[string]*repository{}, gaps: map[streamKey][]Gap{},
-		timelines: map[timelineKey]*timeline{},
+		timelines: map[timelineKey]*timeline{}, unfinished: map[string]map[string]bool{},
 	}
 	if request.DryRun {
 		r.result.Estimate = &Estimate{}
@@ -142,16 +143,16 @@ func (r *run) collect(targets []*resolution) error {
 	finding.Advance(len(r.repositories))
 	finding.Finish()
 
-	var tasks []*progress.Task
 	for _, stream := range Streams() {
 		if slices.ContainsFunc(targets, func(t *resolution) bool { return t.reads(stream) }) {
-			tasks = append(tasks, r.tracker.Task(stream))
+			r.beginStream(stream, targets)
 		}
 	}
 	if err := r.startPasses(); err != nil {
 		return err
 	}
 	for _, repo := range r.repositories {
+		r.listLabels(repo)
 		r.probeReleases(repo)
 		r.probeCommits(repo)
 	}
@@ -168,10 +169,33 @@ func (r *run) collect(targets []*resolution) error {
 		return err
 	}
 	r.reportFeatures()
-	for _, task := range tasks {
-		task.Finish()
+	for stream := range r.unfinished {
+		r.tracker.Task(stream).Finish()
 	}
 	return nil
+}
+
+// beginStream shows a stream as running until endStream has been called for all that it reads.
+func (r *run) beginStream(stream string, targets []*resolution) {
+	r.tracker.Task(stream)
+	ids := map[string]bool{}
+	for _, one := range targets {
+		if stream == People && one.reads(People) {
+			ids[one.ID] = true
+		}
+	}
+	for _, repo := range r.repositories {
+		if stream != People && repo.wants(stream) {
+			ids[repo.ID] = true
+		}
+	}
+	r.unfinished[stream] = ids
+}
+
+func (r *run) endStream(key streamKey) {
+	if delete(r.unfinished[key.Stream], key.ID); len(r.unfinished[key.Stream]) == 0 {
+		r.tracker.Task(key.Stream).Finish()
+	}
 }
 
 // reads reports whether a stream applies to the target: people belong to an organization alone.

@@ -97,6 +97,12 @@ CREATE TABLE issues ( -- Issues as they stand now
   fingerprint VARCHAR -- What a sync compares to tell whether the stored copy is current
 );
 
+CREATE TABLE labels ( -- Labels that each repository defines
+  id VARCHAR NOT NULL, -- GitHub's node id
+  repository_id VARCHAR NOT NULL, -- Its repository
+  name VARCHAR NOT NULL -- Present name
+);
+
 CREATE TABLE item_labels ( -- Labels that issues and pull requests carry now
   item_id VARCHAR NOT NULL, -- The issue or pull request
   name VARCHAR NOT NULL -- Name of the label
@@ -214,6 +220,11 @@ CREATE TABLE targets ( -- What was asked to be synced, with the options that a b
   public_only BOOLEAN, -- True if private repositories are left out
   skip_archived BOOLEAN, -- True if archived repositories are left out
   excludes VARCHAR[] -- Patterns given to --exclude
+);
+
+CREATE TABLE forgotten_repositories ( -- Bookkeeping: repositories that a sync of their owner leaves out since they were forgotten
+  id VARCHAR NOT NULL, -- The repository
+  owner_id VARCHAR -- Its owner
 );
 
 CREATE TABLE coverage ( -- The span of time over which each stream of each repository is complete
