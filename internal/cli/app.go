@@ -42,6 +42,11 @@ func (a *app) warehouse() *warehouse.Warehouse {
 	return warehouse.New(warehouse.Options{Path: a.settings.DB, Notify: func(message string) { a.infof("%s", message) }})
 }
 
+// models is the warehouse with its models under the present config.
+func (a *app) models() *warehouse.Warehouse {
+	return a.warehouse().Under(warehouse.Settings{Project: a.settings.Project, AsOf: a.asOf})
+}
+
 // client returns a client for the configured GitHub. Of the options, the caller sets only its own, such as NoWait.
 func (a *app) client(options github.Options) (client *github.Client, err error) {
 	if options.Endpoint, err = a.endpoint(); err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/hubtally/hubtally/internal/fakehub"
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/mirror"
+	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/termtext"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
@@ -31,7 +32,7 @@ func newDemoCommand(a *app) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			// The user's own warehouse, teams and bots have nothing to do with made-up data.
-			if a.settings.Project = (config.Project{}); !command.Flag("db").Changed {
+			if a.settings.Project = config.Defaults(); !command.Flag("db").Changed {
 				a.settings.DB = demoDB
 			}
 			return a.demo(command.Context())
@@ -53,9 +54,15 @@ func (a *app) demo(ctx context.Context) error {
 	if err := a.sync(ctx, client, mirror.Request{Targets: []mirror.Name{"acme"}}); err != nil {
 		return err
 	}
+	fmt.Fprintln(a.Out)
+	if err := a.report(ctx, report.Request{Report: "flow"}); err != nil {
+		return err
+	}
 	a.infof(`
 Try next:
   export HUBTALLY_DB=%s
+  hubtally report
+  hubtally report reviews --from 90d
   hubtally status
   hubtally sql "SELECT state, count(*) FROM pull_requests GROUP BY ALL"
   hubtally export out --format csv

@@ -7,6 +7,7 @@ import (
 	"syscall"
 
 	"github.com/hubtally/hubtally/internal/github"
+	"github.com/hubtally/hubtally/internal/report"
 )
 
 // Scripts rely on these exit codes.
@@ -51,7 +52,7 @@ func outcome(ctx context.Context, err error) (code int, message string) {
 		return exitDone, ""
 	case errors.Is(err, github.ErrNoToken), errors.Is(err, github.ErrBadToken):
 		return exitNoToken, err.Error()
-	case is[usageError](err):
+	case is[usageError](err), is[report.UsageError](err):
 		return exitUsage, err.Error()
 	case is[incompleteError](err), is[*github.QuotaError](err):
 		return exitIncomplete, err.Error()

@@ -32,7 +32,7 @@ func newExportCommand(a *app) *cobra.Command {
 			if options.Format, err = parseExportFormat(format); err != nil {
 				return err
 			}
-			files, err := a.warehouse().Export(command.Context(), args[0], options)
+			files, err := a.models().Export(command.Context(), args[0], options)
 			if err != nil {
 				return err
 			}

@@ -56,8 +56,10 @@ func newRoot(a *app) *cobra.Command {
 		newSyncCommand(a),
 		newStatusCommand(a),
 		newForgetCommand(a),
+		newReportCommand(a),
 		newSQLCommand(a),
 		newExportCommand(a),
+		newInitCommand(a),
 		newDemoCommand(a),
 	)
 	return root
@@ -112,6 +114,9 @@ func (a *app) prepare(command *cobra.Command, global globalFlags) (err error) {
 	// Help and completion must work beside a broken config.
 	if slices.Contains([]string{"help", "completion", cobra.ShellCompRequestCmd}, strings.Fields(command.CommandPath())[1]) {
 		return nil
+	}
+	if command.Name() == "init" {
+		return a.loadSettingsForInit(global.Flags)
 	}
 	if a.settings, err = config.Load(global.Flags, a.getenv); err != nil {
 		return usage(err)

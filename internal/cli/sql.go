@@ -66,7 +66,7 @@ func (a *app) runQuery(ctx context.Context, query string) (err error) {
 	if strings.TrimSpace(query) == "" {
 		return usagef("the query is empty: give one, or run 'hubtally sql' to list the tables")
 	}
-	result, err := a.warehouse().UserQuery(ctx, query)
+	result, err := a.models().UserQuery(ctx, query)
 	if err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func (a *app) printPlans(plans *warehouse.Table) error {
 }
 
 func (a *app) listTables(ctx context.Context) error {
-	relations, err := a.warehouse().Catalog(ctx)
+	relations, err := a.models().Catalog(ctx)
 	if err != nil {
 		return err
 	}
@@ -103,7 +103,7 @@ func (a *app) listTables(ctx context.Context) error {
 }
 
 func (a *app) listColumns(ctx context.Context, table string) error {
-	relations, err := a.warehouse().Catalog(ctx)
+	relations, err := a.models().Catalog(ctx)
 	if err != nil {
 		return err
 	}

@@ -125,6 +125,7 @@ func (a *app) syncTargets(ctx context.Context, args []string) (given, configured
 // sync runs a sync under the panel, and prints what it did.
 func (a *app) sync(ctx context.Context, client *github.Client, request mirror.Request) error {
 	var result *mirror.Result
+	request.Project = a.settings.Project
 	title := "Syncing"
 	if request.DryRun {
 		title = "Estimating"

@@ -98,12 +98,13 @@ statuses: {in_progress: [Doing, QA], done: [Shipped]}
 	want := Project{
 		Targets:   []string{"acme", "cli/cli"},
 		App:       &App{7, 5000000000, filepath.Join("etc", "key.pem")},
-		Teams:     map[string]Team{"payments": {members, repos, "Europe/Paris"}, "risk": {members, repos, "UTC"}},
+		Teams:     map[string]Team{"payments": {members, repos, "Europe/Paris", WorkingHours{}}, "risk": {members, repos, "UTC", WorkingHours{}}},
 		Emails:    map[string][]string{"amber-otter": {"otter@example.com"}},
 		Bots:      Bots{[]string{"release-robot"}, []string{"acme/bots"}},
 		BugLabels: []string{"défaut"},
 		Statuses:  Statuses{InProgress: []string{"Doing", "QA"}, Done: []string{"Shipped"}},
 	}
+	want.WorkingHours, want.Attention, want.Signals = Defaults().WorkingHours, Defaults().Attention, Defaults().Signals
 	for name, save := range map[string]func(string) string{
 		"clean":   func(s string) string { return s },
 		"Notepad": func(s string) string { return "\ufeff" + strings.ReplaceAll(s, "\n", "  \r\n") },

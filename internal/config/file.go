@@ -22,7 +22,7 @@ type document struct {
 	LogLevel    string `yaml:"log_level"`
 }
 
-// file is a config file that has been read. The zero value stands for none.
+// file is a config file that has been read.
 type file struct {
 	document
 	path  string
@@ -35,13 +35,13 @@ func readFile(named value) (file, error) {
 	text, err := readTextFile(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && named.text == "":
-		return file{}, nil
+		return file{document: document{Project: Defaults()}}, nil
 	case errors.Is(err, fs.ErrNotExist):
 		return file{}, fmt.Errorf("%s names the config file %s, which does not exist: correct the path or create the file", named.source, path)
 	case err != nil:
 		return file{}, fmt.Errorf("cannot read the config file %s: %w", path, err)
 	}
-	f := file{path: path, lines: map[string]int{}}
+	f := file{document: document{Project: Defaults()}, path: path, lines: map[string]int{}}
 	if err := f.parse(text); err != nil {
 		return file{}, err
 	}

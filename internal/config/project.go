@@ -18,6 +18,10 @@ type Project struct {
 	Bots      Bots                `yaml:"bots"`
 	BugLabels []string            `yaml:"bug_labels"`
 	Statuses  Statuses            `yaml:"statuses"`
+
+	WorkingHours WorkingHours `yaml:"working_hours"`
+	Attention    Attention    `yaml:"attention"`
+	Signals      Signals      `yaml:"signals"`
 }
 
 // App is a GitHub App installation to log in as.
@@ -29,9 +33,10 @@ type App struct {
 
 // Team is a group of people beside the organization's own teams.
 type Team struct {
-	Members  []string `yaml:"members"`
-	Repos    []string `yaml:"repos"`
-	Timezone string   `yaml:"timezone"`
+	Members      []string     `yaml:"members"`
+	Repos        []string     `yaml:"repos"`
+	Timezone     string       `yaml:"timezone"`
+	WorkingHours WorkingHours `yaml:"working_hours"`
 }
 
 // Bots names the machine accounts that GitHub takes for people.
@@ -52,8 +57,17 @@ func (p Project) validate(locate func(key string) string) error {
 	if app := p.App; app != nil && (app.ID <= 0 || app.InstallationID <= 0 || app.PrivateKeyPath == "") {
 		return fmt.Errorf("%s needs all of id, installation_id and private_key_path", locate("app"))
 	}
+	if _, _, _, err := p.WorkingHours.Week(); err != nil {
+		return fmt.Errorf("%s %w", locate("working_hours"), err)
+	}
+	if err := p.Signals.validate(locate); err != nil {
+		return err
+	}
 	for _, name := range slices.Sorted(maps.Keys(p.Teams)) {
 		team := p.Teams[name]
+		if _, _, _, err := team.WorkingHours.Over(p.WorkingHours).Week(); err != nil {
+			return fmt.Errorf("%s %w", locate("teams."+name+".working_hours"), err)
+		}
 		if _, err := time.LoadLocation(team.Timezone); err != nil {
 			return fmt.Errorf("%s is %.60q: use an IANA name such as Europe/Paris", locate("teams."+name+".timezone"), team.Timezone)
 		}

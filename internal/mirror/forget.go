@@ -129,6 +129,9 @@ func forget(ctx context.Context, lease *warehouse.Lease, name Name, execute bool
 		if err := deletions.Apply(ctx, lease); err != nil {
 			return nil, err
 		}
+		if err := lease.RefreshAllItems(ctx); err != nil {
+			return nil, err
+		}
 	}
 	_, err = lease.Exec(ctx, "DROP TABLE doomed_targets; DROP TABLE doomed_repositories")
 	return result, err

@@ -69,6 +69,14 @@ func (c *itemChanges) deleteGone(ctx context.Context, lease *warehouse.Lease, _ 
 	return deletions.Apply(ctx, lease)
 }
 
+func (c *itemChanges) refreshModels(ctx context.Context, lease *warehouse.Lease, _ *Tally) error {
+	ids := slices.Concat(slices.Collect(maps.Keys(c.fingerprints[pullKind])), slices.Collect(maps.Keys(c.fingerprints[issueKind])))
+	if len(ids) == 0 {
+		return nil
+	}
+	return lease.RefreshItems(ctx, "SELECT unnest(?::VARCHAR[])", ids)
+}
+
 // keptColumns are stored values that stand in for withheld ones.
 type keptColumns struct {
 	table, itemColumn string

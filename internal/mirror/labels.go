@@ -59,5 +59,10 @@ func (c *changes) renameLabels(repositoryID string, oldNames, newNames []string)
 			AND item_id IN (SELECT id FROM pull_requests WHERE repository_id = $3 UNION ALL SELECT id FROM issues WHERE repository_id = $3)`,
 			oldNames, newNames, repositoryID)
 	}
-	c.before = append(c.before, func(ctx context.Context, lease *warehouse.Lease, _ *Tally) error { return renames.Apply(ctx, lease) })
+	c.before = append(c.before, func(ctx context.Context, lease *warehouse.Lease, _ *Tally) error {
+		if err := renames.Apply(ctx, lease); err != nil {
+			return err
+		}
+		return lease.RefreshItems(ctx, "SELECT DISTINCT item_id FROM item_labels WHERE list_contains(?::VARCHAR[], name)", newNames)
+	})
 }

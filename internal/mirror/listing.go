@@ -16,7 +16,9 @@ type itemProbe struct {
 }
 
 // isOff reports whether the repository has switched such items off, which hides them all and deletes none.
-func (probe *itemProbe) isOff() bool { return probe.Enabled != nil && !*probe.Enabled }
+func (probe *itemProbe) isOff() bool {
+	return probe.Enabled != nil && !*probe.Enabled && probe.Items.TotalCount == 0
+}
 
 func (p *pass) probe(take func(*itemProbe) error) {
 	p.queue.Add(batch.Ask{ID: p.repo.ID, Fragments: p.kind.fragment("Probe"), Work: probeWork, Done: func(answer batch.Answer) error {

@@ -18,7 +18,7 @@ var (
 
 	// bookkeeping is the tables and columns that describe syncs, not GitHub.
 	bookkeeping = []string{
-		"targets", "coverage", "runs", "sync_marks", "forgotten_repositories", "hubtally_file",
+		"targets", "coverage", "runs", "sync_marks", "pull_request_digests", "act_digests", "issue_digests", "forgotten_repositories", "hubtally_file",
 		"pull_requests.fingerprint", "issues.fingerprint", "commits.seen_from_oid", "actors.checked_at",
 		"gaps.reason", "gaps.remedy", "gaps.subject_id", "gaps.repository_id", "gaps.noticed_at",
 	}

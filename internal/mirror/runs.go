@@ -10,7 +10,10 @@ import (
 
 func (r *run) recordStart(c *changes) {
 	c.before = append(c.before, func(ctx context.Context, lease *warehouse.Lease, _ *Tally) error {
-		return lease.BindHost(ctx, r.client.Endpoint().Host)
+		if err := lease.BindHost(ctx, r.client.Endpoint().Host); err != nil {
+			return err
+		}
+		return lease.StoreSettings(ctx, r.request.Project)
 	})
 	c.Exec("INSERT INTO runs (id, command, targets, started_at) SELECT coalesce(max(id), 0) + 1, 'sync', ?, ? FROM runs",
 		r.result.Targets, r.startedAt)

@@ -117,7 +117,7 @@ func (c *changes) apply(ctx context.Context, lease *warehouse.Lease, tally *Tall
 	} else {
 		steps = append(steps, write)
 	}
-	steps = append(append(steps, c.items.restoreWithheld, c.items.deleteGone), c.after...)
+	steps = append(append(steps, c.items.restoreWithheld, c.items.deleteGone, c.items.refreshModels), c.after...)
 	for _, step := range steps {
 		if err := step(ctx, lease, tally); err != nil {
 			return err

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/github/batch"
 	"github.com/hubtally/hubtally/internal/progress"
@@ -18,6 +19,8 @@ type Request struct {
 	// Without Targets, the stored ones are repeated, together with Configured.
 	Targets, Configured []Name
 	Choices
+	// Project is stored with the data, for other DuckDB clients to read the models under.
+	Project config.Project
 	// Full lists every item again. Refetch also trusts no fingerprint.
 	Full, Refetch bool
 	// DryRun fills Result.Estimate, and stores nothing.

@@ -92,7 +92,11 @@ func (p Printer) write(out *bufio.Writer, table *warehouse.Table) {
 	case Markdown:
 		writeMarkdown(out, table)
 	default:
-		p.writeAligned(out, table)
+		narrowed, dropped := p.narrow(table)
+		p.writeAligned(out, narrowed)
+		if len(dropped) > 0 {
+			out.WriteString(p.note(fmt.Sprintf("A wider window, a pipe or --format shows %d more of its columns.", len(dropped))) + "\n")
+		}
 	}
 }
 

@@ -36,7 +36,7 @@ func text(value any) string {
 
 func isNumber(value any) bool {
 	switch value.(type) {
-	case int, int64, float64, json.Number, *big.Int:
+	case figure, int, int64, float64, json.Number, *big.Int:
 		return true
 	default:
 		return false

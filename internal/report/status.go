@@ -1,4 +1,3 @@
-// Package report answers questions from the warehouse.
 package report
 
 import (
@@ -9,14 +8,6 @@ import (
 	"github.com/hubtally/hubtally/internal/termtext"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
-
-// Section is one table of a result that has several.
-type Section struct {
-	Name  string
-	Title string
-	Table *warehouse.Table
-	Note  string
-}
 
 // StatusOptions shapes a status.
 type StatusOptions struct {

@@ -28,6 +28,8 @@ const createOptions = writeOptions + ", STORAGE_VERSION 'v1.5.0'"
 type database struct {
 	pool     *sql.DB
 	spillDir string
+	// modelsDigest is that of the models in the attached file.
+	modelsDigest string
 }
 
 func newDatabase(ctx context.Context) (*database, error) {
@@ -78,8 +80,8 @@ func openChecked(ctx context.Context, file string, prepare func(db *database, ve
 }
 
 func openReadOnly(ctx context.Context, file string) (*database, error) {
-	return openChecked(ctx, file, func(_ *database, version int) error {
-		if version < len(migrations) {
+	return openChecked(ctx, file, func(db *database, version int) error {
+		if db.isOutdated(version) {
 			return errOutdated
 		}
 		return nil
@@ -108,7 +110,7 @@ func openWritable(ctx context.Context, file string) (*database, error) {
 func logPath(file string) string { return file + ".wal" }
 
 func (db *database) attach(ctx context.Context, file, name, options string) error {
-	return db.exec(ctx, fmt.Sprintf("ATTACH %s AS %s (TYPE duckdb, %s)", quoteText(file), name, options))
+	return db.exec(ctx, fmt.Sprintf("ATTACH %s AS %s (TYPE duckdb, %s)", QuoteText(file), name, options))
 }
 
 func (db *database) reattach(ctx context.Context, file, options string) error {
@@ -175,7 +177,8 @@ func (db *database) close() {
 	_ = os.RemoveAll(db.spillDir)
 }
 
-func quoteText(s string) string { return "'" + strings.ReplaceAll(s, "'", "''") + "'" }
+// QuoteText makes an SQL string literal.
+func QuoteText(s string) string { return "'" + strings.ReplaceAll(storableText(s), "'", "''") + "'" }
 
 func quoteName(s string) string { return `"` + strings.ReplaceAll(s, `"`, `""`) + `"` }
 

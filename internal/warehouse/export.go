@@ -62,6 +62,9 @@ func (w *Warehouse) Export(ctx context.Context, dir string, opts ExportOptions) 
 	var files []ExportedFile
 	err = w.upgrading(ctx, func() error {
 		return w.readApart(ctx, openForExport(staging), func(l *Lease) (err error) {
+			if err := l.shadow(ctx, w.settings); err != nil {
+				return err
+			}
 			files, err = w.exportAll(ctx, l, staging, opts)
 			return err
 		})
@@ -95,10 +98,10 @@ func makeStaging(dir string) (string, error) {
 func openForExport(staging string) func(context.Context, string) (*database, error) {
 	return func(ctx context.Context, file string) (*database, error) {
 		return openChecked(ctx, file, func(db *database, version int) error {
-			if version < len(migrations) {
+			if db.isOutdated(version) {
 				return errOutdated
 			}
-			if err := db.exec(ctx, "SET allowed_directories = ["+quoteText(staging)+"]"); err != nil {
+			if err := db.exec(ctx, "SET allowed_directories = ["+QuoteText(staging)+"]"); err != nil {
 				return err
 			}
 			return db.seal(ctx)
@@ -130,7 +133,7 @@ func (w *Warehouse) exportAll(ctx context.Context, l *Lease, staging string, opt
 		// A user's own table can have a slash in its name.
 		path := filepath.Join(staging, url.PathEscape(r.Name)+"."+string(opts.Format))
 		_, err := l.Exec(ctx, fmt.Sprintf("COPY (SELECT %s FROM %s) TO %s (%s)",
-			strings.Join(columns, ", "), r.quoted, quoteText(path), copyOptions[opts.Format]))
+			strings.Join(columns, ", "), r.quoted, QuoteText(path), copyOptions[opts.Format]))
 		if err != nil {
 			return nil, fmt.Errorf("export %s: %w", r.Name, err)
 		}

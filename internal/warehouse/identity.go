@@ -14,9 +14,10 @@ import (
 const identitySchema = `
 CREATE TABLE hubtally_file ( -- One row that marks this file as a hubtally warehouse
     format_version INTEGER NOT NULL, -- How many migrations have been applied
-    github_host VARCHAR -- The GitHub host that the data came from
+    github_host VARCHAR, -- The GitHub host that the data came from
+    models_digest VARCHAR -- Identifies the models that the file holds
 );
-INSERT INTO hubtally_file VALUES (0, NULL);`
+INSERT INTO hubtally_file VALUES (0, NULL, NULL);`
 
 const chooseAnother = "name another file with --db"
 
@@ -46,7 +47,7 @@ func (db *database) identify(ctx context.Context, file string) (version int, err
 		}
 		return 0, refuse(file, fmt.Sprintf("it is damaged, or from a newer DuckDB; restore a copy, upgrade hubtally, or %s (%v)", chooseAnother, err))
 	}
-	err = db.pool.QueryRowContext(ctx, "SELECT format_version FROM "+quoteTable("hubtally_file")).Scan(&version)
+	err = db.pool.QueryRowContext(ctx, "SELECT format_version, coalesce(models_digest, '') FROM "+quoteTable("hubtally_file")).Scan(&version, &db.modelsDigest)
 	switch {
 	case ctx.Err() != nil:
 		return 0, ctx.Err()

@@ -13,16 +13,16 @@ import (
 var migrationFiles embed.FS
 
 // migrations[n] takes a file from format n to format n+1.
-var migrations = loadMigrations()
+var migrations = loadScripts(migrationFiles, "migrations")
 
-func loadMigrations() []string {
-	names, err := fs.Glob(migrationFiles, "migrations/*.sql")
+func loadScripts(files embed.FS, folder string) []string {
+	names, err := fs.Glob(files, folder+"/*.sql")
 	if err != nil {
 		panic(err)
 	}
 	scripts := make([]string, len(names))
 	for i, name := range names {
-		script, err := migrationFiles.ReadFile(name)
+		script, err := files.ReadFile(name)
 		if err != nil {
 			panic(err)
 		}
@@ -31,9 +31,13 @@ func loadMigrations() []string {
 	return scripts
 }
 
+func (db *database) isOutdated(version int) bool {
+	return version < len(migrations) || db.modelsDigest != modelsDigest
+}
+
 // migrate brings the file from version to the present format, all or nothing.
 func (db *database) migrate(ctx context.Context, version int) error {
-	if version == len(migrations) {
+	if !db.isOutdated(version) {
 		return nil
 	}
 	err := db.transact(ctx, func(l *Lease) error {
@@ -42,8 +46,10 @@ func (db *database) migrate(ctx context.Context, version int) error {
 				return fmt.Errorf("migrate to format %d: %w", n+1, err)
 			}
 		}
-		_, err := l.Exec(ctx, "UPDATE hubtally_file SET format_version = ?", len(migrations))
-		return err
+		if _, err := l.Exec(ctx, "UPDATE hubtally_file SET format_version = ?", len(migrations)); err != nil {
+			return err
+		}
+		return l.makeModels(ctx)
 	})
 	if err != nil {
 		return err
@@ -52,13 +58,15 @@ func (db *database) migrate(ctx context.Context, version int) error {
 }
 
 var (
-	tableLine     = regexp.MustCompile(`(?i)^CREATE TABLE ([\w."]+) *\($`)
+	tableLine     = regexp.MustCompile(`(?i)^CREATE (?:OR REPLACE )?(TABLE|VIEW) (?:IF NOT EXISTS )?([\w."]+) *\($`)
 	addColumnLine = regexp.MustCompile(`(?i)^ALTER TABLE ([\w."]+) ADD COLUMN ([\w"]+) `)
 )
 
-// withComments appends a COMMENT ON statement for each comment that trails a
-// CREATE TABLE line, one of its column lines, or an ADD COLUMN line.
-func withComments(script string) string {
+func withComments(script string) string { return script + comments(script) }
+
+// comments gives a COMMENT ON statement for each comment that trails a
+// CREATE TABLE or VIEW line, one of its column lines, or an ADD COLUMN line.
+func comments(script string) string {
 	var comments strings.Builder
 	table := ""
 	for line := range strings.Lines(script) {
@@ -66,18 +74,18 @@ func withComments(script string) string {
 		code, comment = strings.TrimSpace(code), strings.TrimSpace(comment)
 		subject := ""
 		if m := tableLine.FindStringSubmatch(code); m != nil {
-			table, subject = m[1], "TABLE "+m[1]
+			table, subject = m[2], m[1]+" "+m[2]
 		} else if m := addColumnLine.FindStringSubmatch(code); m != nil {
 			subject = "COLUMN " + m[1] + "." + m[2]
 		} else if table != "" && code != "" && code[0] != ')' {
-			subject = "COLUMN " + table + "." + strings.Fields(code)[0]
+			subject = "COLUMN " + table + "." + strings.TrimSuffix(strings.Fields(code)[0], ",")
 		}
 		if subject != "" && comment != "" {
-			fmt.Fprintf(&comments, "COMMENT ON %s IS %s;\n", subject, quoteText(comment))
+			fmt.Fprintf(&comments, "COMMENT ON %s IS %s;\n", subject, QuoteText(comment))
 		}
-		if strings.HasSuffix(code, ";") {
+		if strings.HasSuffix(code, ";") || code == ") AS" {
 			table = ""
 		}
 	}
-	return script + "\n;" + comments.String()
+	return "\n;" + comments.String()
 }

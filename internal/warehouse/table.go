@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"slices"
 	"time"
 )
 
@@ -15,11 +16,31 @@ type Table struct {
 	Rows    [][]any
 }
 
-// Column describes a column. Only Catalog sets Comment.
+// Unit says what a report's numbers are, so that they can be worded for people.
+type Unit string
+
+// The units. A share runs from 0 to 1, and a change is a share of the earlier value.
+const (
+	Count  Unit = "count"
+	Hours  Unit = "hours"
+	Days   Unit = "days"
+	Share  Unit = "share"
+	Change Unit = "change"
+	// ByRow stands for the unit that each row names in its column "unit".
+	ByRow Unit = "by row"
+)
+
+// Column describes a column. A query's result has only Name and Type.
 type Column struct {
 	Name    string `json:"name" db:"column_name"`
 	Type    string `json:"type" db:"data_type"`
 	Comment string `json:"comment,omitempty" db:"comment"`
+
+	// Label is a short heading for a narrow place.
+	Label string `json:"-"`
+	Unit  Unit   `json:"-"`
+	// Detail ranks the columns to leave out when a table is too wide: the highest first, and never 0.
+	Detail int `json:"-"`
 }
 
 // Date is a day with no time of day. It prints as 2006-01-02.
@@ -88,4 +109,21 @@ func (l *Lease) Table(ctx context.Context, query string, args ...any) (*Table, e
 		return nil, err
 	}
 	return table, nil
+}
+
+// Index gives the position of the named column, or -1.
+func (t *Table) Index(name string) int {
+	return slices.IndexFunc(t.Columns, func(c Column) bool { return c.Name == name })
+}
+
+// Pick returns a table of the columns at these positions.
+func (t *Table) Pick(positions ...int) *Table {
+	picked := &Table{Rows: make([][]any, len(t.Rows))}
+	for _, i := range positions {
+		picked.Columns = append(picked.Columns, t.Columns[i])
+		for r, row := range t.Rows {
+			picked.Rows[r] = append(picked.Rows[r], row[i])
+		}
+	}
+	return picked
 }

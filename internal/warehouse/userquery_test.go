@@ -29,8 +29,8 @@ func TestUserQueryRefuses(t *testing.T) {
 	must(t, os.WriteFile(other, []byte("a\n1\n"), 0o600))
 	for _, query := range []string{
 		"DELETE FROM item_labels", "WITH x AS (SELECT 1) DELETE FROM item_labels", "SELECT 1; SELECT 2", "CREATE TEMP TABLE t (n INT)",
-		"COPY item_labels TO " + quoteText(other), "EXPLAIN ANALYZE COPY item_labels TO " + quoteText(other),
-		"ATTACH ':memory:' AS m", "SET threads = 1", "FROM read_text(" + quoteText(other) + ")", "FROM " + quoteText(other),
+		"COPY item_labels TO " + QuoteText(other), "EXPLAIN ANALYZE COPY item_labels TO " + QuoteText(other),
+		"ATTACH ':memory:' AS m", "SET threads = 1", "FROM read_text(" + QuoteText(other) + ")", "FROM " + QuoteText(other),
 	} {
 		if _, err := w.UserQuery(t.Context(), query); !errors.Is(err, ErrNotReadOnly) {
 			t.Errorf("%q: got %v", query, err)

@@ -28,9 +28,10 @@ type Options struct {
 // Warehouse names a file and holds nothing open between leases. It is safe for
 // concurrent use.
 type Warehouse struct {
-	path   string
-	wait   time.Duration
-	notify func(string)
+	path     string
+	wait     time.Duration
+	notify   func(string)
+	settings *Settings
 }
 
 // New touches nothing on disk.
@@ -48,7 +49,14 @@ func (w *Warehouse) Path() string { return w.path }
 // Read runs fn on one read-only snapshot. Writers wait for it, so fn should
 // gather its result and leave printing for later. It must not start another lease.
 func (w *Warehouse) Read(ctx context.Context, fn func(*Lease) error) error {
-	return w.upgrading(ctx, func() error { return w.read(ctx, fn) })
+	return w.upgrading(ctx, func() error {
+		return w.read(ctx, func(l *Lease) error {
+			if err := l.shadow(ctx, w.settings); err != nil {
+				return err
+			}
+			return fn(l)
+		})
+	})
 }
 
 func (w *Warehouse) read(ctx context.Context, fn func(*Lease) error) error {

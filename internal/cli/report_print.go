@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+const (
+	// maxSparkline is the most periods that a sparkline draws.
+	maxSparkline = 60
+	// maxSectionRows keeps one of several tables from pushing the others off the screen.
+	maxSectionRows = 20
+)
+
+func (a *app) report(ctx context.Context, request report.Request) error {
+	request.Now, request.AsOf, request.Project = a.Now(), a.asOf, a.settings.Project
+	result, err := report.Run(ctx, a.warehouse(), request)
+	if err != nil {
+		return err
+	}
+	if result.Notice != "" {
+		defer a.warnf("%s", termtext.Line(result.Notice))
+	}
+	if len(result.Sections) > 1 {
+		return a.printForPeople(result.Sections...)
+	}
+	table := result.Sections[0].Table
+	if a.format != render.Table {
+		worded, _ := a.printer().ForPeople(table)
+		return a.print(worded)
+	}
+	section := report.Section{Title: title(result, request), Table: table}
+	if result.By == "all" && table.Index(report.PeriodColumn) >= 0 {
+		section.Table = without(table, report.PeriodColumn) // the title has the range
+	}
+	if err := a.printForPeople(section); err != nil {
+		return err
+	}
+	_, err = fmt.Fprint(a.Out, sparklines(table), commands(table, a.OutWidth))
+	return outputError(err)
+}
+
+// printForPeople prints sections with their figures worded, in the formats that people read.
+func (a *app) printForPeople(sections ...report.Section) error {
+	var printed []render.Section
+	for _, section := range sections {
+		table, hasStars := a.printer().ForPeople(section.Table)
+		note := section.Note
+		switch more := len(table.Rows) - maxSectionRows; {
+		case hasStars:
+			note = "* still running, cut by the range, or not covered by a sync"
+		case len(table.Rows) == 0 && note == "":
+			note = "None."
+		case more > 0 && len(sections) > 1 && a.format == render.Table && a.OutWidth > 0:
+			table.Rows, note = table.Rows[:maxSectionRows], fmt.Sprintf("And %s more, which a pipe or --format gives.", termtext.Number(more))
+		}
+		printed = append(printed, render.Section{Name: section.Name, Title: section.Title, Table: table, Note: note})
+	}
+	return a.printSections(printed...)
+}
+
+func title(result *report.Result, request report.Request) string {
+	days := func(r report.Range) string {
+		return r.Start.Format(time.DateOnly) + " to " + r.LastDay().Format(time.DateOnly)
+	}
+	switch {
+	case request.Compare:
+		return result.Report.Summary + ": " + days(result.Range) + ", against the range before"
+	case len(result.Report.Measures) > 0:
+		return result.Report.Summary + ": " + days(result.Range)
+	default:
+		return result.Report.Summary
+	}
+}
+
+func without(table *warehouse.Table, name string) *warehouse.Table {
+	var kept []int
+	for i, c := range table.Columns {
+		if c.Name != name {
+			kept = append(kept, i)
+		}
+	}
+	return table.Pick(kept...)
+}
+
+// sparklines draws the essential measures of a table that has one row for each period.
+func sparklines(table *warehouse.Table) string {
+	if table.Index(report.PeriodColumn) != 0 || len(table.Rows) < 3 {
+		return ""
+	}
+	rows := table.Rows[max(0, len(table.Rows)-maxSparkline):]
+	lines := "\n"
+	for i, c := range table.Columns {
+		if c.Unit == "" || c.Detail > 0 {
+			continue
+		}
+		values := make([]float64, len(rows))
+		for r, row := range rows {
+			var ok bool
+			if values[r], ok = report.Number(row[i]); !ok {
+				values[r] = math.NaN()
+			}
+		}
+		if known := slices.DeleteFunc(slices.Clone(values), math.IsNaN); len(known) > 0 {
+			lines += fmt.Sprintf("%-12s  %s  %s to %s\n", c.Label, render.Sparkline(values),
+				render.Figure(c.Unit, slices.Min(known)), render.Figure(c.Unit, slices.Max(known)))
+		}
+	}
+	return strings.TrimSuffix(lines, "\n") + strings.Repeat("\n", min(1, len(lines)-1))
+}
+
+// commands lists each signal's command on a line of its own, as a terminal has no room for them in the table.
+func commands(table *warehouse.Table, width int) string {
+	at := table.Index("command")
+	if at < 0 || width == 0 {
+		return ""
+	}
+	lines := "\nThe rows behind each:\n"
+	for _, row := range table.Rows {
+		lines += "  " + termtext.Line(fmt.Sprint(row[at])) + "\n"
+	}
+	return lines
+}

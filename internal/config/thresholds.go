@@ -1,0 +1,122 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Attention holds the ages, in days, from which an open pull request needs attention.
+type Attention struct {
+	UnreviewedDays int64 `yaml:"unreviewed_days"`
+	StaleDays      int64 `yaml:"stale_days"`
+	AgingDays      int64 `yaml:"aging_days"`
+	DraftStaleDays int64 `yaml:"draft_stale_days"`
+}
+
+// Grades are the values at which a signal turns warn and bad. Shares are in percent.
+type Grades struct {
+	Warn float64 `yaml:"warn"`
+	Bad  float64 `yaml:"bad"`
+}
+
+// Signals holds the thresholds of the signals report.
+type Signals struct {
+	MinItems               int64   `yaml:"min_items"`
+	FirstReviewHours       Grades  `yaml:"first_review_hours"`
+	MergeHours             Grades  `yaml:"merge_hours"`
+	ReviewCoverage         Grades  `yaml:"review_coverage"`
+	ThroughputDrop         Grades  `yaml:"throughput_drop"`
+	TopReviewerShare       Grades  `yaml:"top_reviewer_share"`
+	StalePullRequests      Grades  `yaml:"stale_pull_requests"`
+	UnreviewedPullRequests Grades  `yaml:"unreviewed_pull_requests"`
+	OnePersonRepositories  Grades  `yaml:"one_person_repositories"`
+	OnePersonShare         float64 `yaml:"one_person_share"`
+	OnePersonCommits       int64   `yaml:"one_person_commits"`
+}
+
+// Defaults is the project that an empty config file gives.
+func Defaults() Project {
+	return Project{
+		WorkingHours: WorkingHours{Days: []string{"mon", "tue", "wed", "thu", "fri"}, Start: "09:00", End: "17:00"},
+		Attention:    Attention{UnreviewedDays: 1, StaleDays: 7, AgingDays: 14, DraftStaleDays: 14},
+		Signals: Signals{
+			MinItems: 5, FirstReviewHours: Grades{8, 24}, MergeHours: Grades{48, 96}, ReviewCoverage: Grades{80, 50},
+			ThroughputDrop: Grades{30, 50}, TopReviewerShare: Grades{50, 70}, StalePullRequests: Grades{3, 8},
+			UnreviewedPullRequests: Grades{4, 10}, OnePersonRepositories: Grades{2, 4}, OnePersonShare: 70, OnePersonCommits: 20,
+		},
+	}
+}
+
+func (s Signals) validate(locate func(key string) string) error {
+	for _, signal := range []struct {
+		key string
+		Grades
+	}{
+		{"first_review_hours", s.FirstReviewHours}, {"merge_hours", s.MergeHours}, {"throughput_drop", s.ThroughputDrop},
+		{"top_reviewer_share", s.TopReviewerShare}, {"stale_pull_requests", s.StalePullRequests},
+		{"unreviewed_pull_requests", s.UnreviewedPullRequests}, {"one_person_repositories", s.OnePersonRepositories},
+	} {
+		if signal.Bad < signal.Warn {
+			return fmt.Errorf("%s has bad (%g) below warn (%g): set both", locate("signals."+signal.key), signal.Bad, signal.Warn)
+		}
+	}
+	if c := s.ReviewCoverage; c.Bad > c.Warn || c.Warn > 100 {
+		return fmt.Errorf("%s is in percent, and less is worse: keep bad at or below warn, and warn at or below 100", locate("signals.review_coverage"))
+	}
+	return nil
+}
+
+// WorkingHours is a working week. A team's own takes what it leaves out from the project's.
+type WorkingHours struct {
+	Days  []string `yaml:"days"`
+	Start string   `yaml:"start"`
+	End   string   `yaml:"end"`
+}
+
+// Over fills in what is left out.
+func (w WorkingHours) Over(base WorkingHours) WorkingHours {
+	if len(w.Days) > 0 {
+		base.Days = w.Days
+	}
+	if w.Start != "" {
+		base.Start = w.Start
+	}
+	if w.End != "" {
+		base.End = w.End
+	}
+	return base
+}
+
+// Week gives the working days, and the times of day between which work counts.
+func (w WorkingHours) Week() (days []time.Weekday, start, end time.Duration, err error) {
+	for _, name := range w.Days {
+		day := time.Sunday
+		for len(name) < 3 || !strings.HasPrefix(strings.ToLower(day.String()), strings.ToLower(name)) {
+			if day++; day > time.Saturday {
+				return nil, 0, 0, fmt.Errorf("has the day %.20q: use mon, tue, wed, thu, fri, sat or sun", name)
+			}
+		}
+		if !slices.Contains(days, day) {
+			days = append(days, day)
+		}
+	}
+	start, end = timeOfDay(w.Start), timeOfDay(w.End)
+	if len(days) == 0 || start < 0 || end <= start {
+		return nil, 0, 0, fmt.Errorf("runs from %.20q to %.20q: give days, and a start before the end, such as 09:00 and 17:00", w.Start, w.End)
+	}
+	return days, start, end, nil
+}
+
+// timeOfDay is negative for text that is no time.
+func timeOfDay(text string) time.Duration {
+	if text == "24:00" {
+		return 24 * time.Hour
+	}
+	clock, err := time.Parse("15:04", text)
+	if err != nil {
+		return -1
+	}
+	return clock.Sub(clock.Truncate(24 * time.Hour))
+}

@@ -1,0 +1,128 @@
+package render
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+// NoValue stands for null where a figure is expected.
+const NoValue = "–"
+
+// Figure words a number for people: 1,204, 3h 20m, 85% or +12%.
+func Figure(unit warehouse.Unit, value float64) string {
+	switch unit {
+	case warehouse.Hours:
+		return hours(value)
+	case warehouse.Days:
+		return hours(value * 24)
+	case warehouse.Share:
+		return fmt.Sprintf("%.0f%%", value*100)
+	case warehouse.Change:
+		return strings.Replace(fmt.Sprintf("%+.0f%%", value*100), "-0%", "+0%", 1)
+	}
+	if value == math.Trunc(value) || math.Abs(value) >= 100 {
+		return termtext.Number(int(math.Round(value)))
+	}
+	return fmt.Sprintf("%.1f", value)
+}
+
+func hours(value float64) string {
+	switch minutes := int(math.Round(value * 60)); {
+	case minutes < 0:
+		return "-" + hours(-value)
+	case minutes < 60:
+		return fmt.Sprintf("%dm", minutes)
+	case minutes < 24*60:
+		return fmt.Sprintf("%dh %02dm", minutes/60, minutes%60)
+	default:
+		whole := (minutes + 30) / 60
+		return fmt.Sprintf("%dd %dh", whole/24, whole%24)
+	}
+}
+
+// figure is a worded number, which is aligned like one.
+type figure string
+
+// Worded gives a cell as people should read it, by its column's unit. It is not yet safe for any format.
+func Worded(table *warehouse.Table, row []any, column int) string {
+	if worded, ok := word(table, row, column).(figure); ok {
+		return string(worded)
+	}
+	return readable(word(table, row, column))
+}
+
+func word(table *warehouse.Table, row []any, column int) any {
+	unit := table.Columns[column].Unit
+	if unit == warehouse.ByRow {
+		name, _ := row[table.Index("unit")].(string)
+		unit = warehouse.Unit(name)
+	}
+	switch value := row[column].(type) {
+	case []any:
+		parts := make([]string, len(value))
+		for i, entry := range value {
+			parts[i] = text(entry)
+		}
+		return strings.Join(parts, ", ")
+	case int64:
+		if unit != "" {
+			return figure(Figure(unit, float64(value)))
+		}
+	case float64:
+		return figure(Figure(unit, value))
+	case nil:
+		if unit != "" {
+			return figure(NoValue)
+		}
+	}
+	return row[column]
+}
+
+// ForPeople words a report's table for the table and Markdown formats. An incomplete period is
+// starred in place of its own column. The other formats keep the exact values.
+func (p Printer) ForPeople(table *warehouse.Table) (worded *warehouse.Table, hasStars bool) {
+	if p.Format == JSON || p.Format == CSV {
+		return table, false
+	}
+	period, complete := table.Index("period"), table.Index("complete")
+	var kept []int
+	worded = &warehouse.Table{}
+	for i, c := range table.Columns {
+		if i != complete && c.Name != "unit" {
+			kept, worded.Columns = append(kept, i), append(worded.Columns, c)
+		}
+	}
+	for _, row := range table.Rows {
+		cells := make([]any, len(kept))
+		for at, i := range kept {
+			if cells[at] = word(table, row, i); i == period && complete >= 0 && row[complete] == false {
+				cells[at], hasStars = text(row[i])+"*", true
+			}
+		}
+		worded.Rows = append(worded.Rows, cells)
+	}
+	return worded, hasStars
+}
+
+// Sparkline draws values as one bar each, scaled from zero. A NaN is left blank.
+func Sparkline(values []float64) string {
+	bars := []rune("▁▂▃▄▅▆▇█")
+	top := slices.Max(append(slices.DeleteFunc(slices.Clone(values), math.IsNaN), 0))
+	var line strings.Builder
+	for _, value := range values {
+		switch {
+		case math.IsNaN(value):
+			line.WriteByte(' ')
+		case value <= 0:
+			line.WriteRune(bars[0])
+		default:
+			line.WriteRune(bars[int(math.Round(value/top*float64(len(bars)-1)))])
+		}
+	}
+	return line.String()
+}

@@ -1,0 +1,132 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
+
+// beforeRange is the period of the rows that a running sum starts from.
+const beforeRange = -1 << 20
+
+// scan is the measures that one query can take together.
+type scan struct {
+	*source
+	// kind is firsts or running, which also need the rows before the range, or else count.
+	kind     aggregate
+	measures []*Measure
+}
+
+func scansOf(measures []*Measure) (scans []*scan) {
+next:
+	for _, m := range measures {
+		kind := count
+		switch m.aggregate {
+		case ratio:
+			continue
+		case firsts, running:
+			kind = m.aggregate
+		default:
+		}
+		for _, one := range scans {
+			if one.source == m.source && one.kind == kind && kind != firsts {
+				one.measures = append(one.measures, m)
+				continue next
+			}
+		}
+		scans = append(scans, &scan{m.source, kind, []*Measure{m}})
+	}
+	return scans
+}
+
+// valueOf is the measure's value under the chosen clock.
+func (s *session) valueOf(m *Measure) string {
+	if s.request.Clock == "opened" && m.value == "first_review_hours" {
+		return "first_review_hours + draft_hours"
+	}
+	return m.value
+}
+
+// groupOf is the expression that gives a row's group, or several rows if it has several.
+func (s *session) groupOf(from *source) string {
+	switch s.request.Per {
+	case "repo":
+		return "repository"
+	case "author":
+		return "author"
+	case "label":
+		return fmt.Sprintf(s.sql.each, "labels")
+	case "team":
+		var names []string
+		for _, t := range s.filter.teams {
+			names = append(names, fmt.Sprintf(s.sql.pick, s.inTeam(t, from), s.sql.quote(t.name), "''"))
+		}
+		return fmt.Sprintf(s.sql.each, "["+strings.Join(names, ", ")+"]")
+	default:
+		return "''"
+	}
+}
+
+func (s *session) periodOf(column string) string {
+	if s.by == "all" {
+		return "0"
+	}
+	return fmt.Sprintf(s.sql.periodOf[s.by], s.sql.localSeconds(column, s.span))
+}
+
+func (s *session) beforeEnd(column string) string { return column + " < " + s.sql.moment(s.end()) }
+
+func (s *session) sinceStart(column string) string {
+	return column + " >= " + s.sql.moment(s.span.Start)
+}
+
+// aggregateSQL gives rows of period, group, person and then each of the scan's measures.
+func (s *session) aggregateSQL(one *scan) string {
+	subject := "''"
+	if s.report.Subject != "" {
+		subject = one.personColumn()
+	}
+	picked := []string{one.time + " AS dated_at", s.groupOf(one.source) + " AS group_name", subject + " AS subject_name"}
+	var totals []string
+	aliases := map[string]string{} // so that a median and its p90 share one sort
+	alias := func(expression string) string {
+		if aliases[expression] == "" {
+			aliases[expression] = fmt.Sprint("picked_", len(picked))
+			picked = append(picked, expression+" AS "+aliases[expression])
+		}
+		return aliases[expression]
+	}
+	for _, m := range one.measures {
+		how, where := m.aggregate, "1 = 1"
+		if how == running {
+			how = sum
+		} else if how == firsts {
+			how = count
+		}
+		if m.where != "" {
+			where = alias(fmt.Sprintf(s.sql.pick, m.where, "1", "0")) + " = 1"
+		}
+		totals = append(totals, fmt.Sprintf(s.sql.aggregates[how], alias(cmp.Or(s.valueOf(m), "1")), where))
+	}
+
+	period, inRange := s.periodOf("dated_at"), s.beforeEnd(one.time)
+	if one.kind == count {
+		inRange = all(inRange, s.sinceStart(one.time))
+	}
+	rows := fmt.Sprintf("SELECT %s FROM %s WHERE %s", strings.Join(picked, ", "), one.name, all(s.where(one.source), inRange))
+	kept := ""
+	if s.request.Per != "" {
+		kept = "group_name <> ''"
+	}
+	if one.kind == running {
+		period = fmt.Sprintf(s.sql.pick, s.sinceStart("dated_at"), period, fmt.Sprint(beforeRange))
+	}
+	if one.kind == firsts {
+		value := alias(one.measures[0].value)
+		rows = fmt.Sprintf("SELECT first_at AS dated_at, group_name, subject_name, %s FROM "+
+			"(SELECT min(dated_at) AS first_at, group_name, subject_name, %[1]s FROM (%s) GROUP BY group_name, subject_name, %[1]s)", value, rows)
+		kept = all(kept, s.sinceStart("dated_at"))
+	}
+	return fmt.Sprintf("SELECT %s AS period_day, group_name, subject_name, %s FROM (%s) WHERE %s GROUP BY period_day, group_name, subject_name",
+		period, strings.Join(totals, ", "), rows, all(kept))
+}

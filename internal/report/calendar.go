@@ -1,0 +1,133 @@
+package report
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	day = 24 * time.Hour
+	// MaxPeriods bounds a report's length.
+	MaxPeriods = 4000
+	// ClickHouse's times end early in the 22nd century.
+	firstYear, lastYear = 1970, 2099
+)
+
+// Range runs from the start of one day to the start of another, which it leaves out.
+type Range struct{ Start, End time.Time }
+
+// LastDay is the last day in the range.
+func (r Range) LastDay() time.Time { return r.End.AddDate(0, 0, -1) }
+
+func (r Range) days() int { return int((r.End.Sub(r.Start) + day/2) / day) }
+
+// midnight gives a day's first moment. Where clocks skip midnight, time.Date lands in the day before.
+func midnight(year int, month time.Month, date int, zone *time.Location) time.Time {
+	start := time.Date(year, month, date, 0, 0, 0, 0, zone)
+	if start.Hour() == 23 {
+		return start.Add(time.Hour)
+	}
+	return start
+}
+
+func addDate(t time.Time, months, days int) time.Time {
+	return midnight(t.Year(), t.Month()+time.Month(months), t.Day()+days, t.Location())
+}
+
+// startOf gives the start of the period that t lies in.
+func startOf(by string, t time.Time) time.Time {
+	switch by {
+	case "week":
+		return addDate(t, 0, -(int(t.Weekday())+6)%7)
+	case "month":
+		return addDate(t, 0, 1-t.Day())
+	case "quarter":
+		return addDate(t, -(int(t.Month())-1)%3, 1-t.Day())
+	default:
+		return addDate(t, 0, 0)
+	}
+}
+
+// PeriodAt gives the whole day, week, month or quarter that t lies in.
+func PeriodAt(by string, t time.Time) Range {
+	start := startOf(by, t)
+	step := map[string][2]int{"day": {0, 1}, "week": {0, 7}, "month": {1, 0}, "quarter": {3, 0}}[by]
+	return Range{start, addDate(start, step[0], step[1])}
+}
+
+// periods gives the whole periods that the range touches.
+func (r Range) periods(by string) (periods []Range, err error) {
+	if by == "all" {
+		return []Range{r}, nil
+	}
+	for at := r.Start; at.Before(r.End); at = periods[len(periods)-1].End {
+		if periods = append(periods, PeriodAt(by, at)); len(periods) > MaxPeriods {
+			return nil, usagef("the range has more than %d periods: shorten it, or choose longer ones with --by", MaxPeriods)
+		}
+	}
+	return periods, nil
+}
+
+// before gives the range of the same length that ends where this one starts.
+func (r Range) before() Range {
+	if r.Start.Day() == 1 && r.End.Day() == 1 {
+		return Range{addDate(r.Start, 12*(r.Start.Year()-r.End.Year())+int(r.Start.Month()-r.End.Month()), 0), r.Start}
+	}
+	return Range{addDate(r.Start, 0, -r.days()), r.Start}
+}
+
+// lastDays gives so many days, today included.
+func lastDays(days int, now time.Time) Range {
+	return Range{addDate(now, 0, 1-days), addDate(now, 0, 1)}
+}
+
+// parseRange reads --from and --to. now is in the report's time zone.
+func parseRange(from, to string, now time.Time) (Range, error) {
+	last, err := parseDays("--to", to, now)
+	if err != nil {
+		return Range{}, err
+	}
+	first, err := parseDays("--from", from, now)
+	if from == "" {
+		first.Start = addDate(startOf("month", last.LastDay()), -12, 0)
+	}
+	if err == nil && !first.Start.Before(last.End) {
+		err = usagef("the range starts on %s, after its end on %s: correct --from or --to", first.Start.Format(time.DateOnly), last.LastDay().Format(time.DateOnly))
+	}
+	return Range{first.Start, last.End}, err
+}
+
+var relativeDays = regexp.MustCompile(`^(\d{1,5})([dw])$`)
+
+// parseDays reads a day, a month or a year. No text is today.
+func parseDays(option, text string, now time.Time) (Range, error) {
+	text = strings.ToLower(strings.TrimSpace(text))
+	days := PeriodAt("day", now)
+	isKnown := text == ""
+	if match := relativeDays.FindStringSubmatch(text); match != nil {
+		count, _ := strconv.Atoi(match[1])
+		if match[2] == "w" {
+			count *= 7
+		}
+		// --from 30d is the last 30 days with today, and --to 30d ends just before those.
+		if option == "--from" {
+			count = max(0, count-1)
+		}
+		days, isKnown = PeriodAt("day", addDate(now, 0, -count)), true
+	}
+	for layout, step := range map[string][2]int{time.DateOnly: {0, 1}, "2006-01": {1, 0}, "2006": {12, 0}} {
+		if date, err := time.Parse(layout, text); err == nil {
+			start := midnight(date.Year(), date.Month(), date.Day(), now.Location())
+			days, isKnown = Range{start, addDate(start, step[0], step[1])}, true
+		}
+	}
+	switch {
+	case !isKnown:
+		return days, usagef("%s is %.40q: use a day such as 2026-03-05, a month such as 2026-03, or a span such as 90d", option, text)
+	case days.Start.Year() < firstYear || days.Start.Year() > lastYear:
+		return days, usagef("%s is %.40q: keep it between the years %d and %d", option, text, firstYear, lastYear)
+	}
+	return days, nil
+}

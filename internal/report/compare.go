@@ -1,0 +1,55 @@
+package report
+
+import (
+	"math"
+	"slices"
+
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+var comparisonColumns = []warehouse.Column{
+	{Name: "measure"},
+	{Name: "value", Unit: warehouse.ByRow},
+	{Name: "previous", Unit: warehouse.ByRow},
+	{Name: "change", Unit: warehouse.Change},
+	{Name: "unit"},
+	{Name: CompleteColumn},
+}
+
+// compare sets each measure over the range beside its value over the range before.
+func (s *session) compare(measures []*Measure) (*warehouse.Table, error) {
+	// A range that runs on into the future is compared by the days that it has had.
+	if today := PeriodAt("day", s.now); s.span.End.After(today.End) && s.span.Start.Before(today.End) {
+		s.span.End = today.End
+	}
+	earlier := *s
+	earlier.span = s.span.before()
+	now, err := s.figures(measures)
+	if err != nil {
+		return nil, err
+	}
+	before, err := earlier.figures(measures)
+	if err != nil {
+		return nil, err
+	}
+	covered := s.covered("")
+	isComplete := s.isComplete(s.span, covered) && earlier.isComplete(earlier.span, covered)
+	table := &warehouse.Table{Columns: append(s.lineColumns(), comparisonColumns...)}
+	for _, l := range append(now.lines, slices.DeleteFunc(before.lines, func(l line) bool { return now.cells[l] != nil })...) {
+		for _, m := range measures {
+			value, previous := now.value(l, 0, m), before.value(l, 0, m)
+			table.Rows = append(table.Rows, append(s.lineCells(l), m.Name, value, previous, change(value, previous), string(m.Unit), isComplete))
+		}
+	}
+	return table, nil
+}
+
+// change is the difference as a share of the earlier value, or nil where there is none to divide by.
+func change(value, previous any) any {
+	now, hasNow := Number(value)
+	before, _ := Number(previous)
+	if !hasNow || before == 0 {
+		return nil
+	}
+	return (now - before) / math.Abs(before)
+}

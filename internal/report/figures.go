@@ -1,0 +1,202 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+// MaxRows bounds a report's table.
+const MaxRows = 1_000_000
+
+// line is whose figures a row holds. Either part is empty if the report has no such column.
+type line struct{ group, subject string }
+
+// figures is measures taken for each line and period, with the empty periods filled in.
+type figures struct {
+	*session
+	measures []*Measure
+	periods  []Range
+	lines    []line
+	cells    map[line][][]any // by period, then by measure
+}
+
+func (s *session) figures(measures []*Measure) (*figures, error) {
+	f := &figures{session: s, measures: slices.Clone(measures), cells: map[line][][]any{}}
+	f.periods, _ = s.span.periods(s.by) // checked with the request
+	for _, m := range measures {
+		for _, needed := range []*Measure{m.part, m.whole} {
+			if needed != nil && !slices.Contains(f.measures, needed) {
+				f.measures = append(f.measures, needed)
+			}
+		}
+	}
+	if s.request.Per == "" && s.report.Subject == "" {
+		f.add(line{})
+	}
+	err := s.onEachClock(func(clocked *session) error {
+		for _, one := range scansOf(f.measures) {
+			rows, err := clocked.query(clocked.aggregateSQL(one))
+			if err != nil {
+				return err
+			}
+			if err := f.take(one, rows); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	f.finish()
+	return f, err
+}
+
+func (f *figures) add(l line) {
+	byPeriod := make([][]any, len(f.periods))
+	for i := range byPeriod {
+		byPeriod[i] = make([]any, len(f.measures))
+		for at, m := range f.measures {
+			if m.isCount() {
+				byPeriod[i][at] = int64(0)
+			}
+		}
+	}
+	f.cells[l] = byPeriod
+}
+
+func dayNumber(t time.Time) int64 {
+	return time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC).Unix() / int64(day.Seconds())
+}
+
+func (f *figures) take(one *scan, rows [][]any) error {
+	index := map[int64]int{0: 0}
+	for i, period := range f.periods {
+		index[dayNumber(period.Start)] = i
+	}
+	for _, row := range rows {
+		l := line{text(row[1]), text(row[2])}
+		if f.report.Subject != "" && l.subject == "" && !f.report.keepsNobody {
+			continue
+		}
+		number, _ := row[0].(int64)
+		if number == beforeRange && row[3] == int64(0) {
+			continue // nothing is carried in, so it needs no line
+		}
+		if f.cells[l] == nil {
+			if (len(f.cells)+1)*len(f.periods) > MaxRows {
+				return usagef("the report would have more than %d rows: filter it, or choose longer periods with --by", MaxRows)
+			}
+			f.add(l)
+		}
+		for i, m := range one.measures {
+			cell, value := &f.cells[l][index[number]][slices.Index(f.measures, m)], row[3+i]
+			if total, isCount := value.(int64); isCount && m.isCount() {
+				*cell = (*cell).(int64) + total
+			} else if !m.isCount() {
+				*cell = value
+			}
+		}
+	}
+	return nil
+}
+
+// finish works out running sums and ratios, and puts the lines in order.
+func (f *figures) finish() {
+	weights := map[line]float64{}
+	for l, byPeriod := range f.cells {
+		for i, cells := range byPeriod {
+			for at, m := range f.measures {
+				if m.aggregate == running && i > 0 {
+					cells[at] = cells[at].(int64) + byPeriod[i-1][at].(int64)
+				}
+				if m.aggregate == ratio {
+					part, _ := Number(cells[slices.Index(f.measures, m.part)])
+					if whole, _ := Number(cells[slices.Index(f.measures, m.whole)]); whole > 0 {
+						cells[at] = part / whole
+					}
+				}
+			}
+			first, _ := Number(cells[0])
+			weights[l] += first
+		}
+	}
+	f.lines = slices.SortedFunc(maps.Keys(f.cells), func(a, b line) int {
+		byName := cmp.Or(cmp.Compare(strings.ToLower(a.group), strings.ToLower(b.group)), cmp.Compare(a.group, b.group))
+		return cmp.Or(byName, cmp.Compare(weights[b], weights[a]), cmp.Compare(a.subject, b.subject))
+	})
+}
+
+// value gives one cell, or nil.
+func (f *figures) value(l line, period int, m *Measure) any {
+	if f.cells[l] == nil {
+		if m.isCount() {
+			return int64(0)
+		}
+		return nil
+	}
+	return f.cells[l][period][slices.Index(f.measures, m)]
+}
+
+// GroupColumn names the column that a value of --per adds.
+func GroupColumn(per string) string {
+	if per == "repo" {
+		return "repository"
+	}
+	return per
+}
+
+// lineColumns and lineCells lead each row with whose it is.
+func (s *session) lineColumns() (columns []warehouse.Column) {
+	for _, name := range []string{GroupColumn(s.request.Per), s.report.Subject} {
+		if name != "" {
+			columns = append(columns, warehouse.Column{Name: name})
+		}
+	}
+	return columns
+}
+
+func (s *session) lineCells(l line) (cells []any) {
+	if s.request.Per != "" {
+		cells = append(cells, l.group)
+	}
+	if s.report.Subject != "" && l.subject == "" {
+		cells = append(cells, nil)
+	} else if s.report.Subject != "" {
+		cells = append(cells, l.subject)
+	}
+	return cells
+}
+
+// The columns that frame the figures of a period.
+const (
+	PeriodColumn   = "period"
+	CompleteColumn = "complete"
+)
+
+func dateOf(t time.Time) warehouse.Date {
+	return warehouse.Date(time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC))
+}
+
+func (f *figures) table() *warehouse.Table {
+	table := &warehouse.Table{Columns: append(f.lineColumns(), warehouse.Column{Name: PeriodColumn}, warehouse.Column{Name: CompleteColumn})}
+	for _, m := range f.measures {
+		table.Columns = append(table.Columns, m.Column)
+	}
+	covered := map[string]Range{}
+	for _, l := range f.lines {
+		only := ""
+		if f.request.Per == "repo" {
+			only = l.group
+		}
+		if _, isKnown := covered[only]; !isKnown {
+			covered[only] = f.covered(only)
+		}
+		for i, period := range f.periods {
+			table.Rows = append(table.Rows, slices.Concat(f.lineCells(l), []any{dateOf(period.Start), f.isComplete(period, covered[only])}, f.cells[l][i]))
+		}
+	}
+	return table
+}

@@ -1,0 +1,105 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+// rows lists what a measure counts or is taken over, the newest first: for a ratio the whole,
+// for a distinct count each value's first row, and for the backlog what is open at the range's end.
+func (s *session) rows(m *Measure) (*warehouse.Table, error) {
+	if m.aggregate == ratio {
+		m = m.whole
+	}
+	from, value := m.source, s.valueOf(m)
+	conditions := []string{s.where(from), m.where, s.beforeEnd(from.time)}
+	if value != "" {
+		conditions = append(conditions, "("+value+") IS NOT NULL")
+	}
+	if s.report.Subject != "" && !s.report.keepsNobody {
+		conditions = append(conditions, from.personColumn()+" IS NOT NULL")
+	}
+	if m.aggregate != firsts && m.aggregate != running {
+		conditions = append(conditions, s.sinceStart(from.time))
+	}
+	partition := "group_name"
+	if s.report.Subject != "" {
+		partition += ", " + from.personColumn()
+	}
+	qualify := "true"
+	switch m.aggregate {
+	case distinct, firsts:
+		qualify = fmt.Sprintf("row_number() OVER (PARTITION BY %s, %s ORDER BY %s, url) = 1 AND %s", partition, value, from.time, s.sinceStart(from.time))
+	case running:
+		qualify = "turn = max(turn) OVER (PARTITION BY id) AND delta > 0"
+	default:
+	}
+
+	columns := slices.Clone(from.rows)
+	if slices.Contains([]string{"comments", "reviews"}, value) {
+		columns = slices.Insert(columns, len(columns)-1, value)
+	}
+	if at := slices.Index(columns, "first_review_hours"); at >= 0 {
+		columns[at] = s.valueOf(&Measure{value: columns[at]}) + " AS " + columns[at]
+	}
+	kept := "true"
+	if per := GroupColumn(s.request.Per); per != "" {
+		kept = "group_name <> ''"
+		if !slices.Contains(columns, per) {
+			columns = slices.Insert(columns, 0, "group_name AS "+per)
+		}
+	}
+	rows := fmt.Sprintf("FROM (SELECT *, %s AS group_name FROM %s WHERE %s) WHERE %s", "%s", from.name, "%s", kept)
+
+	var listed *warehouse.Table
+	err := s.onEachClock(func(clocked *session) error {
+		conditions[0] = clocked.where(from)
+		query := "SELECT " + strings.Join(columns, ", ") + " " + fmt.Sprintf(rows, clocked.groupOf(from), all(conditions...))
+		if qualify != "true" {
+			query += " QUALIFY " + qualify
+		}
+		table, err := s.engine.Table(s.ctx, query+" ORDER BY "+from.time+" DESC, url"+s.limit())
+		if err == nil && listed != nil {
+			table.Rows = append(listed.Rows, table.Rows...)
+		}
+		listed = table
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	describeRows(listed, from.time, value)
+	return listed, nil
+}
+
+func (s *session) limit() string {
+	if s.request.Limit == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" LIMIT %d OFFSET %d", s.request.Limit, s.request.Offset)
+}
+
+// describeRows gives units to a list's columns, and ranks those that say least about the measure as details.
+func describeRows(table *warehouse.Table, dated, value string) {
+	for i := range table.Columns {
+		c := &table.Columns[i]
+		switch {
+		case strings.HasSuffix(c.Name, "_hours"):
+			c.Unit, c.Label, c.Detail = warehouse.Hours, strings.TrimSuffix(c.Name, "_hours"), extra
+		case strings.HasSuffix(c.Name, "_days"):
+			c.Unit, c.Label, c.Detail = warehouse.Days, strings.TrimSuffix(c.Name, "_days"), extra
+		case strings.HasSuffix(c.Name, "_at") || c.Name == "oid":
+			c.Detail = fine
+		case c.Name == "additions" || c.Name == "deletions":
+			c.Unit, c.Detail = warehouse.Count, fine
+		case c.Name == "url" || c.Name == "author":
+			c.Detail = usual
+		}
+		if c.Name == dated || c.Name == strings.Split(value, " ")[0] {
+			c.Detail = essential
+		}
+	}
+}

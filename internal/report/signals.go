@@ -1,0 +1,212 @@
+package report
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+// RecentDays is the span that the signals and the overview look at.
+const RecentDays = 30
+
+var signals = &Report{
+	Name: "signals", Summary: "The last 30 days, graded ok, warn or bad", models: []*model{pullModel},
+	list: func(s *session) ([]Section, error) {
+		s.span = lastDays(RecentDays, s.now)
+		table, err := s.signals()
+		return []Section{{Table: table}}, err
+	},
+}
+
+var signalColumns = []warehouse.Column{
+	{Name: "signal"}, {Name: "grade"}, {Name: "value", Unit: warehouse.ByRow}, {Name: "previous", Unit: warehouse.ByRow, Detail: usual}, {Name: "trend"},
+	{Name: "warn", Unit: warehouse.ByRow, Detail: extra}, {Name: "bad", Unit: warehouse.ByRow, Detail: extra}, {Name: "unit"},
+	{Name: "note", Detail: usual}, {Name: "command", Detail: fine},
+}
+
+// reading is a signal's value over one range, with how many items it rests on.
+type reading struct {
+	value any
+	items float64
+	about string // whom or what it points at
+}
+
+// signal declares one grade. Its command is what follows `hubtally report`.
+type signal struct {
+	name         string
+	unit         warehouse.Unit
+	grades       config.Grades
+	lessIsWorse  bool
+	knowsOnlyNow bool
+	command      string
+}
+
+func (s *session) signals() (*warehouse.Table, error) {
+	limits := s.request.Project.Signals
+	percent := func(g config.Grades) config.Grades { return config.Grades{Warn: g.Warn / 100, Bad: g.Bad / 100} }
+	ranges := []Range{s.span, s.span.before(), s.span.before().before()}
+	now, err := s.readings(ranges[0], ranges[1])
+	if err != nil {
+		return nil, err
+	}
+	before, err := s.readings(ranges[1], ranges[2])
+	if err != nil {
+		return nil, err
+	}
+	waiting, err := s.query("SELECT count(*) FILTER (stale), count(*) FILTER (unreviewed) " + s.about(attention, s.span).attentionSQL())
+	if err != nil {
+		return nil, err
+	}
+	for i, name := range []string{"stale_pull_requests", "unreviewed_pull_requests"} {
+		now[name] = reading{value: waiting[0][i], items: float64(limits.MinItems)}
+	}
+
+	table := &warehouse.Table{Columns: signalColumns}
+	for _, one := range []signal{
+		{name: "first_review_hours", unit: warehouse.Hours, grades: limits.FirstReviewHours, command: "flow --rows=median_first_review_hours"},
+		{name: "merge_hours", unit: warehouse.Hours, grades: limits.MergeHours, command: "flow --rows=median_merge_hours"},
+		{name: "review_coverage", unit: warehouse.Share, grades: percent(limits.ReviewCoverage), lessIsWorse: true, command: "flow --rows=review_coverage"},
+		{name: "throughput_drop", unit: warehouse.Share, grades: percent(limits.ThroughputDrop), command: "throughput --rows=merged"},
+		{name: "top_reviewer_share", unit: warehouse.Share, grades: percent(limits.TopReviewerShare), command: "reviews --rows=reviews"},
+		{name: "stale_pull_requests", unit: warehouse.Count, grades: limits.StalePullRequests, knowsOnlyNow: true, command: "attention --reason stale"},
+		{name: "unreviewed_pull_requests", unit: warehouse.Count, grades: limits.UnreviewedPullRequests, knowsOnlyNow: true, command: "attention --reason unreviewed"},
+		{name: "one_person_repositories", unit: warehouse.Count, grades: limits.OnePersonRepositories, command: "commits --per repo"},
+	} {
+		table.Rows = append(table.Rows, s.grade(one, now[one.name], before[one.name]))
+	}
+	return table, nil
+}
+
+// readings takes the signals that have a history over one range.
+func (s *session) readings(span, before Range) (map[string]reading, error) {
+	firstReview, merge, coverage := flow.Measure("median_first_review_hours"), flow.Measure("median_merge_hours"), flow.Measure("review_coverage")
+	var taken [5]*figures
+	perRepository := s.about(commits, span)
+	perRepository.request.Per = "repo"
+	for i, ask := range []struct {
+		*session
+		measures []*Measure
+	}{
+		{s.about(flow, span), []*Measure{firstReview, merge, coverage}},
+		{s.about(throughput, span), []*Measure{pullsMerged}},
+		{s.about(throughput, before), []*Measure{pullsMerged}},
+		{s.about(reviews, span), reviews.Measures[:1]},
+		{perRepository, commits.Measures},
+	} {
+		var err error
+		if taken[i], err = ask.figures(ask.measures); err != nil {
+			return nil, err
+		}
+	}
+	number := func(f *figures, m *Measure) float64 {
+		value, _ := Number(f.value(line{}, 0, m))
+		return value
+	}
+	stages := taken[0]
+	drop := reading{items: number(taken[2], pullsMerged)}
+	// A range that was never synced would look like a rise.
+	if drop.items > 0 && !s.covered("").Start.After(before.Start) {
+		drop.value = max(0, 1-number(taken[1], pullsMerged)/drop.items)
+	}
+	return map[string]reading{
+		"first_review_hours":      {value: stages.value(line{}, 0, firstReview), items: number(stages, pullsReviewed)},
+		"merge_hours":             {value: stages.value(line{}, 0, merge), items: number(stages, pullsMerged)},
+		"review_coverage":         {value: stages.value(line{}, 0, coverage), items: number(stages, pullsMerged)},
+		"throughput_drop":         drop,
+		"top_reviewer_share":      taken[3].topShares()[""],
+		"one_person_repositories": s.onePersonRepositories(taken[4]),
+	}, nil
+}
+
+// topShares gives, for each group, the share of the first measure that its busiest person has.
+func (f *figures) topShares() map[string]reading {
+	shares, tops := map[string]reading{}, map[string]float64{}
+	for _, l := range f.lines {
+		amount, _ := Number(f.value(l, 0, f.measures[0]))
+		share := shares[l.group]
+		if share.items += amount; l.subject != "" && amount > tops[l.group] {
+			tops[l.group], share.about = amount, l.subject
+		}
+		if share.items > 0 {
+			share.value = tops[l.group] / share.items
+		}
+		shares[l.group] = share
+	}
+	return shares
+}
+
+func (s *session) onePersonRepositories(perRepository *figures) (found reading) {
+	limits := s.request.Project.Signals
+	var names []string
+	for name, top := range perRepository.topShares() {
+		if top.items < float64(limits.OnePersonCommits) {
+			continue
+		}
+		found.items += top.items
+		if share, _ := Number(top.value); share >= limits.OnePersonShare/100 {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return reading{int64(len(names)), found.items, strings.Join(names, ", ")}
+}
+
+func (s *session) grade(one signal, now, before reading) []any {
+	needed := float64(s.request.Project.Signals.MinItems)
+	value, hasValue := Number(now.value)
+	previous, hasPrevious := Number(before.value)
+	var grade, trend, note any
+	switch {
+	case !hasValue || now.items < needed:
+		note = "too little data"
+	case one.lessIsWorse && value < one.grades.Bad, !one.lessIsWorse && value >= one.grades.Bad:
+		grade = "bad"
+	case one.lessIsWorse && value < one.grades.Warn, !one.lessIsWorse && value >= one.grades.Warn:
+		grade = "warn"
+	default:
+		grade = "ok"
+	}
+	if grade != nil && now.about != "" {
+		note = now.about
+	}
+	if grade != nil && hasPrevious && before.items >= needed {
+		// Within a twentieth is noise.
+		if trend = "steady"; max(value, previous) > 1.05*min(value, previous) {
+			trend = map[bool]string{true: "worse", false: "better"}[(value > previous) != one.lessIsWorse]
+		}
+	}
+	return []any{one.name, grade, now.value, before.value, trend, one.grades.Warn, one.grades.Bad, string(one.unit), note, s.command(one)}
+}
+
+// command spells out the report that lists a signal's rows, under this request's filters.
+func (s *session) command(one signal) string {
+	q, words := s.request, []string{"hubtally", "report", one.command}
+	add := func(option string, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				words = append(words, option, termtext.ShellWord(value))
+			}
+		}
+	}
+	if !one.knowsOnlyNow {
+		add("--from", s.span.Start.Format(time.DateOnly))
+		add("--to", s.span.LastDay().Format(time.DateOnly))
+	}
+	add("--repo", q.Repos...)
+	add("--team", q.Teams...)
+	add("--author", q.Authors...)
+	add("--authors", q.AuthorKind)
+	if !strings.HasPrefix(one.command, commits.Name) {
+		add("--label", q.Labels...)
+		add("--base", q.Bases...)
+	}
+	add("--tz", q.TZ)
+	if !q.AsOf.IsZero() {
+		add("--as-of", q.AsOf.Format(time.RFC3339))
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,20 @@
+-- Models read the config from these tables. A sync stores the present values, and each of
+-- hubtally's own readers shadows them, and the two macros, with temporary ones.
+
+CREATE TABLE IF NOT EXISTS settings_bots ( -- The config's bots, as of the last sync
+  login_glob VARCHAR, -- A login or a pattern, in lower case and without [bot]
+  team VARCHAR -- A team whose members are bots, as org/slug in lower case
+);
+
+CREATE TABLE IF NOT EXISTS settings_bug_labels ( -- The config's bug labels, as of the last sync
+  name VARCHAR -- The label, in lower case
+);
+
+CREATE TABLE IF NOT EXISTS settings_emails ( -- The config's commit addresses, as of the last sync
+  login VARCHAR, -- The account, in lower case
+  email VARCHAR -- The address, in lower case (personal)
+);
+
+CREATE OR REPLACE MACRO as_of() AS 'infinity'::TIMESTAMP;
+
+CREATE OR REPLACE MACRO hours_between(earlier, later) AS (epoch_us(later) - epoch_us(earlier)) / 3.6e9;

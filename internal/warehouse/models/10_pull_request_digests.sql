@@ -1,0 +1,54 @@
+CREATE OR REPLACE TABLE pull_request_digests ( -- Bookkeeping: each pull request with what the models need from its children
+  id VARCHAR, -- The pull request
+  repository_id VARCHAR, -- Its repository
+  number BIGINT, -- Its number
+  title VARCHAR, -- Title
+  author_id VARCHAR, -- Who opened it
+  base_ref VARCHAR, -- Branch that it merges into
+  labels VARCHAR[], -- Its labels
+  created_at TIMESTAMP, -- When it was opened
+  closed_at TIMESTAMP, -- When it was closed, if it is
+  merged_at TIMESTAMP, -- When it was merged
+  additions BIGINT, -- Lines added
+  deletions BIGINT, -- Lines deleted
+  comments BIGINT, -- Conversation comments
+  reviews BIGINT, -- Submitted reviews
+  first_authored_at TIMESTAMP, -- Earliest author date of its commits
+  peer_reviews STRUCT(author_id VARCHAR, submitted_at TIMESTAMP, approves BOOLEAN)[], -- Reviews by others up to the merge, in order
+  drafts STRUCT(started_at TIMESTAMP, ended_at TIMESTAMP)[], -- The times that it was a draft
+  turns TIMESTAMP[] -- Its closes and reopenings in turn, if it was ever reopened
+);
+
+-- refresh by id
+WITH pulls AS (
+  FROM pull_requests WHERE id IN (FROM changed_items)
+), reopened AS (
+  FROM pulls WHERE id IN (SELECT item_id FROM events WHERE type = 'ReopenedEvent')
+), labelled AS (
+  SELECT item_id AS id, list_sort(list(name)) AS labels FROM item_labels WHERE item_id IN (FROM changed_items) GROUP BY ALL
+), authored AS (
+  SELECT pull_request_id AS id, min(authored_at) AS first_authored_at
+  FROM pull_request_commits WHERE pull_request_id IN (FROM changed_items) GROUP BY ALL
+), reviewed AS (
+  SELECT p.id, count(*) AS reviews,
+    list_sort(list({'submitted_at': r.submitted_at, 'author_id': r.author_id, 'approves': r.state = 'APPROVED'})
+      FILTER (r.author_id IS DISTINCT FROM p.author_id AND r.submitted_at <= coalesce(p.merged_at, 'infinity'))) AS peer_reviews
+  FROM pulls p JOIN reviews r ON r.pull_request_id = p.id WHERE r.state <> 'PENDING' GROUP BY p.id
+), draft_events AS (
+  SELECT item_id AS id, created_at, position, type = 'ConvertToDraftEvent' AS is_draft
+  FROM events WHERE type IN ('ReadyForReviewEvent', 'ConvertToDraftEvent') AND item_id IN (FROM changed_items)
+), draft_states AS (
+  -- It was born a draft if its first such event makes it ready, or if it has none and is one.
+  SELECT id, p.created_at AS since, -1 AS position, coalesce(NOT first_is_draft, p.is_draft) AS is_draft
+  FROM pulls p LEFT JOIN (SELECT id, arg_min(is_draft, (created_at, position)) AS first_is_draft FROM draft_events GROUP BY id) USING (id)
+  WHERE p.is_draft OR first_is_draft IS NOT NULL
+  UNION ALL FROM draft_events
+), drafted AS (
+  SELECT id, list({'started_at': since, 'ended_at': until}) AS drafts
+  FROM (SELECT *, lead(since) OVER (PARTITION BY id ORDER BY position >= 0, since, position) AS until FROM draft_states)
+  WHERE is_draft GROUP BY id
+)
+SELECT id, repository_id, number, title, author_id, base_ref, coalesce(labels, []), created_at, if(state = 'OPEN', NULL, closed_at), merged_at,
+  additions, deletions, comment_count, coalesce(reviewed.reviews, 0), first_authored_at, coalesce(peer_reviews, []), drafts, turns
+FROM pulls LEFT JOIN labelled USING (id) LEFT JOIN authored USING (id) LEFT JOIN reviewed USING (id) LEFT JOIN drafted USING (id)
+  LEFT JOIN item_turns('reopened') USING (id);

@@ -1,0 +1,28 @@
+CREATE OR REPLACE VIEW pull_request_acts ( -- Each submitted review, conversation comment and inline comment on a pull request
+  id, -- The review or comment
+  act, -- review, comment or review_comment
+  state, -- A review's verdict
+  actor_id, -- Who made it
+  actor, -- Their login
+  actor_is_bot, -- True if that is a bot
+  is_own, -- True if that is the pull request's author
+  acted_at, -- When
+  asked_at, -- When the request that a review answers was made
+  response_hours, -- From that request to the review
+  pull_request_id, -- The pull request
+  repository_id, -- Its repository
+  repository, -- That repository's name
+  number, -- Its number
+  url, -- Its page on GitHub
+  author_id, -- Who opened it
+  author, -- Their login
+  author_is_bot, -- True if that is a bot
+  base_ref, -- Branch that it merges into
+  labels, -- Its labels
+  merged_at -- When it was merged
+) AS
+SELECT d.id, act, state, actor_id, actor.login, coalesce(actor_id IN (SELECT id FROM bots), false), actor_id IS NOT DISTINCT FROM author_id,
+  acted_at, asked_at, hours_between(asked_at, acted_at), item_id, repository_id, r.name, number, r.url || '/pull/' || number,
+  author_id, author.login, coalesce(author_id IN (SELECT id FROM bots), false), base_ref, labels, merged_at
+FROM act_digests d LEFT JOIN repositories r ON r.id = d.repository_id
+  LEFT JOIN actors actor ON actor.id = d.actor_id LEFT JOIN actors author ON author.id = d.author_id;

@@ -1,0 +1,33 @@
+CREATE OR REPLACE VIEW issue_flow ( -- Each issue with its times
+  id, -- The issue
+  repository_id, -- Its repository
+  repository, -- That repository's name
+  number, -- Its number
+  title, -- Title
+  url, -- Page on GitHub
+  author_id, -- Who opened it
+  author, -- Their login
+  author_is_bot, -- True if that is a bot
+  labels, -- Its labels
+  is_bug, -- True if it has the type Bug or a bug label
+  created_at, -- When it was opened
+  first_response_at, -- The first comment by a human other than the author
+  closed_at, -- When it was last closed, if it is closed
+  first_response_hours, -- Creation to that comment
+  resolution_days -- Creation to that close
+) AS
+WITH bug_labels AS (
+  SELECT coalesce(list(name), []) AS bug_labels FROM (SELECT DISTINCT unnest(labels) AS name FROM issue_digests)
+  WHERE CASE WHEN EXISTS (FROM settings_bug_labels) THEN lower(name) IN (FROM settings_bug_labels)
+    ELSE regexp_matches(lower(name), '(^|\PL)bugs?(\PL|$)') AND NOT regexp_matches(lower(name), '^no[tn]\PL') END
+), timed AS (
+  SELECT d.* REPLACE (closed_as_of(closed_at, turns) AS closed_at),
+    coalesce(lower(issue_type) = 'bug', false) OR list_has_any(labels, bug_labels) AS is_bug,
+    list_filter(responses, lambda r: r.created_at <= as_of() AND (r.author_id IS NULL OR NOT list_contains(bot_ids, r.author_id)))[1].created_at AS first_response_at
+  FROM issue_digests d, bug_labels, (SELECT coalesce(list(id), []) AS bot_ids FROM bots)
+  WHERE created_at <= as_of()
+)
+SELECT i.id, repository_id, r.name, number, title, r.url || '/issues/' || number,
+  author_id, a.login, coalesce(author_id IN (SELECT id FROM bots), false), labels, is_bug,
+  i.created_at, first_response_at, closed_at, hours_between(i.created_at, first_response_at), (epoch(closed_at) - epoch(i.created_at)) / 86400
+FROM timed i LEFT JOIN repositories r ON r.id = i.repository_id LEFT JOIN actors a ON a.id = i.author_id;

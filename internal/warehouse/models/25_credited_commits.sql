@@ -1,0 +1,21 @@
+CREATE OR REPLACE VIEW credited_commits ( -- Commits on default branches, each credited to its linked account or else by the config's emails
+  repository_id, -- Its repository
+  repository, -- That repository's name
+  oid, -- The commit's hash
+  headline, -- First line of the message
+  url, -- Page on GitHub
+  author_id, -- The account credited, or its login if no stored row names that account; null for nobody
+  author, -- Their login
+  author_is_bot, -- True if that is a bot
+  committed_at -- Committer date
+) AS
+WITH owners AS (
+  SELECT email, any_value(coalesce(a.id, e.login)) AS owner_id
+  FROM settings_emails e LEFT JOIN actors a ON lower(a.login) = e.login AND NOT coalesce(a.is_missing, false)
+  GROUP BY email HAVING count(DISTINCT e.login) = 1
+), credited AS (
+  SELECT c.* REPLACE (coalesce(c.author_id, owner_id) AS author_id) FROM commits c LEFT JOIN owners ON email = lower(c.author_email)
+)
+SELECT repository_id, r.name, oid, headline, r.url || '/commit/' || oid, author_id, coalesce(a.login, author_id),
+  coalesce(author_id IN (SELECT id FROM bots), false), committed_at
+FROM credited c LEFT JOIN repositories r ON r.id = c.repository_id LEFT JOIN actors a ON a.id = c.author_id;

@@ -1,0 +1,92 @@
+package warehouse
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/config"
+)
+
+// Settings is what the models read besides the facts.
+type Settings struct {
+	Project config.Project
+	// AsOf, if set, makes the models ignore what happened after it.
+	AsOf time.Time
+}
+
+// settingsTable is one settings_* table with its rows. An empty cell is null.
+type settingsTable struct {
+	name string
+	rows [][]string
+}
+
+func settingsTables(project config.Project) []settingsTable {
+	var bots, bugLabels, emails [][]string
+	for _, login := range project.Bots.Logins {
+		login = strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(login), "@"), "app/")
+		bots = append(bots, []string{strings.TrimSuffix(login, "[bot]"), ""})
+	}
+	for _, team := range project.Bots.Teams {
+		bots = append(bots, []string{"", strings.TrimPrefix(team, "@")})
+	}
+	for _, label := range project.BugLabels {
+		bugLabels = append(bugLabels, []string{label})
+	}
+	for login, addresses := range project.Emails {
+		for _, address := range addresses {
+			emails = append(emails, []string{strings.TrimSpace(login), address})
+		}
+	}
+	return []settingsTable{{"settings_bots", bots}, {"settings_bug_labels", bugLabels}, {"settings_emails", emails}}
+}
+
+func (t settingsTable) insert() string {
+	var tuples []string
+	for _, row := range t.rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = "nullif(lower(" + QuoteText(cell) + "), '')"
+		}
+		tuples = append(tuples, "("+strings.Join(cells, ", ")+")")
+	}
+	if len(tuples) == 0 {
+		return ""
+	}
+	return "INSERT INTO " + t.name + " VALUES " + strings.Join(tuples, ", ") + ";"
+}
+
+// StoreSettings saves the config for other DuckDB clients to see the models under.
+func (l *Lease) StoreSettings(ctx context.Context, project config.Project) error {
+	var script strings.Builder
+	for _, table := range settingsTables(project) {
+		script.WriteString("DELETE FROM " + table.name + ";" + table.insert())
+	}
+	_, err := l.Exec(ctx, script.String())
+	return err
+}
+
+// shadow hides the stored settings behind temporary ones, which last as long as a read lease.
+func (l *Lease) shadow(ctx context.Context, settings *Settings) error {
+	if settings == nil {
+		return nil
+	}
+	var script strings.Builder
+	for _, table := range settingsTables(settings.Project) {
+		fmt.Fprintf(&script, "CREATE TEMP TABLE %s AS FROM %s LIMIT 0; %s", table.name, quoteTable(table.name), table.insert())
+	}
+	if !settings.AsOf.IsZero() {
+		fmt.Fprintf(&script, "CREATE TEMP MACRO as_of() AS TIMESTAMP '%s';", settings.AsOf.UTC().Format(time.DateTime))
+	}
+	// Committed, so that they outlive a rollback.
+	_, err := l.Exec(ctx, script.String()+"COMMIT; BEGIN TRANSACTION READ ONLY")
+	return err
+}
+
+// Under returns the same warehouse, with its models read under these settings.
+func (w *Warehouse) Under(settings Settings) *Warehouse {
+	view := *w
+	view.settings = &settings
+	return &view
+}
