@@ -1,0 +1,80 @@
+package report
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestEveryCountHasThatManyRows(t *testing.T) {
+	for _, r := range Reports() {
+		if len(r.Measures) == 0 {
+			continue
+		}
+		requests := []Request{configured(inMarch(Request{Report: r.Name, By: "all"}))}
+		for _, m := range r.Measures {
+			if m.isCount() && m.aggregate != sum {
+				requests = append(requests, configured(inMarch(Request{Report: r.Name, Rows: m.Name})))
+			}
+		}
+		results := answers(t, requests...)
+		figures := results[0].Sections[0].Table
+		for i := 1; i < len(results); i++ {
+			var total int64
+			for _, row := range figures.Rows {
+				total += row[figures.Index(requests[i].Rows)].(int64)
+			}
+			if listed := len(results[i].Sections[0].Table.Rows); int64(listed) != total {
+				t.Errorf("%s: %s is %d, but has %d rows", r.Name, requests[i].Rows, total, listed)
+			}
+		}
+	}
+}
+
+// everyShape gives a request for each set of columns that the report can have.
+func everyShape(r *Report) []Request {
+	shapes := []Request{{}}
+	if r.Takes(compareOption) {
+		shapes = append(shapes, Request{Compare: true})
+	}
+	for _, per := range Groupings {
+		if r.Takes(perOption) && per != r.Subject && (per != "label" || r.Takes("--per label")) {
+			shapes = append(shapes, Request{Per: per})
+		}
+	}
+	for _, m := range r.Measures {
+		shapes = append(shapes, Request{Rows: m.Name})
+	}
+	for i := range shapes {
+		if shapes[i].Report = r.Name; r.Argument != "" {
+			shapes[i].Argument = "otter"
+		}
+		shapes[i] = configured(shapes[i])
+	}
+	return shapes
+}
+
+func TestManualDefinesEveryColumn(t *testing.T) {
+	page, err := os.ReadFile("../../docs/reports.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	requests := []Request{configured(Request{})}
+	for _, r := range Reports() {
+		requests = append(requests, everyShape(r)...)
+	}
+	var missing []string
+	for _, result := range answers(t, requests...) {
+		for _, section := range result.Sections {
+			for _, c := range section.Table.Columns {
+				if !strings.Contains(string(page), "`"+c.Name+"`") {
+					missing = append(missing, result.Report.Name+"."+c.Name)
+				}
+			}
+		}
+	}
+	if slices.Sort(missing); len(missing) > 0 {
+		t.Errorf("docs/reports.md lacks %v", slices.Compact(missing))
+	}
+}
