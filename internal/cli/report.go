@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/hubtally/hubtally/internal/report"
 )
@@ -31,6 +32,9 @@ func newReportCommand(a *app) *cobra.Command {
 			return nil
 		},
 		RunE: func(command *cobra.Command, args []string) error {
+			if err := refuseEmptyFlags(command); err != nil {
+				return err
+			}
 			args = append(args, "", "")
 			request.Report, request.Argument = args[0], args[1]
 			return a.report(command.Context(), request)
@@ -61,4 +65,14 @@ func newReportCommand(a *app) *cobra.Command {
 	completeWith(command, "clock", report.Clocks...)
 	completeWith(command, "reason", report.Reasons...)
 	return command
+}
+
+// refuseEmptyFlags keeps an unset shell variable from switching a filter off in silence.
+func refuseEmptyFlags(command *cobra.Command) (err error) {
+	command.Flags().Visit(func(flag *pflag.Flag) {
+		if strings.Trim(flag.Value.String(), `[]" `) == "" {
+			err = usagef("--%s is empty: give it a value, or leave it out", flag.Name)
+		}
+	})
+	return err
 }

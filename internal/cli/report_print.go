@@ -19,10 +19,12 @@ const (
 	maxSparkline = 60
 	// maxSectionRows keeps one of several tables from pushing the others off the screen.
 	maxSectionRows = 20
+
+	incompleteNote = "still running, cut by the range, or not covered by a sync"
 )
 
 func (a *app) report(ctx context.Context, request report.Request) error {
-	request.Now, request.AsOf, request.Project = a.Now(), a.asOf, a.settings.Project
+	request.Now, request.AsOf, request.Project, request.Log = a.Now(), a.asOf, a.settings.Project, a.logger()
 	result, err := report.Run(ctx, a.warehouse(), request)
 	if err != nil {
 		return err
@@ -35,8 +37,11 @@ func (a *app) report(ctx context.Context, request report.Request) error {
 	}
 	table := result.Sections[0].Table
 	if a.format != render.Table {
-		worded, _ := a.printer().ForPeople(table)
-		return a.print(worded)
+		worded, isIncomplete := a.printer().ForPeople(table)
+		if err = a.print(worded); err == nil && isIncomplete {
+			_, err = fmt.Fprintf(a.Out, "\n\\* %s\n", incompleteNote)
+		}
+		return outputError(err)
 	}
 	section := report.Section{Title: title(result, request), Table: table}
 	if result.By == "all" && table.Index(report.PeriodColumn) >= 0 {
@@ -53,11 +58,13 @@ func (a *app) report(ctx context.Context, request report.Request) error {
 func (a *app) printForPeople(sections ...report.Section) error {
 	var printed []render.Section
 	for _, section := range sections {
-		table, hasStars := a.printer().ForPeople(section.Table)
+		table, isIncomplete := a.printer().ForPeople(section.Table)
 		note := section.Note
 		switch more := len(table.Rows) - maxSectionRows; {
-		case hasStars:
-			note = "* still running, cut by the range, or not covered by a sync"
+		case isIncomplete:
+			if note = "* " + incompleteNote; table.Index(report.PeriodColumn) < 0 {
+				note = "The range is still running, or a sync does not cover all of it."
+			}
 		case len(table.Rows) == 0 && note == "":
 			note = "None."
 		case more > 0 && len(sections) > 1 && a.format == render.Table && a.OutWidth > 0:
@@ -72,14 +79,20 @@ func title(result *report.Result, request report.Request) string {
 	days := func(r report.Range) string {
 		return r.Start.Format(time.DateOnly) + " to " + r.LastDay().Format(time.DateOnly)
 	}
-	switch {
-	case request.Compare:
-		return result.Report.Summary + ": " + days(result.Range) + ", against the range before"
-	case len(result.Report.Measures) > 0:
-		return result.Report.Summary + ": " + days(result.Range)
-	default:
+	if len(result.Report.Measures) == 0 {
 		return result.Report.Summary
 	}
+	name := result.Report.Name + ", " + days(result.Range)
+	if request.Compare {
+		name += ", against " + days(result.Earlier)
+	}
+	if request.WorkingHours {
+		name += ", in working hours"
+	}
+	if request.Rows != "" && request.TZ != "" {
+		name += " (times in UTC)"
+	}
+	return strings.ToUpper(name[:1]) + name[1:]
 }
 
 func without(table *warehouse.Table, name string) *warehouse.Table {

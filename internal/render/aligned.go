@@ -29,6 +29,7 @@ var (
 type column struct {
 	width    int
 	isNumber bool
+	isLink   bool // wrapped, it could not be copied
 }
 
 // writeAligned lays out the rows itself: lipgloss's table styles and measures each cell several times, and
@@ -38,7 +39,7 @@ func (p Printer) writeAligned(out *bufio.Writer, table *warehouse.Table) {
 	columns := make([]column, len(table.Columns))
 	for i, name := range names(table) {
 		header[i] = termtext.Line(name)
-		columns[i] = column{max(ansi.StringWidth(header[i]), 1), isNumberColumn(table, i)}
+		columns[i] = column{max(ansi.StringWidth(header[i]), 1), isNumberColumn(table, i), name == "url"}
 	}
 	rows := make([][]string, len(table.Rows))
 	for r, values := range table.Rows {
@@ -105,8 +106,10 @@ func fit(columns []column, width int) bool {
 	for ; excess > 0; excess-- {
 		widest := &column{width: minTextWidth}
 		for i := range columns {
-			if !columns[i].isNumber && columns[i].width > widest.width {
-				widest = &columns[i]
+			c := &columns[i]
+			isWider := c.width > widest.width && (!c.isLink || widest.isLink || widest.width == minTextWidth)
+			if !c.isNumber && (isWider || (widest.isLink && !c.isLink && c.width > minTextWidth)) {
+				widest = c
 			}
 		}
 		if widest.width == minTextWidth {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/hubtally/hubtally/internal/suggest"
 	"github.com/hubtally/hubtally/internal/termtext"
 	"github.com/hubtally/hubtally/internal/warehouse"
@@ -114,7 +116,7 @@ func (p Printer) writeSection(out *bufio.Writer, section Section) {
 		}
 		note = "\n" + escapeMarkdown(section.Note)
 	default:
-		fmt.Fprintln(out, p.styled(titleStyle, termtext.Line(section.Title)))
+		fmt.Fprintln(out, p.styled(titleStyle, ansi.Wrap(termtext.Line(section.Title), p.Width, "")))
 		note = p.note(section.Note)
 	}
 	if len(section.Table.Rows) > 0 {

@@ -18,6 +18,11 @@ func Figure(unit warehouse.Unit, value float64) string {
 	switch unit {
 	case warehouse.Hours:
 		return hours(value)
+	case warehouse.WorkingHours:
+		minutes := int(math.Round(value * 60))
+		return fmt.Sprintf("%dh %02dm", minutes/60, minutes%60)
+	case warehouse.WorkingDays:
+		return Figure(warehouse.WorkingHours, value*24)
 	case warehouse.Days:
 		return hours(value * 24)
 	case warehouse.Share:
@@ -85,7 +90,7 @@ func word(table *warehouse.Table, row []any, column int) any {
 
 // ForPeople words a report's table for the table and Markdown formats. An incomplete period is
 // starred in place of its own column. The other formats keep the exact values.
-func (p Printer) ForPeople(table *warehouse.Table) (worded *warehouse.Table, hasStars bool) {
+func (p Printer) ForPeople(table *warehouse.Table) (worded *warehouse.Table, isIncomplete bool) {
 	if p.Format == JSON || p.Format == CSV {
 		return table, false
 	}
@@ -101,12 +106,13 @@ func (p Printer) ForPeople(table *warehouse.Table) (worded *warehouse.Table, has
 		cells := make([]any, len(kept))
 		for at, i := range kept {
 			if cells[at] = word(table, row, i); i == period && complete >= 0 && row[complete] == false {
-				cells[at], hasStars = text(row[i])+"*", true
+				cells[at] = text(row[i]) + "*"
 			}
 		}
+		isIncomplete = isIncomplete || (complete >= 0 && row[complete] == false)
 		worded.Rows = append(worded.Rows, cells)
 	}
-	return worded, hasStars
+	return worded, isIncomplete
 }
 
 // Sparkline draws values as one bar each, scaled from zero. A NaN is left blank.

@@ -69,7 +69,11 @@ func (s *session) groupOf(from *source) string {
 
 func (s *session) periodOf(column string) string {
 	if s.by == "all" {
-		return "0"
+		period := "0"
+		for _, part := range s.parts {
+			period = fmt.Sprintf(s.sql.pick, column+" >= "+s.sql.moment(part.Start), fmt.Sprint(dayNumber(part.Start)), period)
+		}
+		return period
 	}
 	return fmt.Sprintf(s.sql.periodOf[s.by], s.sql.localSeconds(column, s.span))
 }
@@ -97,16 +101,19 @@ func (s *session) aggregateSQL(one *scan) string {
 		return aliases[expression]
 	}
 	for _, m := range one.measures {
-		how, where := m.aggregate, "1 = 1"
-		if how == running {
+		how := m.aggregate
+		switch how {
+		case running:
 			how = sum
-		} else if how == firsts {
+		case firsts:
 			how = count
+		default:
 		}
+		value := cmp.Or(s.valueOf(m), "1")
 		if m.where != "" {
-			where = alias(fmt.Sprintf(s.sql.pick, m.where, "1", "0")) + " = 1"
+			value = fmt.Sprintf(s.sql.pick, m.where, value, "NULL")
 		}
-		totals = append(totals, fmt.Sprintf(s.sql.aggregates[how], alias(cmp.Or(s.valueOf(m), "1")), where))
+		totals = append(totals, fmt.Sprintf(s.sql.aggregates[how], alias(value)))
 	}
 
 	period, inRange := s.periodOf("dated_at"), s.beforeEnd(one.time)
@@ -127,6 +134,21 @@ func (s *session) aggregateSQL(one *scan) string {
 			"(SELECT min(dated_at) AS first_at, group_name, subject_name, %[1]s FROM (%s) GROUP BY group_name, subject_name, %[1]s)", value, rows)
 		kept = all(kept, s.sinceStart("dated_at"))
 	}
-	return fmt.Sprintf("SELECT %s AS period_day, group_name, subject_name, %s FROM (%s) WHERE %s GROUP BY period_day, group_name, subject_name",
-		period, strings.Join(totals, ", "), rows, all(kept))
+	// Grouping by a constant costs as much as by a column.
+	var keys, selected []string
+	for _, key := range [][3]string{{"period_day", period, "0"}, {"group_name", s.groupOf(one.source), "''"}, {"subject_name", subject, "''"}} {
+		switch name, value, constant := key[0], key[1], key[2]; {
+		case value == constant:
+			selected = append(selected, constant+" AS no_"+name)
+		case name == "period_day":
+			keys, selected = append(keys, name), append(selected, value+" AS "+name)
+		default:
+			keys, selected = append(keys, name), append(selected, name)
+		}
+	}
+	query := fmt.Sprintf("SELECT %s FROM (%s) WHERE %s", strings.Join(append(selected, totals...), ", "), rows, all(kept))
+	if len(keys) > 0 {
+		query += " GROUP BY " + strings.Join(keys, ", ")
+	}
+	return query
 }

@@ -3,10 +3,12 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
 // gitHubsBirth bounds the times whose zone offsets matter.
@@ -67,4 +69,20 @@ func (s *session) useWorkingHours(t config.Team) error {
 		CREATE OR REPLACE TEMP MACRO hours_between(earlier, later) AS (working_seconds(later) - working_seconds(earlier)) / 3600`,
 		local, week, shift*len(days), strings.Join(worked, " + ")))
 	return err
+}
+
+func markWorkingTime(table *warehouse.Table) {
+	table.Columns = slices.Clone(table.Columns)
+	for i, c := range table.Columns {
+		table.Columns[i].Unit = workingUnit(c.Unit)
+	}
+	if at := table.Index("unit"); at >= 0 {
+		for _, row := range table.Rows {
+			row[at] = string(workingUnit(warehouse.Unit(text(row[at]))))
+		}
+	}
+}
+
+func workingUnit(unit warehouse.Unit) warehouse.Unit {
+	return cmp.Or(map[warehouse.Unit]warehouse.Unit{warehouse.Hours: warehouse.WorkingHours, warehouse.Days: warehouse.WorkingDays}[unit], unit)
 }

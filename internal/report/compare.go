@@ -2,7 +2,6 @@ package report
 
 import (
 	"math"
-	"slices"
 
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
@@ -22,22 +21,15 @@ func (s *session) compare(measures []*Measure) (*warehouse.Table, error) {
 	if today := PeriodAt("day", s.now); s.span.End.After(today.End) && s.span.Start.Before(today.End) {
 		s.span.End = today.End
 	}
-	earlier := *s
-	earlier.span = s.span.before()
-	now, err := s.figures(measures)
+	both, err := s.withEarlier(2).figures(measures)
 	if err != nil {
 		return nil, err
 	}
-	before, err := earlier.figures(measures)
-	if err != nil {
-		return nil, err
-	}
-	covered := s.covered("")
-	isComplete := s.isComplete(s.span, covered) && earlier.isComplete(earlier.span, covered)
+	isComplete := both.isComplete(both.span, s.covered(""))
 	table := &warehouse.Table{Columns: append(s.lineColumns(), comparisonColumns...)}
-	for _, l := range append(now.lines, slices.DeleteFunc(before.lines, func(l line) bool { return now.cells[l] != nil })...) {
+	for _, l := range both.lines {
 		for _, m := range measures {
-			value, previous := now.value(l, 0, m), before.value(l, 0, m)
+			value, previous := both.value(l, 1, m), both.value(l, 0, m)
 			table.Rows = append(table.Rows, append(s.lineCells(l), m.Name, value, previous, change(value, previous), string(m.Unit), isComplete))
 		}
 	}

@@ -21,7 +21,7 @@ type dialect struct {
 	epoch, at, pick string
 	// periodOf gives the first day of a period, as days since 1970, from local seconds.
 	periodOf map[string]string
-	// aggregates take a value and a condition.
+	// aggregates take a value, and skip its nulls.
 	aggregates map[aggregate]string
 	// each makes a row of every entry in a list, and hasAny compares two lists.
 	each, hasAny string
@@ -37,12 +37,12 @@ var duckDB = &dialect{
 		"quarter": "epoch_ms(date_trunc('quarter', make_timestamp(%s * 1000000))) // 86400000",
 	},
 	aggregates: map[aggregate]string{
-		count:    "count(%s) FILTER (%s)",
-		sum:      "(sum(%s) FILTER (%s))::BIGINT",
-		mean:     "avg(%s) FILTER (%s)",
-		median:   "(quantile_cont((%s)::DOUBLE, [0.5, 0.9]) FILTER (%s))[1]",
-		p90:      "(quantile_cont((%s)::DOUBLE, [0.5, 0.9]) FILTER (%s))[2]",
-		distinct: "count(DISTINCT %s) FILTER (%s)",
+		count:    "count(%s)",
+		sum:      "sum(%s)::BIGINT",
+		mean:     "avg(%s)",
+		median:   "quantile_cont(%s::DOUBLE, [0.5, 0.9])[1]",
+		p90:      "quantile_cont(%s::DOUBLE, [0.5, 0.9])[2]",
+		distinct: "count(DISTINCT %s)",
 	},
 	each: "unnest(%s)", hasAny: "list_has_any(%s, [%s])",
 }

@@ -18,7 +18,10 @@ type directory struct {
 	coverage     map[[2]string]Range // by repository id and stream; a zero start is all history
 	logins       map[string][]string // account ids by login in lower case, read on first use
 	teams        []*team             // read on first use
+	answers      map[string][][]any  // by query, since the parts of a list often ask the same
 }
+
+func newDirectory() *directory { return &directory{answers: map[string][][]any{}} }
 
 type repository struct {
 	id, name                      string

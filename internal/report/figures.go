@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -27,7 +26,9 @@ type figures struct {
 
 func (s *session) figures(measures []*Measure) (*figures, error) {
 	f := &figures{session: s, measures: slices.Clone(measures), cells: map[line][][]any{}}
-	f.periods, _ = s.span.periods(s.by) // checked with the request
+	if f.periods = s.parts; s.parts == nil {
+		f.periods, _ = s.span.periods(s.by) // checked with the request
+	}
 	for _, m := range measures {
 		for _, needed := range []*Measure{m.part, m.whole} {
 			if needed != nil && !slices.Contains(f.measures, needed) {
@@ -105,8 +106,14 @@ func (f *figures) take(one *scan, rows [][]any) error {
 
 // finish works out running sums and ratios, and puts the lines in order.
 func (f *figures) finish() {
-	weights := map[line]float64{}
+	type rankedLine struct {
+		line
+		folded string
+		weight float64 // the first measure, so that the busiest person leads
+	}
+	var ranked []rankedLine
 	for l, byPeriod := range f.cells {
+		ranked = append(ranked, rankedLine{l, strings.ToLower(l.group), 0})
 		for i, cells := range byPeriod {
 			for at, m := range f.measures {
 				if m.aggregate == running && i > 0 {
@@ -120,13 +127,20 @@ func (f *figures) finish() {
 				}
 			}
 			first, _ := Number(cells[0])
-			weights[l] += first
+			if f.parts == nil || i == len(f.parts)-1 {
+				ranked[len(ranked)-1].weight += first
+			}
 		}
 	}
-	f.lines = slices.SortedFunc(maps.Keys(f.cells), func(a, b line) int {
-		byName := cmp.Or(cmp.Compare(strings.ToLower(a.group), strings.ToLower(b.group)), cmp.Compare(a.group, b.group))
-		return cmp.Or(byName, cmp.Compare(weights[b], weights[a]), cmp.Compare(a.subject, b.subject))
+	slices.SortFunc(ranked, func(a, b rankedLine) int {
+		if a.group != b.group {
+			return cmp.Or(strings.Compare(a.folded, b.folded), strings.Compare(a.group, b.group))
+		}
+		return cmp.Or(cmp.Compare(b.weight, a.weight), strings.Compare(a.subject, b.subject))
 	})
+	for _, one := range ranked {
+		f.lines = append(f.lines, one.line)
+	}
 }
 
 // value gives one cell, or nil.
@@ -138,6 +152,27 @@ func (f *figures) value(l line, period int, m *Measure) any {
 		return nil
 	}
 	return f.cells[l][period][slices.Index(f.measures, m)]
+}
+
+func (f *figures) number(l line, period int, m *Measure) float64 {
+	value, _ := Number(f.value(l, period, m))
+	return value
+}
+
+// question is one of the sets of figures that a list is made from.
+type question struct {
+	*session
+	measures []*Measure
+}
+
+func takeEach(questions ...question) (taken []*figures, err error) {
+	taken = make([]*figures, len(questions))
+	for i, q := range questions {
+		if taken[i], err = q.figures(q.measures); err != nil {
+			return nil, err
+		}
+	}
+	return taken, nil
 }
 
 // GroupColumn names the column that a value of --per adds.

@@ -10,7 +10,7 @@ import (
 // filter is a request's names, resolved to what the models hold. A nil list admits all.
 type filter struct {
 	repositories, authors, reviewers []string // ids; "" is nobody
-	labels, bases, boards            []string
+	labels, bases                    []string
 	teams                            []*team
 }
 
@@ -136,12 +136,12 @@ func (s *session) where(from *source) string {
 	if f.repositories != nil {
 		conditions = append(conditions, s.sql.among("repository_id", f.repositories))
 	}
-	for column, ids := range map[string][]string{"author_id": f.authors, from.personColumn() + "_id ": f.reviewers} {
-		if ids != nil {
-			conditions = append(conditions, s.sql.among("coalesce("+column+", '')", ids))
-		}
+	if f.authors != nil {
+		conditions = append(conditions, s.isOneOf("author", f.authors))
 	}
-	// A list of several models applies these to those that have them.
+	if f.reviewers != nil {
+		conditions = append(conditions, s.isOneOf(from.personColumn(), f.reviewers))
+	}
 	if f.labels != nil && from.hasLabels {
 		conditions = append(conditions, fmt.Sprintf(s.sql.hasAny, "labels", s.sql.list(f.labels)))
 	}
@@ -164,10 +164,23 @@ func (s *session) where(from *source) string {
 	return all(conditions...)
 }
 
+// isOneOf is the condition that a row's author or actor has one of the ids. It keeps to the
+// bare column where it can, which a scan tests far faster.
+func (s *session) isOneOf(person string, ids []string) string {
+	if slices.Contains(ids, "") {
+		return s.sql.among("coalesce("+person+"_id, '')", ids)
+	}
+	return s.sql.among(person+"_id", ids)
+}
+
 func (s *session) inTeam(t *team, from *source) string {
 	var conditions []string
+	member := from.personColumn()
+	if from == botActs {
+		member = "author" // a team's bots are those that work on its pull requests
+	}
 	if t.members != nil {
-		conditions = append(conditions, s.sql.among("coalesce("+from.personColumn()+"_id, '')", t.members))
+		conditions = append(conditions, s.isOneOf(member, t.members))
 	}
 	if t.repositories != nil {
 		conditions = append(conditions, s.sql.among("repository_id", t.repositories))

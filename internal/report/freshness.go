@@ -53,9 +53,29 @@ func (s *session) isComplete(period, covered Range) bool {
 	return !period.End.After(s.now) && within(s.span) && within(covered)
 }
 
+// isLookingBack reports whether --as-of lies well before the last sync.
+func (s *session) isLookingBack() bool {
+	for _, covered := range s.coverage {
+		if !s.request.AsOf.IsZero() && covered.End.Sub(s.now) > oldAfter {
+			return true
+		}
+	}
+	return false
+}
+
 // notice says in one line what the reader should know of the data behind the report.
 func (s *session) notice() (string, error) {
-	var notes []string
+	notes, err := s.configNotes()
+	if err != nil {
+		return "", err
+	}
+	if s.report == attention && s.isLookingBack() {
+		notes = append(notes, "attention knows only what is open now, so --as-of changes just the ages")
+	}
+	start := s.span.Start
+	if s.request.Compare || s.report.Name == "overview" {
+		start = s.span.before().Start
+	}
 	selected, streams := s.selected(), s.streams()
 	switch covered := s.covered(""); {
 	case len(selected) == 0:
@@ -66,7 +86,7 @@ func (s *session) notice() (string, error) {
 		if age := s.now.Sub(covered.End); age > oldAfter && s.span.End.After(covered.End) {
 			notes = append(notes, "the data is "+termtext.Duration(age)+" old: run `hubtally sync`")
 		}
-		if covered.Start.After(s.span.Start) && s.report != attention {
+		if covered.Start.After(start) && s.report != attention {
 			notes = append(notes, "history is complete only from "+covered.Start.Format(time.DateOnly)+": widen --since for more")
 		}
 	}

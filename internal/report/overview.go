@@ -5,7 +5,7 @@ import "github.com/hubtally/hubtally/internal/warehouse"
 // overviewRows is the length of the overview's lists.
 const overviewRows = 5
 
-var overview = &Report{Name: "overview", Summary: "The last 30 days", models: []*model{pullModel}, list: (*session).overview}
+var overview = &Report{Name: "overview", Summary: "The last 30 days", models: []*model{pullModel, issueModel, publishedReleases.model, branchCommits.model}, list: (*session).overview}
 
 // Headline is a measure that the overview shows, under a name that needs no report beside it.
 type Headline struct {

@@ -9,11 +9,11 @@ import (
 
 var person = &Report{
 	Name: "person", Summary: "What one person shipped, reviewed and was reviewed by", Argument: "LOGIN",
-	accepts: []string{rangeOption, byOption}, models: []*model{pullModel, issueModel}, list: (*session).person,
+	accepts: []string{rangeOption, byOption}, models: []*model{pullModel, issueModel, branchCommits.model}, list: (*session).person,
 }
 
 // whole is a report of totals, which a list fills with measures of several others.
-var whole = &Report{models: []*model{pullModel}}
+var whole = &Report{models: []*model{pullModel, issueModel, branchCommits.model}}
 
 func renamed(m *Measure, name, label string) *Measure {
 	other := *m
@@ -41,14 +41,12 @@ func (s *session) person() ([]Section, error) {
 	perAuthor, perReviewer := asReviewer, asAuthor
 	perAuthor.request.Per, perReviewer.report = "author", reviews
 
-	var taken [4]*figures
-	for i, ask := range []struct {
-		*session
-		measures []*Measure
-	}{{&asAuthor, ownMeasures}, {&asReviewer, givenMeasures}, {&perAuthor, givenMeasures[:1]}, {&perReviewer, givenMeasures[:1]}} {
-		if taken[i], err = ask.figures(ask.measures); err != nil {
-			return nil, err
-		}
+	taken, err := takeEach(
+		question{&asAuthor, ownMeasures}, question{&asReviewer, givenMeasures},
+		question{&perAuthor, []*Measure{peerReviews}}, question{&perReviewer, []*Measure{peerReviews}},
+	)
+	if err != nil {
+		return nil, err
 	}
 	months := taken[0].table()
 	for _, m := range givenMeasures {

@@ -98,12 +98,17 @@ func verdicts(acts *source) []*Measure {
 
 var peerActs = &source{model: actModel, time: "acted_at", person: "actor", where: "NOT is_own AND NOT actor_is_bot"}
 
+// peerReviews is the first measure of reviews, with its condition where a scan can use it.
+var peerReviews = peerReviewActs.counting("reviews", "reviews", essential, "", "Reviews submitted")
+
+var peerReviewActs = &source{model: actModel, time: "acted_at", person: "actor", where: peerActs.where + " AND act = 'review'"}
+
 var reviews = &Report{
 	Name: "reviews", Summary: "Who reviews other people's pull requests, how much and how soon", Subject: "reviewer", defaultRows: "reviews",
 	accepts: []string{reviewerOption, workingHoursOption},
 	Measures: append(verdicts(peerActs),
-		peerActs.taking(distinct, "pull_request_id", column("pull_requests", "pull requests", warehouse.Count, extra, "Distinct pull requests reviewed")).when("act = 'review'"),
-		peerActs.taking(median, "response_hours", column("median_response_hours", "response", warehouse.Hours, essential, "Median time from being asked to the next review")),
+		peerReviewActs.taking(distinct, "pull_request_id", column("pull_requests", "pull requests", warehouse.Count, extra, "Distinct pull requests reviewed")),
+		peerReviewActs.taking(median, "response_hours", column("median_response_hours", "response", warehouse.Hours, essential, "Median time from being asked to the next review")),
 	),
 }
 

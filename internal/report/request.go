@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
 	"time"
@@ -32,6 +33,8 @@ type Request struct {
 	// AsOf is zero unless the user chose another present than Now.
 	AsOf, Now time.Time
 	Project   config.Project
+	// Log, if set, is told each query and its time.
+	Log *slog.Logger
 }
 
 // DefaultRows asks for the rows of a report's main measure.
@@ -107,6 +110,8 @@ func (q *Request) check() (*Report, error) {
 	switch {
 	case q.Compare && (q.Rows != "" || (q.By != "" && q.By != "all")):
 		return nil, usagef("--compare sets two whole ranges side by side: leave out --by and --rows")
+	case r.Argument != "" && len(q.Authors) > 0:
+		return nil, usagef("the person report is about one login already: leave out --author")
 	case q.Per != "" && q.Per == r.Subject:
 		return nil, usagef("the %s report has a row per %s already: leave out --per", r.Name, r.Subject)
 	case q.Rows == DefaultRows:
@@ -138,11 +143,15 @@ func (q *Request) given() (options []string) {
 
 // Takes reports whether an option, named as on the command line, applies to the report.
 func (r *Report) Takes(option string) bool {
+	// The signal about commits has neither, and says so.
+	if r.Name == "signals" && (option == "--label" || option == "--base") {
+		return true
+	}
 	switch option {
 	case "--label", "--per label":
-		return slices.ContainsFunc(r.allModels(), func(m *model) bool { return m.hasLabels })
+		return !slices.ContainsFunc(r.allModels(), func(m *model) bool { return !m.hasLabels })
 	case "--base":
-		return slices.ContainsFunc(r.allModels(), func(m *model) bool { return m.hasBase })
+		return !slices.ContainsFunc(r.allModels(), func(m *model) bool { return !m.hasBase })
 	case rangeOption, byOption, perOption, rowsOption, compareOption:
 		if r.list == nil {
 			return true

@@ -29,6 +29,9 @@ func (s *session) rows(m *Measure) (*warehouse.Table, error) {
 	if s.report.Subject != "" {
 		partition += ", " + from.personColumn()
 	}
+	if m.aggregate == distinct && s.request.By != "" {
+		partition += ", " + s.periodOf(from.time)
+	}
 	qualify := "true"
 	switch m.aggregate {
 	case distinct, firsts:
@@ -52,12 +55,12 @@ func (s *session) rows(m *Measure) (*warehouse.Table, error) {
 			columns = slices.Insert(columns, 0, "group_name AS "+per)
 		}
 	}
-	rows := fmt.Sprintf("FROM (SELECT *, %s AS group_name FROM %s WHERE %s) WHERE %s", "%s", from.name, "%s", kept)
 
 	var listed *warehouse.Table
 	err := s.onEachClock(func(clocked *session) error {
 		conditions[0] = clocked.where(from)
-		query := "SELECT " + strings.Join(columns, ", ") + " " + fmt.Sprintf(rows, clocked.groupOf(from), all(conditions...))
+		query := fmt.Sprintf("SELECT %s FROM (SELECT *, %s AS group_name FROM %s WHERE %s) WHERE %s",
+			strings.Join(columns, ", "), clocked.groupOf(from), from.name, all(conditions...), kept)
 		if qualify != "true" {
 			query += " QUALIFY " + qualify
 		}
@@ -88,14 +91,19 @@ func describeRows(table *warehouse.Table, dated, value string) {
 		c := &table.Columns[i]
 		switch {
 		case strings.HasSuffix(c.Name, "_hours"):
-			c.Unit, c.Label, c.Detail = warehouse.Hours, strings.TrimSuffix(c.Name, "_hours"), extra
+			c.Unit, c.Label, c.Detail = warehouse.Hours, strings.TrimSuffix(c.Name, "_hours"), fine
 		case strings.HasSuffix(c.Name, "_days"):
 			c.Unit, c.Label, c.Detail = warehouse.Days, strings.TrimSuffix(c.Name, "_days"), extra
 		case strings.HasSuffix(c.Name, "_at") || c.Name == "oid":
 			c.Detail = fine
 		case c.Name == "additions" || c.Name == "deletions":
 			c.Unit, c.Detail = warehouse.Count, fine
-		case c.Name == "url" || c.Name == "author":
+		case c.Name == "url":
+			c.Detail = usual
+		case c.Name == "author":
+			c.Detail = extra
+		}
+		if c.Name == "first_review_hours" || c.Name == "merge_hours" {
 			c.Detail = usual
 		}
 		if c.Name == dated || c.Name == strings.Split(value, " ")[0] {

@@ -7,6 +7,7 @@ package report
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,7 +29,9 @@ type Result struct {
 	Sections []Section
 	// Range and By are what the request came to, with its defaults filled in.
 	Range Range
-	By    string
+	// Earlier is the range that --compare sets beside it.
+	Earlier Range
+	By      string
 	// Notice says in one line that the data is old or has gaps, or is empty.
 	Notice string
 }
@@ -46,6 +49,8 @@ type session struct {
 	now  time.Time // in the report's time zone
 	span Range
 	by   string
+	// parts, if set, cut a whole range into periods of their own.
+	parts []Range
 }
 
 // Run answers a request from the warehouse.
@@ -66,7 +71,7 @@ func RunAll(ctx context.Context, w *warehouse.Warehouse, requests ...Request) (r
 		}
 	}
 	err = w.Under(warehouse.Settings{Project: requests[0].Project, AsOf: requests[0].AsOf}).Read(ctx, func(lease *warehouse.Lease) error {
-		known := &directory{}
+		known := newDirectory()
 		for _, s := range sessions {
 			s.engine, s.directory = lease, known
 			result, err := s.answer()
@@ -122,7 +127,12 @@ func (s *session) answer() (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result.Range = s.span
+	if result.Range = s.span; s.request.Compare {
+		result.Earlier = s.span.before()
+	}
+	if s.request.WorkingHours {
+		markWorkingTime(result.Sections[0].Table)
+	}
 	result.Notice, err = s.notice()
 	return result, err
 }
@@ -148,6 +158,16 @@ func (s *session) about(report *Report, span Range) *session {
 	return &other
 }
 
+// withEarlier returns a session whose periods are so many ranges like this one's, ending with it.
+func (s *session) withEarlier(ranges int) *session {
+	longer := *s
+	for longer.parts = []Range{s.span}; len(longer.parts) < ranges; {
+		longer.parts = append([]Range{longer.parts[0].before()}, longer.parts...)
+	}
+	longer.span.Start = longer.parts[0].Start
+	return &longer
+}
+
 // end is where the rows stop: the range's end, or just after --as-of.
 func (s *session) end() time.Time {
 	if cut := s.request.AsOf.Truncate(time.Second).Add(time.Second); !s.request.AsOf.IsZero() && cut.Before(s.span.End) {
@@ -157,9 +177,20 @@ func (s *session) end() time.Time {
 }
 
 func (s *session) query(sql string) ([][]any, error) {
+	// Under working hours the same text can give another answer.
+	if rows, isKnown := s.answers[sql]; isKnown && !s.request.WorkingHours {
+		return slices.Clone(rows), nil
+	}
+	started := time.Now()
 	table, err := s.engine.Table(s.ctx, sql)
+	if s.request.Log != nil {
+		s.request.Log.Debug("report query", "took", time.Since(started), "sql", sql)
+	}
 	if err != nil {
 		return nil, err
+	}
+	if !s.request.WorkingHours {
+		s.answers[sql] = slices.Clone(table.Rows)
 	}
 	return table.Rows, nil
 }

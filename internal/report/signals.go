@@ -14,7 +14,7 @@ import (
 const RecentDays = 30
 
 var signals = &Report{
-	Name: "signals", Summary: "The last 30 days, graded ok, warn or bad", models: []*model{pullModel},
+	Name: "signals", Summary: "The last 30 days, graded ok, warn or bad", models: []*model{pullModel, branchCommits.model},
 	list: func(s *session) ([]Section, error) {
 		s.span = lastDays(RecentDays, s.now)
 		table, err := s.signals()
@@ -48,12 +48,7 @@ type signal struct {
 func (s *session) signals() (*warehouse.Table, error) {
 	limits := s.request.Project.Signals
 	percent := func(g config.Grades) config.Grades { return config.Grades{Warn: g.Warn / 100, Bad: g.Bad / 100} }
-	ranges := []Range{s.span, s.span.before(), s.span.before().before()}
-	now, err := s.readings(ranges[0], ranges[1])
-	if err != nil {
-		return nil, err
-	}
-	before, err := s.readings(ranges[1], ranges[2])
+	before, now, err := s.readings()
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +57,12 @@ func (s *session) signals() (*warehouse.Table, error) {
 		return nil, err
 	}
 	for i, name := range []string{"stale_pull_requests", "unreviewed_pull_requests"} {
-		now[name] = reading{value: waiting[0][i], items: float64(limits.MinItems)}
+		if now[name] = (reading{value: waiting[0][i], items: float64(limits.MinItems)}); s.isLookingBack() {
+			now[name] = reading{about: "known only for the present"}
+		}
+	}
+	if s.filter.labels != nil || s.filter.bases != nil {
+		now["one_person_repositories"], before["one_person_repositories"] = reading{about: "commits have no label or base"}, reading{}
 	}
 
 	table := &warehouse.Table{Columns: signalColumns}
@@ -81,52 +81,47 @@ func (s *session) signals() (*warehouse.Table, error) {
 	return table, nil
 }
 
-// readings takes the signals that have a history over one range.
-func (s *session) readings(span, before Range) (map[string]reading, error) {
+// readings takes the signals that have a history, over the range and the one before.
+func (s *session) readings() (before, now map[string]reading, err error) {
 	firstReview, merge, coverage := flow.Measure("median_first_review_hours"), flow.Measure("median_merge_hours"), flow.Measure("review_coverage")
-	var taken [5]*figures
-	perRepository := s.about(commits, span)
+	perRepository := s.about(commits, s.span).withEarlier(2)
 	perRepository.request.Per = "repo"
-	for i, ask := range []struct {
-		*session
-		measures []*Measure
-	}{
-		{s.about(flow, span), []*Measure{firstReview, merge, coverage}},
-		{s.about(throughput, span), []*Measure{pullsMerged}},
-		{s.about(throughput, before), []*Measure{pullsMerged}},
-		{s.about(reviews, span), reviews.Measures[:1]},
-		{perRepository, commits.Measures},
-	} {
-		var err error
-		if taken[i], err = ask.figures(ask.measures); err != nil {
-			return nil, err
+	taken, err := takeEach(
+		question{s.about(flow, s.span).withEarlier(2), []*Measure{firstReview, merge, coverage}},
+		question{s.about(throughput, s.span).withEarlier(3), []*Measure{pullsMerged}},
+		question{s.about(reviews, s.span).withEarlier(2), []*Measure{peerReviews}},
+		question{perRepository, commits.Measures},
+	)
+	if err != nil {
+		return nil, nil, err
+	}
+	stages, merged := taken[0], taken[1]
+	at := func(period int) map[string]reading {
+		drop := reading{items: merged.number(line{}, period, pullsMerged)}
+		// A range that was never synced would look like a rise.
+		if drop.items > 0 && !merged.covered("").Start.After(merged.periods[period].Start) {
+			drop.value = max(0, 1-merged.number(line{}, period+1, pullsMerged)/drop.items)
+		}
+		stage := func(m, items *Measure) reading {
+			return reading{value: stages.value(line{}, period, m), items: stages.number(line{}, period, items)}
+		}
+		return map[string]reading{
+			"first_review_hours":      stage(firstReview, pullsReviewed),
+			"merge_hours":             stage(merge, pullsMerged),
+			"review_coverage":         stage(coverage, pullsMerged),
+			"throughput_drop":         drop,
+			"top_reviewer_share":      taken[2].topShares(period)[""],
+			"one_person_repositories": s.onePersonRepositories(taken[3].topShares(period)),
 		}
 	}
-	number := func(f *figures, m *Measure) float64 {
-		value, _ := Number(f.value(line{}, 0, m))
-		return value
-	}
-	stages := taken[0]
-	drop := reading{items: number(taken[2], pullsMerged)}
-	// A range that was never synced would look like a rise.
-	if drop.items > 0 && !s.covered("").Start.After(before.Start) {
-		drop.value = max(0, 1-number(taken[1], pullsMerged)/drop.items)
-	}
-	return map[string]reading{
-		"first_review_hours":      {value: stages.value(line{}, 0, firstReview), items: number(stages, pullsReviewed)},
-		"merge_hours":             {value: stages.value(line{}, 0, merge), items: number(stages, pullsMerged)},
-		"review_coverage":         {value: stages.value(line{}, 0, coverage), items: number(stages, pullsMerged)},
-		"throughput_drop":         drop,
-		"top_reviewer_share":      taken[3].topShares()[""],
-		"one_person_repositories": s.onePersonRepositories(taken[4]),
-	}, nil
+	return at(0), at(1), nil
 }
 
 // topShares gives, for each group, the share of the first measure that its busiest person has.
-func (f *figures) topShares() map[string]reading {
+func (f *figures) topShares(period int) map[string]reading {
 	shares, tops := map[string]reading{}, map[string]float64{}
 	for _, l := range f.lines {
-		amount, _ := Number(f.value(l, 0, f.measures[0]))
+		amount := f.number(l, period, f.measures[0])
 		share := shares[l.group]
 		if share.items += amount; l.subject != "" && amount > tops[l.group] {
 			tops[l.group], share.about = amount, l.subject
@@ -139,10 +134,10 @@ func (f *figures) topShares() map[string]reading {
 	return shares
 }
 
-func (s *session) onePersonRepositories(perRepository *figures) (found reading) {
+func (s *session) onePersonRepositories(tops map[string]reading) (found reading) {
 	limits := s.request.Project.Signals
 	var names []string
-	for name, top := range perRepository.topShares() {
+	for name, top := range tops {
 		if top.items < float64(limits.OnePersonCommits) {
 			continue
 		}
@@ -163,6 +158,9 @@ func (s *session) grade(one signal, now, before reading) []any {
 	switch {
 	case !hasValue || now.items < needed:
 		note = "too little data"
+		if !hasValue && now.about != "" {
+			note = now.about
+		}
 	case one.lessIsWorse && value < one.grades.Bad, !one.lessIsWorse && value >= one.grades.Bad:
 		grade = "bad"
 	case one.lessIsWorse && value < one.grades.Warn, !one.lessIsWorse && value >= one.grades.Warn:

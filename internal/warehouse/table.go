@@ -26,6 +26,9 @@ const (
 	Days   Unit = "days"
 	Share  Unit = "share"
 	Change Unit = "change"
+	// Working time is never worded in days, since a working day is not 24 hours.
+	WorkingHours Unit = "working hours"
+	WorkingDays  Unit = "working days"
 	// ByRow stands for the unit that each row names in its column "unit".
 	ByRow Unit = "by row"
 )

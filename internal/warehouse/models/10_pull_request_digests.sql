@@ -51,4 +51,5 @@ WITH pulls AS (
 SELECT id, repository_id, number, title, author_id, base_ref, coalesce(labels, []), created_at, if(state = 'OPEN', NULL, closed_at), merged_at,
   additions, deletions, comment_count, coalesce(reviewed.reviews, 0), first_authored_at, coalesce(peer_reviews, []), drafts, turns
 FROM pulls LEFT JOIN labelled USING (id) LEFT JOIN authored USING (id) LEFT JOIN reviewed USING (id) LEFT JOIN drafted USING (id)
-  LEFT JOIN item_turns('reopened') USING (id);
+  LEFT JOIN item_turns('reopened') USING (id)
+ORDER BY created_at;

@@ -11,7 +11,8 @@ CREATE OR REPLACE TABLE act_digests ( -- Bookkeeping: each review and comment on
   state VARCHAR, -- A review's verdict
   actor_id VARCHAR, -- Who made it
   acted_at TIMESTAMP, -- When
-  asked_at TIMESTAMP -- When the request that a review answers was made
+  asked_at TIMESTAMP, -- When the request that a review answers was made
+  is_own BOOLEAN -- True if the pull request's author made it
 );
 
 -- refresh by item_id
@@ -37,5 +38,7 @@ WITH given AS (
   SELECT pull_request_id, id, 'review_comment', NULL, author_id, created_at, NULL
   FROM review_comments WHERE review_id IN (SELECT id FROM given WHERE state <> 'PENDING')
 )
-SELECT p.id, p.repository_id, p.number, p.author_id, p.base_ref, p.labels, p.merged_at, acts.* EXCLUDE (item_id)
-FROM acts JOIN (FROM pull_request_digests WHERE id IN (FROM changed_items)) p ON p.id = acts.item_id;
+SELECT p.id, p.repository_id, p.number, p.author_id, p.base_ref, p.labels, p.merged_at, acts.* EXCLUDE (item_id),
+  acts.actor_id IS NOT DISTINCT FROM p.author_id
+FROM acts JOIN (FROM pull_request_digests WHERE id IN (FROM changed_items)) p ON p.id = acts.item_id
+ORDER BY act, acted_at;

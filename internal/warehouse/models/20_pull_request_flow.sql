@@ -27,7 +27,8 @@ CREATE OR REPLACE VIEW pull_request_flow ( -- Each pull request with the length 
   merge_hours -- Creation to the merge
 ) AS
 WITH counted AS (
-  SELECT d.*, list_filter(peer_reviews, lambda r: r.author_id IS NULL OR NOT list_contains(bot_ids, r.author_id)) AS counted
+  SELECT d.* REPLACE (if(merged_at <= as_of(), merged_at, NULL) AS merged_at),
+    list_filter(peer_reviews, lambda r: r.submitted_at <= as_of() AND (r.author_id IS NULL OR NOT list_contains(bot_ids, r.author_id))) AS counted
   FROM pull_request_digests d, (SELECT coalesce(list(id), []) AS bot_ids FROM bots)
   WHERE created_at <= as_of()
 ), timed AS (
@@ -38,9 +39,9 @@ WITH counted AS (
   FROM timed
 )
 SELECT p.id, p.repository_id, r.name, number, title, r.url || '/pull/' || number,
-  author_id, a.login, coalesce(author_id IN (SELECT id FROM bots), false), base_ref, labels,
+  author_id, a.login, coalesce(a.is_bot, false), base_ref, labels,
   p.created_at, first_review_at, last_approval_at, merged_at, closed_as_of(closed_at, turns), additions, deletions, comments, reviews,
   hours_between(CASE WHEN first_authored_at IS NOT NULL THEN least(first_authored_at, p.created_at) END, p.created_at),
   draft_hours, hours_between(p.created_at, first_review_at) - draft_hours, hours_between(first_review_at, merged_at),
   hours_between(last_approval_at, merged_at), hours_between(p.created_at, merged_at)
-FROM drafted p LEFT JOIN repositories r ON r.id = p.repository_id LEFT JOIN actors a ON a.id = p.author_id;
+FROM drafted p LEFT JOIN repository_names() r ON r.id = p.repository_id LEFT JOIN logins() a ON a.id = p.author_id;

@@ -21,8 +21,8 @@ CREATE OR REPLACE VIEW pull_request_acts ( -- Each submitted review, conversatio
   labels, -- Its labels
   merged_at -- When it was merged
 ) AS
-SELECT d.id, act, state, actor_id, actor.login, coalesce(actor_id IN (SELECT id FROM bots), false), actor_id IS NOT DISTINCT FROM author_id,
+SELECT d.id, act, state, actor_id, actor.login, coalesce(actor.is_bot, false), is_own,
   acted_at, asked_at, hours_between(asked_at, acted_at), item_id, repository_id, r.name, number, r.url || '/pull/' || number,
-  author_id, author.login, coalesce(author_id IN (SELECT id FROM bots), false), base_ref, labels, merged_at
-FROM act_digests d LEFT JOIN repositories r ON r.id = d.repository_id
-  LEFT JOIN actors actor ON actor.id = d.actor_id LEFT JOIN actors author ON author.id = d.author_id;
+  author_id, author.login, coalesce(author.is_bot, false), base_ref, labels, merged_at
+FROM act_digests d LEFT JOIN repository_names() r ON r.id = d.repository_id
+  LEFT JOIN logins() actor ON actor.id = d.actor_id LEFT JOIN logins() author ON author.id = d.author_id;

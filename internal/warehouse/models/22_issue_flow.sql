@@ -28,6 +28,6 @@ WITH bug_labels AS (
   WHERE created_at <= as_of()
 )
 SELECT i.id, repository_id, r.name, number, title, r.url || '/issues/' || number,
-  author_id, a.login, coalesce(author_id IN (SELECT id FROM bots), false), labels, is_bug,
-  i.created_at, first_response_at, closed_at, hours_between(i.created_at, first_response_at), (epoch(closed_at) - epoch(i.created_at)) / 86400
-FROM timed i LEFT JOIN repositories r ON r.id = i.repository_id LEFT JOIN actors a ON a.id = i.author_id;
+  author_id, a.login, coalesce(a.is_bot, false), labels, is_bug,
+  i.created_at, first_response_at, closed_at, hours_between(i.created_at, first_response_at), hours_between(i.created_at, closed_at) / 24
+FROM timed i LEFT JOIN repository_names() r ON r.id = i.repository_id LEFT JOIN logins() a ON a.id = i.author_id;

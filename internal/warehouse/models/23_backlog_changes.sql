@@ -15,6 +15,6 @@ CREATE OR REPLACE VIEW backlog_changes ( -- Each opening, close and reopening of
   created_at -- When it was opened
 ) AS
 SELECT i.id, turn, greatest(changed_at, i.created_at), if(turn % 2 = 1, 1, -1), repository_id, r.name, number, title, r.url || '/issues/' || number,
-  author_id, a.login, coalesce(author_id IN (SELECT id FROM bots), false), labels, i.created_at
+  author_id, a.login, coalesce(a.is_bot, false), labels, i.created_at
 FROM (SELECT *, unnest(list_prepend(created_at, turns)) AS changed_at, unnest(range(1, len(turns) + 2)) AS turn FROM issue_digests) i
-  LEFT JOIN repositories r ON r.id = i.repository_id LEFT JOIN actors a ON a.id = i.author_id;
+  LEFT JOIN repository_names() r ON r.id = i.repository_id LEFT JOIN logins() a ON a.id = i.author_id;

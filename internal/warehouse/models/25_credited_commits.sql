@@ -17,5 +17,5 @@ WITH owners AS (
   SELECT c.* REPLACE (coalesce(c.author_id, owner_id) AS author_id) FROM commits c LEFT JOIN owners ON email = lower(c.author_email)
 )
 SELECT repository_id, r.name, oid, headline, r.url || '/commit/' || oid, author_id, coalesce(a.login, author_id),
-  coalesce(author_id IN (SELECT id FROM bots), false), committed_at
-FROM credited c LEFT JOIN repositories r ON r.id = c.repository_id LEFT JOIN actors a ON a.id = c.author_id;
+  coalesce(a.is_bot, false), committed_at
+FROM credited c LEFT JOIN repository_names() r ON r.id = c.repository_id LEFT JOIN logins() a ON a.id = c.author_id;

@@ -27,10 +27,10 @@ WITH open AS (
   SELECT id, labels, len(list_filter(peer_reviews, lambda r: r.author_id IS NULL OR NOT list_contains(bot_ids, r.author_id))) > 0 AS is_reviewed
   FROM pull_request_digests, (SELECT coalesce(list(id), []) AS bot_ids FROM bots) WHERE closed_at IS NULL
 )
-SELECT p.id, repository_id, r.name, number, title, p.url, author_id, a.login, coalesce(author_id IN (SELECT id FROM bots), false),
+SELECT p.id, repository_id, r.name, number, title, p.url, author_id, a.login, coalesce(a.is_bot, false),
   base_ref, labels, additions + deletions, p.created_at, updated_at, is_draft, review_decision, is_reviewed,
   CASE WHEN asked IS NOT NULL AND NOT is_draft AND review_decision IS DISTINCT FROM 'APPROVED' THEN asked
     WHEN (is_draft OR is_reviewed) AND a.login IS NOT NULL THEN [a.login] ELSE [] END
 FROM open p JOIN reviewed USING (id) LEFT JOIN asked USING (id)
-  JOIN repositories r ON r.id = p.repository_id LEFT JOIN actors a ON a.id = p.author_id
+  JOIN repositories r ON r.id = p.repository_id LEFT JOIN logins() a ON a.id = p.author_id
 WHERE NOT r.is_archived AND r.gone_at IS NULL;
