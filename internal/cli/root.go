@@ -56,9 +56,11 @@ func newRoot(a *app) *cobra.Command {
 		newSyncCommand(a),
 		newStatusCommand(a),
 		newForgetCommand(a),
+		newVerifyCommand(a),
 		newReportCommand(a),
 		newSQLCommand(a),
 		newExportCommand(a),
+		newCheckCommand(a),
 		newInitCommand(a),
 		newDemoCommand(a),
 	)

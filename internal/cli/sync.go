@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -151,8 +152,9 @@ func (a *app) sync(ctx context.Context, client *github.Client, request mirror.Re
 	if stopped != nil {
 		return fmt.Errorf("%w\nWhat was fetched is kept, and the next sync goes on from there", stopped)
 	}
+	failing := a.checkAfterSync(ctx, result.Touched)
 	if err := unfinished(result); err != nil {
 		return incomplete(err)
 	}
-	return printing
+	return cmp.Or(failing, printing)
 }

@@ -80,7 +80,7 @@ func unfinished(result *mirror.Result) error {
 		if more := len(unread) - shownGaps; more > 0 {
 			lines += fmt.Sprintf("\n  and %s more: see `hubtally status`", termtext.Number(more))
 		}
-		problems = append(problems, errors.New("the rest is stored, but this could not be read:"+lines))
+		problems = append(problems, errors.New("the rest is done, but this could not be read:"+lines))
 	}
 	return errors.Join(problems...)
 }

@@ -45,6 +45,9 @@ func (r *run) actorID(n *actorNode) string {
 		return n.ID
 	}
 	if !isKnown || old.Login != row.Login || old.Kind != row.Kind {
+		if isKnown {
+			r.find(Stale, row.Login, "account")
+		}
 		r.saveActor(row)
 	}
 	return n.ID
@@ -100,7 +103,10 @@ func (r *run) recheckActor(row actorRow) {
 
 // settleActors follows up on logins that two accounts hold, and on accounts that vanished.
 func (r *run) settleActors() error {
-	if r.result.Estimate != nil {
+	for _, id := range r.recheckedActors.vanished {
+		r.find(Extra, r.stored.actors[id].Login, "account")
+	}
+	if r.store.readOnly {
 		return nil
 	}
 	holders := map[[2]string]actorRow{}

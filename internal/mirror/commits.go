@@ -93,11 +93,17 @@ func (b *branch) start() {
 	isUnfinished := last.ResumeOID != ""
 	isWhole := covered.reaches(since) && !isUnfinished && !b.request.Refetch
 	switch {
+	case b.request.Verify && b.tip != "" && isWhole && b.tip == last.Fingerprint:
+		b.verify()
 	case isWhole && b.tip == last.Fingerprint:
 		b.finish()
 	case b.tip == "": // an empty repository
 		b.prune("", time.Time{})
 		b.finish()
+	case b.request.Verify:
+		if b.find(Stale, b.repo.Name, Commits); !b.onlyLooks() {
+			b.walkAll(b.tip, "")
+		}
 	case b.result.Estimate != nil:
 		b.estimate(isWhole)
 	case isWhole && last.Fingerprint != "":

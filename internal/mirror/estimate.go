@@ -71,8 +71,16 @@ func (b *branch) estimate(isCatchUp bool) {
 	if isCatchUp {
 		since = b.stored.coverage[b.key].To
 	}
+	b.count(since, func(commits int) error {
+		b.result.Estimate.addRows(Commits, commits, commitWork)
+		return nil
+	})
+}
+
+// count asks how many commits the branch has since a time.
+func (b *branch) count(since time.Time, take func(commits int) error) {
 	ask := b.walk("HistoryLength", b.tip).Ask
-	ask.Work = commitWork * batch.MaxPage
+	ask.Work = commitWork * batch.MaxPage / 2
 	if ask.Args = append(ask.Args, batch.Arg{Name: "since", Type: "GitTimestamp"}); !since.IsZero() {
 		ask.Args[1] = batch.Text("since", "GitTimestamp", since.Format(time.RFC3339))
 	}
@@ -80,9 +88,9 @@ func (b *branch) estimate(isCatchUp bool) {
 		var length struct{ Object struct{ History count } }
 		if _, err := answer.Decode(&length); err != nil {
 			b.loseStream(b.repo, Commits, err)
+			return nil
 		}
-		b.result.Estimate.addRows(Commits, length.Object.History.TotalCount, commitWork)
-		return nil
+		return take(length.Object.History.TotalCount)
 	}
 	b.queue.Add(ask)
 }

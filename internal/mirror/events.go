@@ -21,7 +21,6 @@ var (
 		"ReviewDismissedEvent", "HeadRefForcePushedEvent", "BaseRefForcePushedEvent", "BaseRefChangedEvent",
 	}
 	issueEvents = []string{"TransferredEvent"}
-	typeEvents  = []string{"IssueTypeAddedEvent", "IssueTypeRemovedEvent", "IssueTypeChangedEvent"}
 )
 
 // timeline is the events that one fetch reads. It replaces only those, so that the
@@ -41,8 +40,10 @@ func (r *run) timelineOf(kind *itemKind, parts partSet) *timeline {
 		return made
 	}
 	types := slices.Concat(itemEvents, kind.events)
-	if parts.has(typesPart) {
-		types = append(types, typeEvents...)
+	for _, f := range features {
+		if parts.has(f) {
+			types = append(types, f.events...)
+		}
 	}
 	enumValues := make([]string, len(types))
 	for i, name := range types {
@@ -68,28 +69,33 @@ type eventNode struct {
 	CreatedAt time.Time
 	Actor     *actorNode
 
-	Label, IssueType, PrevIssueType   named
-	Assignee, RequestedReviewer       *actorNode
-	Review                            reference
-	FromRepository                    struct{ ID, NameWithOwner string }
-	Commit, BeforeCommit, AfterCommit gitObject
+	Label, IssueType, PrevIssueType                 named
+	Assignee, RequestedReviewer                     *actorNode
+	Review, Project                                 reference
+	OtherEnd, Source, Subject, Canonical, Duplicate *linkedNode
+	FromRepository                                  struct{ ID, NameWithOwner string }
+	Commit, BeforeCommit, AfterCommit               gitObject
 
 	StateReason, PreviousTitle, CurrentTitle, MilestoneTitle string
+	Status, PreviousStatus                                   string
 	PreviousReviewState, PreviousRefName, CurrentRefName     string
 }
 
 type eventRow struct {
-	ID            string    `db:"id"`
-	ItemID        string    `db:"item_id"`
-	Type          string    `db:"type"`
-	ActorID       string    `db:"actor_id,null"`
-	CreatedAt     time.Time `db:"created_at"`
-	Position      int       `db:"position"`
-	Label         string    `db:"label,null"`
-	TargetID      string    `db:"target_id,null"`
-	TargetName    string    `db:"target_name,null"`
-	Value         string    `db:"value,null"`
-	PreviousValue string    `db:"previous_value,null"`
+	ID             string    `db:"id"`
+	ItemID         string    `db:"item_id"`
+	Type           string    `db:"type"`
+	ActorID        string    `db:"actor_id,null"`
+	CreatedAt      time.Time `db:"created_at"`
+	Position       int       `db:"position"`
+	Label          string    `db:"label,null"`
+	BoardID        string    `db:"board_id,null"`
+	Status         string    `db:"status,null"`
+	PreviousStatus string    `db:"previous_status,null"`
+	TargetID       string    `db:"target_id,null"`
+	TargetName     string    `db:"target_name,null"`
+	Value          string    `db:"value,null"`
+	PreviousValue  string    `db:"previous_value,null"`
 }
 
 func (r *run) eventRows(itemID string, events []*eventNode) []eventRow {
@@ -97,6 +103,7 @@ func (r *run) eventRows(itemID string, events []*eventNode) []eventRow {
 	for i, e := range events {
 		row := eventRow{
 			ID: e.ID, ItemID: itemID, Type: e.Type, ActorID: r.actorID(e.Actor), CreatedAt: e.CreatedAt, Position: i + 1, Label: e.Label.Name,
+			BoardID: e.Project.ID, Status: e.Status, PreviousStatus: e.PreviousStatus,
 			TargetID:      cmp.Or(r.actorID(e.Assignee), r.actorID(e.RequestedReviewer), e.Review.ID, e.FromRepository.ID),
 			TargetName:    e.FromRepository.NameWithOwner,
 			Value:         cmp.Or(e.StateReason, e.CurrentTitle, e.MilestoneTitle, e.IssueType.Name, e.CurrentRefName, e.Commit.OID, e.AfterCommit.OID),
@@ -104,6 +111,16 @@ func (r *run) eventRows(itemID string, events []*eventNode) []eventRow {
 		}
 		if e.RequestedReviewer.isTeam() {
 			row.TargetID, row.TargetName = e.RequestedReviewer.ID, e.RequestedReviewer.CombinedSlug
+		}
+		for _, end := range []*linkedNode{e.OtherEnd, e.Source, e.Subject, e.Canonical, e.Duplicate} {
+			if end != nil && end.ID != itemID {
+				row.TargetID, row.TargetName = end.ID, end.name()
+			}
+		}
+		if strings.HasSuffix(e.Type, "AsDuplicateEvent") {
+			if row.Value = "duplicate_of"; e.Canonical != nil && e.Canonical.ID == itemID {
+				row.Value = "duplicated_by"
+			}
 		}
 		if e.Type == "DemilestonedEvent" || e.Type == "IssueTypeRemovedEvent" {
 			row.Value, row.PreviousValue = "", row.Value

@@ -16,11 +16,17 @@ const (
 )
 
 // itemOptional is what GitHub may withhold from an item that is whole otherwise.
-var itemOptional = []string{"requestedReviewer", "fromRepository", "issueType", "prevIssueType"}
+var itemOptional = slices.Concat([]string{"requestedReviewer", "fromRepository", "issueType", "prevIssueType", "project"}, linkFields)
+
+// linkFields lead to other items, which may lie where the token cannot read.
+var linkFields = []string{
+	"parent", "duplicateOf", "subIssues", "blockedBy", "blocking", "closing", "connected", "otherEnd", "source", "subject", "canonical", "duplicate",
+}
 
 // itemNode is an issue or a pull request with all its lists.
 type itemNode struct {
 	stub
+	linkPages
 	Title, Body, URL, AuthorAssociation, StateReason string
 	CreatedAt, ClosedAt, MergedAt                    time.Time
 	Author, MergedBy                                 *actorNode
@@ -58,31 +64,6 @@ type reviewNode struct {
 	Comments                           *batch.Page[commentNode]
 }
 
-// list is one of an item's connections.
-type list struct {
-	fragment, field string
-	size            int
-}
-
-// itemLists are an item's lists with the sizes that its stub gives.
-type itemLists struct{ labels, assignees, comments, requests, reviews, commits, timeline list }
-
-func (k *itemKind) listsOf(s *stub) itemLists {
-	return itemLists{
-		labels:    list{"Labels", "labels", s.LabelCount.TotalCount},
-		assignees: list{"Assignees", "assignees", s.AssigneeCount.TotalCount},
-		comments:  list{k.prefix + "Comments", "comments", s.CommentCount.TotalCount},
-		requests:  list{"ReviewRequests", "reviewRequests", s.RequestCount.TotalCount},
-		reviews:   list{"Reviews", "reviews", s.ReviewCount.TotalCount},
-		commits:   list{"PullCommits", "commits", s.CommitCount.TotalCount},
-		timeline:  list{k.prefix + "Timeline", "timelineItems", typicalEvents},
-	}
-}
-
-func (l itemLists) all() []list {
-	return []list{l.labels, l.assignees, l.comments, l.requests, l.reviews, l.commits, l.timeline}
-}
-
 // fetch reads one item whole. Nothing of it is stored until all of it is here.
 type fetch struct {
 	*pass
@@ -93,10 +74,16 @@ type fetch struct {
 	drains   *countdown
 	failure  error
 	isRetry  bool
+	// linksOnly reads just the lists of links, to compare their ids with the stored ones.
+	linksOnly bool
 }
 
 func (p *pass) fetch(s *stub) {
 	f := &fetch{pass: p, listed: s}
+	if p.find(difference(p.known[s.ID].Fingerprint != "", true), p.nameOf(s.Number), p.kind.stream); p.onlyLooks() {
+		p.task.Advance(1)
+		return
+	}
 	if p.result.Estimate != nil {
 		p.result.Estimate.add(p.kind.stream, 1, f.share())
 		p.task.Advance(1)
@@ -106,6 +93,20 @@ func (p *pass) fetch(s *stub) {
 	p.queue.Add(f.ask())
 }
 
+// compareLinks fetches an item that is current in all else if one of its links has replaced another.
+func (p *pass) compareLinks(s *stub) {
+	p.work.add()
+	p.queue.Add((&fetch{pass: p, listed: s, linksOnly: true}).ask())
+}
+
+func (f *fetch) linkSets() []linkSet {
+	return f.kind.linkSets(&f.node.linkStub, &f.node.linkPages, f.parts)
+}
+
+func (f *fetch) fingerprint(parts partSet) string {
+	return f.node.fingerprint(parts) + linkWords(f.linkSets(), true)
+}
+
 // ask leaves out the lists that are known to be empty, since each would be charged for.
 func (f *fetch) ask() batch.Ask {
 	f.parts = f.pass.parts()
@@ -113,7 +114,14 @@ func (f *fetch) ask() batch.Ask {
 		ID: f.listed.ID, Fragments: f.kind.fragment(""), First: batch.MaxPage, Work: itemWork,
 		Args: []batch.Arg{f.timelineOf(f.kind, f.parts).arg}, Done: f.take,
 	}
-	for _, l := range f.kind.listsOf(f.listed).all() {
+	lists := f.kind.listsOf(f.listed).all()
+	if f.linksOnly {
+		ask.Fragments, ask.Work, ask.Args, lists = f.kind.fragment("Stub"), stubWork, nil, nil
+	}
+	for _, set := range f.kind.linkSets(&f.listed.linkStub, &linkPages{}, f.parts) {
+		lists = append(lists, set.list)
+	}
+	for _, l := range lists {
 		if l.size > 0 {
 			ask.Fragments, ask.Work = append(ask.Fragments, l.fragment), ask.Work+min(l.size, batch.MaxPage)
 		}
@@ -130,6 +138,15 @@ func (f *fetch) take(answer batch.Answer) error {
 		return nil
 	}
 	f.drains = newCountdown(f.checkTimeline)
+	for _, set := range f.linkSets() {
+		if set.page != nil {
+			drain(f, n.ID, set.list, set.page, func(end *linkedNode) string { return end.ID }, nil)
+		}
+	}
+	if f.linksOnly {
+		f.drains.done()
+		return nil
+	}
 	lists := f.kind.listsOf(&n.stub)
 	drain(f, n.ID, lists.labels, &n.Labels, func(label *named) string { return label.Name }, nil)
 	drain(f, n.ID, lists.assignees, &n.Assignees, func(a *actorNode) string { return a.ID }, nil)
@@ -149,66 +166,10 @@ func (f *fetch) take(answer batch.Answer) error {
 func commentID(c *commentNode) string { return c.ID }
 func eventID(e *eventNode) string     { return e.ID }
 
-// drain reads what is left of a list, whether or not its first page is here, then calls whole.
-func drain[T any](f *fetch, id string, l list, page **batch.Page[T], key func(*T) string, whole func()) {
-	wasAsked := *page != nil
-	if !wasAsked {
-		*page = &batch.Page[T]{Nodes: []*T{}}
-	}
-	got := *page
-	complete := func() {
-		got.Nodes = distinct(got.Nodes, key)
-		if whole != nil {
-			whole()
-		}
-	}
-	switch {
-	case got.Nodes == nil || !got.IsWhole():
-		f.failure = batch.ErrHole
-	case got.PageInfo.HasNextPage || (!wasAsked && l.size > 0):
-		f.drains.add()
-		walkList[T](f, id, l, got.PageInfo.EndCursor, l.size-len(got.Nodes)).Collect(f.queue, func(rest *batch.Page[T], withheld []string, broke error) error {
-			defer f.drains.done()
-			if broke != nil {
-				f.failure = broke
-				return nil
-			}
-			got.Nodes, f.withheld = append(got.Nodes, rest.Nodes...), append(f.withheld, withheld...)
-			complete()
-			return nil
-		})
-	default:
-		complete()
-	}
-}
-
-func walkList[T any](f *fetch, id string, l list, after string, expected int) batch.Walk[T] {
-	return batch.Walk[T]{
-		Ask: batch.Ask{
-			ID: id, Fragments: []string{l.fragment}, After: after, Work: 1, Urgent: true,
-			Args: []batch.Arg{f.timelineOf(f.kind, f.parts).arg},
-		},
-		Path: []string{l.field}, Expected: expected, Optional: itemOptional,
-	}
-}
-
-// distinct drops the repeats that a list shifting between two pages causes.
-func distinct[T any](nodes []*T, key func(*T) string) []*T {
-	if len(nodes) < 2 {
-		return nodes
-	}
-	seen := make(map[string]bool, len(nodes))
-	return slices.DeleteFunc(nodes, func(node *T) bool {
-		isRepeat := seen[key(node)]
-		seen[key(node)] = true
-		return isRepeat
-	})
-}
-
 // checkTimeline reads a timeline that looks short again, away from the others.
 // Old and imported items often lack events for good, so what comes back is accepted.
 func (f *fetch) checkTimeline() {
-	if f.failure != nil || !f.node.timelineLooksShort() {
+	if f.failure != nil || f.linksOnly || !f.node.timelineLooksShort() {
 		f.finish()
 		return
 	}
@@ -217,7 +178,7 @@ func (f *fetch) checkTimeline() {
 		walk.Ask.MaxTimelines = 5
 	}
 	walk.Collect(f.queue, func(all *batch.Page[eventNode], withheld []string, broke error) error {
-		all.Nodes = distinct(all.Nodes, eventID)
+		all.Nodes = distinct(slices.DeleteFunc(all.Nodes, func(e *eventNode) bool { return e == nil }), eventID)
 		if len(all.Nodes) > len(f.node.TimelineItems.Nodes) {
 			f.queue.DistrustTimelines()
 			f.node.TimelineItems, f.withheld = all, append(f.withheld, withheld...)
@@ -232,6 +193,14 @@ func (f *fetch) checkTimeline() {
 
 func (f *fetch) finish() {
 	n := &f.node
+	if f.linksOnly {
+		if f.failure != nil || !holds(f.known[f.listed.ID].Fingerprint, f.fingerprint(f.parts)) {
+			f.task.AddTotal(1)
+			f.pass.fetch(f.listed)
+		}
+		f.work.done()
+		return
+	}
 	// A review deleted under a drain, or a scope found missing, is cured by starting over.
 	if !f.isRetry && (f.explains(f.failure) || (isNotFound(f.failure) && n.ID != "")) {
 		f.isRetry = true

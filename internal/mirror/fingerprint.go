@@ -16,6 +16,7 @@ const openState = "OPEN"
 
 // stub is what a listing says of an item.
 type stub struct {
+	linkStub
 	ID                         string
 	Number                     int
 	State                      string
@@ -30,27 +31,15 @@ type stub struct {
 	ReviewCount, RequestCount, CommitCount                 count
 }
 
-// partSet is the optional parts of an item that a sync can read.
-type partSet uint8
-
-const (
-	teamsPart partSet = 1 << iota
-	typesPart
-)
-
-var partNames = []string{"teams", "types"}
-
-func (s partSet) has(part partSet) bool { return s&part != 0 }
-
 // shape names the query version and the parts.
 func (s partSet) shape() string {
-	words := []string{queryVersion}
-	for bit, name := range partNames {
-		if s.has(1 << bit) {
-			words = append(words, name)
+	words := queryVersion
+	for _, f := range features {
+		if s.has(f) {
+			words += " " + f.word
 		}
 	}
-	return strings.Join(words, " ")
+	return words
 }
 
 // fingerprint is a set of words. A stored item is current if it has every word that is
@@ -59,7 +48,7 @@ func (s *stub) fingerprint(parts partSet) string {
 	words := parts.shape() + " " + digest(fmt.Sprint(
 		s.Repository, s.Number, s.State, s.UpdatedAt.Unix(), s.Milestone, s.HeadRefOID, s.ReviewDecision, s.TotalCommentsCount,
 		s.ReactionCount, s.LabelCount, s.AssigneeCount, s.CommentCount, s.ReviewCount, s.RequestCount, s.CommitCount))
-	if parts.has(typesPart) {
+	if parts.has(typesFeature) {
 		words += " t" + digest(s.IssueType.Name)
 	}
 	return words
@@ -74,8 +63,10 @@ func holds(stored, wanted string) bool {
 	return !slices.ContainsFunc(strings.Fields(wanted), func(word string) bool { return !slices.Contains(has, word) })
 }
 
+func shortDigest(text string) string { return digest(text)[1:9] }
+
 func digest(text string) string {
 	hash := fnv.New64a()
 	hash.Write([]byte(text))
-	return strconv.FormatUint(hash.Sum64(), 36)
+	return strconv.FormatUint(hash.Sum64()|1<<63, 36)
 }

@@ -61,6 +61,11 @@ var doomedSQL = []string{
 	`DELETE FROM doomed_repositories WHERE EXISTS (FROM repositories WHERE lower(name) = $1 AND gone_at IS NOT NULL)
 		AND id IN (SELECT id FROM repositories WHERE gone_at IS NULL)`,
 	`DELETE FROM doomed_targets WHERE name = $1 AND id IN (SELECT id FROM repositories) AND NOT id` + ofDoomedRepository,
+	// A board goes with its owner, or with the last of that owner's repositories if the owner is no target.
+	`CREATE OR REPLACE TEMP TABLE doomed_boards AS SELECT id FROM boards
+		WHERE lower(owner) = $1 OR owner_id` + ofDoomedTarget + ` OR (owner_id IN (SELECT owner_id FROM repositories WHERE id` + ofDoomedRepository + `)
+			AND owner_id NOT IN (SELECT owner_id FROM repositories WHERE NOT id` + ofDoomedRepository + `)
+			AND owner_id NOT IN (SELECT id FROM targets WHERE id IS NOT NULL))`,
 }
 
 const (
@@ -72,6 +77,14 @@ const (
 
 // doomedRows gives each table's rows to delete, children before their parents.
 func doomedRows() (tables [][2]string) {
+	const ofDoomedBoard = " IN (FROM doomed_boards)"
+	const ofDoomedCard = " IN (SELECT id FROM cards WHERE repository_id" + ofDoomedRepository + ")"
+	tables = [][2]string{
+		{"card_changes", "board_id" + ofDoomedBoard + " OR card_id" + ofDoomedCard + " OR item_id" + ofDoomedItem},
+		{"card_values", "board_id" + ofDoomedBoard + " OR card_id" + ofDoomedCard},
+		{"cards", "board_id" + ofDoomedBoard + " OR repository_id" + ofDoomedRepository},
+		{"board_options", "board_id" + ofDoomedBoard}, {"board_fields", "board_id" + ofDoomedBoard}, {"boards", "id" + ofDoomedBoard},
+	}
 	for _, scope := range itemScopes {
 		if scope != pendingScope {
 			tables = append(tables, [2]string{scope.Table, scope.Key[0] + ofDoomedItem})
@@ -84,7 +97,8 @@ func doomedRows() (tables [][2]string) {
 		tables = append(tables, [2]string{table, "org_id" + ofDoomedTarget})
 	}
 	return append(tables,
-		[2]string{"gaps", "repository_id" + ofDoomedRepository + " OR subject_id IN (SELECT coalesce(id, name) FROM doomed_targets)"},
+		[2]string{"gaps", "repository_id" + ofDoomedRepository + " OR subject_id" + ofDoomedBoard +
+			" OR split_part(subject_id, ' ', 1) IN (SELECT coalesce(id, name) FROM doomed_targets)"},
 		[2]string{"repositories", "id" + ofDoomedRepository},
 		[2]string{"targets", "coalesce(id, lower(name)) IN (SELECT coalesce(id, name) FROM doomed_targets)"},
 	)
@@ -108,6 +122,9 @@ func forget(ctx context.Context, lease *warehouse.Lease, name Name, execute bool
 	if result.ExcludedFrom != "" {
 		deletions.Exec("INSERT INTO forgotten_repositories SELECT id, owner_id FROM repositories WHERE id" + ofDoomedRepository)
 	}
+	for _, table := range []string{"links", "events"} {
+		deletions.Exec("UPDATE " + table + " SET target_name = NULL WHERE target_id" + ofDoomedRepository + " OR target_id" + ofDoomedItem)
+	}
 	for _, doomed := range doomedRows() {
 		rows, err := warehouse.Select[int](ctx, lease, "SELECT count(*) FROM "+doomed[0]+" WHERE "+doomed[1])
 		if err != nil {
@@ -124,7 +141,6 @@ func forget(ctx context.Context, lease *warehouse.Lease, name Name, execute bool
 	slices.Reverse(result.Removals)
 	if execute {
 		deletions.Exec("UPDATE runs SET targets = list_filter(targets, lambda t: lower(t) <> $1 AND NOT starts_with(lower(t), $1 || '/'))", lower)
-		deletions.Exec("UPDATE events SET target_name = NULL WHERE target_id" + ofDoomedRepository)
 		deletions.Exec("DELETE FROM actors WHERE " + isUnnamedActor)
 		if err := deletions.Apply(ctx, lease); err != nil {
 			return nil, err
@@ -133,7 +149,7 @@ func forget(ctx context.Context, lease *warehouse.Lease, name Name, execute bool
 			return nil, err
 		}
 	}
-	_, err = lease.Exec(ctx, "DROP TABLE doomed_targets; DROP TABLE doomed_repositories")
+	_, err = lease.Exec(ctx, "DROP TABLE doomed_targets; DROP TABLE doomed_repositories; DROP TABLE doomed_boards")
 	return result, err
 }
 

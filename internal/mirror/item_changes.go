@@ -16,6 +16,8 @@ type itemChanges struct {
 	fingerprints map[*itemKind]map[string]string
 	// In these items GitHub withheld a value, so a null must not overwrite what is stored.
 	keepEventDetails, keepIssueType []string
+	// staleTimelines is the items whose card has changed.
+	staleTimelines []string
 }
 
 func (c *itemChanges) note(kind *itemKind, id, fingerprint string) {
@@ -59,14 +61,29 @@ func (c *itemChanges) deleteGone(ctx context.Context, lease *warehouse.Lease, _ 
 	var deletions changes
 	for _, written := range c.fingerprints {
 		for id, fingerprint := range written {
-			for _, scope := range itemScopes {
-				if fingerprint == "" {
-					deletions.remove(scope, id)
-				}
+			if fingerprint != "" {
+				continue
+			}
+			for _, scope := range append(slices.Clip(itemScopes), linkTargetScope) {
+				deletions.remove(scope, id)
 			}
 		}
 	}
 	return deletions.Apply(ctx, lease)
+}
+
+var linkTargetScope = scope("links", "target_id")
+
+func (c *itemChanges) markStale(ctx context.Context, lease *warehouse.Lease, _ *Tally) error {
+	var marks warehouse.Batch
+	for _, kind := range itemKinds {
+		if len(c.staleTimelines) > 0 {
+			marks.Exec(`INSERT INTO pending_items SELECT id, repository_id, ?, number FROM `+kind.table+`
+				WHERE id IN (SELECT unnest(?::VARCHAR[])) AND id NOT IN (SELECT item_id FROM pending_items)
+				AND repository_id IN (SELECT id FROM repositories WHERE gone_at IS NULL)`, kind.stream, c.staleTimelines)
+		}
+	}
+	return marks.Apply(ctx, lease)
 }
 
 func (c *itemChanges) refreshModels(ctx context.Context, lease *warehouse.Lease, _ *Tally) error {
@@ -85,7 +102,7 @@ type keptColumns struct {
 
 func (c *itemChanges) kept() []keptColumns {
 	return slices.DeleteFunc([]keptColumns{
-		{"events", "item_id", []string{"target_id", "target_name", "value", "previous_value"}, c.keepEventDetails},
+		{"events", "item_id", []string{"board_id", "target_id", "target_name", "value", "previous_value"}, c.keepEventDetails},
 		{"issues", "id", []string{"issue_type"}, c.keepIssueType},
 	}, func(k keptColumns) bool { return len(k.items) == 0 })
 }

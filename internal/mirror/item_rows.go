@@ -20,6 +20,8 @@ type itemColumns struct {
 	ReactionCount     int       `db:"reaction_count"`
 	CommentCount      int       `db:"comment_count"`
 	Fingerprint       string    `db:"fingerprint"`
+	LinkCount         *int      `db:"link_count"`
+	ChildCount        int       `db:"child_count"`
 }
 
 type pullRow struct {
@@ -114,7 +116,7 @@ type itemRows struct {
 	commits                    []pullCommitRow
 }
 
-func (r *run) rowsOf(n *itemNode, fingerprint string) *itemRows {
+func (r *run) rowsOf(n *itemNode, fingerprint string, links []linkSet) *itemRows {
 	rows := &itemRows{events: r.eventRows(n.ID, n.TimelineItems.Nodes)}
 	rows.item = itemColumns{
 		ID: n.ID, RepositoryID: n.Repository.ID, Number: n.Number, Title: n.Title, Body: n.Body, URL: n.URL, State: n.State,
@@ -123,7 +125,7 @@ func (r *run) rowsOf(n *itemNode, fingerprint string) *itemRows {
 		ReactionCount: n.ReactionCount.TotalCount, CommentCount: n.CommentCount.TotalCount, Fingerprint: fingerprint,
 	}
 	rows.pull = pullRow{
-		itemColumns: rows.item, IsDraft: n.IsDraft, ReviewDecision: n.ReviewDecision, BaseRef: n.BaseRefName, HeadRef: n.HeadRefName,
+		IsDraft: n.IsDraft, ReviewDecision: n.ReviewDecision, BaseRef: n.BaseRefName, HeadRef: n.HeadRefName,
 		HeadOID: n.HeadRefOID, MergeCommitOID: n.MergeCommit.OID, MergedByID: r.actorID(n.MergedBy), MergedAt: n.MergedAt,
 		Additions: n.Additions, Deletions: n.Deletions, ChangedFiles: n.ChangedFiles,
 		ReviewCount: n.ReviewCount.TotalCount, CommitCount: n.CommitCount.TotalCount,
@@ -156,6 +158,18 @@ func (r *run) rowsOf(n *itemNode, fingerprint string) *itemRows {
 	for _, entry := range n.Commits.Nodes {
 		rows.commits = append(rows.commits, pullCommitRow{r.commitColumns(&entry.Commit), n.ID})
 	}
+	linked, counted := linkTotals(links)
+	if len(links) > 0 {
+		rows.item.LinkCount = &counted
+	}
+	rows.item.ChildCount = linked + len(rows.labels) + len(rows.assignees) + len(rows.comments) + len(rows.events) +
+		len(rows.userRequests) + len(rows.reviews) + len(rows.inlineComments) + len(rows.commits)
+	for _, request := range rows.teamRequests {
+		if request.TeamID == "" {
+			return rows // none of them is written
+		}
+	}
+	rows.item.ChildCount += len(rows.teamRequests)
 	return rows
 }
 

@@ -24,7 +24,7 @@ var (
 	// itemScopes hold every row that belongs to an item.
 	itemScopes = []*warehouse.Scope{
 		labelScope, assigneeScope, commentScope, scope("events", "item_id"), reviewScope, inlineCommentScope, pullCommitScope,
-		scope("review_requests", "pull_request_id"), pendingScope, pullScope, issueScope,
+		scope("review_requests", "pull_request_id"), scope("links", "item_id"), pendingScope, pullScope, issueScope,
 	}
 )
 
@@ -46,9 +46,11 @@ func (f *fetch) save() {
 	hidesTeams := f.hidesTeams()
 	held := f.parts
 	if f.kind == pullKind && !hidesTeams {
-		held |= teamsPart // it names no team, so a wider token would add nothing
+		held |= teamsFeature.part() // it names no team, so a wider token would add nothing
 	}
-	rows := f.rowsOf(n, n.fingerprint(held))
+	rows := f.rowsOf(n, f.fingerprint(held), f.linkSets())
+	rows.pull.itemColumns = rows.item
+	f.touch(f.repo)
 	setGaps := f.gapChange(streamKey{n.ID, f.kind.stream}, f.shortfalls(hidesTeams))
 	f.write(func(c *changes) {
 		b := &c.Batch
@@ -61,10 +63,11 @@ func (f *fetch) save() {
 		warehouse.Replace(b, commentScope, key, rows.comments...)
 		warehouse.Replace(b, f.timelineOf(f.kind, f.parts).scope, key, rows.events...)
 		c.remove(pendingScope, n.ID)
+		f.saveLinks(c, f.linkSets())
 		setGaps(c)
 		if f.kind == issueKind {
 			warehouse.Replace(b, issueScope, key, issueRow{rows.item, n.StateReason, n.IssueType.Name})
-			if !f.parts.has(typesPart) || slices.Contains(f.withheld, "issueType") {
+			if !f.parts.has(typesFeature) || slices.Contains(f.withheld, "issueType") {
 				c.items.keepIssueType = append(c.items.keepIssueType, n.ID)
 			}
 			return
@@ -129,6 +132,9 @@ func (f *fetch) shortfalls(hidesTeams bool) (gaps []Gap) {
 		}
 		add("a team that was asked to review is hidden from this token, or is an enterprise's", remedy)
 	}
+	if listed, counted := linkTotals(f.linkSets()); listed < counted || slices.ContainsFunc(f.withheld, func(field string) bool { return slices.Contains(linkFields, field) }) {
+		add("it is linked to an item that is hidden from this token", "let the token read that repository, then sync with --refetch")
+	}
 	if slices.Contains(f.withheld, "issueType") {
 		add("its issue type is hidden from this token", "let the token read the organization's issue types, then sync with --refetch")
 	}
@@ -146,7 +152,15 @@ func (p *pass) postpone(id string, number int, cause error) {
 	})
 }
 
+func (r *run) touch(repo *repository) {
+	if !repo.isTouched {
+		repo.isTouched, r.result.Touched = true, append(r.result.Touched, repo.ID)
+	}
+}
+
 func (p *pass) deleteItem(id string) {
+	p.touch(p.repo)
+	p.find(Extra, p.nameOf(p.known[id].Number), p.kind.stream)
 	setGaps := p.gapChange(streamKey{id, p.kind.stream}, nil)
 	p.write(func(c *changes) {
 		c.items.note(p.kind, id, "")

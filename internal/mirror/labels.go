@@ -40,6 +40,10 @@ func (r *run) listLabels(repo *repository) {
 				oldNames, newNames = append(oldNames, old.Name), append(newNames, label.Name)
 			}
 		}
+		err := r.audit(repo.Name, "labels", keysOf(rows, func(row repositoryLabelRow) string { return row.Name }), "SELECT name FROM labels WHERE repository_id = ?", repo.ID)
+		if err != nil {
+			return err
+		}
 		r.write(func(c *changes) {
 			warehouse.Replace(&c.Batch, repositoryLabelScope, []string{repo.ID}, rows...)
 			if len(oldNames) > 0 {

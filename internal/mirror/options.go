@@ -42,6 +42,9 @@ func (c Choices) Validate() error {
 			return fmt.Errorf("there is no stream %.40q: %s", stream, suggest.Hint(stream, Streams()))
 		}
 	}
+	if slices.Contains(options.Only, Links) && !options.wants(Pulls) && !options.wants(Issues) {
+		return fmt.Errorf("links are read with their items: add %s or %s to --only", Pulls, Issues)
+	}
 	if !slices.ContainsFunc(Streams(), options.wants) {
 		return fmt.Errorf("--only and --skip leave no stream: keep one of %s", strings.Join(Streams(), ", "))
 	}

@@ -21,18 +21,20 @@ type itemKind struct {
 	stream, table, graphQLType string
 	prefix                     string // of its fragments' names
 	events                     []string
+	cardType                   string
+	closingType                string // of a link from such an item to the other kind
 }
 
 var (
-	pullKind  = &itemKind{Pulls, "pull_requests", "PullRequest", "Pull", pullEvents}
-	issueKind = &itemKind{Issues, "issues", "Issue", "Issue", issueEvents}
+	pullKind  = &itemKind{Pulls, "pull_requests", "PullRequest", "Pull", pullEvents, "PULL_REQUEST", "closes"}
+	issueKind = &itemKind{Issues, "issues", "Issue", "Issue", issueEvents, "ISSUE", "closed_by"}
 	itemKinds = []*itemKind{pullKind, issueKind}
 )
 
 func (k *itemKind) fragment(name string) []string { return []string{k.prefix + name} }
 
 // stubOptional is what GitHub may withhold from a stub.
-var stubOptional = []string{"issueType"}
+var stubOptional = []string{"issueType", "parent", "duplicateOf"}
 
 // pass brings the pull requests or the issues of one repository up to date.
 type pass struct {
@@ -78,16 +80,6 @@ func (r *run) newPass(repo *repository, kind *itemKind) *pass {
 	return p
 }
 
-func (p *pass) parts() (parts partSet) {
-	if p.kind == pullKind && p.has(teamsFeature) {
-		parts |= teamsPart
-	}
-	if p.kind == issueKind && p.has(typesFeature) {
-		parts |= typesPart
-	}
-	return parts
-}
-
 func (r *run) startPasses() error {
 	var passes []*pass
 	for _, repo := range r.repositories {
@@ -97,6 +89,9 @@ func (r *run) startPasses() error {
 				passes = append(passes, repo.passes[kind])
 			}
 		}
+	}
+	if err := r.loadDamage(); err != nil {
+		return err
 	}
 	if err := r.loadItems(passes); err != nil {
 		return err
@@ -113,8 +108,9 @@ func (p *pass) consider(s *stub) {
 		return
 	}
 	p.seen[s.ID], p.highest = true, max(p.highest, s.Number)
-	stored := p.known[s.ID]
-	isCurrent := !p.request.Refetch && !stored.IsPending && holds(stored.Fingerprint, s.fingerprint(p.parts()))
+	stored, parts := p.known[s.ID], p.parts()
+	links := p.kind.linkSets(&s.linkStub, &linkPages{}, parts)
+	isCurrent := !p.request.Refetch && !stored.IsPending && p.damaged[s.ID] == "" && holds(stored.Fingerprint, s.fingerprint(parts)+linkWords(links, false))
 	switch {
 	case p.announced > 0:
 		if p.announced--; isCurrent {
@@ -125,6 +121,8 @@ func (p *pass) consider(s *stub) {
 	}
 	if !isCurrent {
 		p.fetch(s)
+	} else if hasLinkLists(links) && p.result.Estimate == nil {
+		p.compareLinks(s)
 	}
 }
 

@@ -79,6 +79,7 @@ func (p *roster) saveMembers(ids []string) {
 	for i, id := range ids {
 		rows[i] = memberRow{p.org.Name, id, p.org.ID}
 	}
+	p.broke = cmp.Or(p.broke, p.audit(p.org.Name, "members", ids, "SELECT actor_id FROM org_members WHERE org_id = ?", p.org.ID))
 	p.write(func(c *changes) { warehouse.Replace(&c.Batch, memberScope, []string{p.org.ID}, rows...) })
 	p.tracker.Task(People).Advance(len(ids))
 }
@@ -113,6 +114,9 @@ func (p *roster) listTeams() {
 		var teams []teamRow
 		var members []teamMemberRow
 		unread := newCountdown(func() {
+			keys := append(keysOf(teams, func(t teamRow) string { return t.Slug }), keysOf(members, func(m teamMemberRow) string { return m.TeamID + m.ActorID })...)
+			p.broke = cmp.Or(p.broke, p.audit(p.org.Name, "teams", keys,
+				"SELECT slug FROM teams WHERE org_id = $1 UNION ALL SELECT team_id || actor_id FROM team_members WHERE org_id = $1", p.org.ID))
 			p.write(func(c *changes) {
 				warehouse.Replace(&c.Batch, teamScope, []string{p.org.ID}, teams...)
 				warehouse.Replace(&c.Batch, teamMemberScope, []string{p.org.ID}, members...)

@@ -1,6 +1,8 @@
 package mirror
 
 import (
+	"cmp"
+
 	"github.com/hubtally/hubtally/internal/github/batch"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
@@ -16,15 +18,18 @@ type storedItem struct {
 	IsPending    bool   `db:"is_pending"`
 }
 
-// loadItems fills each pass's known items: all for a relisting, and otherwise the open and
-// the pending ones and those that its listing may meet unchanged.
+// loadItems fills each pass's known items: all for a relisting, and otherwise the open ones and
+// those that its listing may meet unchanged. Pending ones include those that only a card names so far.
 func (r *run) loadItems(passes []*pass) error {
 	return r.read(func(lease *warehouse.Lease) error {
 		for _, kind := range itemKinds {
-			var ids, floors []string
+			var ids, floors, withBoards []string
 			for _, p := range passes {
 				if p.kind != kind {
 					continue
+				}
+				if p.repo.wants(Boards) && r.boards.readFor(p.repo) {
+					withBoards = append(withBoards, p.repo.ID)
 				}
 				floor := p.floor.Format("2006-01-02 15:04:05")
 				if p.relisting {
@@ -38,13 +43,22 @@ func (r *run) loadItems(passes []*pass) error {
 				FROM `+kind.table+` JOIN wanted USING (repository_id) WHERE state = 'OPEN' OR updated_at >= floor
 				UNION ALL
 				SELECT item_id, repository_id, number, '', true
-				FROM pending_items JOIN wanted USING (repository_id) WHERE stream = $3`, ids, floors, kind.stream)
+				FROM pending_items JOIN wanted USING (repository_id) WHERE stream = $3
+				UNION ALL
+				SELECT item_id, repository_id, number, '', true FROM cards
+				WHERE repository_id IN (SELECT unnest($4::VARCHAR[])) AND type = $5 AND item_id NOT IN (SELECT id FROM `+kind.table+`)
+				AND board_id IN (SELECT id FROM boards WHERE gone_at IS NULL)`,
+				ids, floors, kind.stream, withBoards, kind.cardType)
 			if err != nil {
 				return err
 			}
 			for _, item := range items {
-				if p := r.repositoryByID[item.RepositoryID].passes[kind]; !p.known[item.ID].IsPending {
+				if p := r.repositoryByID[item.RepositoryID].passes[kind]; p.known[item.ID].ID == "" {
 					p.known[item.ID] = item
+				} else {
+					both := p.known[item.ID]
+					both.Fingerprint, both.IsPending = cmp.Or(both.Fingerprint, item.Fingerprint), both.IsPending || item.IsPending
+					p.known[item.ID] = both
 				}
 			}
 		}

@@ -3,6 +3,7 @@ package mirror
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -86,6 +87,11 @@ func (r *run) listReleases(repo *repository, seen mark) {
 		rows := make([]releaseRow, len(nodes))
 		for i, n := range nodes {
 			rows[i] = releaseRow{n.ID, repo.ID, n.TagName, n.Name, n.Description, n.URL, r.actorID(n.Author), n.IsDraft, n.IsPrerelease, n.CreatedAt, n.PublishedAt}
+		}
+		err := r.audit(repo.Name, Releases, keysOf(rows, func(row releaseRow) string { return fmt.Sprint(row.ID, row.Tag, row.IsDraft, row.IsPrerelease) }),
+			"SELECT concat(id, tag, is_draft, ' ', is_prerelease) FROM releases WHERE repository_id = ?", repo.ID)
+		if err != nil {
+			return err
 		}
 		r.write(func(c *changes) {
 			warehouse.Replace(&c.Batch, releaseScope, []string{repo.ID}, rows...)

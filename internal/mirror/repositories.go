@@ -50,8 +50,9 @@ var repositoryScope = scope("repositories", "id")
 // repository is one that this sync reads, with what all its targets together want of it.
 type repository struct {
 	repositoryRow
-	spans  map[string]span // by stream
-	passes map[*itemKind]*pass
+	spans     map[string]span // by stream
+	isTouched bool            // an item of it was written or deleted
+	passes    map[*itemKind]*pass
 }
 
 func (repo *repository) wants(stream string) bool {
@@ -68,7 +69,10 @@ func (r *run) admit(node *repositoryNode, t *target) bool {
 		r.write(func(c *changes) { c.remove(scope("forgotten_repositories", "id"), row.ID) })
 	}
 	admitted := t.admits(row) && r.stored.forgotten[row.ID] == ""
-	if _, isStored := r.stored.repositories[row.ID]; isStored || admitted {
+	if old, isStored := r.stored.repositories[row.ID]; isStored || admitted {
+		if old.Name != row.Name {
+			r.find(difference(isStored, true), row.Name, "repository")
+		}
 		r.saveRepository(row)
 		r.setGaps(streamKey{row.ID, everyStream})
 	}
@@ -77,7 +81,7 @@ func (r *run) admit(node *repositoryNode, t *target) bool {
 	}
 	repo := r.repositoryByID[row.ID]
 	if repo == nil {
-		repo = &repository{row, map[string]span{}, map[*itemKind]*pass{}}
+		repo = &repository{repositoryRow: row, spans: map[string]span{}, passes: map[*itemKind]*pass{}}
 		r.repositoryByID[row.ID], r.repositories = repo, append(r.repositories, repo)
 	}
 	since, _ := parseSince(t.Since, r.startedAt) // checked when it was given

@@ -15,8 +15,8 @@ func (r *run) recordStart(c *changes) {
 		}
 		return lease.StoreSettings(ctx, r.request.Project)
 	})
-	c.Exec("INSERT INTO runs (id, command, targets, started_at) SELECT coalesce(max(id), 0) + 1, 'sync', ?, ? FROM runs",
-		r.result.Targets, r.startedAt)
+	c.Exec("INSERT INTO runs (id, command, targets, started_at) SELECT coalesce(max(id), 0) + 1, ?, ?, ? FROM runs",
+		map[bool]string{false: "sync", true: "verify"}[r.request.Verify], r.result.Targets, r.startedAt)
 }
 
 // recordEnd completes the newest run, which is this one since syncs exclude each other.

@@ -59,6 +59,7 @@ type state struct {
 	marks         map[streamKey]mark
 	gaps          map[streamKey]streamKey
 	actors        map[string]actorRow
+	boards        map[string]boardRow
 	labels        map[string]repositoryLabelRow
 	forgotten     map[string]string // ids of repositories, by themselves
 	orgsWithTeams map[string]string
@@ -76,7 +77,8 @@ func (r *run) loadState() error {
 	s := &r.stored
 	*s = state{
 		repositories: map[string]repositoryRow{}, coverage: map[streamKey]coverage{}, marks: map[streamKey]mark{}, gaps: map[streamKey]streamKey{},
-		actors: map[string]actorRow{}, labels: map[string]repositoryLabelRow{}, forgotten: map[string]string{}, orgsWithTeams: map[string]string{},
+		actors: map[string]actorRow{}, labels: map[string]repositoryLabelRow{}, boards: map[string]boardRow{},
+		forgotten: map[string]string{}, orgsWithTeams: map[string]string{},
 	}
 	itself := func(id string) string { return id }
 	return r.read(func(lease *warehouse.Lease) error {
@@ -90,6 +92,7 @@ func (r *run) loadState() error {
 			index(r.ctx, lease, "FROM sync_marks", s.marks, func(m mark) streamKey { return streamKey{m.RepositoryID, m.Stream} }),
 			index(r.ctx, lease, "SELECT subject_id AS id, stream FROM gaps", s.gaps, func(key streamKey) streamKey { return key }),
 			index(r.ctx, lease, "FROM actors", s.actors, func(row actorRow) string { return row.ID }),
+			index(r.ctx, lease, "FROM boards", s.boards, func(row boardRow) string { return row.ID }),
 			index(r.ctx, lease, "FROM labels", s.labels, func(row repositoryLabelRow) string { return row.ID }),
 			index(r.ctx, lease, "SELECT id FROM forgotten_repositories", s.forgotten, itself),
 			index(r.ctx, lease, "SELECT DISTINCT org_id FROM teams", s.orgsWithTeams, itself),

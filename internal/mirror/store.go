@@ -15,8 +15,19 @@ const (
 	maxWaitingRows = 100_000
 )
 
-// Tally counts the items, releases and commits that a sync added, changed and deleted.
+// Tally counts the items, cards, releases and commits that a sync added, changed and deleted.
 type Tally struct{ New, Changed, Deleted int }
+
+func (t *Tally) add(what Problem) {
+	switch what {
+	case Missing:
+		t.New++
+	case Stale:
+		t.Changed++
+	case Extra:
+		t.Deleted++
+	}
+}
 
 // step is work inside a commit's transaction that has to read what is stored.
 type step func(ctx context.Context, lease *warehouse.Lease, tally *Tally) error
@@ -25,6 +36,7 @@ type step func(ctx context.Context, lease *warehouse.Lease, tally *Tally) error
 type changes struct {
 	warehouse.Batch
 	items         itemChanges
+	tally         Tally // of what needs no comparison at the commit
 	hasCommits    bool
 	before, after []step
 }
@@ -97,7 +109,7 @@ func (s *store) commit(ctx context.Context) error {
 	if next == nil || s.failure != nil {
 		return s.failure
 	}
-	var tally Tally
+	tally := next.tally
 	ctx = context.WithoutCancel(ctx)
 	s.failure = s.warehouse.Write(ctx, func(lease *warehouse.Lease) error { return next.apply(ctx, lease, &tally) })
 	if s.failure == nil {
@@ -117,7 +129,7 @@ func (c *changes) apply(ctx context.Context, lease *warehouse.Lease, tally *Tall
 	} else {
 		steps = append(steps, write)
 	}
-	steps = append(append(steps, c.items.restoreWithheld, c.items.deleteGone, c.items.refreshModels), c.after...)
+	steps = append(append(steps, c.items.restoreWithheld, c.items.deleteGone, c.items.markStale, c.items.refreshModels), c.after...)
 	for _, step := range steps {
 		if err := step(ctx, lease, tally); err != nil {
 			return err

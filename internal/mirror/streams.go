@@ -19,13 +19,15 @@ const (
 	Releases = "releases"
 	Commits  = "commits"
 	People   = "people"
+	Boards   = "boards"
+	Links    = "links"
 )
 
 // everyStream stands in a gap that concerns all of them.
 const everyStream = "all"
 
 // Streams lists every stream, in the order in which they are shown.
-func Streams() []string { return []string{Pulls, Issues, Releases, Commits, People} }
+func Streams() []string { return []string{Pulls, Issues, Releases, Commits, People, Boards, Links} }
 
 //go:embed *.graphql
 var graphQLFiles embed.FS

@@ -25,6 +25,8 @@ type Request struct {
 	Full, Refetch bool
 	// DryRun fills Result.Estimate, and stores nothing.
 	DryRun bool
+	// Verify lists everything and fills Result.Findings. It stores nothing unless Repair is set too.
+	Verify, Repair bool
 }
 
 // Result is what a sync did, whether or not it reached its end.
@@ -35,6 +37,8 @@ type Result struct {
 	Tally
 	Gaps     []Gap // those that this sync met
 	Estimate *Estimate
+	Findings []Finding
+	Touched  []string // ids of the repositories whose items changed
 }
 
 // Unread returns the gaps that another sync may fill.
@@ -61,6 +65,8 @@ type run struct {
 	gaps            map[streamKey][]Gap
 	timelines       map[timelineKey]*timeline
 	recheckedActors actorRecheck
+	boards          boardSet
+	damaged         map[string]string          // ids of items that have lost rows, when verifying
 	unfinished      map[string]map[string]bool // by stream, the repositories or organizations still being read
 	falseAlarms     int                        // timelines that looked short and were not
 }
@@ -74,7 +80,8 @@ func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 	if err := w.CheckHost(ctx, client.Endpoint().Host); err != nil {
 		return nil, err
 	}
-	if !request.DryRun {
+	readOnly := request.DryRun || (request.Verify && !request.Repair)
+	if !readOnly {
 		release, err := w.Claim("sync")
 		if err != nil {
 			return nil, err
@@ -83,10 +90,10 @@ func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 	}
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	request.Full = request.Full || request.Refetch
+	request.Full = request.Full || request.Refetch || request.Verify
 	r := &run{
 		ctx: ctx, request: request, client: client, queue: batch.NewQueue(client, library.Without()), tracker: tracker,
-		store: &store{warehouse: w, tracker: tracker, readOnly: request.DryRun}, result: &Result{}, spentBefore: client.Status(),
+		store: &store{warehouse: w, tracker: tracker, readOnly: readOnly}, result: &Result{}, spentBefore: client.Status(),
 		lacking: map[*feature]error{}, repositoryByID: map[string]*repository{}, gaps: map[streamKey][]Gap{},
 		timelines: map[timelineKey]*timeline{}, unfinished: map[string]map[string]bool{},
 	}
@@ -110,7 +117,7 @@ func (r *run) begin() ([]*resolution, error) {
 	if err := r.loadState(); err != nil {
 		return nil, err
 	}
-	r.probeFeatures()
+	r.probeFeatures(false)
 	resolved, err := r.resolveTargets()
 	if err != nil {
 		return nil, err
@@ -147,9 +154,14 @@ func (r *run) collect(targets []*resolution) error {
 	finding.Finish()
 
 	for _, stream := range Streams() {
-		if slices.ContainsFunc(targets, func(t *resolution) bool { return t.reads(stream) }) {
+		// Links come with their items, and have no progress of their own.
+		if stream != Links && slices.ContainsFunc(targets, func(t *resolution) bool { return t.reads(stream) }) {
 			r.beginStream(stream, targets)
 		}
+	}
+	r.probeFeatures(true)
+	if err := r.syncBoards(targets); err != nil {
+		return err
 	}
 	if err := r.startPasses(); err != nil {
 		return err
@@ -170,6 +182,9 @@ func (r *run) collect(targets []*resolution) error {
 	}
 	if err := r.settleActors(); err != nil {
 		return err
+	}
+	for _, repo := range r.repositories {
+		r.coverRiders(repo)
 	}
 	r.reportFeatures()
 	for stream := range r.unfinished {
@@ -196,7 +211,7 @@ func (r *run) beginStream(stream string, targets []*resolution) {
 }
 
 func (r *run) endStream(key streamKey) {
-	if delete(r.unfinished[key.Stream], key.ID); len(r.unfinished[key.Stream]) == 0 {
+	if delete(r.unfinished[key.Stream], key.ID); len(r.unfinished[key.Stream]) == 0 && key.Stream != Links {
 		r.tracker.Task(key.Stream).Finish()
 	}
 }
@@ -214,6 +229,9 @@ func (r *run) end(stopped error) error {
 	slices.SortFunc(r.result.Gaps, func(a, b Gap) int { return cmp.Or(cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Stream, b.Stream)) })
 	r.write(func(c *changes) {
 		spreadNames(c)
+		if r.request.Repair {
+			c.after = append(c.after, func(ctx context.Context, lease *warehouse.Lease, _ *Tally) error { return lease.RefreshAllItems(ctx) })
+		}
 		r.recordEnd(c, stopped)
 	})
 	failure := r.store.commit(r.ctx)

@@ -97,7 +97,7 @@ func (w *Walk[T]) decode(answer Answer) (page *Page[T], withheld []string, err e
 		return nil, nil, err
 	}
 	// A null in place of the rows must not pass for an empty list.
-	if page == nil || ((page.Nodes == nil || !page.IsWhole()) && !slices.Contains(withheld, "nodes")) {
+	if page == nil || ((page.Nodes == nil || !page.IsWhole()) && (len(withheld) == 0 || !slices.Contains(w.Optional, "nodes"))) {
 		return nil, nil, ErrHole
 	}
 	return page, withheld, nil
