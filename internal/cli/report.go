@@ -59,6 +59,7 @@ func newReportCommand(a *app) *cobra.Command {
 	flags.BoolVar(&request.WorkingHours, "working-hours", false, "count only the team's working days and hours")
 	flags.StringSliceVar(&request.Reviewers, "reviewer", nil, "in reviews and bots, only the row of this `login`")
 	flags.StringSliceVar(&request.Reasons, "reason", nil, "in attention, only this `reason`: "+strings.Join(report.Reasons, ", "))
+	flags.StringArrayVar(&request.Boards, "board", nil, "in board and tasks, only this `board`: its title, number or owner/number")
 	completeWith(command, "by", report.Periods...)
 	completeWith(command, "per", report.Groupings...)
 	completeWith(command, "authors", report.AuthorKinds...)

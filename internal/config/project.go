@@ -45,13 +45,6 @@ type Bots struct {
 	Teams  []string `yaml:"teams"`
 }
 
-// Statuses sorts the columns of boards into categories.
-type Statuses struct {
-	New        []string `yaml:"new"`
-	InProgress []string `yaml:"in_progress"`
-	Done       []string `yaml:"done"`
-}
-
 // validate checks what the types cannot. locate words the place of a dotted key.
 func (p Project) validate(locate func(key string) string) error {
 	if app := p.App; app != nil && (app.ID <= 0 || app.InstallationID <= 0 || app.PrivateKeyPath == "") {
@@ -85,23 +78,6 @@ func checkOwned(names []string, place, form string) error {
 	for _, name := range names {
 		if parts := strings.Split(name, "/"); len(parts) != 2 || slices.Contains(parts, "") {
 			return fmt.Errorf("%s has %.60q: write it as %s", place, name, form)
-		}
-	}
-	return nil
-}
-
-func (s Statuses) validate(locate func(key string) string) error {
-	categoryOf := map[string]string{}
-	for _, category := range []struct {
-		name     string
-		statuses []string
-	}{{"new", s.New}, {"in_progress", s.InProgress}, {"done", s.Done}} {
-		for _, status := range category.statuses {
-			key := strings.ToLower(status)
-			if other, seen := categoryOf[key]; seen && other != category.name {
-				return fmt.Errorf("%s has %.60q, which is also under %s: keep it in one", locate("statuses."+category.name), status, other)
-			}
-			categoryOf[key] = category.name
 		}
 	}
 	return nil

@@ -23,7 +23,7 @@ type Proposal struct {
 	BotLogins []Proposed
 	BotTeams  []Proposed
 	BugLabels []Proposed
-	Columns   []string // of boards
+	Columns   []Proposed // of boards, each with its default category as the evidence
 }
 
 // Proposed is a name, and the reason for proposing it.
@@ -95,11 +95,7 @@ func (p Proposal) Template(path string) string {
 	t.note("An issue of the type Bug always counts.")
 	t.list("bug_labels", p.BugLabels, "bug, defect")
 
-	t.section("Board columns, each in one category.")
-	if len(p.Columns) > 0 {
-		t.note("Your boards have " + yamlList(p.Columns) + ".")
-	}
-	t.off("statuses: {new: [Inbox], in_progress: [Doing, QA], done: [Shipped]}")
+	t.statuses(p.Columns)
 	t.defaults()
 	return t.String()
 }
@@ -142,6 +138,30 @@ func (t *template) teams(teams []ProposedTeam) {
 			t.off("    repos: %s", yamlList(team.Repos))
 		}
 	}
+}
+
+func (t *template) statuses(columns []Proposed) {
+	t.section("Board columns, each in one category. Usual names such as Todo, In Progress and Done need no entry.")
+	for _, category := range []string{"new", "in_progress", "done", "undefined"} {
+		var names []string
+		for _, column := range columns {
+			if column.Evidence == category {
+				names = append(names, column.Name)
+			}
+		}
+		switch {
+		case names == nil:
+		case category == "undefined":
+			t.note("Your boards' " + yamlList(names) + " have no category: sort them below.")
+		default:
+			t.note("Your boards' " + yamlList(names) + " count as " + category + ".")
+		}
+	}
+	t.off("statuses:")
+	t.off("  new: [Inbox]")
+	t.off("  in_progress: [Doing, QA]")
+	t.off("  done: [Shipped]")
+	t.off("  boards: {Roadmap: {done: [QA]}}  # by title, number or owner/number")
 }
 
 func (t *template) defaults() {

@@ -32,7 +32,7 @@ func TestTemplateKeepsTextAsText(t *testing.T) {
 	} {
 		entries := []Proposed{{name, name}}
 		text := Proposal{
-			Targets: entries, BotLogins: entries, BugLabels: entries, Columns: []string{name},
+			Targets: entries, BotLogins: entries, BugLabels: entries, Columns: []Proposed{{name, "undefined"}},
 			Teams: []ProposedTeam{{Name: name, Evidence: name, Members: []string{name, "otter"}, Repos: []string{"acme/app"}}},
 		}.Template(DefaultFile)
 		want := Defaults()

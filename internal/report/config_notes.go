@@ -46,6 +46,17 @@ func (s *session) configNotes() (notes []string, err error) {
 	if s.report == issues {
 		stored("bug label", s.request.Project.BugLabels, "SELECT DISTINCT name FROM labels UNION ALL SELECT DISTINCT name FROM item_labels")
 	}
+	if s.report == board || s.report == tasks {
+		boards, err := s.visibleBoards()
+		if err != nil {
+			return nil, err
+		}
+		if !s.request.PublicOnly {
+			check("board", slices.Sorted(maps.Keys(s.request.Project.Statuses.Boards)), nil, func(name string) bool {
+				return slices.ContainsFunc(boards, func(b knownBoard) bool { return b.is(name) })
+			})
+		}
+	}
 	const shown = 3
 	if len(notes) > shown {
 		notes = append(notes[:shown], fmt.Sprintf("and so do %d more", len(notes)-shown))

@@ -10,7 +10,7 @@ import (
 // filter is a request's names, resolved to what the models hold. A nil list admits all.
 type filter struct {
 	repositories, authors, reviewers []string // ids; "" is nobody
-	labels, bases                    []string
+	labels, bases, boards            []string
 	teams                            []*team
 }
 
@@ -19,6 +19,7 @@ func (s *session) resolveFilter() (err error) {
 	for _, resolve := range []func() error{
 		s.resolveRepositories,
 		s.resolveTeams,
+		s.resolveBoards,
 		func() error { f.authors, err = s.resolvePeople(q.Authors); return err },
 		func() error { f.reviewers, err = s.resolvePeople(q.Reviewers); return err },
 		func() error {
@@ -147,6 +148,14 @@ func (s *session) where(from *source) string {
 	}
 	if f.bases != nil && from.hasBase {
 		conditions = append(conditions, s.sql.among("base_ref", f.bases))
+	}
+	if from.hasBoard && f.boards == nil {
+		conditions = append(conditions, "board_id = ''")
+	} else if from.hasBoard {
+		conditions = append(conditions, s.sql.among("board_id", f.boards))
+	}
+	if from.olderThan > 0 {
+		conditions = append(conditions, from.time+" < "+s.sql.moment(s.now.Add(-from.olderThan)))
 	}
 	if len(s.request.Teams) > 0 {
 		var either []string

@@ -86,7 +86,7 @@ func (s *session) notice() (string, error) {
 		if age := s.now.Sub(covered.End); age > oldAfter && s.span.End.After(covered.End) {
 			notes = append(notes, "the data is "+termtext.Duration(age)+" old: run `hubtally sync`")
 		}
-		if covered.Start.After(start) && s.report != attention {
+		if covered.Start.After(start) && s.report != attention && s.report != links {
 			notes = append(notes, "history is complete only from "+covered.Start.Format(time.DateOnly)+": widen --since for more")
 		}
 	}

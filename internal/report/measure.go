@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
@@ -13,6 +14,8 @@ type model struct {
 	name               string
 	streams            []string // those that fill it
 	hasLabels, hasBase bool
+	// hasBoard is true if each item has a row for every board_id, and one where that is empty for all boards.
+	hasBoard bool
 	// rows are the columns that --rows lists.
 	rows []string
 }
@@ -42,6 +45,8 @@ type source struct {
 	time, where string
 	// person is whose row it is, for --team and for a report with a row per person: author or actor.
 	person string
+	// olderThan, if set, leaves out the rows that are dated more recently than that.
+	olderThan time.Duration
 }
 
 func (s *source) personColumn() string { return cmp.Or(s.person, "author") }
@@ -108,7 +113,7 @@ type Report struct {
 
 // Reports lists every report.
 func Reports() []*Report {
-	return []*Report{throughput, flow, reviews, issues, releases, commits, attention, bots, person, signals}
+	return []*Report{throughput, flow, reviews, issues, releases, commits, attention, bots, person, signals, board, tasks, links}
 }
 
 // Names lists the reports' names.

@@ -16,7 +16,7 @@ func Propose(ctx context.Context, w *warehouse.Warehouse) (proposal config.Propo
 			query string
 		}{
 			{&proposal.Targets, proposedTargets}, {&proposal.BotLogins, proposedBotLogins},
-			{&proposal.BotTeams, proposedBotTeams}, {&proposal.BugLabels, proposedBugLabels},
+			{&proposal.BotTeams, proposedBotTeams}, {&proposal.BugLabels, proposedBugLabels}, {&proposal.Columns, proposedColumns},
 		} {
 			if *list.into, err = warehouse.Select[config.Proposed](ctx, lease, proposalBasis+list.query); err != nil {
 				return fmt.Errorf("proposing settings: %w", err)
@@ -100,6 +100,11 @@ HAVING NOT regexp_matches(lower(min(label)), '^no[tn]\PL') AND (
   OR regexp_matches(lower(min(label)), '(^|\PL)(defects?|regressions?|crash(es)?|panics?|segfaults?)\PL*$')
     AND NOT regexp_matches(lower(min(label)), '(^|\PL)no[tn]?\PL'))
 ORDER BY count(DISTINCT item_id) DESC, lower(label)`
+
+const proposedColumns = `
+SELECT o.name, default_category(o.name) AS evidence
+FROM board_options o JOIN board_fields f ON f.id = o.field_id JOIN boards b ON b.id = o.board_id
+WHERE f.name = 'Status' AND b.gone_at IS NULL GROUP BY o.name ORDER BY min(o.position), o.name LIMIT 200`
 
 // proposedTeams has the busiest teams, each with the repositories that get a tenth or more of its pull requests.
 // Its limits keep the file short enough to read, and to load.

@@ -23,7 +23,7 @@ type settingsTable struct {
 }
 
 func settingsTables(project config.Project) []settingsTable {
-	var bots, bugLabels, emails [][]string
+	var bots, bugLabels, emails, statuses [][]string
 	for _, login := range project.Bots.Logins {
 		login = strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(login), "@"), "app/")
 		bots = append(bots, []string{strings.TrimSuffix(login, "[bot]"), ""})
@@ -39,7 +39,14 @@ func settingsTables(project config.Project) []settingsTable {
 			emails = append(emails, []string{strings.TrimSpace(login), address})
 		}
 	}
-	return []settingsTable{{"settings_bots", bots}, {"settings_bug_labels", bugLabels}, {"settings_emails", emails}}
+	for board, categories := range project.Statuses.ByBoard() {
+		for category, names := range categories.All() {
+			for _, name := range names {
+				statuses = append(statuses, []string{strings.TrimSpace(board), name, category})
+			}
+		}
+	}
+	return []settingsTable{{"settings_bots", bots}, {"settings_bug_labels", bugLabels}, {"settings_emails", emails}, {"settings_statuses", statuses}}
 }
 
 func (t settingsTable) insert() string {

@@ -15,6 +15,12 @@ CREATE TABLE IF NOT EXISTS settings_emails ( -- The config's commit addresses, a
   email VARCHAR -- The address, in lower case (personal)
 );
 
+CREATE TABLE IF NOT EXISTS settings_statuses ( -- The config's categories of board columns, as of the last sync
+  board VARCHAR, -- A board's title, number or owner/number in lower case; null for every board
+  status VARCHAR, -- The column, in lower case
+  category VARCHAR -- new, in_progress or done
+);
+
 CREATE OR REPLACE MACRO as_of() AS 'infinity'::TIMESTAMP;
 
 CREATE OR REPLACE MACRO hours_between(earlier, later) AS (epoch_us(later) - epoch_us(earlier)) / 3.6e9;

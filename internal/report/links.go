@@ -1,0 +1,109 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+var linkedIssues = &source{model: &model{streams: []string{"links"}, hasLabels: true}}
+
+var links = &Report{
+	Name: "links", Summary: "What is blocked by what, and sub-issue trees with their progress",
+	models: []*model{linkedIssues.model}, list: (*session).links,
+}
+
+var (
+	blockedColumns = []warehouse.Column{
+		{Name: "item"}, {Name: "title"}, {Name: "blocked_by", Label: "blocked by"}, {Name: "blocker_title", Label: "its title", Detail: extra},
+		{Name: "since", Detail: extra}, {Name: "blocked_days", Label: "for", Unit: warehouse.Days}, {Name: "url", Detail: fine}, {Name: "blocker_url", Detail: fine},
+	}
+	treeColumns = []warehouse.Column{
+		{Name: "item"}, {Name: "title"}, {Name: "state"}, {Name: "url", Detail: fine}, {Name: "parent", Detail: usual}, {Name: "depth", Detail: extra},
+		{Name: "sub_issues", Label: "subs", Unit: warehouse.Count}, {Name: "closed", Unit: warehouse.Count, Detail: usual}, {Name: "progress", Unit: warehouse.Share},
+	}
+)
+
+// endsSQL opens a query with the links that hold, and each issue at either end as the request may see it.
+const endsSQL = `
+WITH held AS MATERIALIZED (
+  FROM link_intervals WHERE ended_at IS NULL AND type IN (%s)
+), named AS (
+  SELECT id, max(name) AS name FROM (SELECT target_id AS id, target_name AS name FROM held UNION ALL SELECT item_id, NULL FROM held) GROUP BY id
+), ends AS (
+  SELECT id, if(is_shown, coalesce(repository || '#' || number, name), NULL) AS item, if(is_shown, title, NULL) AS title, if(is_shown, url, NULL) AS url,
+    if(is_shown AND number IS NOT NULL, if(closed_at IS NULL, 'OPEN', 'CLOSED'), NULL) AS state,
+    number IS NOT NULL AND (%s) IS TRUE AS is_wanted, closed_at, if(is_shown, repository, NULL) AS repository, number
+  FROM (SELECT *, %s AS is_shown FROM named LEFT JOIN issue_flow USING (id))
+)`
+
+func (s *session) ends(types ...string) string {
+	isShown := "true"
+	if s.request.PublicOnly {
+		isShown = "coalesce(repository_id IN (SELECT id FROM repositories WHERE is_private IS NOT TRUE), false)"
+	}
+	return fmt.Sprintf(endsSQL, s.sql.list(types), s.where(linkedIssues), isShown)
+}
+
+func (s *session) links() ([]Section, error) {
+	blocked, err := s.query(s.ends("blocked_by") + `
+		SELECT i.item, i.title, b.item, b.title, started_at, hours_between(least(started_at, ` + s.sql.moment(s.now) + `), if(started_at IS NULL, NULL, ` +
+		s.sql.moment(s.now) + `)) / 24, i.url, b.url
+		FROM held JOIN ends i ON i.id = item_id JOIN ends b ON b.id = target_id
+		WHERE i.is_wanted AND i.closed_at IS NULL AND b.closed_at IS NULL ORDER BY started_at NULLS LAST, i.repository, i.number, b.item` + s.limit())
+	if err != nil {
+		return nil, err
+	}
+	trees, err := s.trees()
+	return []Section{
+		{Name: "blocked", Title: "Blocked", Table: &warehouse.Table{Columns: blockedColumns, Rows: blocked}},
+		{Name: "trees", Title: "Sub-issues", Table: &warehouse.Table{Columns: treeColumns, Rows: s.page(trees)}},
+	}, err
+}
+
+type treeNode struct {
+	cells    []any // item, title, state and url
+	isWanted bool
+	children []*treeNode
+}
+
+// trees lists, depth first, each tree that has an issue which the filter admits.
+func (s *session) trees() (listed [][]any, err error) {
+	// An issue has one parent. Where the two ends disagree, the newer link wins.
+	rows, err := s.query(s.ends("sub_issue", "parent") + `, parents AS (
+			SELECT if(type = 'parent', item_id, target_id) AS id, first(if(type = 'parent', target_id, item_id) ORDER BY started_at DESC, type, item_id) AS parent_id
+			FROM held GROUP BY ALL
+		) SELECT id, parent_id, is_wanted, item, title, state, url FROM ends LEFT JOIN parents USING (id) ORDER BY repository, number, item, id`)
+	nodes := map[any]*treeNode{nil: {}}
+	for _, row := range rows {
+		nodes[row[0]] = &treeNode{cells: row[3:], isWanted: isTrue(row[2])}
+	}
+	for _, row := range rows {
+		nodes[row[1]].children = append(nodes[row[1]].children, nodes[row[0]])
+	}
+	for _, root := range nodes[nil].children {
+		if tree, _, isWanted := root.list(nil, 0); isWanted && len(tree) > 1 {
+			listed = append(listed, tree...)
+		}
+	}
+	return listed, err
+}
+
+// list gives the rows of a node and all below it, how many of them are closed, and whether any is wanted.
+func (n *treeNode) list(parent any, depth int64) (rows [][]any, closed int64, isWanted bool) {
+	rows, isWanted = [][]any{nil}, n.isWanted
+	for _, child := range n.children {
+		below, closedBelow, isWantedBelow := child.list(n.cells[0], depth+1)
+		rows, closed, isWanted = append(rows, below...), closed+closedBelow, isWanted || isWantedBelow
+	}
+	var progress any
+	if len(rows) > 1 {
+		progress = float64(closed) / float64(len(rows)-1)
+	}
+	rows[0] = slices.Concat(n.cells, []any{parent, depth, int64(len(rows) - 1), closed, progress})
+	if n.cells[2] == "CLOSED" {
+		closed++
+	}
+	return rows, closed, isWanted
+}
