@@ -54,6 +54,8 @@ type boardSet struct {
 	sweeps map[string]*sweep
 	// of has, for each target whose boards were listed, their ids.
 	of map[string][]string
+	// lostCards has the ids of cards that were deleted by hand, whose history is still there.
+	lostCards map[string]string
 }
 
 // readFor reports whether all the boards that a repository's targets have were swept.
@@ -68,7 +70,7 @@ func (b *boardSet) readFor(repo *repository) bool {
 
 // syncBoards runs before the items, as it is the cards that tell which timelines are stale.
 func (r *run) syncBoards(targets []*resolution) error {
-	r.boards = boardSet{map[string]*sweep{}, map[string][]string{}}
+	r.boards = boardSet{sweeps: map[string]*sweep{}, of: map[string][]string{}}
 	for _, one := range targets {
 		if one.reads(Boards) && r.has(boardsFeature) && (one.repository == nil || r.repositoryByID[one.ID] != nil) {
 			r.listBoards(one.target)

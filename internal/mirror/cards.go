@@ -206,7 +206,8 @@ func changesBetween(old, fresh *card, now time.Time) (changes []cardChangeRow) {
 		for _, f := range fresh.fields() {
 			var before fieldValue
 			if at := slices.IndexFunc(left, func(other fieldValue) bool { return other.id == f.id }); at >= 0 {
-				before, left = left[at], slices.Delete(left, at, at+1)
+				before = left[at]
+				left = slices.Delete(left, at, at+1)
 			}
 			// A value that changed with no new time, as when its option is renamed, is dated by this sync.
 			if !f.updatedAt.After(before.updatedAt) {
@@ -228,6 +229,14 @@ func changesBetween(old, fresh *card, now time.Time) (changes []cardChangeRow) {
 func (s *sweep) save(old, fresh *card) {
 	c := cmp.Or(fresh, old)
 	history := changesBetween(old, fresh, s.startedAt)
+	// Restoring rows that were deleted by hand is no change on GitHub.
+	if s.boards.lostCards[c.ID] != "" {
+		history = nil
+	} else if old != nil && len(old.values) < old.ValueCount {
+		history = slices.DeleteFunc(history, func(h cardChangeRow) bool {
+			return h.Change == "field" && (old.Fingerprint == c.Fingerprint || h.PreviousValue == "")
+		})
+	}
 	isTouched := old == nil || fresh == nil || old.ItemID != fresh.ItemID || old.Status != fresh.Status || old.IsArchived != fresh.IsArchived ||
 		!old.UpdatedAt.Equal(fresh.UpdatedAt) || !old.StatusUpdatedAt.Equal(fresh.StatusUpdatedAt)
 	s.find(difference(old != nil, fresh != nil), cmp.Or(c.ItemName, c.ID)+" on "+s.board.name(), Boards)

@@ -17,7 +17,7 @@ func TestSinceKeepsOpenItemsAndWideningBackfills(t *testing.T) {
 	g := newRig(t, s.World)
 	recentCommits := func(ts tables) { ts["commits"] = ts["commits"][:1] }
 	const coverage = `SELECT stream, covered_from::DATE, includes_open FROM coverage
-		WHERE covered_to = (SELECT max(started_at) FROM runs)`
+		WHERE stream NOT IN ('boards', 'links') AND covered_to = (SELECT max(started_at) FROM runs)`
 
 	g.syncWhole(of("acme").with(Choices{Since: new("2026-03-01"), NoOpen: new(true)}), without(old.ID, open.ID, middle.ID), recentCommits)
 	g.wantRows(coverage, "commits 2026-03-01 true", "issues 2026-03-01 false", "pulls 2026-03-01 false", "releases <nil> true")

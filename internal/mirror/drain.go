@@ -50,7 +50,7 @@ func drain[T any](f *fetch, id string, l list, page **batch.Page[T], key func(*T
 		}
 	}
 	switch {
-	case got.Nodes == nil || (!got.IsWhole() && !(l.leadsElsewhere() && len(f.withheld) > 0)):
+	case got.Nodes == nil || (!got.IsWhole() && (!l.leadsElsewhere() || len(f.withheld) == 0)):
 		f.failure = batch.ErrHole
 	case got.PageInfo.HasNextPage || (!wasAsked && l.size > 0):
 		f.drains.add()

@@ -98,6 +98,11 @@ type eventRow struct {
 	PreviousValue  string    `db:"previous_value,null"`
 }
 
+// lacksBoard reports whether the event's board was deleted or hidden, which GitHub shows by a bare null.
+func (e eventRow) lacksBoard() bool {
+	return e.BoardID == "" && slices.Contains(boardEventsFeature.events, e.Type)
+}
+
 func (r *run) eventRows(itemID string, events []*eventNode) []eventRow {
 	rows := make([]eventRow, len(events))
 	for i, e := range events {
@@ -128,6 +133,19 @@ func (r *run) eventRows(itemID string, events []*eventNode) []eventRow {
 		rows[i] = row
 	}
 	return rows
+}
+
+var oneEventScope = scope("events", "id")
+
+// saveEvents replaces the timeline, unless GitHub withheld an end of a connection, which takes the whole event with it.
+func (f *fetch) saveEvents(c *changes, rows []eventRow) {
+	if slices.Contains(f.withheld, "source") || slices.Contains(f.withheld, "subject") {
+		for _, row := range rows {
+			warehouse.Replace(&c.Batch, oneEventScope, []string{row.ID}, row)
+		}
+		return
+	}
+	warehouse.Replace(&c.Batch, f.timelineOf(f.kind, f.parts).scope, []string{f.node.ID}, rows...)
 }
 
 // timelineLooksShort reports whether the item's present state lacks the event that led to it.

@@ -206,5 +206,5 @@ func eventDetails(e *fakehub.Event) row {
 		}
 		return row{"target_id": e.From.ID, "target_name": e.From.FullName()}
 	}
-	return nil
+	return boardOrLinkDetails(e)
 }

@@ -15,7 +15,7 @@ func TestTeamsThatCannotBeReadKeepTheirStoredValues(t *testing.T) {
 		warning string
 		healing Request
 	}{
-		"missing scope":  {fakehub.Faults{Scopes: []string{"repo"}}, "gh auth refresh -s read:org", Request{}},
+		"missing scope":  {fakehub.Faults{Scopes: []string{"repo", "read:project"}}, "gh auth refresh -s read:org", Request{}},
 		"withheld field": {fakehub.Faults{TeamsForbidden: true, MembersForbidden: true}, "grant the token", Request{Refetch: true}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -40,7 +40,7 @@ func TestTeamsThatCannotBeReadKeepTheirStoredValues(t *testing.T) {
 	}
 }
 
-func TestOldServerLosesOnlyIssueTypes(t *testing.T) {
+func TestOldServerLosesOnlyWhatItLacks(t *testing.T) {
 	s := newScene()
 	issue := s.closedIssue(s.app)
 	s.SetType(issue, s.otter, "Bug")
@@ -53,8 +53,8 @@ func TestOldServerLosesOnlyIssueTypes(t *testing.T) {
 	g.edit(func() { s.Comment(issue, s.otter, "Later") })
 	done := g.sync(Request{})
 	want(t, "unread", done.Unread())
-	wantWarning(t, done, "issue types cannot be read")
-	g.wantMirror(gap("issue types", Issues, false))
+	wantWarning(t, done, "issue types")
+	g.wantMirror(oldServerGaps)
 	g.wantRows("SELECT quota_limit IS NULL FROM runs", "false", "true")
 
 	g.edit(func() {
@@ -64,6 +64,15 @@ func TestOldServerLosesOnlyIssueTypes(t *testing.T) {
 	g.sync(Request{})
 	g.hub.SetFaults(fakehub.Faults{})
 	wantTally(t, g.syncWhole(Request{}), Tally{Changed: 2})
+}
+
+func oldServerGaps(ts tables) {
+	for subject, stream := range map[string]string{
+		"issue types": Issues, "issues' closing references": Links, "sub-issues": Links, "issue dependencies": Links, "duplicates": Links,
+		"board events": Boards, "archived cards": Boards,
+	} {
+		gap(subject, stream, false)(ts)
+	}
 }
 
 func TestItemThatAlwaysFailsIsPendingUntilItHeals(t *testing.T) {
@@ -117,7 +126,7 @@ func TestOneSyncOutlastsPassingFaults(t *testing.T) {
 }
 
 func TestNoWaitStopsAtTheQuotaAndKeepsWhatIsDone(t *testing.T) {
-	g := newRigWith(t, fakehub.Uniform(300), fakehub.Options{Limit: 14})
+	g := newRigWith(t, fakehub.Uniform(300), fakehub.Options{Limit: 17})
 	g.options.NoWait, g.options.Concurrency = true, 2
 	done, err := g.try(t.Context(), of("acme").with(Choices{Only: listOf(Pulls)}))
 	if quota, ok := errors.AsType[*github.QuotaError](err); !ok || !quota.Reset.After(g.hub.Now()) {

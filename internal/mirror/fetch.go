@@ -196,7 +196,7 @@ func (f *fetch) finish() {
 	if f.linksOnly {
 		if f.failure != nil || !holds(f.known[f.listed.ID].Fingerprint, f.fingerprint(f.parts)) {
 			f.task.AddTotal(1)
-			f.pass.fetch(f.listed)
+			f.fetch(f.listed)
 		}
 		f.work.done()
 		return

@@ -125,6 +125,13 @@ func forget(ctx context.Context, lease *warehouse.Lease, name Name, execute bool
 	for _, table := range []string{"links", "events"} {
 		deletions.Exec("UPDATE " + table + " SET target_name = NULL WHERE target_id" + ofDoomedRepository + " OR target_id" + ofDoomedItem)
 	}
+	// The cards that stay may list the repository's pull requests by name.
+	const namesDoomed = "EXISTS (FROM repositories r WHERE r.id" + ofDoomedRepository + " AND contains(concat(' ', %s), ' ' || r.name || '#'))"
+	const ofPullLists = " IN (SELECT board_id, name FROM board_fields WHERE data_type = 'LINKED_PULL_REQUESTS') AND "
+	listed := "(board_id, field)" + ofPullLists + fmt.Sprintf(namesDoomed, "value")
+	deletions.Exec("UPDATE cards SET value_count = value_count - n FROM (SELECT card_id, count(*) AS n FROM card_values WHERE " + listed + " GROUP BY 1) WHERE id = card_id")
+	deletions.Exec("DELETE FROM card_values WHERE " + listed)
+	deletions.Exec("DELETE FROM card_changes WHERE (board_id, field)" + ofPullLists + fmt.Sprintf(namesDoomed, "value, ' ', previous_value"))
 	for _, doomed := range doomedRows() {
 		rows, err := warehouse.Select[int](ctx, lease, "SELECT count(*) FROM "+doomed[0]+" WHERE "+doomed[1])
 		if err != nil {

@@ -55,13 +55,13 @@ func (f *fetch) save() {
 	f.write(func(c *changes) {
 		b := &c.Batch
 		c.items.note(f.kind, n.ID, rows.item.Fingerprint)
-		if hidesTeams || len(f.withheld) > 0 {
+		if hidesTeams || len(f.withheld) > 0 || slices.ContainsFunc(rows.events, eventRow.lacksBoard) {
 			c.items.keepEventDetails = append(c.items.keepEventDetails, n.ID)
 		}
 		warehouse.Replace(b, labelScope, key, rows.labels...)
 		warehouse.Replace(b, assigneeScope, key, rows.assignees...)
 		warehouse.Replace(b, commentScope, key, rows.comments...)
-		warehouse.Replace(b, f.timelineOf(f.kind, f.parts).scope, key, rows.events...)
+		f.saveEvents(c, rows.events)
 		c.remove(pendingScope, n.ID)
 		f.saveLinks(c, f.linkSets())
 		setGaps(c)

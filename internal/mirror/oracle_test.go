@@ -14,12 +14,14 @@ import (
 // The oracle compares every table and column. One that no expectation fills must be empty or
 // null, so a new table fails every test until it has a line in expectations or in bookkeeping.
 var (
-	expectations = []func(tables, *fakehub.World){expectPeople, expectRepositories, expectItems}
+	expectations = []func(tables, *fakehub.World){expectPeople, expectRepositories, expectItems, expectBoards, expectLinks}
 
 	// bookkeeping is the tables and columns that describe syncs, not GitHub.
 	bookkeeping = []string{
-		"targets", "coverage", "runs", "sync_marks", "pull_request_digests", "act_digests", "issue_digests", "forgotten_repositories", "hubtally_file",
+		"targets", "coverage", "runs", "sync_marks", "forgotten_repositories", "hubtally_file",
 		"pull_requests.fingerprint", "issues.fingerprint", "commits.seen_from_oid", "actors.checked_at",
+		"card_changes", "boards.swept_at", "cards.fingerprint", "cards.value_count", "pull_requests.child_count", "issues.child_count",
+		"pull_requests.link_count", "issues.link_count",
 		"gaps.reason", "gaps.remedy", "gaps.subject_id", "gaps.repository_id", "gaps.noticed_at",
 	}
 )
@@ -104,7 +106,7 @@ func (g *rig) stored() tables {
 			return err
 		}
 		for _, name := range names {
-			if slices.Contains(bookkeeping, name) {
+			if slices.Contains(bookkeeping, name) || strings.HasPrefix(name, "settings_") || strings.HasSuffix(name, "_digests") {
 				continue
 			}
 			table, err := lease.Table(ctx, "FROM "+name)

@@ -37,6 +37,11 @@ func (r *run) loadCards() error {
 		for _, row := range rows {
 			r.boards.sweeps[row.BoardID].stored[row.ID] = &card{cardRow: row}
 		}
+		r.boards.lostCards = map[string]string{}
+		const lost = "SELECT card_id FROM card_changes WHERE card_id NOT IN (SELECT id FROM cards) GROUP BY card_id HAVING NOT bool_or(change = 'removed')"
+		if err := index(r.ctx, lease, lost, r.boards.lostCards, func(id string) string { return id }); err != nil {
+			return err
+		}
 		values, err := warehouse.Select[cardValueRow](r.ctx, lease, "FROM card_values"+ofBoards, ids)
 		for _, value := range values {
 			if c := r.boards.sweeps[value.BoardID].stored[value.CardID]; c != nil {
@@ -129,6 +134,14 @@ func (s *sweep) take(node *cardNode) {
 	case old != nil && node.isEmptied():
 		// What the token may no longer see overwrites nothing.
 	case old != nil && old.Fingerprint == fresh.Fingerprint && len(old.values) >= old.ValueCount && !s.request.Refetch:
+		// No fingerprint shows an entry of a list that was renamed, or that replaced another.
+		if s.request.Full {
+			s.fillLists(node, fresh, func() {
+				if len(changesBetween(old, fresh, s.startedAt)) > 0 {
+					s.save(old, fresh)
+				}
+			})
+		}
 	default:
 		s.fillLists(node, fresh, func() { s.save(old, fresh) })
 	}
@@ -156,7 +169,7 @@ func (s *sweep) fillLists(node *cardNode, c *card, whole func()) {
 				return nil
 			}
 			for _, entry := range all.Nodes {
-				if text := entry.text(); text != "" {
+				if text := entry.text(); text != "" && s.run.stored.forgotten[entry.Repository.ID] == "" {
 					c.values = append(c.values, cardValueRow{CardID: c.ID, BoardID: c.BoardID, FieldID: value.Field.ID, Field: value.Field.Name, Value: text})
 				}
 			}

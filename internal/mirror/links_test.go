@@ -1,0 +1,102 @@
+package mirror
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/hubtally/hubtally/internal/fakehub"
+)
+
+func (s *scene) link(from *fakehub.Item, kind fakehub.LinkKind, to *fakehub.Item) fakehub.Link {
+	l := fakehub.Link{From: from, Kind: kind, To: to}
+	s.AddLink(l, s.otter)
+	return l
+}
+
+func TestLinkThatReplacesAnotherLands(t *testing.T) {
+	s := newScene()
+	open := func() *fakehub.Item { return s.OpenIssue(s.app, s.otter, "Open") }
+	spare, closed, other := open(), s.closedIssue(s.app), s.closedIssue(s.app)
+	links := []fakehub.Link{
+		s.link(open(), fakehub.ParentOf, open()), s.link(open(), fakehub.BlockedBy, open()), s.link(open(), fakehub.DuplicateOf, open()),
+		s.link(s.OpenPull(s.app, s.otter, "Keyword"), fakehub.Closes, open()), s.link(s.OpenPull(s.app, s.otter, "By hand"), fakehub.ConnectedTo, open()),
+	}
+	s.link(open(), fakehub.ConnectedTo, s.OpenPull(s.app, s.otter, "From the issue"))
+	onClosed := s.link(closed, fakehub.BlockedBy, other)
+	g := newRig(t, s.World)
+	g.syncWhole(of("acme"))
+	wantTally(t, g.sync(Request{}), Tally{})
+
+	replace := func(l fakehub.Link) {
+		s.RemoveLink(l, s.heron)
+		s.link(l.From, l.Kind, spare)
+	}
+	g.edit(func() {
+		for _, l := range links {
+			replace(l)
+		}
+		s.React(links[2].To) // an original shows no sign of its duplicates, so their events wait for another change
+	})
+	g.syncWhole(Request{})
+	g.edit(func() { replace(onClosed) })
+	g.syncWhole(Request{Full: true})
+}
+
+func TestLinksAreDrainedPast100(t *testing.T) {
+	s := newScene()
+	epic, spare := s.OpenIssue(s.app, s.otter, "Epic"), s.OpenIssue(s.app, s.otter, "Spare")
+	var last fakehub.Link
+	for range 105 {
+		last = s.link(epic, fakehub.BlockedBy, s.OpenIssue(s.app, s.otter, "Blocker"))
+	}
+	g := newRig(t, s.World)
+	g.syncWhole(of("acme"))
+	g.edit(func() {
+		s.RemoveLink(last, s.otter)
+		s.link(epic, fakehub.BlockedBy, spare)
+	})
+	wantTally(t, g.syncWhole(Request{}), Tally{Changed: 3})
+}
+
+func TestOtherEndMayBeUnsyncedOrForbidden(t *testing.T) {
+	s := newScene()
+	web, issue := s.AddRepository(s.acme, "web"), s.OpenIssue(s.app, s.otter, "Here")
+	s.link(issue, fakehub.BlockedBy, s.OpenIssue(web, s.otter, "Blocker"))
+	s.link(s.OpenIssue(web, s.otter, "Parent"), fakehub.ParentOf, issue)
+	s.link(issue, fakehub.ConnectedTo, s.OpenPull(web, s.otter, "Fix"))
+	g := newRig(t, s.World)
+	g.syncWhole(of("acme/app"), without(web.ID), noPeople)
+
+	g.hub.SetFaults(fakehub.Faults{Forbidden: []string{web.ID}})
+	g.edit(func() { s.Comment(issue, s.otter, "Later") })
+	want(t, "unread", g.sync(Request{}).Unread())
+	g.wantRows("SELECT type, target_name FROM links", "blocked_by acme/web#1", "closed_by acme/web#3", "connected acme/web#3", "parent acme/web#2")
+	g.wantMirror(without(web.ID), noPeople, gap("acme/app#1", Issues, false))
+	wantTally(t, g.sync(Request{}), Tally{})
+
+	g.hub.SetFaults(fakehub.Faults{})
+	g.syncWhole(Request{}, without(web.ID), noPeople)
+}
+
+func TestForgetTakesCardsAndTheNamesInLinks(t *testing.T) {
+	const secret = "zq7secret"
+	s := newScene()
+	b, vault, issue := s.AddBoard(s.acme, "Plan"), s.AddRepository(s.acme, secret), s.OpenIssue(s.app, s.otter, "Stays")
+	hidden := s.OpenIssue(vault, s.otter, secret)
+	s.cardIn(b, hidden, "Todo")
+	s.cardIn(b, issue, "Todo")
+	s.link(issue, fakehub.BlockedBy, hidden)
+	s.link(s.OpenPull(vault, s.otter, secret), fakehub.Closes, issue)
+	g := newRig(t, s.World)
+	g.sync(of("acme"))
+	g.forget("acme/"+secret, true)
+	if bytes.Contains(g.file(), []byte(secret)) {
+		t.Error("the forgotten text is still in the file")
+	}
+	want(t, "gaps", g.sync(Request{}).Gaps)
+	g.wantRows("SELECT item_name FROM cards", "acme/app#1")
+
+	g.forget("acme", true)
+	g.wantTables(tables{}, g.stored())
+	g.wantRows("FROM card_changes")
+}
