@@ -131,7 +131,7 @@ func (s *sweep) take(node *cardNode) {
 	old, fresh := s.stored[node.ID], node.card(s.board.ID)
 	switch {
 	case s.run.stored.forgotten[fresh.RepositoryID] != "":
-	case old != nil && node.isEmptied():
+	case old != nil && old.Type != "REDACTED" && node.isEmptied():
 		// What the token may no longer see overwrites nothing.
 	case old != nil && old.Fingerprint == fresh.Fingerprint && len(old.values) >= old.ValueCount && !s.request.Refetch:
 		// No fingerprint shows an entry of a list that was renamed, or that replaced another.
