@@ -104,6 +104,8 @@ func (e eventRow) lacksBoard() bool {
 }
 
 func (r *run) eventRows(itemID string, events []*eventNode) []eventRow {
+	// An original shows no sign of a new duplicate, so its side of those events could not be kept current.
+	events = slices.DeleteFunc(slices.Clone(events), func(e *eventNode) bool { return e.Canonical != nil && e.Canonical.ID == itemID })
 	rows := make([]eventRow, len(events))
 	for i, e := range events {
 		row := eventRow{
@@ -123,9 +125,7 @@ func (r *run) eventRows(itemID string, events []*eventNode) []eventRow {
 			}
 		}
 		if strings.HasSuffix(e.Type, "AsDuplicateEvent") {
-			if row.Value = "duplicate_of"; e.Canonical != nil && e.Canonical.ID == itemID {
-				row.Value = "duplicated_by"
-			}
+			row.Value = "duplicate_of"
 		}
 		if e.Type == "DemilestonedEvent" || e.Type == "IssueTypeRemovedEvent" {
 			row.Value, row.PreviousValue = "", row.Value

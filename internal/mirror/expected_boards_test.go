@@ -152,7 +152,10 @@ func boardOrLinkDetails(e *fakehub.Event) row {
 			"board_id": through(e.Board, func(b *fakehub.Board) string { return b.ID }), "status": orNull(e.Current), "previous_status": orNull(e.Previous),
 		}
 	case "MarkedAsDuplicateEvent", "UnmarkedAsDuplicateEvent":
-		return target.with(row{"value": map[bool]string{true: "duplicated_by", false: "duplicate_of"}[e.Incoming]})
+		if e.Incoming {
+			return nil
+		}
+		return target.with(row{"value": "duplicate_of"})
 	case "ConnectedEvent", "DisconnectedEvent", "SubIssueAddedEvent", "SubIssueRemovedEvent", "ParentIssueAddedEvent", "ParentIssueRemovedEvent",
 		"BlockedByAddedEvent", "BlockedByRemovedEvent", "BlockingAddedEvent", "BlockingRemovedEvent":
 		return target

@@ -35,7 +35,6 @@ func TestLinkThatReplacesAnotherLands(t *testing.T) {
 		for _, l := range links {
 			replace(l)
 		}
-		s.React(links[2].To) // an original shows no sign of its duplicates, so their events wait for another change
 	})
 	g.syncWhole(Request{})
 	g.edit(func() { replace(onClosed) })

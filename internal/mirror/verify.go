@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/github/batch"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -70,8 +71,7 @@ func keysOf[T any](rows []T, key func(T) string) []string {
 	return keys
 }
 
-// damagedItems selects the items that have fewer rows than were written for them, or that name
-// an account which is not stored. No fingerprint can show that.
+// damagedItems selects the items that have fewer rows than were written for them. No fingerprint can show that.
 const damagedItems = `
 	SELECT id FROM (SELECT id, child_count FROM pull_requests UNION ALL SELECT id, child_count FROM issues)
 	LEFT JOIN (SELECT id, count(*) AS children FROM (
@@ -79,12 +79,17 @@ const damagedItems = `
 		UNION ALL SELECT item_id FROM events UNION ALL SELECT item_id FROM links UNION ALL SELECT pull_request_id FROM review_requests
 		UNION ALL SELECT pull_request_id FROM reviews UNION ALL SELECT pull_request_id FROM review_comments
 		UNION ALL SELECT pull_request_id FROM pull_request_commits) GROUP BY id) USING (id)
-	WHERE coalesce(children, 0) < child_count
-	UNION SELECT item_id FROM (
-		SELECT id AS item_id, author_id FROM pull_requests UNION ALL SELECT id, author_id FROM issues
-		UNION ALL SELECT item_id, actor_id FROM item_assignees UNION ALL SELECT item_id, author_id FROM comments
-		UNION ALL SELECT item_id, actor_id FROM events UNION ALL SELECT pull_request_id, author_id FROM reviews)
-	WHERE author_id NOT IN (SELECT id FROM actors)`
+	WHERE coalesce(children, 0) < child_count`
+
+// lostActors selects the accounts that rows name and that are not stored.
+const lostActors = `SELECT DISTINCT id FROM (
+	SELECT unnest([author_id, merged_by_id]) AS id FROM pull_requests UNION ALL SELECT author_id FROM issues
+	UNION ALL SELECT actor_id FROM item_assignees UNION ALL SELECT author_id FROM comments UNION ALL SELECT actor_id FROM events
+	UNION ALL SELECT target_id FROM events WHERE type IN ('AssignedEvent', 'UnassignedEvent') OR (type LIKE 'ReviewRequest%' AND target_name IS NULL)
+	UNION ALL SELECT actor_id FROM review_requests UNION ALL SELECT author_id FROM reviews UNION ALL SELECT author_id FROM review_comments
+	UNION ALL SELECT author_id FROM pull_request_commits UNION ALL SELECT author_id FROM commits UNION ALL SELECT author_id FROM releases
+	UNION ALL SELECT actor_id FROM org_members UNION ALL SELECT actor_id FROM team_members)
+	WHERE id IS NOT NULL AND id NOT IN (SELECT id FROM actors)`
 
 func (r *run) loadDamage() error {
 	if !r.request.Verify {
@@ -92,6 +97,20 @@ func (r *run) loadDamage() error {
 	}
 	r.damaged = map[string]string{}
 	return r.read(func(lease *warehouse.Lease) error {
+		lost, err := warehouse.Select[string](r.ctx, lease, lostActors)
+		if err != nil {
+			return err
+		}
+		for _, id := range lost {
+			r.queue.Add(batch.Ask{ID: id, Fragments: []string{"ActorByID"}, Work: lookupWork, Done: func(answer batch.Answer) error {
+				var node actorNode
+				if _, err := answer.Decode(&node); err == nil {
+					r.find(Missing, node.Login, "account")
+					r.actorID(&node)
+				}
+				return nil
+			}})
+		}
 		return index(r.ctx, lease, damagedItems, r.damaged, func(id string) string { return id })
 	})
 }
