@@ -91,7 +91,9 @@ linters:
           allow:
             - github.com/hubtally/hubtally/internal/check
             - github.com/hubtally/hubtally/internal/config
+            - github.com/hubtally/hubtally/internal/ledger
             - github.com/hubtally/hubtally/internal/render
+            - github.com/hubtally/hubtally/internal/scout/catalog
             - github.com/hubtally/hubtally/internal/report
             - github.com/hubtally/hubtally/internal/suggest
             - github.com/hubtally/hubtally/internal/termtext

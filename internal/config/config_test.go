@@ -104,6 +104,7 @@ statuses: {in_progress: [Doing, QA], done: [Shipped]}
 		BugLabels: []string{"défaut"},
 		Statuses:  Statuses{InProgress: []string{"Doing", "QA"}, Done: []string{"Shipped"}},
 	}
+	want.Scout = Defaults().Scout
 	want.WorkingHours, want.Attention, want.Signals = Defaults().WorkingHours, Defaults().Attention, Defaults().Signals
 	for name, save := range map[string]func(string) string{
 		"clean":   func(s string) string { return s },

@@ -22,7 +22,7 @@ var (
 	tokenNames           = []string{"GH_TOKEN", "GITHUB_TOKEN"}
 	enterpriseTokenNames = []string{"GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"}
 	addressNames         = []string{"GITHUB_API_URL", "GH_HOST"}
-	dotEnvNames          = slices.Concat(tokenNames, enterpriseTokenNames,
+	dotEnvNames          = slices.Concat(tokenNames, enterpriseTokenNames, crawlNames,
 		[]string{"HUBTALLY_DB", "DB_PATH", "HUBTALLY_CONFIG", "GITHUB_MAX_CONCURRENCY", "LOG_LEVEL"})
 	assignment = regexp.MustCompile(`^(?:export\s+)?(\w+)\s*[=:]`)
 )

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -22,6 +23,7 @@ type Project struct {
 	WorkingHours WorkingHours `yaml:"working_hours"`
 	Attention    Attention    `yaml:"attention"`
 	Signals      Signals      `yaml:"signals"`
+	Scout        Scout        `yaml:"scout"`
 }
 
 // App is a GitHub App installation to log in as.
@@ -53,7 +55,7 @@ func (p Project) validate(locate func(key string) string) error {
 	if _, _, _, err := p.WorkingHours.Week(); err != nil {
 		return fmt.Errorf("%s %w", locate("working_hours"), err)
 	}
-	if err := p.Signals.validate(locate); err != nil {
+	if err := errors.Join(p.Signals.validate(locate), p.Scout.validate(locate)); err != nil {
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Teams)) {

@@ -41,6 +41,7 @@ func Defaults() Project {
 	return Project{
 		WorkingHours: WorkingHours{Days: []string{"mon", "tue", "wed", "thu", "fri"}, Start: "09:00", End: "17:00"},
 		Attention:    Attention{UnreviewedDays: 1, StaleDays: 7, AgingDays: 14, DraftStaleDays: 14},
+		Scout:        Scout{Weights{Velocity: 35, Recency: 20, Activity: 20, Momentum: 15, Readme: 10}},
 		Signals: Signals{
 			MinItems: 5, FirstReviewHours: Grades{8, 24}, MergeHours: Grades{48, 96}, ReviewCoverage: Grades{80, 50},
 			ThroughputDrop: Grades{30, 50}, TopReviewerShare: Grades{50, 70}, StalePullRequests: Grades{3, 8},

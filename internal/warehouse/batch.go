@@ -94,7 +94,7 @@ func (b *Batch) Apply(ctx context.Context, l *Lease) error {
 	}
 	filled := slices.DeleteFunc(slices.Clone(b.sets), func(s rowSet) bool { return s.rows.Len() == 0 })
 	for _, sets := range groupBy(filled, func(s rowSet) destination { return destination{s.table, s.rows.Type()} }) {
-		if err := l.appendRows(ctx, sets); err != nil {
+		if err := l.appendRows(ctx, catalogName, sets); err != nil {
 			return fmt.Errorf("append to %s: %w", sets[0].table, queryError(ctx, err))
 		}
 	}
@@ -157,7 +157,7 @@ func (l *Lease) deleteKeys(ctx context.Context, sets []rowSet) error {
 }
 
 // appendRows writes sets, which share a table and a row type.
-func (l *Lease) appendRows(ctx context.Context, sets []rowSet) error {
+func (l *Lease) appendRows(ctx context.Context, catalog string, sets []rowSet) error {
 	rowType := sets[0].rows.Type().Elem()
 	if rowType.Kind() != reflect.Struct {
 		return fmt.Errorf("a row must be a struct, not %s", rowType)
@@ -169,7 +169,7 @@ func (l *Lease) appendRows(ctx context.Context, sets []rowSet) error {
 	}
 	schema, table := splitTable(sets[0].table)
 	return l.conn.Raw(func(conn any) error {
-		appender, err := duckdb.NewAppenderWithColumns(conn.(driver.Conn), catalogName, schema, table, columns)
+		appender, err := duckdb.NewAppenderWithColumns(conn.(driver.Conn), catalog, schema, table, columns)
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/github"
+	"github.com/hubtally/hubtally/internal/progress"
+	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/scout"
+	"github.com/hubtally/hubtally/internal/termtext"
+)
+
+func newCrawlCommand(a *app) *cobra.Command {
+	var typed config.CrawlFlags
+	var request scout.CrawlRequest
+	var shard string
+	var dryRun, noWait bool
+	command := &cobra.Command{
+		Use:   "crawl",
+		Short: "Store every repository that matches a query, past GitHub's cap of 1,000",
+		Long: "Store every repository that matches a query, past GitHub's cap of 1,000, then\nenrich and score them. An interrupted crawl resumes.\n\n" +
+			"The default query is Python and Jupyter Notebook repositories with over 100\nstars, created since 1 January of last year.",
+		Example: "  hubtally scout crawl -q 'language:rust stars:>200' --dry-run\n  hubtally scout crawl -q 'topic:llm created:>2026-01-01' --no-contributors",
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) (err error) {
+			if err := refuseEmptyFlags(command); err != nil {
+				return err
+			}
+			if request.Crawl, err = a.settings.Crawl(typed); err != nil {
+				return usage(err)
+			}
+			if request.Search, err = scout.ParseQuery(cmp.Or(request.Query, scout.DefaultQuery(a.Now()))); err != nil {
+				return usage(err)
+			}
+			if request.Shard, err = config.ParseShard(shard); err != nil {
+				return usage(err)
+			}
+			client, err := a.client(github.Options{NoWait: noWait})
+			if err != nil {
+				return err
+			}
+			if dryRun {
+				return a.estimateCrawl(command.Context(), client, request)
+			}
+			return a.crawl(command.Context(), client, request)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVarP(&typed.Query, "query", "q", "", "search `query`, in GitHub's syntax (or DEFAULT_QUERY)")
+	flags.StringVarP(&typed.MaxPages, "max-pages", "p", "", "read at most this `number` of pages of each slice (or MAX_PAGES)")
+	flags.StringVar(&typed.ForceRefresh, "force-refresh", "", "enrich every match again (or FORCE_REFRESH)")
+	flags.Lookup("force-refresh").NoOptDefVal = "true"
+	flags.StringVar(&typed.RefreshTTL, "refresh-ttl", "", "`hours` before a repository that was pushed to is enriched again (or REFRESH_TTL_HOURS; default 24)")
+	flags.StringVar(&shard, "shard", "", "read only share `I/N` of the creation dates")
+	flags.BoolVar(&request.NoContributors, "no-contributors", false, "skip the contributor counts, which take a REST call each")
+	flags.BoolVar(&dryRun, "dry-run", false, "estimate matches, requests and hours, and store nothing")
+	flags.BoolVar(&noWait, "no-wait", false, "stop with exit code 3 instead of waiting for the quota")
+	return command
+}
+
+func (a *app) estimateCrawl(ctx context.Context, client *github.Client, request scout.CrawlRequest) error {
+	e, err := scout.EstimateCrawl(ctx, client, a.warehouse(), request)
+	if err != nil {
+		return err
+	}
+	table := render.NewTable("matches", "graphql_requests", "rest_calls", "hours")
+	table.Rows = append(table.Rows, append(numbers(e.Matches, e.GraphQLRequests, e.RESTCalls), float64(int(e.Duration.Hours()*100+0.99))/100))
+	defer a.infof("A first crawl of %s would take about %s. Nothing was stored.", request.Search.Text, termtext.Duration(e.Duration))
+	return a.print(table)
+}
+
+func (a *app) crawl(ctx context.Context, client *github.Client, request scout.CrawlRequest) error {
+	var result *scout.CrawlResult
+	request.Weights = a.settings.Scout.Weights
+	stopped := a.underPanel("Crawling "+request.Search.Text, client.Status, func(tracker *progress.Tracker) (err error) {
+		result, err = scout.Crawl(ctx, client, a.warehouse(), request, tracker)
+		return err
+	})
+	if result == nil {
+		return stopped
+	}
+	status := client.Status()
+	table := render.NewTable("found", "new", "refreshed", "skipped", "snapshots", "enriched", "errors", "points", "rest_calls")
+	table.Rows = append(table.Rows, numbers(result.Found, result.New, result.Refreshed, result.Skipped, result.Snapshots, result.Enriched, result.Errors,
+		status.Points, status.RESTCharged))
+	printing := a.print(table)
+	if stopped != nil {
+		return fmt.Errorf("%w\nWhat was fetched is kept, and the same crawl goes on from there", stopped)
+	}
+	a.infof("%s", coverageOf(result, request))
+	if result.Errors > 0 {
+		return incomplete(fmt.Errorf("the rest is stored, but %s slices or repositories could not be read: run the same crawl again", termtext.Number(result.Errors)))
+	}
+	return printing
+}
+
+func coverageOf(result *scout.CrawlResult, request scout.CrawlRequest) string {
+	lines := []string{"Coverage: GitHub counts no match in what was searched."}
+	if result.Matches > 0 {
+		lines[0] = fmt.Sprintf("Coverage: %s of the %s matches that GitHub counts (%.1f%%). Slices read: %s.", termtext.Number(result.Listed),
+			termtext.Number(result.Matches), float64(1000*result.Listed/result.Matches)/10, termtext.Number(result.Slices))
+	}
+	if result.Resumed > 0 {
+		lines = append(lines, fmt.Sprintf("Slices that an earlier run had done: %s.", termtext.Number(result.Resumed)))
+	}
+	if result.Cut > 0 {
+		lines = append(lines, fmt.Sprintf("Slices cut short by --max-pages: %s.", termtext.Number(result.Cut)))
+	}
+	if request.Search.HidesForks {
+		lines = append(lines, "GitHub hides forks unless the query has fork:true.")
+	}
+	return strings.Join(lines, "\n")
+}

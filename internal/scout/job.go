@@ -1,0 +1,96 @@
+// Package scout finds repositories through GitHub's search, past its cap of 1,000 results, and keeps them fresh.
+package scout
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/github"
+	"github.com/hubtally/hubtally/internal/github/batch"
+	"github.com/hubtally/hubtally/internal/progress"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+//go:embed *.graphql
+var graphQLFiles embed.FS
+
+var loadFragments = sync.OnceValues(func() (*batch.Library, error) { return batch.Load(graphQLFiles) })
+
+// Job names the lock that a crawl, a poll, an import and a clean share. A sync has its own.
+const Job = "scout"
+
+// maxShownErrors is how many failures get a warning of their own.
+const maxShownErrors = 5
+
+// Tally is what a crawl or a poll did.
+type Tally struct {
+	Found     int `db:"found"`
+	New       int `db:"new"`
+	Refreshed int `db:"refreshed"`
+	Skipped   int `db:"skipped"`
+	Snapshots int `db:"snapshots"`
+	Enriched  int `db:"enriched"`
+	Errors    int `db:"errors"`
+	Gone      int
+}
+
+// job is what a crawl and a poll have in common. Its methods are for one goroutine.
+type job struct {
+	ctx       context.Context
+	client    *github.Client
+	queue     *batch.Queue
+	warehouse *warehouse.Warehouse
+	tracker   *progress.Tracker
+	Tally
+
+	known    map[string]*standing // by id
+	imported map[string]string    // ids of imported rows, by name in lower case
+
+	waiting     writes
+	committedAt time.Time
+	failure     error // of a commit, after which none may follow
+}
+
+// newJob takes the lock, unless nothing is to be written.
+func newJob(ctx context.Context, client *github.Client, w *warehouse.Warehouse, tracker *progress.Tracker, writes bool) (j *job, release func(), err error) {
+	library, err := loadFragments()
+	if err == nil {
+		err = w.CheckHost(ctx, client.Endpoint().Host)
+	}
+	if release = func() {}; err == nil && writes {
+		release, err = w.Claim(Job)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	return &job{
+		ctx: ctx, client: client, queue: batch.NewQueue(client, library.Without()), warehouse: w, tracker: tracker, committedAt: time.Now(),
+		known: map[string]*standing{}, imported: map[string]string{},
+	}, release, nil
+}
+
+func (j *job) count(counter *int, name string) {
+	*counter++
+	j.tracker.Count(name, 1)
+}
+
+// fail notes something that could not be read. It stays due, so the next run tries it again.
+func (j *job) fail(what string, cause error) {
+	if j.count(&j.Errors, "errors"); j.Errors <= maxShownErrors {
+		j.tracker.Warn(fmt.Sprintf("%s cannot be read: %v", what, cause))
+	}
+}
+
+// runQueue works the queue off, and commits what has come in however that ends.
+func (j *job) runQueue() error {
+	stopped := j.queue.Run(j.ctx)
+	return cmp.Or(j.commit(), stopped)
+}
+
+type count struct{ TotalCount int64 }
+
+type named struct{ Name string }

@@ -1,0 +1,157 @@
+package scout
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/github"
+	"github.com/hubtally/hubtally/internal/github/batch"
+	"github.com/hubtally/hubtally/internal/progress"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+// ErrNothingStored means that no crawl has stored a repository yet.
+var ErrNothingStored = errors.New("there is nothing to poll: run `hubtally scout crawl` first")
+
+// PollRequest says what to poll.
+type PollRequest struct {
+	Limit int
+	// REST asks with ETags, which makes an unchanged repository free.
+	REST bool
+}
+
+// Poll refreshes and snapshots the repositories that were checked longest ago, and marks those that are gone.
+func Poll(ctx context.Context, client *github.Client, w *warehouse.Warehouse, request PollRequest, tracker *progress.Tracker) (*Tally, error) {
+	j, release, err := newJob(ctx, client, w, tracker, true)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	rows, err := j.loadStandings("WHERE gone_at IS NULL ORDER BY checked_at NULLS FIRST, id")
+	if err != nil {
+		return nil, err
+	}
+	if len(rows) == 0 {
+		return nil, ErrNothingStored
+	}
+	var due []*standing
+	for i := range min(len(rows), request.Limit) {
+		due = append(due, &rows[i])
+	}
+	task := tracker.Task("poll")
+	task.AddTotal(len(due))
+	if request.REST {
+		err = getEach(j, due, func(s *standing) github.RESTRequest {
+			return github.RESTRequest{Path: repositoryPath(s.Name), ETag: s.ETag}
+		}, j.takeREST)
+	} else {
+		for _, s := range due {
+			j.queue.Add(j.pollAsk(s))
+		}
+		err = j.runQueue()
+	}
+	if err == nil {
+		task.Finish()
+	}
+	return &j.Tally, err
+}
+
+// pollAsk goes by name for an imported row, whose id may be no node id at all.
+func (j *job) pollAsk(s *standing) batch.Ask {
+	ask := batch.Ask{ID: s.ID, Fragments: []string{"SummaryByID"}, Work: resultWork, Done: func(answer batch.Answer) error {
+		var node summaryNode
+		_, err := answer.Decode(&node)
+		return j.takePolled(s, node.row(), errors.Is(err, batch.ErrNotFound), err)
+	}}
+	if owner, name, _ := strings.Cut(s.Name, "/"); s.IsImported {
+		ask.ID, ask.Fragments = "", []string{"SummaryByName"}
+		ask.Args = []batch.Arg{batch.Text("owner", "String!", owner), batch.Text("name", "String!", name)}
+	}
+	return ask
+}
+
+func (j *job) takePolled(s *standing, row summaryRow, isGone bool, failure error) error {
+	j.tracker.Task("poll").Advance(1)
+	switch {
+	// A name that leads to a repository of another age has been taken over.
+	case isGone, failure == nil && row.ID != s.ID && !s.mayBe(row):
+		j.markGone(s)
+	case failure != nil:
+		j.fail(s.Name, failure)
+		// It goes to the back of the line, or it would hold up every later poll.
+		s.CheckedAt = j.client.Now()
+		j.write().checked = append(j.write().checked, s.checkRow)
+	default:
+		j.rekey(s, row.ID)
+		j.see(row, sighting{})
+	}
+	return j.commitIfDue()
+}
+
+func (j *job) markGone(s *standing) {
+	j.count(&j.Gone, "gone")
+	s.GoneAt, s.CheckedAt = j.client.Now(), j.client.Now()
+	j.write().checked = append(j.write().checked, s.checkRow)
+}
+
+type etagRow struct {
+	ID   string `db:"id"`
+	ETag string `db:"etag,null"`
+}
+
+type restRepository struct {
+	FullName    string `json:"full_name"`
+	HTMLURL     string `json:"html_url"`
+	Description string
+	Homepage    string
+	Language    string
+	Owner       struct{ Login, Type string }
+	License     struct {
+		SpdxID string `json:"spdx_id"`
+	}
+	Size                    int64
+	Stars                   int64 `json:"stargazers_count"`
+	Forks                   int64 `json:"forks_count"`
+	Archived, Fork, Private bool
+	IsTemplate              bool      `json:"is_template"`
+	CreatedAt               time.Time `json:"created_at"`
+	UpdatedAt               time.Time `json:"updated_at"`
+	PushedAt                time.Time `json:"pushed_at"`
+}
+
+func (j *job) takeREST(s *standing, response *github.RESTResponse, failure error) error {
+	refusal, _ := errors.AsType[*github.RefusedError](failure)
+	if failure != nil {
+		return j.takePolled(s, summaryRow{}, isGone(refusal), failure)
+	}
+	if response.Status == http.StatusNotModified {
+		j.tracker.Task("poll").Advance(1)
+		j.count(&j.Found, "found")
+		j.count(&j.Skipped, "skipped")
+		s.CheckedAt = j.client.Now()
+		j.snapshot(s)
+		j.write().checked = append(j.write().checked, s.checkRow)
+		return j.commitIfDue()
+	}
+	var r restRepository
+	if err := json.Unmarshal(response.Body, &r); err != nil || r.FullName == "" {
+		return j.takePolled(s, summaryRow{}, false, fmt.Errorf("GitHub's answer has an unexpected shape: %.80q", response.Body))
+	}
+	// REST's node id may be a legacy one, and its count of open issues takes in pull requests: both stay as stored.
+	row := summaryRow{
+		s.ID, r.FullName, r.Owner.Login, r.Owner.Type, r.Description, r.HTMLURL, r.Homepage, r.License.SpdxID, r.Size, r.Stars, r.Forks, s.OpenIssues,
+		r.Language, r.Archived, r.Fork, r.IsTemplate, r.Private, r.CreatedAt, r.UpdatedAt, r.PushedAt,
+	}
+	if !s.mayBe(row) {
+		return j.takePolled(s, row, true, nil)
+	}
+	j.tracker.Task("poll").Advance(1)
+	j.see(row, sighting{keepsID: true})
+	j.write().etags = append(j.write().etags, etagRow{s.ID, response.ETag})
+	return j.commitIfDue()
+}

@@ -1,0 +1,115 @@
+package scout
+
+import (
+	"context"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+const (
+	commitEvery = 2 * time.Second
+
+	repositoriesTable = "scout.repositories"
+)
+
+// writes is what one commit stores. Each kind of row sets only its own columns.
+type writes struct {
+	// first runs before the rest, and last after it.
+	first, last  warehouse.Batch
+	rekeyed      [][2]string // old and new ids
+	refreshed    []summaryRow
+	checked      []checkRow
+	details      []detailsRow
+	contributors []contributorsRow
+	etags        []etagRow
+	sightings    []sightingRow
+	isDirty      bool
+}
+
+// write gives the commit in the making.
+func (j *job) write() *writes {
+	j.waiting.isDirty = true
+	return &j.waiting
+}
+
+func (j *job) commitIfDue() error {
+	if time.Since(j.committedAt) < commitEvery {
+		return nil
+	}
+	return j.commit()
+}
+
+// commit stores what is waiting, even after an interrupt.
+func (j *job) commit() error {
+	w := j.waiting
+	if j.failure != nil || !w.isDirty {
+		return j.failure
+	}
+	j.waiting = writes{}
+	ctx := context.WithoutCancel(j.ctx)
+	j.failure = j.warehouse.Write(ctx, func(lease *warehouse.Lease) error {
+		for _, step := range []func() error{
+			func() error { return lease.BindHost(ctx, j.client.Endpoint().Host) },
+			func() error { return w.first.Apply(ctx, lease) },
+			func() error { return rekeyRows(ctx, lease, w.rekeyed) },
+			func() error { return warehouse.Update(ctx, lease, repositoriesTable, w.refreshed) },
+			func() error { return warehouse.Update(ctx, lease, repositoriesTable, w.checked) },
+			func() error { return warehouse.Update(ctx, lease, repositoriesTable, w.details) },
+			func() error { return warehouse.Update(ctx, lease, repositoriesTable, w.contributors) },
+			func() error { return warehouse.Update(ctx, lease, repositoriesTable, w.etags) },
+			func() error { return saveSightings(ctx, lease, w.sightings) },
+			func() error { return w.last.Apply(ctx, lease) },
+		} {
+			if err := step(); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	j.committedAt = time.Now()
+	return j.failure
+}
+
+type sightingRow struct {
+	RepositoryID string    `db:"repository_id"`
+	Query        string    `db:"query"`
+	FoundAt      time.Time `db:"last_found_at"`
+}
+
+func saveSightings(ctx context.Context, lease *warehouse.Lease, rows []sightingRow) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	if err := warehouse.Stage(ctx, lease, "scout.sightings", rows); err != nil {
+		return err
+	}
+	_, err := lease.Exec(ctx, `MERGE INTO scout.sightings USING staged USING (repository_id, query)
+		WHEN MATCHED THEN UPDATE SET last_found_at = staged.last_found_at
+		WHEN NOT MATCHED THEN INSERT VALUES (staged.repository_id, staged.query, staged.last_found_at, staged.last_found_at)`)
+	return err
+}
+
+// rekeyRows moves rows to their new ids. Where that id has a row already, the old one leaves it only its history.
+func rekeyRows(ctx context.Context, lease *warehouse.Lease, pairs [][2]string) error {
+	if len(pairs) == 0 {
+		return nil
+	}
+	var oldIDs, newIDs []string
+	for _, pair := range pairs {
+		oldIDs, newIDs = append(oldIDs, pair[0]), append(newIDs, pair[1])
+	}
+	var moves warehouse.Batch
+	moves.Exec("CREATE OR REPLACE TEMP TABLE moved AS SELECT unnest(?::VARCHAR[]) AS old_id, unnest(?::VARCHAR[]) AS new_id", oldIDs, newIDs)
+	moves.Exec(`
+		UPDATE scout.repositories r SET scraped_at = least(r.scraped_at, old.scraped_at)
+			FROM moved JOIN scout.repositories old ON old.id = old_id WHERE r.id = new_id;
+		DELETE FROM scout.repositories WHERE id IN (SELECT old_id FROM moved WHERE new_id IN (SELECT id FROM scout.repositories));
+		UPDATE scout.repositories SET id = new_id FROM moved WHERE id = old_id;
+		DELETE FROM scout.readmes WHERE repository_id IN (SELECT old_id FROM moved WHERE new_id IN (SELECT repository_id FROM scout.readmes));
+		UPDATE scout.readmes SET repository_id = new_id FROM moved WHERE repository_id = old_id;
+		DELETE FROM scout.sightings s USING moved, scout.sightings kept WHERE s.repository_id = old_id AND kept.repository_id = new_id AND kept.query = s.query;
+		UPDATE scout.sightings SET repository_id = new_id FROM moved WHERE repository_id = old_id;
+		UPDATE scout.repo_snapshots SET repository_id = new_id FROM moved WHERE repository_id = old_id`)
+	return moves.Apply(ctx, lease)
+}
