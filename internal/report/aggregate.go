@@ -85,7 +85,7 @@ func (s *session) sinceStart(column string) string {
 }
 
 // aggregateSQL gives rows of period, group, person and then each of the scan's measures.
-func (s *session) aggregateSQL(one *scan) string {
+func (s *session) aggregateSQL(one *scan, table string) string {
 	subject := "''"
 	if s.report.Subject != "" {
 		subject = one.personColumn()
@@ -120,7 +120,7 @@ func (s *session) aggregateSQL(one *scan) string {
 	if one.kind == count {
 		inRange = all(inRange, s.sinceStart(one.time))
 	}
-	rows := fmt.Sprintf("SELECT %s FROM %s WHERE %s", strings.Join(picked, ", "), one.name, all(s.where(one.source), inRange))
+	rows := fmt.Sprintf("SELECT %s FROM %s WHERE %s", strings.Join(picked, ", "), table, all(s.where(one.source), inRange))
 	kept := ""
 	if s.request.Per != "" {
 		kept = "group_name <> ''"

@@ -43,7 +43,7 @@ FROM (SELECT id, 'ISSUE' AS type, repository_id, number, title, author_id, label
   UNION ALL SELECT id, 'PULL_REQUEST', repository_id, number, title, author_id, labels FROM pull_request_digests) i
   LEFT JOIN repository_names() r ON r.id = repository_id LEFT JOIN logins() a ON a.id = author_id`
 
-// staysSQL opens a query with the filtered stays. Cards that are in no column at the moment get one with a null status.
+// staysSQL gives the filtered stays. Cards that are in no column at the moment get one with a null status.
 const staysSQL = `
 WITH spans AS MATERIALIZED (FROM status_spans WHERE %[1]s), members AS (
   SELECT board_id, item_id, id AS card_id FROM cards WHERE %[1]s AND (created_at > as_of()) IS NOT TRUE
@@ -59,14 +59,17 @@ WITH spans AS MATERIALIZED (FROM status_spans WHERE %[1]s), members AS (
 ), archivings AS (
   SELECT card_id, coalesce(arg_max(change = 'archived', changed_at) FILTER (changed_at <= as_of()), arg_min(change = 'unarchived', changed_at)) AS was_archived
   FROM card_changes WHERE change IN ('archived', 'unarchived') GROUP BY ALL
-), stays AS MATERIALIZED (
-  FROM (SELECT s.*, coalesce(i.repository_id, c.repository_id, '') AS repository_id, author_id, coalesce(author_is_bot, false) AS author_is_bot, labels,
+)
+FROM (SELECT s.*, coalesce(i.repository_id, c.repository_id, '') AS repository_id, author_id, coalesce(author_is_bot, false) AS author_is_bot, labels,
       coalesce(i.item, c.item_name) AS item, coalesce(i.title, c.title) AS title, coalesce(i.type, c.type) AS type, i.url,
       coalesce(was_archived, c.is_archived AND (c.updated_at > as_of()) IS NOT TRUE, false) AS is_archived
     FROM (FROM spans UNION ALL BY NAME FROM unsorted) s LEFT JOIN (%[2]s) i ON i.id = s.item_id
       LEFT JOIN cards c ON c.id = s.card_id LEFT JOIN archivings a ON a.card_id = s.card_id)
-  WHERE %[3]s
-), options AS (
+WHERE %[3]s`
+
+// keptStaysSQL opens a query with those stays and the boards' columns.
+const keptStaysSQL = `
+WITH stays AS NOT MATERIALIZED (FROM %[2]s), options AS (
   SELECT o.board_id, o.name AS status, min(o.position) AS position
   FROM board_options o JOIN (SELECT id, name FROM board_fields) f ON f.id = field_id WHERE f.name = 'Status' AND %[1]s GROUP BY ALL
 )`
@@ -115,10 +118,13 @@ func (s *session) board() ([]Section, error) {
 	}, err
 }
 
-// stays fills staysSQL in for the boards named, or else for those in use.
+// stays fills keptStaysSQL in for the boards named, or else for those in use.
 func (s *session) stays() (string, error) {
 	ids := s.filter.boards
 	boards, err := s.visibleBoards()
+	if err != nil {
+		return "", err
+	}
 	for _, b := range boards {
 		if s.filter.boards == nil && (b.isActive || !s.request.AsOf.IsZero()) {
 			ids = append(ids, b.id)
@@ -132,7 +138,9 @@ func (s *session) stays() (string, error) {
 	if s.request.PublicOnly {
 		where = all(where, "repository_id <> '' OR item_id IS NULL")
 	}
-	return fmt.Sprintf(staysSQL, s.sql.among("board_id", ids), itemsSQL, where), err
+	onBoards := s.sql.among("board_id", ids)
+	table, err := s.keep(fmt.Sprintf(staysSQL, onBoards, itemsSQL, where))
+	return fmt.Sprintf(keptStaysSQL, onBoards, table), err
 }
 
 // cumulativeFlow counts the cards in each column at the end of each day, the newest day first.

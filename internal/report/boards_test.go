@@ -133,3 +133,22 @@ func TestBoardTasksAndLinks(t *testing.T) {
 		t.Errorf("%v\n%s", err, text)
 	}
 }
+
+func TestPublicOnlyNamesNoPrivateBoard(t *testing.T) {
+	w := boardWarehouse(t)
+	if err := w.Write(t.Context(), func(lease *warehouse.Lease) error {
+		_, err := lease.Exec(t.Context(), "INSERT INTO gaps (subject_id, subject, stream, reason, remedy, is_retryable) VALUES ('B', 'Ops', 'boards', '', '', true)")
+		return err
+	}); err != nil {
+		t.Fatal(err)
+	}
+	for _, request := range []Request{{Report: "tasks"}, {Report: "tasks", PublicOnly: true}, {Report: "board", PublicOnly: true}} {
+		result, err := Run(t.Context(), w, configured(request))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !strings.Contains(result.Notice, "a gap") || strings.Contains(result.Notice, "Ops") == request.PublicOnly {
+			t.Errorf("%s with PublicOnly %t: %s", request.Report, request.PublicOnly, result.Notice)
+		}
+	}
+}

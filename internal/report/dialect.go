@@ -39,7 +39,7 @@ var duckDB = &dialect{
 	aggregates: map[aggregate]string{
 		count:    "count(%s)",
 		sum:      "sum(%s)::BIGINT",
-		mean:     "avg(%s)",
+		mean:     "avg(%[1]s ORDER BY %[1]s)", // in order, or its last digits vary from run to run
 		median:   "quantile_cont(%s::DOUBLE, [0.5, 0.9])[1]",
 		p90:      "quantile_cont(%s::DOUBLE, [0.5, 0.9])[2]",
 		distinct: "count(DISTINCT %s)",

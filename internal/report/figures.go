@@ -40,8 +40,16 @@ func (s *session) figures(measures []*Measure) (*figures, error) {
 		f.add(line{})
 	}
 	err := s.onEachClock(func(clocked *session) error {
+		kept := map[*model]string{}
 		for _, one := range scansOf(f.measures) {
-			rows, err := clocked.query(clocked.aggregateSQL(one))
+			if one.isCostly && kept[one.model] == "" {
+				table, err := clocked.keep("FROM " + one.name + " WHERE " + clocked.where(&source{model: one.model}))
+				if err != nil {
+					return err
+				}
+				kept[one.model] = table
+			}
+			rows, err := clocked.query(clocked.aggregateSQL(one, cmp.Or(kept[one.model], one.name)))
 			if err != nil {
 				return err
 			}

@@ -95,9 +95,14 @@ func (s *session) notice() (string, error) {
 	for _, r := range selected {
 		ids[r.id] = true
 	}
-	if rows = slices.DeleteFunc(rows, func(row []any) bool { return !ids[text(row[0])] }); len(rows) == 1 {
+	switch rows = slices.DeleteFunc(rows, func(row []any) bool { return !ids[text(row[0])] }); {
+	case len(rows) == 0:
+	case s.request.PublicOnly && text(rows[0][0]) == "":
+		// What belongs to no repository, such as a board, may be private.
+		notes = append(notes, "a gap touches this report: see `hubtally status`")
+	case len(rows) == 1:
 		notes = append(notes, fmt.Sprintf("a gap in %s touches this report: see `hubtally status`", text(rows[0][1])))
-	} else if len(rows) > 1 {
+	default:
 		notes = append(notes, fmt.Sprintf("%s gaps touch this report, as in %s: see `hubtally status`", termtext.Number(len(rows)), text(rows[0][1])))
 	}
 	return strings.Join(notes, "; "), err

@@ -16,6 +16,8 @@ type model struct {
 	hasLabels, hasBase bool
 	// hasBoard is true if each item has a row for every board_id, and one where that is empty for all boards.
 	hasBoard bool
+	// isCostly is true if it pays to evaluate the view once for all of a report's scans.
+	isCostly bool
 	// rows are the columns that --rows lists.
 	rows []string
 }

@@ -7,6 +7,8 @@ package report
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -193,6 +195,14 @@ func (s *session) query(sql string) ([][]any, error) {
 		s.answers[sql] = slices.Clone(table.Rows)
 	}
 	return table.Rows, nil
+}
+
+// keep stores a costly query's rows until the snapshot ends, and gives the name to read them by.
+// The name follows from the query and the clock, so that remembered answers stay true.
+func (s *session) keep(sql string) (table string, err error) {
+	table = fmt.Sprintf("kept_%.8x_%t", sha256.Sum256([]byte(sql)), s.request.WorkingHours)
+	_, err = s.query("CREATE OR REPLACE TEMP TABLE " + table + " AS " + sql)
+	return table, err
 }
 
 // texts gives the first column of a query.

@@ -6,7 +6,7 @@ const staleTaskAge = 14 * day
 
 var (
 	taskModel = &model{
-		name: "task_flow", streams: []string{"issues", "boards"}, hasLabels: true, hasBoard: true,
+		name: "task_flow", streams: []string{"issues", "boards"}, hasLabels: true, hasBoard: true, isCostly: true,
 		rows: []string{
 			"repository", "number", "title", "author", "created_at", "started_at", "moved_at", "closed_at", "was_reopened",
 			"pickup_hours", "dev_hours", "resolution_days", "url",

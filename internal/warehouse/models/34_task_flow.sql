@@ -32,7 +32,7 @@ WITH tasks AS (
     max(least(ended_at, closed_at)) OVER (PARTITION BY id, board_id ORDER BY started_at ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS counted_to
   FROM spans WHERE category = 'in_progress' AND started_at <= coalesce(closed_at, 'infinity')
 ), worked AS (
-  SELECT id, board_id, min(started_at) AS started_at, sum(greatest(0, hours_between(greatest(started_at, counted_to), stopped_at))) AS dev_hours
+  SELECT id, board_id, min(started_at) AS started_at, sum(greatest(0, hours_between(greatest(started_at, counted_to), stopped_at)) ORDER BY started_at, stopped_at) AS dev_hours
   FROM work GROUP BY ALL
 ), moves AS (
   SELECT id, board_id, if(board_went OR ended_at IS NULL, started_at, ended_at) AS moved_at,
