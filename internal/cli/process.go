@@ -19,6 +19,8 @@ type Process struct {
 	// OutWidth and ErrWidth are the widths of the terminals behind Out and Err, and zero for anything else.
 	OutWidth, ErrWidth int
 	Now                func() time.Time
+	// InIsTerminal is set when a person can answer a question.
+	InIsTerminal bool
 }
 
 // ThisProcess returns the real arguments, streams and clock.
@@ -27,7 +29,7 @@ func ThisProcess() Process {
 		Args: os.Args[1:], Environ: os.Environ(),
 		In: os.Stdin, Out: os.Stdout, Err: os.Stderr,
 		OutWidth: terminalWidth(os.Stdout), ErrWidth: terminalWidth(os.Stderr),
-		Now: time.Now,
+		Now: time.Now, InIsTerminal: term.IsTerminal(int(os.Stdin.Fd())),
 	}
 }
 

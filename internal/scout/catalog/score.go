@@ -52,6 +52,9 @@ func scoreSQL(w config.Weights) string {
 // Score gives every repository its tiers and potential score, and says how many it scored.
 // One that is gone keeps its last score. No freshness clock moves.
 func Score(ctx context.Context, w *warehouse.Warehouse, weights config.Weights, now time.Time) (scored int, err error) {
+	if err := mustExist(ctx, w); err != nil {
+		return 0, err
+	}
 	err = w.Write(ctx, func(lease *warehouse.Lease) error {
 		// Staged, because an UPDATE straight from the window query is many times slower.
 		_, err := lease.Exec(ctx, "CREATE TEMP TABLE scores AS SELECT id, age_tier, maturity_tier, "+scoreSQL(weights)+" AS score FROM ("+factorsSQL+")", now)

@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/scout/catalog"
+)
+
+var errCleanDeclined = errors.New("nothing was deleted")
+
+func newCleanCommand(a *app) *cobra.Command {
+	var cleaning catalog.Cleaning
+	var before string
+	var scoreBelow float64
+	var dryRun, execute, yes bool
+	command := &cobra.Command{
+		Use:     "clean",
+		Short:   "Remove stored repositories and their snapshots",
+		Long:    "Remove the repositories that meet every filter, with their snapshots.\nWithout --execute, this only counts the rows. What sync stored is never touched.",
+		Example: "  hubtally scout clean --archived --score-below 20\n  hubtally scout clean --archived --score-below 20 --execute",
+		Args:    cobra.NoArgs,
+		RunE: a.offline(func(command *cobra.Command, _ []string) (err error) {
+			if cleaning.Before, err = parseAsOf(before); err != nil {
+				return usagef("--before is %.40q: use a date such as 2026-03-01 or a time such as 2026-03-01T12:00:00Z", before)
+			}
+			if command.Flags().Changed("score-below") {
+				cleaning.ScoreBelow = &scoreBelow
+			}
+			switch err := cleaning.Validate(); {
+			case err != nil:
+				return err
+			case execute && dryRun:
+				return usagef("--dry-run and --execute contradict each other: give one")
+			case execute && !yes && !a.InIsTerminal:
+				return usagef("there is no terminal to ask at: add --yes to delete without a question")
+			case execute:
+				return a.cleanCatalog(command.Context(), cleaning, yes)
+			}
+			removals, err := catalog.Preview(command.Context(), a.warehouse(), cleaning)
+			if err != nil {
+				return err
+			}
+			defer a.infof("Nothing was deleted. Add --execute to delete these rows.")
+			return a.printRemovals(removals)
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar(&before, "before", "", "first seen before this `date`")
+	flags.Float64Var(&scoreBelow, "score-below", 0, "with a `score` under this, or none")
+	flags.BoolVar(&cleaning.Archived, "archived", false, "archived ones")
+	flags.BoolVar(&cleaning.Forks, "forks", false, "forks")
+	flags.StringVar(&cleaning.Language, "language", "", "with this primary `language`, in any case")
+	flags.BoolVar(&cleaning.OrphanSnapshots, "orphan-snapshots", false, "also remove snapshots whose repository is not stored")
+	flags.BoolVar(&cleaning.All, "all", false, "empty every scout table")
+	flags.BoolVar(&dryRun, "dry-run", false, "only count the rows, which is the default")
+	flags.BoolVar(&execute, "execute", false, "delete the rows, which cannot be undone")
+	flags.BoolVarP(&yes, "yes", "y", false, "do not ask first")
+	return command
+}
+
+func (a *app) cleanCatalog(ctx context.Context, cleaning catalog.Cleaning, yes bool) error {
+	var approve func([]catalog.Removal) error
+	if !yes {
+		approve = func(preview []catalog.Removal) error { return a.askToClean(ctx, preview) }
+	}
+	removals, err := catalog.Clean(ctx, a.warehouse(), cleaning, approve)
+	if err != nil {
+		return err
+	}
+	defer a.infof("Deleted these rows.")
+	if !yes {
+		return nil
+	}
+	return a.printRemovals(removals)
+}
+
+func (a *app) askToClean(ctx context.Context, preview []catalog.Removal) error {
+	if err := a.printRemovals(preview); err != nil {
+		return err
+	}
+	fmt.Fprint(a.Err, "Snapshots cannot be collected again. Delete these rows? [y/N] ")
+	// A read cannot be cancelled, so on Ctrl-C it is left behind.
+	answers := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(a.In).ReadString('\n')
+		answers <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case answer := <-answers:
+		if slices.Contains([]string{"y", "yes"}, answer) {
+			return nil
+		}
+		return errCleanDeclined
+	}
+}
+
+func (a *app) printRemovals(removals []catalog.Removal) error {
+	table := render.NewTable("table", "rows")
+	for _, removal := range removals {
+		table.Rows = append(table.Rows, []any{removal.Table, int64(removal.Rows)})
+	}
+	return a.print(table)
+}

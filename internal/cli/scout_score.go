@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"context"
+	"math"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/scout/catalog"
+	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+func newScoreCommand(a *app) *cobra.Command {
+	var name string
+	command := &cobra.Command{
+		Use:     "score",
+		Short:   "Give every stored repository its tiers and a score from 0 to 100",
+		Example: "  hubtally scout score\n  hubtally scout score --explain otter/kelp",
+		Args:    cobra.NoArgs,
+		RunE: a.offline(func(command *cobra.Command, _ []string) error {
+			if name != "" {
+				return a.explainScore(command.Context(), name)
+			}
+			scored, err := catalog.Score(command.Context(), a.warehouse(), a.settings.Scout.Weights, a.now())
+			if err != nil {
+				return err
+			}
+			table := render.NewTable("scored")
+			table.Rows = append(table.Rows, numbers(scored))
+			return a.print(table)
+		}),
+	}
+	command.Flags().StringVar(&name, "explain", "", "show each factor of the repository `OWNER/NAME`, and store nothing")
+	return command
+}
+
+func (a *app) explainScore(ctx context.Context, name string) error {
+	e, err := catalog.Explain(ctx, a.warehouse(), name, false, a.settings.Scout.Weights, a.now())
+	if err != nil {
+		return err
+	}
+	table := render.NewTable("factor", "measure", "input", "value", "weight", "points")
+	for _, f := range e.Factors {
+		table.Rows = append(table.Rows, []any{f.Name, f.Measure, f.Input, f.Value, f.Weight, f.Points})
+	}
+	defer a.infof("%s scores %.2f. Its cohort is %s and %s, of size %s.", termtext.Line(name), e.Score, e.AgeTier, e.MaturityTier, termtext.Number(e.CohortSize))
+	return a.print(a.roundedForPeople(table))
+}
+
+func (a *app) isForPeople() bool { return a.format == render.Table || a.format == render.Markdown }
+
+// roundedForPeople cuts a table's fractions to two places, except in the formats that programs read.
+func (a *app) roundedForPeople(table *warehouse.Table) *warehouse.Table {
+	if !a.isForPeople() {
+		return table
+	}
+	for _, row := range table.Rows {
+		for i, cell := range row {
+			if value, ok := cell.(float64); ok {
+				row[i] = math.Round(value*100) / 100
+			}
+		}
+	}
+	return table
+}

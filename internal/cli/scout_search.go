@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/scout/catalog"
+	"github.com/hubtally/hubtally/internal/termtext"
+)
+
+const rangeHelp = "A range is N, >N, >=N, <N, <=N or A..B, of numbers, dates or RFC 3339 times."
+
+func newTopCommand(a *app) *cobra.Command {
+	var filter catalog.Filter
+	command := &cobra.Command{
+		Use:     "top",
+		Short:   "List the repositories with the best scores",
+		Example: "  hubtally scout top -n 10 --tier emerging --language rust",
+		Args:    cobra.NoArgs,
+		RunE:    a.offline(func(command *cobra.Command, _ []string) error { return a.listRepositories(command.Context(), filter) }),
+	}
+	registerKinds(command, &filter)
+	command.Flags().IntVarP(&filter.Limit, "limit", "n", 20, "`number` of repositories; 0 for all")
+	return command
+}
+
+func newScoutSearchCommand(a *app) *cobra.Command {
+	var filter catalog.Filter
+	command := &cobra.Command{
+		Use:     "search",
+		Short:   "Filter and sort the stored repositories, offline",
+		Long:    "Filter and sort the stored repositories, offline.\n" + rangeHelp,
+		Example: "  hubtally scout search --topic llm --stars 100..5000 --pushed '>2026-01-01' --archived=false --sort stars",
+		Args:    cobra.NoArgs,
+	}
+	complete := registerCatalogFilter(command, &filter, 50)
+	command.RunE = a.offline(func(command *cobra.Command, _ []string) error {
+		complete()
+		return a.listRepositories(command.Context(), filter)
+	})
+	return command
+}
+
+func newScoutExportCommand(a *app) *cobra.Command {
+	var filter catalog.Filter
+	var path string
+	command := &cobra.Command{
+		Use:     "export -o FILE",
+		Short:   "Write the stored repositories as CSV, Parquet or JSON",
+		Long:    "Write the stored repositories to a file, with the filters of search.\n" + rangeHelp,
+		Example: "  hubtally scout export -o rising.csv --score '>=70'",
+		Args:    cobra.NoArgs,
+	}
+	complete := registerCatalogFilter(command, &filter, 0)
+	command.Flags().StringVarP(&path, "output", "o", "", "`file` to write or replace: .csv, .parquet or .json")
+	command.RunE = a.offline(func(command *cobra.Command, _ []string) error {
+		if complete(); path == "" {
+			return usagef("name the file to write, as in -o repositories.csv")
+		}
+		rows, err := catalog.Export(command.Context(), a.warehouse(), filter, path)
+		if err != nil {
+			return err
+		}
+		table := render.NewTable("rows", "path")
+		table.Rows = append(table.Rows, []any{rows, path})
+		return a.print(table)
+	})
+	return command
+}
+
+func registerKinds(command *cobra.Command, filter *catalog.Filter) {
+	flags := command.Flags()
+	flags.StringSliceVar(&filter.Tiers, "tier", nil, "age or maturity `tiers`: "+strings.Join(catalog.Tiers(), ", "))
+	flags.StringVar(&filter.Language, "language", "", "primary `language`")
+	flags.StringVar(&filter.Topic, "topic", "", "a `topic` that it has")
+	completeWith(command, "tier", catalog.Tiers()...)
+}
+
+// registerCatalogFilter adds every filter's flag. The filter is whole once complete has run.
+func registerCatalogFilter(command *cobra.Command, filter *catalog.Filter, limit int) (complete func()) {
+	registerKinds(command, filter)
+	flags := command.Flags()
+	flags.StringVar(&filter.Name, "name", "", "`text` in its owner/name")
+	flags.StringVarP(&filter.Query, "query", "q", "", "`text` in a query that found it")
+	flags.StringVar(&filter.License, "license", "", "SPDX `id` of its licence")
+	flags.StringVar(&filter.Label, "label", "", "a `label` that it defines")
+	isFork := flags.Bool("fork", false, "only forks; --fork=false leaves them out")
+	isArchived := flags.Bool("archived", false, "only archived ones; --archived=false leaves them out")
+	flags.BoolVar(&filter.PublicOnly, "public", false, "leave out private ones")
+	flags.BoolVar(&filter.IncludeGone, "gone", false, "include those that a poll found deleted or hidden")
+	flags.StringVar(&filter.Sort, "sort", "score", "`field` to order by: name, or any that takes a range")
+	flags.BoolVar(&filter.Reverse, "reverse", false, "put the smallest or oldest first")
+	flags.IntVarP(&filter.Limit, "limit", "n", limit, "`number` of repositories; 0 for all")
+	flags.IntVar(&filter.Offset, "offset", 0, "`number` of repositories to skip")
+	completeWith(command, "sort", catalog.Sorts()...)
+	columns := maps.Clone(catalog.Counts)
+	maps.Copy(columns, catalog.Dates)
+	filter.Ranges = map[string]string{}
+	for field, column := range columns {
+		flags.String(field, "", "`range` of "+column)
+	}
+	return func() {
+		for field := range columns {
+			if flag := flags.Lookup(field); flag.Changed {
+				filter.Ranges[field] = flag.Value.String()
+			}
+		}
+		if flags.Changed("fork") {
+			filter.IsFork = isFork
+		}
+		if flags.Changed("archived") {
+			filter.IsArchived = isArchived
+		}
+	}
+}
+
+func (a *app) listRepositories(ctx context.Context, filter catalog.Filter) error {
+	page, err := catalog.Search(ctx, a.warehouse(), filter)
+	if err != nil {
+		return err
+	}
+	if len(page.Table.Rows) < page.Total || page.Total == 0 {
+		defer a.infof("Shown: %s of %s matches.", termtext.Number(len(page.Table.Rows)), termtext.Number(page.Total))
+	}
+	if !a.isForPeople() {
+		return a.print(page.Table)
+	}
+	var positions []int
+	for _, name := range []string{"name", "potential_score", "stars", filter.SortColumn(), "primary_language", "age_tier", "maturity_tier", "description"} {
+		if at := page.Table.Index(name); !slices.Contains(positions, at) {
+			positions = append(positions, at)
+		}
+	}
+	table := page.Table.Pick(positions...)
+	table.Columns[1].Name = "score"
+	for name, short := range map[string]string{"primary_language": "language", "age_tier": "age", "maturity_tier": "maturity"} {
+		table.Columns[table.Index(name)].Name = short
+	}
+	table.Columns[table.Index("description")].Detail = 1
+	return a.print(a.roundedForPeople(table))
+}

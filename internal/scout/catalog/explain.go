@@ -1,0 +1,71 @@
+package catalog
+
+import (
+	"context"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+// Explanation is how one repository's score comes about.
+type Explanation struct {
+	AgeTier, MaturityTier string
+	CohortSize            int
+	Score                 float64
+	Factors               []Factor
+}
+
+// Factor is one part of a score: Points is 100 × Weight × Value.
+type Factor struct {
+	Name string
+	// Measure says what Input counts.
+	Measure                      string
+	Input, Value, Weight, Points float64
+}
+
+type factorsRow struct {
+	AgeTier      string  `db:"age_tier"`
+	MaturityTier string  `db:"maturity_tier"`
+	CohortSize   int     `db:"cohort_size"`
+	AgeDays      float64 `db:"age_days"`
+	StarsPerDay  float64 `db:"stars_per_day"`
+	LogActivity  float64 `db:"log_activity"`
+	Gain         float64 `db:"stars_gained_per_day"`
+	Velocity     float64 `db:"velocity"`
+	Recency      float64 `db:"recency"`
+	Activity     float64 `db:"activity"`
+	Momentum     float64 `db:"momentum"`
+	Readme       float64 `db:"readme"`
+	Score        float64 `db:"score"`
+}
+
+// Explain works out the score that Score would give the repository named owner/name, and stores nothing.
+func Explain(ctx context.Context, w *warehouse.Warehouse, name string, publicOnly bool, weights config.Weights, now time.Time) (*Explanation, error) {
+	var rows []factorsRow
+	err := w.Read(ctx, func(lease *warehouse.Lease) error {
+		id, err := idOf(ctx, lease, name, publicOnly)
+		if err != nil {
+			return err
+		}
+		rows, err = warehouse.Select[factorsRow](ctx, lease, "SELECT * EXCLUDE (id), "+scoreSQL(weights)+" AS score FROM ("+factorsSQL+") WHERE id = $2", now, id)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(rows) == 0 {
+		return nil, badInput("%.140q is gone from GitHub, so it is not scored: `hubtally scout search --gone` shows its last score", name)
+	}
+	r := rows[0]
+	factor := func(name, measure string, input, value, weight float64) Factor {
+		return Factor{name, measure, input, value, weight / weights.Sum(), 100 * value * weight / weights.Sum()}
+	}
+	return &Explanation{r.AgeTier, r.MaturityTier, r.CohortSize, r.Score, []Factor{
+		factor("velocity", "stars per day of age", r.StarsPerDay, r.Velocity, weights.Velocity),
+		factor("recency", "days of age", r.AgeDays, r.Recency, weights.Recency),
+		factor("activity", "ln(1 + forks + open issues + contributors)", r.LogActivity, r.Activity, weights.Activity),
+		factor("momentum", "stars gained per day", r.Gain, r.Momentum, weights.Momentum),
+		factor("readme", "README score", r.Readme, r.Readme, weights.Readme),
+	}}, nil
+}

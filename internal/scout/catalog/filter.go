@@ -1,0 +1,195 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/suggest"
+)
+
+// InputError is a request that cannot be met as it is worded.
+type InputError struct{ error }
+
+func badInput(format string, args ...any) error { return InputError{fmt.Errorf(format, args...)} }
+
+// Filter picks and orders repositories. Its conditions are joined by AND, and text matches in any case.
+type Filter struct {
+	// Name and Query match a part; the others match a whole value.
+	Name, Query, Language, License, Label, Topic string
+	// Tiers holds age and maturity tiers. Those of one kind are alternatives.
+	Tiers []string
+	// Ranges maps one of Counts or Dates to N, >N, >=N, <N, <=N or A..B, where an end may be *.
+	Ranges             map[string]string
+	IsFork, IsArchived *bool
+	PublicOnly         bool
+	IncludeGone        bool
+
+	// Sort is one of Sorts, by default the score. The largest or newest is first, but names run from A.
+	Sort    string
+	Reverse bool
+	// Limit is 0 for all.
+	Limit, Offset int
+}
+
+// The fields that take a range, each with its column.
+var (
+	Counts = map[string]string{
+		"score": "potential_score", "stars": "stars", "forks": "forks", "open-issues": "open_issues", "issues": "issues",
+		"pull-requests": "pull_requests", "open-pull-requests": "open_pull_requests", "contributors": "contributors", "commits": "commits",
+		"branches": "branches", "watchers": "watchers", "releases": "releases", "size": "size_kb", "readme-length": "readme_length", "readme-score": "readme_score",
+	}
+	Dates = map[string]string{
+		"created": "created_at", "updated": "updated_at", "pushed": "pushed_at", "committed": "last_commit_at",
+		"released": "latest_release_at", "scraped": "scraped_at", "checked": "checked_at",
+	}
+)
+
+var (
+	ageTiers      = []string{"emerging", "growing", "established"}
+	maturityTiers = []string{"seed", "traction", "scale"}
+)
+
+// Tiers lists what Filter.Tiers takes.
+func Tiers() []string { return slices.Concat(ageTiers, maturityTiers) }
+
+// Sorts lists what Filter.Sort takes.
+func Sorts() []string {
+	return slices.Concat([]string{"name"}, slices.Sorted(maps.Keys(Counts)), slices.Sorted(maps.Keys(Dates)))
+}
+
+// conditions is a WHERE clause in the making.
+type conditions struct {
+	terms []string
+	args  []any
+}
+
+func (c *conditions) add(term string, args ...any) {
+	c.terms, c.args = append(c.terms, "("+term+")"), append(c.args, args...)
+}
+
+func (c *conditions) addText(term, value string) {
+	if value = strings.TrimSpace(value); value != "" {
+		c.add(term, value)
+	}
+}
+
+func (c *conditions) sql() string { return cmp.Or(strings.Join(c.terms, " AND "), "true") }
+
+func (f Filter) where() (*conditions, error) {
+	c := &conditions{}
+	c.addText("contains(lower(name), lower(?))", f.Name)
+	c.addText("id IN (SELECT repository_id FROM scout.sightings WHERE contains(lower(query), lower(?)))", f.Query)
+	c.addText("lower(primary_language) = lower(?)", f.Language)
+	c.addText("lower(license) = lower(?)", f.License)
+	c.addText("list_contains([lower(x) FOR x IN labels], lower(?))", f.Label)
+	c.addText("list_contains([lower(x) FOR x IN topics], lower(?))", f.Topic)
+	if f.IsFork != nil {
+		c.add("coalesce(is_fork, false) = ?", *f.IsFork)
+	}
+	if f.IsArchived != nil {
+		c.add("coalesce(is_archived, false) = ?", *f.IsArchived)
+	}
+	if f.PublicOnly {
+		c.add("is_private IS NOT TRUE")
+	}
+	if !f.IncludeGone {
+		c.add("gone_at IS NULL")
+	}
+	tiers := map[string][]string{}
+	for _, typed := range f.Tiers {
+		switch tier := strings.ToLower(strings.TrimSpace(typed)); {
+		case slices.Contains(ageTiers, tier):
+			tiers["age_tier"] = append(tiers["age_tier"], tier)
+		case slices.Contains(maturityTiers, tier):
+			tiers["maturity_tier"] = append(tiers["maturity_tier"], tier)
+		default:
+			return nil, badInput("unknown tier %.40q: %s", typed, suggest.Hint(typed, Tiers()))
+		}
+	}
+	for column, names := range tiers {
+		c.add("list_contains(?::VARCHAR[], lower("+column+"))", names)
+	}
+	for _, field := range slices.Sorted(maps.Keys(f.Ranges)) {
+		if err := c.addRange(field, f.Ranges[field]); err != nil {
+			return nil, err
+		}
+	}
+	return c, nil
+}
+
+func (c *conditions) addRange(field, text string) error {
+	column := cmp.Or(Counts[field], Dates[field])
+	if column == "" {
+		return badInput("%.40q takes no range: %s", field, suggest.Hint(field, Sorts()[1:]))
+	}
+	for _, b := range boundsOf(strings.TrimSpace(text)) {
+		if Counts[field] != "" {
+			n, err := strconv.ParseFloat(b.value, 64)
+			if err != nil || math.IsNaN(n) {
+				return badInput("the range of %s is %.40q: use a form such as 100, >100, <=100 or 10..100", field, text)
+			}
+			c.add(column+" "+b.operator+" ?::DOUBLE", n)
+		} else if day, err := time.Parse(time.DateOnly, b.value); err == nil {
+			c.add(column+"::DATE "+b.operator+" ?::TIMESTAMP", day)
+		} else if moment, err := time.Parse(time.RFC3339, b.value); err == nil {
+			c.add(column+" "+b.operator+" ?::TIMESTAMP", moment.UTC())
+		} else {
+			return badInput("the range of %s is %.40q: use a form such as 2026-03-01, >2026-03-01 or 2026-01-01..2026-03-01", field, text)
+		}
+	}
+	return nil
+}
+
+type bound struct{ operator, value string }
+
+func boundsOf(text string) []bound {
+	if from, to, found := strings.Cut(text, ".."); found {
+		return slices.DeleteFunc([]bound{{">=", strings.TrimSpace(from)}, {"<=", strings.TrimSpace(to)}},
+			func(b bound) bool { return b.value == "*" || b.value == "" })
+	}
+	for _, operator := range []string{">=", "<=", ">", "<"} {
+		if value, found := strings.CutPrefix(text, operator); found {
+			return []bound{{operator, strings.TrimSpace(value)}}
+		}
+	}
+	return []bound{{"=", text}}
+}
+
+func (f Filter) sortField() string {
+	return cmp.Or(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(f.Sort)), "_", "-"), "score")
+}
+
+// SortColumn is the column that the filter orders by, or "" if Sort is unknown.
+func (f Filter) SortColumn() string {
+	if f.sortField() == "name" {
+		return "name"
+	}
+	return cmp.Or(Counts[f.sortField()], Dates[f.sortField()])
+}
+
+// tail orders and cuts the rows. Ties have a fixed order, so that pages never overlap.
+func (f Filter) tail() (string, error) {
+	order, isDescending := f.SortColumn(), !f.Reverse
+	switch {
+	case order == "":
+		return "", badInput("cannot sort by %.40q: %s", f.Sort, suggest.Hint(f.Sort, Sorts()))
+	case f.Limit < 0 || f.Offset < 0:
+		return "", badInput("the limit or the offset is negative: use 0 or more")
+	case order == "name":
+		order, isDescending = "lower(name)", f.Reverse
+	}
+	if isDescending {
+		order += " DESC"
+	}
+	tail := " ORDER BY " + order + " NULLS LAST, stars DESC, id"
+	if f.Limit > 0 {
+		tail += " LIMIT " + strconv.Itoa(f.Limit)
+	}
+	return tail + " OFFSET " + strconv.Itoa(f.Offset), nil
+}

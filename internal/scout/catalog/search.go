@@ -1,0 +1,104 @@
+package catalog
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+// shownSQL is every column but the bookkeeping.
+const shownSQL = "SELECT * EXCLUDE (needs_enrichment, needs_contributors, is_imported, etag) FROM scout.repositories WHERE "
+
+// Page is the rows between a filter's offset and limit, and the number of all its matches.
+type Page struct {
+	Table *warehouse.Table
+	Total int
+}
+
+// Search gives the repositories that match, with the columns of scout.repositories.
+func Search(ctx context.Context, w *warehouse.Warehouse, f Filter) (page Page, err error) {
+	where, tail, err := f.clauses()
+	if err != nil {
+		return page, err
+	}
+	err = w.Read(ctx, func(lease *warehouse.Lease) error {
+		if page.Table, err = lease.Table(ctx, shownSQL+where.sql()+tail, where.args...); err != nil {
+			return err
+		}
+		page.Total, err = count(ctx, lease, "scout.repositories WHERE "+where.sql(), where.args...)
+		return err
+	})
+	return page, err
+}
+
+// Export writes what Search would give to a file, in the format of its extension.
+func Export(ctx context.Context, w *warehouse.Warehouse, f Filter, path string) (rows int64, err error) {
+	format := warehouse.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
+	if !slices.Contains([]warehouse.Format{warehouse.CSV, warehouse.Parquet, warehouse.JSON}, format) {
+		return 0, badInput("cannot tell the format of %.80q: end its name in .csv, .parquet or .json", path)
+	}
+	where, tail, err := f.clauses()
+	if err != nil {
+		return 0, err
+	}
+	return w.ExportQuery(ctx, path, format, shownSQL+where.sql()+tail, where.args...)
+}
+
+func (f Filter) clauses() (where *conditions, tail string, err error) {
+	if where, err = f.where(); err == nil {
+		tail, err = f.tail()
+	}
+	return where, tail, err
+}
+
+// Snapshot is a repository's counts at one time.
+type Snapshot struct {
+	TakenAt    time.Time `db:"taken_at" json:"taken_at"`
+	Stars      int64     `db:"stars" json:"stars"`
+	Forks      int64     `db:"forks" json:"forks"`
+	OpenIssues int64     `db:"open_issues" json:"open_issues"`
+}
+
+// History gives the snapshots of the repository named owner/name, the oldest first.
+func History(ctx context.Context, w *warehouse.Warehouse, name string, publicOnly bool) (snapshots []Snapshot, err error) {
+	err = w.Read(ctx, func(lease *warehouse.Lease) error {
+		id, err := idOf(ctx, lease, name, publicOnly)
+		if err != nil {
+			return err
+		}
+		snapshots, err = warehouse.Select[Snapshot](ctx, lease,
+			"SELECT taken_at, stars, forks, open_issues FROM scout.repo_snapshots WHERE repository_id = ? ORDER BY taken_at", id)
+		return err
+	})
+	return snapshots, err
+}
+
+// idOf finds the latest holder of a name.
+func idOf(ctx context.Context, lease *warehouse.Lease, name string, publicOnly bool) (string, error) {
+	ids, err := warehouse.Select[string](ctx, lease, `SELECT id FROM scout.repositories WHERE lower(name) = lower(?) AND NOT (? AND is_private IS TRUE)
+		ORDER BY gone_at IS NOT NULL, checked_at DESC, id LIMIT 1`, strings.TrimSpace(name), publicOnly)
+	if err != nil {
+		return "", err
+	}
+	if len(ids) == 0 {
+		return "", badInput("no repository named %.140q is stored: find its OWNER/NAME with `hubtally scout search --name`", name)
+	}
+	return ids[0], nil
+}
+
+func count(ctx context.Context, lease *warehouse.Lease, from string, args ...any) (int, error) {
+	counts, err := warehouse.Select[int](ctx, lease, "SELECT count(*) FROM "+from, args...)
+	if err != nil {
+		return 0, err
+	}
+	return counts[0], nil
+}
+
+// mustExist keeps a Write from creating an empty warehouse.
+func mustExist(ctx context.Context, w *warehouse.Warehouse) error {
+	return w.Read(ctx, func(*warehouse.Lease) error { return nil })
+}
