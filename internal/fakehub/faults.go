@@ -42,6 +42,12 @@ type Faults struct {
 	TimeoutIDs []string
 	// BrokenIDs, when asked for by id, fail in their body and their paged connections.
 	BrokenIDs []string
+	// UnstableSearch shifts the order between a search's pages, so that they repeat some rows and drop others.
+	UnstableSearch bool
+	// FailingSearch fails every search whose text holds it.
+	FailingSearch string
+	// RESTForbidden refuses every REST call. Of the other faults, only Hidden touches REST.
+	RESTForbidden bool
 	// OldEnterprise has no rate limits, issue types, sub-issues, dependencies, duplicateOf,
 	// closedByPullRequestsReferences, board events, archivedStates or multi-select fields.
 	OldEnterprise bool

@@ -22,6 +22,7 @@ type Options struct {
 type Stats struct {
 	Requests    int // all of them, failed ones too
 	Points      int
+	RESTCalls   int // those charged, which a 304 is not
 	Rows        int // list elements served
 	Faults      int // requests failed on purpose
 	RateLimited int // requests refused because the quota was spent
@@ -64,6 +65,10 @@ func Start(world *World, options Options) *Hub {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /graphql", h.serveGraphQL)
 	mux.HandleFunc("POST /api/graphql", h.serveGraphQL)
+	for _, root := range []string{"", "/api/v3"} {
+		mux.HandleFunc("GET "+root+"/repos/{owner}/{name}", h.serveREST(describeRepository))
+		mux.HandleFunc("GET "+root+"/repos/{owner}/{name}/contributors", h.serveREST(listContributors))
+	}
 	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
 		messageReply(http.StatusNotFound, "Not Found").send(w)
 	})

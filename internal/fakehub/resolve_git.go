@@ -25,6 +25,9 @@ func defineGit(r registry) {
 			if name == "HEAD" || name == r.DefaultBranch {
 				return r.Head
 			}
+			if path, isPath := strings.CutPrefix(name, "HEAD:"); isPath {
+				return r.objectAt(path)
+			}
 			return c.index.commit(r, name)
 		},
 	})
@@ -80,6 +83,9 @@ type historyKey struct {
 // listHistory's cursors are "<tip> <position>", so a walk stays on the tip it began at.
 func listHistory(c *call, tip *Commit) any {
 	c.understands("since", "until")
+	if totals := tip.Repository.Totals; totals != nil {
+		return countOnly(c, totals.Commits)
+	}
 	if c.args.has("before") {
 		c.refuse("the argument before of history")
 	}

@@ -8,8 +8,6 @@ import (
 	"time"
 )
 
-type primaryLanguage struct{ name string }
-
 func defineRepositories(r registry) {
 	type repo = *Repository
 	define(r, "Repository", fields[repo]{
@@ -33,13 +31,13 @@ func defineRepositories(r registry) {
 		"hasIssuesEnabled": func(_ *call, r repo) any { return !r.IssuesDisabled },
 		"stargazerCount":   func(_ *call, r repo) any { return r.Stars },
 		"forkCount":        func(_ *call, r repo) any { return r.Forks },
-		"diskUsage":        func(_ *call, r repo) any { return 4 * len(r.Commits) },
-		"primaryLanguage":  func(_ *call, r repo) any { return optional(primaryLanguage{r.Language}) },
+		"diskUsage":        func(_ *call, r repo) any { return r.sizeKB() },
+		"primaryLanguage":  func(_ *call, r repo) any { return optional(Language{Name: r.Language}) },
 
 		"isDisabled isLocked isMirror hasWikiEnabled hasDiscussionsEnabled": always[repo](false),
-		"hasPullRequestsEnabled":                              func(_ *call, r repo) any { return !r.PullsDisabled },
-		"hasProjectsEnabled":                                  always[repo](true),
-		"homepageUrl licenseInfo parent mirrorUrl lockReason": always[repo](nil),
+		"hasPullRequestsEnabled":      func(_ *call, r repo) any { return !r.PullsDisabled },
+		"hasProjectsEnabled":          always[repo](true),
+		"parent mirrorUrl lockReason": always[repo](nil),
 
 		"labels":       func(c *call, r repo) any { return byPosition(c, r.Labels) },
 		"pullRequests": func(c *call, r repo) any { return listItems(c, r, r.Pulls) },
@@ -51,7 +49,7 @@ func defineRepositories(r registry) {
 		"latestRelease":      func(_ *call, r repo) any { return latestRelease(r) },
 		"releases":           listReleases,
 	})
-	define(r, "Language", fields[primaryLanguage]{"name": func(_ *call, l primaryLanguage) any { return l.name }})
+	define(r, "Language", fields[Language]{"name": func(_ *call, l Language) any { return l.Name }})
 	define(r, "Release", fields[*Release]{
 		"name":         func(_ *call, r *Release) any { return optional(r.Name) },
 		"tagName":      func(_ *call, r *Release) any { return r.Tag },
@@ -145,6 +143,9 @@ func listItems(c *call, r *Repository, items []*Item) any {
 		return err
 	}
 	states := append(c.args.list("states"), filterBy.list("states")...)
+	if r.Totals != nil {
+		return countOnly(c, r.Totals.items(c.field.Name == "issues", states))
+	}
 	key := func(it *Item) string { return timeKey(it.CreatedAt, it) }
 	wanted := itemsKey{r, c.field.Name, order, strings.Join(states, " "), since.UTC()}
 	switch order {

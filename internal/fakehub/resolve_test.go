@@ -127,7 +127,7 @@ func everyField(t *ast.Definition, object any, depth int) string {
 		case result.IsLeafType():
 			selection += " " + f.Name
 		case depth == 0:
-		case f.Name == "reactions" || f.Name == "reviewThreads":
+		case f.Name == "reactions" || f.Name == "reviewThreads" || f.Name == "watchers":
 			selection += " " + f.Name + "{totalCount}"
 		case strings.HasSuffix(result.Name, "Connection"):
 			selection += " " + f.Name + "(first:20){totalCount edges{cursor node{__typename}}}"

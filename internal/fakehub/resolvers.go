@@ -30,7 +30,7 @@ var resolvers = sync.OnceValue(func() registry {
 	r := registry{}
 	for _, area := range []func(registry){
 		defineQuery, defineConnections, defineAccounts, defineRepositories, defineGit,
-		defineItems, definePulls, defineComments, defineTimeline, defineBoards, defineCards, defineLinks,
+		defineItems, definePulls, defineComments, defineTimeline, defineBoards, defineCards, defineLinks, defineListings, defineSearch,
 	} {
 		area(r)
 	}

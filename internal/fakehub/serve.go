@@ -14,6 +14,7 @@ import (
 type Request struct {
 	Number        int            `json:"-"` // from 1, as Stats.Requests counts
 	Header        http.Header    `json:"-"`
+	Path          string         `json:"-"` // of a REST call
 	Query         string         `json:"query"`
 	OperationName string         `json:"operationName"`
 	Variables     map[string]any `json:"variables"`

@@ -1,5 +1,5 @@
 // Package fakehub is a stateful GitHub for tests and for the demo. A World holds
-// the data, its methods change it as GitHub would, and a Hub serves it over GraphQL.
+// the data, its methods change it as GitHub would, and a Hub serves it over GraphQL and a little REST.
 package fakehub
 
 import (
@@ -98,6 +98,7 @@ type Repository struct {
 	Releases                       []*Release
 	Labels                         []*Label
 	Milestones                     []*Milestone
+	Listing
 
 	lastNumber int
 }

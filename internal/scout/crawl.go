@@ -39,6 +39,8 @@ type crawl struct {
 	CrawlRequest
 	result CrawlResult
 	scored int
+	// isSearched is set once every slice has been read without a failure.
+	isSearched bool
 }
 
 // Crawl stores every repository that matches a query, enriches those that are due, and scores all.
@@ -88,7 +90,9 @@ func (c *crawl) end(stopped error) error {
 		outcome = "failed"
 	case isQuota || c.Errors > 0:
 		outcome = "incomplete"
-	default:
+	}
+	// A repository that keeps failing must not stop later crawls from searching.
+	if stopped == nil && c.isSearched {
 		c.write().last.Exec("DELETE FROM scout.done_slices WHERE crawl = ?", c.key())
 	}
 	status := c.client.Status()
@@ -113,7 +117,7 @@ func (c *crawl) isStale(s *standing) bool {
 // due gives the repositories of this query for which a flag is set, the best scores first.
 func (c *crawl) due(flag string) (rows []dueRow, err error) {
 	err = c.warehouse.Read(c.ctx, func(lease *warehouse.Lease) error {
-		rows, err = warehouse.Select[dueRow](c.ctx, lease, `SELECT id, name, contributors FROM scout.repositories
+		rows, err = warehouse.Select[dueRow](c.ctx, lease, `SELECT id, name, contributors, commits FROM scout.repositories
 			WHERE `+flag+` AND gone_at IS NULL AND id IN (SELECT repository_id FROM scout.sightings WHERE query = ?)
 			ORDER BY potential_score DESC NULLS LAST, stars DESC, id`, c.Search.Text)
 		return err
@@ -125,6 +129,7 @@ type dueRow struct {
 	ID           string `db:"id"`
 	Name         string `db:"name"`
 	Contributors *int64 `db:"contributors"`
+	Commits      *int64 `db:"commits"`
 }
 
 // resumableFor is how long a slice stays done. After that its repositories are worth a new look.

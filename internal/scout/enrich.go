@@ -193,7 +193,7 @@ func (e *enrichment) save() {
 		PullRequests: n.PullRequests.TotalCount, OpenPullRequests: n.OpenPullRequests.TotalCount, EnrichedAt: e.client.Now(), NeedsContributors: true,
 	}
 	if branch := n.DefaultBranchRef; branch != nil {
-		row.LastCommitOID, row.LastCommitAt, row.Commits = branch.Target.OID, branch.Target.CommittedDate, nil
+		row.LastCommitOID, row.LastCommitAt, row.Commits = branch.Target.OID, branch.Target.CommittedDate, e.Commits
 		if branch.Target.History != nil {
 			row.Commits = &branch.Target.History.TotalCount
 		}

@@ -1,6 +1,7 @@
 package scout
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -23,6 +24,9 @@ type PollRequest struct {
 	Limit int
 	// REST asks with ETags, which makes an unchanged repository free.
 	REST bool
+	// Again, if set, is asked after each round whether to poll the same repositories once more.
+	// Rounds share the opening of the warehouse, which is most of a small poll's time.
+	Again func() bool
 }
 
 // Poll refreshes and snapshots the repositories that were checked longest ago, and marks those that are gone.
@@ -43,22 +47,30 @@ func Poll(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 	for i := range min(len(rows), request.Limit) {
 		due = append(due, &rows[i])
 	}
-	task := tracker.Task("poll")
-	task.AddTotal(len(due))
-	if request.REST {
-		err = getEach(j, due, func(s *standing) github.RESTRequest {
-			return github.RESTRequest{Path: repositoryPath(s.Name), ETag: s.ETag}
-		}, j.takeREST)
-	} else {
-		for _, s := range due {
-			j.queue.Add(j.pollAsk(s))
-		}
-		err = j.runQueue()
+	err = j.pollRound(due, request.REST)
+	for err == nil && request.Again != nil && request.Again() {
+		err = j.pollRound(due, request.REST)
 	}
-	if err == nil {
-		task.Finish()
+	if err = cmp.Or(j.commit(), err); err == nil {
+		tracker.Task("poll").Finish()
 	}
 	return &j.Tally, err
+}
+
+func (j *job) pollRound(due []*standing, byREST bool) error {
+	j.tracker.Task("poll").AddTotal(len(due))
+	for _, s := range due {
+		s.isSeen = false
+	}
+	if byREST {
+		return getEach(j, due, func(s *standing) github.RESTRequest {
+			return github.RESTRequest{Path: repositoryPath(s.Name), ETag: s.ETag}
+		}, j.takeREST)
+	}
+	for _, s := range due {
+		j.queue.Add(j.pollAsk(s))
+	}
+	return j.queue.Run(j.ctx)
 }
 
 // pollAsk goes by name for an imported row, whose id may be no node id at all.

@@ -76,7 +76,10 @@ func ParseQuery(text string) (*Query, error) {
 	q := &Query{Text: strings.Join(terms, " "), created: everything, stars: everything, HidesForks: true}
 	var rest, languages []string
 	isSorted := false
-	for _, one := range terms {
+	for i, one := range terms {
+		if one == "OR" && i > 0 && i+1 < len(terms) && isLanguage(terms[i-1]) && isLanguage(terms[i+1]) {
+			continue // a search for each says as much
+		}
 		name, value, isQualifier := strings.Cut(one, ":")
 		if !isQualifier {
 			name = ""
@@ -91,7 +94,7 @@ func ParseQuery(text string) (*Query, error) {
 			if !ok {
 				return nil, fmt.Errorf("cannot read %.80q in the query: write it like %s", one, example)
 			}
-			if *limit = limit.within(bounds); limit.isEmpty() {
+			if *limit = limit.within(bounds); limit.isEmpty() || limit.to < 0 {
 				return nil, fmt.Errorf("%.80q leaves nothing to match: check its order, and the query's other %s: terms", one, name)
 			}
 		case "language":
@@ -116,6 +119,8 @@ func ParseQuery(text string) (*Query, error) {
 	}
 	return q, nil
 }
+
+func isLanguage(term string) bool { return strings.HasPrefix(strings.ToLower(term), "language:") }
 
 // parseInterval reads a comparison or a range. read gives all that one value stands for, such as a day's seconds.
 func parseInterval(text string, read func(string) (interval, bool)) (interval, bool) {

@@ -80,13 +80,13 @@ func headingsOf(text string) (headings []string) {
 	previous, inCode := "", false
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
-		isUnderline := len(line) >= 3 && strings.Trim(line, line[:1]) == "" && strings.Contains("=-~^", line[:1]) && previous != ""
+		isUnderline := len(line) >= 3 && strings.Trim(line, line[:1]) == "" && strings.ContainsAny(line[:1], "=-~^") && previous != ""
 		switch {
 		case isUnderline && !inCode:
 			headings, line = append(headings, previous), ""
 		case strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"):
 			inCode, line = !inCode, ""
-		case !inCode && line != "" && strings.Contains("#=<", line[:1]) && markedHeading.MatchString(line):
+		case !inCode && line != "" && strings.ContainsAny(line[:1], "#=<") && markedHeading.MatchString(line):
 			headings, line = append(headings, line), ""
 		}
 		previous = line

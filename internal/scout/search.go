@@ -43,12 +43,14 @@ func (c *crawl) search() error {
 	}
 	for _, s := range c.Search.slices(c.Shard, c.client.Now()) {
 		for _, left := range s.created.without(done[s.search]) {
-			c.measure(slice{s.search, left, s.stars})
+			s.created = left
+			c.measure(s)
 		}
 	}
 	if err := c.runQueue(); err != nil {
 		return err
 	}
+	c.isSearched = c.Errors == 0
 	c.tracker.Task("search").Finish()
 	return nil
 }
@@ -110,8 +112,11 @@ func (c *crawl) read(s slice, matches int) {
 		},
 		OnEnd: func(broke error) error {
 			task.AddTotal(len(listed) - announced)
-			// Pages repeat and drop rows. A single page cannot, so what it lacks GitHub does not have.
-			if broke == nil && !isCut && len(listed) < matches && matches > batch.MaxPage && c.splitUp(s, matches) {
+			// Pages repeat and drop rows. A single page is short if the search timed out, or else because
+			// GitHub counts what it cannot list, so it gets one more try.
+			mayRetry := !s.isLastTry || pages > 1
+			s.isLastTry = pages == 1 && matches <= batch.MaxPage
+			if broke == nil && !isCut && len(listed) < matches && mayRetry && c.splitUp(s, matches) {
 				return nil
 			}
 			c.result.Slices++

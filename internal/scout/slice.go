@@ -26,6 +26,8 @@ var firstRepository = time.Date(2007, time.October, 1, 0, 0, 0, 0, time.UTC).Uni
 type slice struct {
 	search         string
 	created, stars interval
+	// isLastTry marks a part of a slice that was short though it had only one page.
+	isLastTry bool
 }
 
 func (s slice) String() string {
@@ -46,7 +48,7 @@ func (s slice) split(matches int, now time.Time) (parts []slice) {
 			likely.from = min(firstRepository, likely.to-shardBlock)
 		}
 		for _, part := range s.created.cut(likely, min(maxParts, max(2, (matches+aimedSize-1)/aimedSize))) {
-			parts = append(parts, slice{s.search, part, s.stars})
+			parts = append(parts, slice{s.search, part, s.stars, s.isLastTry})
 		}
 		return parts
 	}
@@ -56,7 +58,7 @@ func (s slice) split(matches int, now time.Time) (parts []slice) {
 	}
 	if likely.from < likely.to {
 		for _, part := range s.stars.cut(likely, 2) {
-			parts = append(parts, slice{s.search, s.created, part})
+			parts = append(parts, slice{s.search, s.created, part, s.isLastTry})
 		}
 	}
 	return parts
@@ -109,7 +111,7 @@ func (i interval) without(others []interval) (left []interval) {
 func (q *Query) slices(shard config.Shard, now time.Time) (all []slice) {
 	for _, search := range q.searches {
 		for _, created := range q.created.share(shard, now) {
-			all = append(all, slice{search, created, q.stars})
+			all = append(all, slice{search: search, created: created, stars: q.stars})
 		}
 	}
 	return all

@@ -141,7 +141,7 @@ func (j *job) see(row summaryRow, how sighting) {
 		j.count(&j.Skipped, "skipped")
 	}
 	old.isSeen, old.Name, old.PushedAt, old.CheckedAt, old.GoneAt, old.IsImported = true, row.Name, row.PushedAt, now, time.Time{}, old.IsImported && how.keepsID
-	old.Stars, old.Forks, old.OpenIssues = row.Stars, row.Forks, row.OpenIssues
+	old.Stars, old.Forks, old.OpenIssues, old.UpdatedAt = row.Stars, row.Forks, row.OpenIssues, row.UpdatedAt
 	old.NeedsEnrichment = old.NeedsEnrichment || old.EnrichedAt.IsZero() || (how.isStale != nil && how.isStale(old))
 	if hasMoved || now.Sub(old.SnapshotAt) >= how.snapshotTTL {
 		j.snapshot(old)

@@ -2,6 +2,8 @@ package scout
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/hubtally/hubtally/internal/warehouse"
@@ -47,6 +49,8 @@ func (j *job) commit() error {
 		return j.failure
 	}
 	j.waiting = writes{}
+	w.refreshed = lastOfEach(w.refreshed, func(row summaryRow) string { return row.ID })
+	w.checked = lastOfEach(w.checked, func(row checkRow) string { return row.ID })
 	ctx := context.WithoutCancel(j.ctx)
 	j.failure = j.warehouse.Write(ctx, func(lease *warehouse.Lease) error {
 		for _, step := range []func() error{
@@ -69,6 +73,15 @@ func (j *job) commit() error {
 	})
 	j.committedAt = time.Now()
 	return j.failure
+}
+
+// lastOfEach keeps the newest row for each id, since an UPDATE would take any of them.
+func lastOfEach[T any](rows []T, id func(T) string) []T {
+	last := make(map[string]T, len(rows))
+	for _, row := range rows {
+		last[id(row)] = row
+	}
+	return slices.Collect(maps.Values(last))
 }
 
 type sightingRow struct {
@@ -96,7 +109,14 @@ func rekeyRows(ctx context.Context, lease *warehouse.Lease, pairs [][2]string) e
 		return nil
 	}
 	var oldIDs, newIDs []string
+	var later [][2]string // a repository imported under two names moves twice, one after the other
+	taken := map[string]bool{}
 	for _, pair := range pairs {
+		if taken[pair[1]] {
+			later = append(later, pair)
+			continue
+		}
+		taken[pair[1]] = true
 		oldIDs, newIDs = append(oldIDs, pair[0]), append(newIDs, pair[1])
 	}
 	var moves warehouse.Batch
@@ -111,5 +131,8 @@ func rekeyRows(ctx context.Context, lease *warehouse.Lease, pairs [][2]string) e
 		DELETE FROM scout.sightings s USING moved, scout.sightings kept WHERE s.repository_id = old_id AND kept.repository_id = new_id AND kept.query = s.query;
 		UPDATE scout.sightings SET repository_id = new_id FROM moved WHERE repository_id = old_id;
 		UPDATE scout.repo_snapshots SET repository_id = new_id FROM moved WHERE repository_id = old_id`)
-	return moves.Apply(ctx, lease)
+	if err := moves.Apply(ctx, lease); err != nil {
+		return err
+	}
+	return rekeyRows(ctx, lease, later)
 }

@@ -1,0 +1,112 @@
+package fakehub
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Listing is what a repository shows to someone who comes across it.
+type Listing struct {
+	Homepage, License string // License is an SPDX id
+	Topics            []string
+	Languages         []Language        // the largest first
+	Files             map[string]string // texts on the default branch, by path
+	Watchers          int
+	OtherBranches     int
+	Contributors      int
+	// TooLarge makes REST refuse to list the contributors.
+	TooLarge bool
+	// Totals, when set, stand in for items and history, which can then only be counted.
+	Totals *Totals
+
+	starsPerDay float64
+}
+
+// Language is a language's part of a repository.
+type Language struct {
+	Name  string
+	Bytes int
+}
+
+// Totals count what a repository has without holding it.
+type Totals struct{ OpenIssues, ClosedIssues, OpenPulls, MergedPulls, Commits int }
+
+func (t *Totals) items(areIssues bool, states []string) (total int) {
+	byState := map[string]int{"OPEN": t.OpenPulls, "MERGED": t.MergedPulls}
+	if areIssues {
+		byState = map[string]int{"OPEN": t.OpenIssues, "CLOSED": t.ClosedIssues}
+	}
+	for state, count := range byState {
+		if len(states) == 0 || slices.Contains(states, state) {
+			total += count
+		}
+	}
+	return total
+}
+
+func (r *Repository) sizeKB() int {
+	size := 4 * len(r.Commits)
+	for _, language := range r.Languages {
+		size += language.Bytes / 1024
+	}
+	return size
+}
+
+type (
+	licenseID struct{ spdx string }
+	topicName struct{ name string }
+	gitBlob   struct{ text string }
+	gitTree   struct{ entries []any }
+	treeEntry struct{ name, kind string }
+)
+
+func (gitBlob) typeName() string { return "Blob" }
+func (gitTree) typeName() string { return "Tree" }
+
+// objectAt gives the file or the folder at a path, or nil.
+func (r *Repository) objectAt(path string) any {
+	if text, isFile := r.Files[path]; isFile {
+		return gitBlob{text}
+	}
+	var entries []any
+	for _, file := range slices.Sorted(maps.Keys(r.Files)) {
+		if rest, isInside := strings.CutPrefix(file, either(path == "", "", path+"/")); isInside {
+			name, _, isFolder := strings.Cut(rest, "/")
+			entries = append(entries, treeEntry{name, either(isFolder, "tree", "blob")})
+		}
+	}
+	return either[any](entries == nil, nil, gitTree{slices.Compact(entries)})
+}
+
+func defineListings(r registry) {
+	define(r, "Repository", fields[*Repository]{
+		"homepageUrl": func(_ *call, r *Repository) any { return optional(r.Homepage) },
+		"licenseInfo": func(_ *call, r *Repository) any { return optional(licenseID{r.License}) },
+		"languages":   func(c *call, r *Repository) any { return byPosition(c, r.Languages) },
+		"watchers":    func(c *call, r *Repository) any { return countOnly(c, r.Watchers) },
+		"refs": func(c *call, r *Repository) any {
+			if c.args.text("refPrefix") != "refs/heads/" {
+				c.refuse("refs other than branches")
+			}
+			return countOnly(c, either(r.Head == nil, 0, 1+r.OtherBranches))
+		},
+		"repositoryTopics": func(c *call, r *Repository) any {
+			var topics []topicName
+			for _, name := range r.Topics {
+				topics = append(topics, topicName{name})
+			}
+			return byPosition(c, topics)
+		},
+	})
+	define(r, "License", fields[licenseID]{"spdxId": func(_ *call, l licenseID) any { return l.spdx }})
+	define(r, "LanguageEdge", fields[*edge]{"size": func(_ *call, e *edge) any { return e.page.nodes[e.i].(Language).Bytes }})
+	define(r, "RepositoryTopic", fields[topicName]{"topic": func(_ *call, t topicName) any { return t }})
+	define(r, "Topic", fields[topicName]{"name": func(_ *call, t topicName) any { return t.name }})
+	define(r, "Blob", fields[gitBlob]{"text": func(_ *call, b gitBlob) any { return b.text }})
+	define(r, "Tree", fields[gitTree]{"entries": func(_ *call, t gitTree) any { return t.entries }})
+	define(r, "TreeEntry", fields[treeEntry]{
+		"name": func(_ *call, e treeEntry) any { return e.name },
+		"type": func(_ *call, e treeEntry) any { return e.kind },
+	})
+}

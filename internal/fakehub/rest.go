@@ -1,0 +1,119 @@
+package fakehub
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// serveREST answers for one repository. REST has no quota here.
+func (h *Hub) serveREST(answer func(*http.Request, *Repository) reply) http.HandlerFunc {
+	return func(w http.ResponseWriter, request *http.Request) {
+		number, faults := h.enter()
+		defer h.leave()
+		if faults.OnRequest != nil {
+			faults.OnRequest(Request{Number: number, Header: request.Header, Path: request.URL.Path})
+		}
+		w.Header().Set("Date", h.Now().Format(http.TimeFormat))
+		h.respondREST(request, answer).send(w)
+	}
+}
+
+func (h *Hub) respondREST(request *http.Request, answer func(*http.Request, *Repository) reply) (result reply) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	name := request.PathValue("owner") + "/" + request.PathValue("name")
+	_, token, _ := strings.Cut(request.Header.Get("Authorization"), " ")
+	switch r := h.index.repository(name, true); {
+	case h.options.Token != "" && token != h.options.Token:
+		return badCredentials()
+	case h.faults.RESTForbidden:
+		result = messageReply(http.StatusForbidden, notForApps().Message)
+	case r == nil || h.faults.hides(r):
+		result = messageReply(http.StatusNotFound, "Not Found")
+	case !strings.EqualFold(name, r.FullName()):
+		result = messageReply(http.StatusMovedPermanently, "Moved Permanently")
+		result.header = map[string]string{"Location": h.URL + strings.Replace(request.URL.RequestURI(), "/repos/"+name, "/repos/"+r.FullName(), 1)}
+	default:
+		result = answer(request, r)
+	}
+	if result.status != http.StatusNotModified {
+		h.stats.RESTCalls++
+	}
+	return result
+}
+
+type restAccount struct {
+	Login string `json:"login"`
+	Type  string `json:"type"`
+}
+
+type restLicense struct {
+	SpdxID string `json:"spdx_id"`
+}
+
+type restRepository struct {
+	NodeID      string       `json:"node_id"`
+	FullName    string       `json:"full_name"`
+	HTMLURL     string       `json:"html_url"`
+	Owner       restAccount  `json:"owner"`
+	Description string       `json:"description"`
+	Homepage    string       `json:"homepage"`
+	Language    string       `json:"language"`
+	License     *restLicense `json:"license"`
+	Size        int          `json:"size"`
+	Stars       int          `json:"stargazers_count"`
+	Forks       int          `json:"forks_count"`
+	OpenItems   int          `json:"open_issues_count"` // pull requests too
+	Archived    bool         `json:"archived"`
+	Fork        bool         `json:"fork"`
+	Private     bool         `json:"private"`
+	Template    bool         `json:"is_template"`
+	CreatedAt   time.Time    `json:"created_at"`
+	UpdatedAt   time.Time    `json:"updated_at"`
+	PushedAt    time.Time    `json:"pushed_at,omitzero"`
+}
+
+func describeRepository(request *http.Request, r *Repository) reply {
+	open := len(filter(r.Items(), isOpen))
+	if r.Totals != nil {
+		open = r.Totals.OpenIssues + r.Totals.OpenPulls
+	}
+	body := encode(restRepository{
+		r.ID, r.FullName(), webRoot + r.FullName(), restAccount{r.Owner.ownerLogin(), typeName(r.Owner)}, r.Description, r.Homepage, r.Language,
+		either(r.License == "", nil, &restLicense{r.License}), r.sizeKB(), r.Stars, r.Forks, open, r.Archived, r.Fork, r.Private, r.Template,
+		r.CreatedAt, r.UpdatedAt, r.PushedAt,
+	})
+	header := map[string]string{"ETag": fmt.Sprintf(`W/"%x"`, sha256.Sum256(body))}
+	if request.Header.Get("If-None-Match") == header["ETag"] {
+		return reply{status: http.StatusNotModified, header: header}
+	}
+	return reply{status: http.StatusOK, header: header, body: body}
+}
+
+func listContributors(request *http.Request, r *Repository) reply {
+	switch {
+	case r.TooLarge:
+		return messageReply(http.StatusForbidden, "The history or contributor list is too large to list contributors for this repository via the API.")
+	case r.Contributors == 0:
+		return reply{status: http.StatusNoContent}
+	}
+	number := func(name string, usual int) int {
+		n, _ := strconv.Atoi(request.URL.Query().Get(name))
+		return either(n > 0, n, usual)
+	}
+	size, page := min(100, number("per_page", 30)), number("page", 1)
+	listed := []restAccount{}
+	for i := (page - 1) * size; i < min(page*size, r.Contributors); i++ {
+		listed = append(listed, restAccount{fmt.Sprint("contributor-", i+1), string(User)})
+	}
+	result := reply{status: http.StatusOK, body: encode(listed)}
+	if last := (r.Contributors + size - 1) / size; page < last {
+		address := fmt.Sprintf("http://%s%s?per_page=%d&page=", request.Host, request.URL.Path, size)
+		result.header = map[string]string{"Link": fmt.Sprintf(`<%s%d>; rel="next", <%[1]s%[3]d>; rel="last"`, address, page+1, last)}
+	}
+	return result
+}
