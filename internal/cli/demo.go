@@ -5,12 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/fakehub"
 	"github.com/hubtally/hubtally/internal/github"
+	"github.com/hubtally/hubtally/internal/ledger"
 	"github.com/hubtally/hubtally/internal/mirror"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/termtext"
@@ -54,6 +57,12 @@ func (a *app) demo(ctx context.Context) error {
 	if err := a.sync(ctx, client, mirror.Request{Targets: []mirror.Name{"acme"}}); err != nil {
 		return err
 	}
+	if err := a.demoScout(ctx); err != nil {
+		return err
+	}
+	if err := a.demoLedger(ctx); err != nil {
+		return err
+	}
 	fmt.Fprintln(a.Out)
 	if err := a.report(ctx, report.Request{Report: "flow"}); err != nil {
 		return err
@@ -63,14 +72,30 @@ Try next:
   export HUBTALLY_DB=%s
   hubtally report
   hubtally report reviews --from 90d
+  hubtally report board
+  hubtally ledger show --dir %s
+  hubtally scout top
   hubtally status
   hubtally sql "SELECT state, count(*) FROM pull_requests GROUP BY ALL"
   hubtally export out --format csv
 
 Then, with your own data:
   unset HUBTALLY_DB
-  hubtally sync OWNER --since 90d`, termtext.ShellWord(a.settings.DB))
+  hubtally sync OWNER --since 90d`, termtext.ShellWord(a.settings.DB), termtext.ShellWord(a.demoLedgerDir()))
 	return nil
+}
+
+func (a *app) demoLedgerDir() string {
+	return strings.TrimSuffix(a.settings.DB, filepath.Ext(a.settings.DB)) + "-ledger"
+}
+
+// demoLedger forces its way, since the made-up weeks differ from one run to the next.
+func (a *app) demoLedger(ctx context.Context) error {
+	outcome, err := ledger.Update(ctx, a.warehouse(), ledger.Options{Dir: a.demoLedgerDir(), Weeks: ledger.DefaultWeeks, Force: true, Now: a.Now()})
+	if err == nil {
+		a.infof("Wrote a ledger of %d people to %s.", outcome.People, a.demoLedgerDir())
+	}
+	return err
 }
 
 func (a *app) removeOldDemo(ctx context.Context) error {

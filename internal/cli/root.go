@@ -56,6 +56,7 @@ func newRoot(a *app) *cobra.Command {
 		newSyncCommand(a),
 		newStatusCommand(a),
 		newForgetCommand(a),
+		newLedgerCommand(a),
 		newScoutCommand(a),
 		newVerifyCommand(a),
 		newReportCommand(a),

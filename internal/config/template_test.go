@@ -20,7 +20,7 @@ func TestTemplateWithoutDataChangesNoDefault(t *testing.T) {
 	if len(on.Teams) != 1 || len(on.Bots.Teams) != 1 || len(on.Statuses.Done) != 1 {
 		t.Errorf("the examples did not load: %+v", on.Project)
 	}
-	if diff := cmp.Diff(Defaults(), Project{WorkingHours: on.WorkingHours, Attention: on.Attention, Signals: on.Signals}); diff != "" {
+	if diff := cmp.Diff(Defaults(), Project{WorkingHours: on.WorkingHours, Attention: on.Attention, Signals: on.Signals, Scout: on.Scout}); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -1,9 +1,11 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -15,14 +17,17 @@ const MaxTextBytes = 1 << 20
 
 // ReadText reads what a user saved or piped, in UTF-8 or, with a byte-order mark, UTF-16. Every line
 // comes back ending in a line feed.
-func ReadText(r io.Reader) (string, error) {
+func ReadText(r io.Reader) (string, error) { return ReadTextUpTo(r, MaxTextBytes) }
+
+// ReadTextUpTo is ReadText with another limit, in bytes.
+func ReadTextUpTo(r io.Reader, limit int) (string, error) {
 	decoded := transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	text, err := io.ReadAll(io.LimitReader(decoded, MaxTextBytes+1))
+	text, err := io.ReadAll(io.LimitReader(decoded, int64(limit)+1))
 	if err != nil {
 		return "", err
 	}
-	if len(text) > MaxTextBytes {
-		return "", fmt.Errorf("it is larger than the limit of %d MiB", MaxTextBytes>>20)
+	if len(text) > limit {
+		return "", fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)
 	}
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), nil
 }
@@ -34,4 +39,18 @@ func readTextFile(path string) (string, error) {
 	}
 	defer file.Close()
 	return ReadText(file)
+}
+
+// ReplaceFile writes a file in one step, so that a crash or a full disk leaves the old one whole.
+func ReplaceFile(path string, content []byte, mode os.FileMode) error {
+	draft, err := os.CreateTemp(filepath.Dir(path), ".hubtally-*")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(draft.Name()) }()
+	_, err = draft.Write(content)
+	if err := cmp.Or(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), path)
 }

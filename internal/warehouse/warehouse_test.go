@@ -32,10 +32,10 @@ func TestAwkwardPaths(t *testing.T) {
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
 			w := New(Options{Path: filepath.Join(t.TempDir(), name)})
-			write(t, w, "CREATE SCHEMA scout; CREATE TABLE scout.labels AS FROM item_labels")
+			write(t, w, "CREATE SCHEMA extra; CREATE TABLE extra.labels AS FROM item_labels")
 			var b Batch
-			Insert(&b, "scout.labels", label{"1", "bug"})
-			b.Exec("INSERT INTO main.item_labels FROM scout.labels")
+			Insert(&b, "extra.labels", label{"1", "bug"})
+			b.Exec("INSERT INTO main.item_labels FROM extra.labels")
 			apply(t, w, &b)
 			wantLabels(t, w, "bug")
 		})

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hubtally/hubtally/internal/ledger"
+	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/suggest"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+func newLedgerShowCommand(a *app, options *ledger.Options) *cobra.Command {
+	var members bool
+	command := &cobra.Command{
+		Use:   "show [LOGIN]",
+		Short: "Print the ledger's ranking, or one person's weeks",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			folder, err := ledger.Read(options.Dir)
+			if err != nil {
+				return err
+			}
+			sum := ledger.Sum(folder.Weeks)
+			if members {
+				options.Project = a.settings.Project
+				logins, err := ledger.Members(command.Context(), a.warehouse(), *options)
+				if err != nil {
+					return ledgerError(err)
+				}
+				if len(logins) == 0 {
+					a.warnf("the warehouse has no members: sync the organization with a token that has read:org")
+				}
+				for _, login := range logins {
+					if _, isActive := sum[login]; !isActive {
+						sum[login] = ledger.Counts{}
+					}
+				}
+			}
+			if len(args) == 0 {
+				return a.print(ranking(sum))
+			}
+			return a.showWeeks(folder, sum.Ranking(), strings.TrimPrefix(args[0], "@"))
+		},
+	}
+	command.Flags().BoolVar(&members, "members", false, "add the organization's members who have no activity; needs the warehouse")
+	return command
+}
+
+func countsTable(leading ...string) *warehouse.Table {
+	return render.NewTable(append(leading, "merged_prs", "issues", "reviews", "total")...)
+}
+
+func countsCells(c ledger.Counts) []any { return numbers(c.MergedPRs, c.Issues, c.Reviews, c.Total) }
+
+// ranking gives equal totals the same rank.
+func ranking(sum ledger.Sheet) *warehouse.Table {
+	table, logins, rank := countsTable("rank", "login"), sum.Ranking(), 0
+	for i, login := range logins {
+		if i == 0 || sum[login].Total < sum[logins[i-1]].Total {
+			rank = i + 1
+		}
+		table.Rows = append(table.Rows, append([]any{int64(rank), login}, countsCells(sum[login])...))
+	}
+	return table
+}
+
+func (a *app) showWeeks(folder *ledger.Folder, logins []string, typed string) error {
+	at := slices.Index(logins, typed)
+	if at < 0 {
+		at = slices.IndexFunc(logins, func(login string) bool { return strings.EqualFold(login, typed) })
+	}
+	if nearest, isNear := suggest.Nearest(typed, logins); at < 0 && isNear {
+		return usagef("%.60q is not in the ledger: did you mean %s?", typed, nearest)
+	} else if at < 0 {
+		return usagef("%.60q is not in the ledger: `hubtally ledger show` lists who is", typed)
+	}
+	table := countsTable("week")
+	for _, week := range folder.SortedWeeks() {
+		table.Rows = append(table.Rows, append([]any{week.String()}, countsCells(folder.Weeks[week][logins[at]])...))
+	}
+	return a.print(table)
+}
