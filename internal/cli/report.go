@@ -54,6 +54,8 @@ func newReportCommand(a *app) *cobra.Command {
 	flags.StringVar(&request.TZ, "tz", "", "time `zone` of the days, such as Europe/Paris (default UTC)")
 	flags.StringVar(&request.Rows, "rows", "", "list the items behind a `measure`")
 	flags.Lookup("rows").NoOptDefVal = report.DefaultRows
+	flags.BoolVar(&request.LargestFirst, "largest", false, "with --rows, list the largest values first")
+	flags.StringArrayVar(&request.Statuses, "status", nil, "with board --rows, only this `column`")
 	flags.BoolVar(&request.Compare, "compare", false, "set the range beside the one before it")
 	flags.StringVar(&request.Clock, "clock", "", "in flow, when the wait for a review `starts`: ready (default), or opened to count time as a draft")
 	flags.BoolVar(&request.WorkingHours, "working-hours", false, "count only the team's working days and hours")

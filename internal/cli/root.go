@@ -7,13 +7,13 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/suggest"
 	"github.com/hubtally/hubtally/internal/termtext"
 )
@@ -56,6 +56,7 @@ func newRoot(a *app) *cobra.Command {
 		newSyncCommand(a),
 		newStatusCommand(a),
 		newForgetCommand(a),
+		newServeCommand(a),
 		newLedgerCommand(a),
 		newScoutCommand(a),
 		newVerifyCommand(a),
@@ -110,7 +111,7 @@ func (a *app) prepare(command *cobra.Command, global globalFlags) (err error) {
 	if a.format, err = render.ParseFormat(global.format); err != nil {
 		return err
 	}
-	if a.asOf, err = parseAsOf(global.asOf); err != nil {
+	if a.asOf, err = report.ParseAsOf(global.asOf); err != nil {
 		return err
 	}
 	a.parsed = true
@@ -126,18 +127,6 @@ func (a *app) prepare(command *cobra.Command, global globalFlags) (err error) {
 		return usage(err)
 	}
 	return nil
-}
-
-func parseAsOf(text string) (time.Time, error) {
-	if text == "" {
-		return time.Time{}, nil
-	}
-	for _, layout := range []string{time.RFC3339, time.DateOnly} {
-		if moment, err := time.Parse(layout, strings.TrimSpace(text)); err == nil {
-			return moment.UTC(), nil
-		}
-	}
-	return time.Time{}, fmt.Errorf("--as-of is %.40q: use a date such as 2026-03-01 or a time such as 2026-03-01T12:00:00Z", text)
 }
 
 func suggestFlag(command *cobra.Command, err error) error {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/scout/catalog"
 )
 
@@ -28,7 +29,7 @@ func newCleanCommand(a *app) *cobra.Command {
 		Example: "  hubtally scout clean --archived --score-below 20\n  hubtally scout clean --archived --score-below 20 --execute",
 		Args:    cobra.NoArgs,
 		RunE: a.offline(func(command *cobra.Command, _ []string) (err error) {
-			if cleaning.Before, err = parseAsOf(before); err != nil {
+			if cleaning.Before, err = report.ParseAsOf(before); err != nil {
 				return usagef("--before is %.40q: use a date such as 2026-03-01 or a time such as 2026-03-01T12:00:00Z", before)
 			}
 			if command.Flags().Changed("score-below") {

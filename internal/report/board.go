@@ -15,7 +15,8 @@ var boardCards = &source{model: &model{streams: []string{"boards"}, hasLabels: t
 
 var board = &Report{
 	Name: "board", Summary: "Boards: cards and time in each column, cumulative flow, and work in progress",
-	accepts: []string{boardOption, rangeOption}, models: []*model{boardCards.model}, list: (*session).board,
+	defaultRows: "cards", rowKinds: []string{"cards", "stays"},
+	accepts: []string{boardOption, rangeOption, rowsOption, statusOption}, models: []*model{boardCards.model}, list: (*session).board,
 }
 
 var (
@@ -87,6 +88,9 @@ func (s *session) board() ([]Section, error) {
 		finished = all(finished, s.sinceStart("ended_at"))
 	} else {
 		s.span.Start = lastDays(flowDays, s.span.LastDay()).Start
+	}
+	if s.request.Rows != "" {
+		return s.boardRows(stays, finished)
 	}
 	columns, err := s.query(stays + `, totals AS (
 		SELECT board_id, status, count(*) FILTER (is_there AND NOT is_archived) AS cards, count(*) FILTER (is_there AND is_archived) AS archived,

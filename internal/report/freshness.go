@@ -9,8 +9,8 @@ import (
 	"github.com/hubtally/hubtally/internal/termtext"
 )
 
-// oldAfter is the age at which data is called old. A nightly sync stays under it.
-const oldAfter = 26 * time.Hour
+// OldAfter is the age at which data is called old. A nightly sync stays under it.
+const OldAfter = 26 * time.Hour
 
 func (s *session) streams() (streams []string) {
 	for _, m := range s.report.allModels() {
@@ -56,7 +56,7 @@ func (s *session) isComplete(period, covered Range) bool {
 // isLookingBack reports whether --as-of lies well before the last sync.
 func (s *session) isLookingBack() bool {
 	for _, covered := range s.coverage {
-		if !s.request.AsOf.IsZero() && covered.End.Sub(s.now) > oldAfter {
+		if !s.request.AsOf.IsZero() && covered.End.Sub(s.now) > OldAfter {
 			return true
 		}
 	}
@@ -83,7 +83,7 @@ func (s *session) notice() (string, error) {
 	case covered.End.IsZero():
 		notes = append(notes, "a sync of "+strings.Join(streams, " and ")+" has not finished for every repository")
 	default:
-		if age := s.now.Sub(covered.End); age > oldAfter && s.span.End.After(covered.End) {
+		if age := s.now.Sub(covered.End); age > OldAfter && s.span.End.After(covered.End) {
 			notes = append(notes, "the data is "+termtext.Duration(age)+" old: run `hubtally sync`")
 		}
 		if covered.Start.After(start) && s.report != attention && s.report != links {

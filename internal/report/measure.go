@@ -106,6 +106,7 @@ type Report struct {
 	Argument string
 
 	defaultRows     string
+	rowKinds        []string // what --rows may name in a list
 	humansByDefault bool
 	keepsNobody     bool     // what belongs to no account gets a row
 	accepts         []string // its own options, beside the filters

@@ -17,7 +17,7 @@ type Request struct {
 	Report, Argument string
 
 	// Each list admits a row that matches any of its entries.
-	Repos, Teams, Authors, Labels, Bases, Reviewers, Reasons, Boards []string
+	Repos, Teams, Authors, Labels, Bases, Reviewers, Reasons, Boards, Statuses []string
 
 	AuthorKind        string // all, humans or bots
 	From, To, By, Per string
@@ -26,6 +26,12 @@ type Request struct {
 	Rows                  string
 	Compare, WorkingHours bool
 
+	// LargestFirst orders rows by the measure's value, in place of their time.
+	LargestFirst bool
+	// Measures, if set, narrows a report to those that it names.
+	Measures []string
+	// WantsChoices fills Result.Choices.
+	WantsChoices bool
 	// Limit and Offset page through rows. A Limit of 0 gives all.
 	Limit, Offset int
 	// PublicOnly leaves private repositories out.
@@ -58,6 +64,7 @@ const (
 	reviewerOption     = "--reviewer"
 	reasonOption       = "--reason"
 	boardOption        = "--board"
+	statusOption       = "--status"
 	rangeOption        = "--from or --to"
 	byOption           = "--by"
 	perOption          = "--per"
@@ -69,6 +76,19 @@ const (
 type UsageError struct{ error }
 
 func usagef(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
+
+// ParseAsOf reads the moment that stands for the present. No text is the zero time.
+func ParseAsOf(text string) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	for _, layout := range []string{time.RFC3339, time.DateOnly} {
+		if moment, err := time.Parse(layout, strings.TrimSpace(text)); err == nil && moment.Year() >= firstYear && moment.Year() <= lastYear {
+			return moment.UTC(), nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("--as-of is %.40q: use a date such as 2026-03-01 or a time such as 2026-03-01T12:00:00Z", text)
+}
 
 func (q *Request) now() time.Time {
 	if q.AsOf.IsZero() {
@@ -114,10 +134,12 @@ func (q *Request) check() (*Report, error) {
 		return nil, usagef("the person report is about one login already: leave out --author")
 	case q.Per != "" && q.Per == r.Subject:
 		return nil, usagef("the %s report has a row per %s already: leave out --per", r.Name, r.Subject)
+	case q.Rows == "" && (q.LargestFirst || len(q.Statuses) > 0):
+		return nil, usagef("--largest and --status shape a list of rows: add --rows")
 	case q.Rows == DefaultRows:
 		q.Rows = r.defaultRows
-	case q.Rows != "" && r.Measure(q.Rows) == nil:
-		var names []string
+	case q.Rows != "" && r.Measure(q.Rows) == nil && !slices.Contains(r.rowKinds, q.Rows):
+		names := slices.Clone(r.rowKinds)
 		for _, m := range r.Measures {
 			names = append(names, m.Name)
 		}
@@ -131,7 +153,8 @@ func (q *Request) given() (options []string) {
 		clockOption: q.Clock != "", workingHoursOption: q.WorkingHours, reviewerOption: len(q.Reviewers) > 0, reasonOption: len(q.Reasons) > 0,
 		boardOption: len(q.Boards) > 0, rangeOption: q.From+q.To != "", byOption: q.By != "", perOption: q.Per != "",
 		rowsOption: q.Rows != "", compareOption: q.Compare,
-		"--label": len(q.Labels) > 0, "--per label": q.Per == "label", "--base": len(q.Bases) > 0,
+		statusOption: len(q.Statuses) > 0,
+		"--label":    len(q.Labels) > 0, "--per label": q.Per == "label", "--base": len(q.Bases) > 0,
 	} {
 		if isGiven {
 			options = append(options, option)

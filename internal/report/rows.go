@@ -56,6 +56,10 @@ func (s *session) rows(m *Measure) (*warehouse.Table, error) {
 		}
 	}
 
+	order := from.time + " DESC, url"
+	if s.request.LargestFirst && value != "" && m.aggregate != distinct && m.aggregate != firsts {
+		order = "(" + value + ") DESC, " + order
+	}
 	var listed *warehouse.Table
 	err := s.onEachClock(func(clocked *session) error {
 		conditions[0] = clocked.where(from)
@@ -64,7 +68,7 @@ func (s *session) rows(m *Measure) (*warehouse.Table, error) {
 		if qualify != "true" {
 			query += " QUALIFY " + qualify
 		}
-		table, err := s.engine.Table(s.ctx, query+" ORDER BY "+from.time+" DESC, url"+s.limit())
+		table, err := s.paged(query, order)
 		if err == nil && listed != nil {
 			table.Rows = append(listed.Rows, table.Rows...)
 		}
@@ -76,6 +80,24 @@ func (s *session) rows(m *Measure) (*warehouse.Table, error) {
 	}
 	describeRows(listed, from.time, value)
 	return listed, nil
+}
+
+// paged gives the rows that Limit and Offset choose, and counts all if there may be more.
+func (s *session) paged(query, order string) (*warehouse.Table, error) {
+	table, err := s.engine.Table(s.ctx, query+" ORDER BY "+order+s.limit())
+	if err != nil {
+		return nil, err
+	}
+	total := len(table.Rows)
+	if s.request.Limit > 0 && (total == s.request.Limit || s.request.Offset > 0) {
+		counted, err := s.query("SELECT count(*) FROM (" + query + ")")
+		if err != nil {
+			return nil, err
+		}
+		total = int(counted[0][0].(int64))
+	}
+	s.total += total
+	return table, nil
 }
 
 func (s *session) limit() string {

@@ -36,6 +36,9 @@ type Result struct {
 	By      string
 	// Notice says in one line that the data is old or has gaps, or is empty.
 	Notice string
+	// Total is the number of rows that Request.Limit has taken a page of.
+	Total   int
+	Choices Choices
 }
 
 // session answers one request on one snapshot. Lists copy it to ask narrower questions.
@@ -53,6 +56,7 @@ type session struct {
 	by   string
 	// parts, if set, cut a whole range into periods of their own.
 	parts []Range
+	total int // of the rows that paged was asked for
 }
 
 // Run answers a request from the warehouse.
@@ -135,6 +139,11 @@ func (s *session) answer() (*Result, error) {
 	if s.request.WorkingHours {
 		markWorkingTime(result.Sections[0].Table)
 	}
+	if result.Total = s.total; s.request.WantsChoices {
+		if result.Choices, err = s.choices(); err != nil {
+			return nil, err
+		}
+	}
 	result.Notice, err = s.notice()
 	return result, err
 }
@@ -146,7 +155,9 @@ func (s *session) table() (*warehouse.Table, error) {
 	case s.request.Compare:
 		return s.compare(s.report.Measures)
 	}
-	figures, err := s.figures(s.report.Measures)
+	figures, err := s.figures(slices.DeleteFunc(slices.Clone(s.report.Measures), func(m *Measure) bool {
+		return s.request.Measures != nil && !slices.Contains(s.request.Measures, m.Name)
+	}))
 	if err != nil {
 		return nil, err
 	}

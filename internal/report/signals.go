@@ -35,14 +35,13 @@ type reading struct {
 	about string // whom or what it points at
 }
 
-// signal declares one grade. Its command is what follows `hubtally report`.
+// signal declares one grade.
 type signal struct {
 	name         string
 	unit         warehouse.Unit
 	grades       config.Grades
 	lessIsWorse  bool
 	knowsOnlyNow bool
-	command      string
 }
 
 func (s *session) signals() (*warehouse.Table, error) {
@@ -67,14 +66,14 @@ func (s *session) signals() (*warehouse.Table, error) {
 
 	table := &warehouse.Table{Columns: signalColumns}
 	for _, one := range []signal{
-		{name: "first_review_hours", unit: warehouse.Hours, grades: limits.FirstReviewHours, command: "flow --rows=median_first_review_hours"},
-		{name: "merge_hours", unit: warehouse.Hours, grades: limits.MergeHours, command: "flow --rows=median_merge_hours"},
-		{name: "review_coverage", unit: warehouse.Share, grades: percent(limits.ReviewCoverage), lessIsWorse: true, command: "flow --rows=review_coverage"},
-		{name: "throughput_drop", unit: warehouse.Share, grades: percent(limits.ThroughputDrop), command: "throughput --rows=merged"},
-		{name: "top_reviewer_share", unit: warehouse.Share, grades: percent(limits.TopReviewerShare), command: "reviews --rows=reviews"},
-		{name: "stale_pull_requests", unit: warehouse.Count, grades: limits.StalePullRequests, knowsOnlyNow: true, command: "attention --reason stale"},
-		{name: "unreviewed_pull_requests", unit: warehouse.Count, grades: limits.UnreviewedPullRequests, knowsOnlyNow: true, command: "attention --reason unreviewed"},
-		{name: "one_person_repositories", unit: warehouse.Count, grades: limits.OnePersonRepositories, command: "commits --per repo"},
+		{name: "first_review_hours", unit: warehouse.Hours, grades: limits.FirstReviewHours},
+		{name: "merge_hours", unit: warehouse.Hours, grades: limits.MergeHours},
+		{name: "review_coverage", unit: warehouse.Share, grades: percent(limits.ReviewCoverage), lessIsWorse: true},
+		{name: "throughput_drop", unit: warehouse.Share, grades: percent(limits.ThroughputDrop)},
+		{name: "top_reviewer_share", unit: warehouse.Share, grades: percent(limits.TopReviewerShare)},
+		{name: "stale_pull_requests", unit: warehouse.Count, grades: limits.StalePullRequests, knowsOnlyNow: true},
+		{name: "unreviewed_pull_requests", unit: warehouse.Count, grades: limits.UnreviewedPullRequests, knowsOnlyNow: true},
+		{name: "one_person_repositories", unit: warehouse.Count, grades: limits.OnePersonRepositories},
 	} {
 		table.Rows = append(table.Rows, s.grade(one, now[one.name], before[one.name]))
 	}
@@ -182,7 +181,11 @@ func (s *session) grade(one signal, now, before reading) []any {
 
 // command spells out the report that lists a signal's rows, under this request's filters.
 func (s *session) command(one signal) string {
-	q, words := s.request, []string{"hubtally", "report", one.command}
+	source := SignalSource(one.name)
+	q, words := s.request, []string{"hubtally", "report", source.Report}
+	if source.Rows != "" {
+		words = append(words, "--rows="+source.Rows)
+	}
 	add := func(option string, values ...string) {
 		for _, value := range values {
 			if value != "" {
@@ -190,6 +193,8 @@ func (s *session) command(one signal) string {
 			}
 		}
 	}
+	add("--reason", source.Reasons...)
+	add("--per", source.Per)
 	if !one.knowsOnlyNow {
 		add("--from", s.span.Start.Format(time.DateOnly))
 		add("--to", s.span.LastDay().Format(time.DateOnly))
@@ -198,7 +203,7 @@ func (s *session) command(one signal) string {
 	add("--team", q.Teams...)
 	add("--author", q.Authors...)
 	add("--authors", q.AuthorKind)
-	if !strings.HasPrefix(one.command, commits.Name) {
+	if source.Report != commits.Name {
 		add("--label", q.Labels...)
 		add("--base", q.Bases...)
 	}

@@ -1,0 +1,4 @@
+package web
+
+// adminForms is the settings page's content.
+type adminForms struct{}

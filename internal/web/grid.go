@@ -1,0 +1,160 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+// grid is a table ready to be shown.
+type grid struct {
+	Class string
+	Heads []cell
+	Rows  [][]cell
+}
+
+type cell struct {
+	Text, Href, Class, Hint string
+	Tags                    []string
+}
+
+// gridOptions shapes a grid.
+type gridOptions struct {
+	// columns are shown, in this order. Without them, all are but url.
+	columns []string
+	// limit, if set, is the most rows.
+	limit int
+	zone  *time.Location
+	// link may give a cell an address.
+	link func(column string, cell func(string) any) string
+}
+
+func headingOf(c warehouse.Column) string {
+	return capital(strings.ReplaceAll(cmp.Or(c.Label, strings.TrimSuffix(c.Name, "_at")), "_", " "))
+}
+
+// outward keeps an address from the warehouse only if it is a web page's.
+func outward(cell any) string {
+	if address, err := url.Parse(textOf(cell)); err == nil && (address.Scheme == "https" || address.Scheme == "http") {
+		return address.String()
+	}
+	return ""
+}
+
+// linkedColumns are those that lead to GitHub: the first that a row with a url has.
+var linkedColumns = []string{"title", "headline", "tag", "item", "number", "name"}
+
+func gridOf(table *warehouse.Table, options gridOptions) *grid {
+	var positions []int
+	for _, name := range options.columns {
+		if at := table.Index(name); at >= 0 {
+			positions = append(positions, at)
+		}
+	}
+	for at, c := range table.Columns {
+		if options.columns == nil && c.Name != "url" && c.Name != "board_id" {
+			positions = append(positions, at)
+		}
+	}
+	linked := slices.IndexFunc(linkedColumns, func(name string) bool { return slices.Contains(positions, table.Index(name)) })
+	g := &grid{}
+	for _, at := range positions {
+		c := table.Columns[at]
+		g.Heads = append(g.Heads, cell{Text: headingOf(c), Hint: c.Comment, Class: classOf(table, at)})
+	}
+	for _, row := range table.Rows[:min(len(table.Rows), cmp.Or(options.limit, len(table.Rows)))] {
+		cells, read := make([]cell, len(positions)), cellsOf(table, row)
+		for i, at := range positions {
+			name := table.Columns[at].Name
+			cells[i] = wordCell(table, row, at, cmp.Or(options.zone, time.UTC))
+			if cells[i].Class = strings.TrimSpace(cells[i].Class + " " + g.Heads[i].Class); options.link != nil {
+				cells[i].Href = options.link(name, read)
+			}
+			if cells[i].Href == "" && linked >= 0 && name == linkedColumns[linked] {
+				cells[i].Href = outward(read("url"))
+			}
+		}
+		g.Rows = append(g.Rows, cells)
+	}
+	return g
+}
+
+func classOf(table *warehouse.Table, column int) string {
+	c := table.Columns[column]
+	isNumber := slices.ContainsFunc(table.Rows[:min(len(table.Rows), 50)], func(row []any) bool {
+		switch row[column].(type) {
+		case int64, float64:
+			return true
+		}
+		return false
+	})
+	switch {
+	case isNumber || c.Unit != "":
+		return "number"
+	case slices.Contains([]string{"title", "headline", "description", "reason", "remedy", "detail", "note", "blocker_title"}, c.Name):
+		return "prose"
+	}
+	return ""
+}
+
+func wordCell(table *warehouse.Table, row []any, column int, zone *time.Location) cell {
+	switch name := table.Columns[column].Name; value := row[column].(type) {
+	case time.Time:
+		return cell{Text: value.In(zone).Format("2006-01-02 15:04")}
+	case bool:
+		return cell{Text: map[bool]string{true: "yes", false: "no"}[value]}
+	case []any:
+		tags := make([]string, len(value))
+		for i, entry := range value {
+			if tags[i] = termtext.Line(fmt.Sprint(entry)); name == "reasons" {
+				tags[i] = strings.ReplaceAll(tags[i], "_", " ")
+			}
+		}
+		return cell{Tags: tags}
+	case string:
+		switch name {
+		case "grade", "outcome", "result":
+			return cell{Text: value, Class: "grade " + value}
+		case "oid":
+			return cell{Text: value[:min(len(value), 9)]}
+		}
+	case int64:
+		if name == "number" {
+			return cell{Text: fmt.Sprint("#", value)}
+		}
+	}
+	return cell{Text: render.Worded(table, row, column)}
+}
+
+// listing is a block that shows a table's first rows, and offers all as CSV.
+func listing(title string, span int, table *warehouse.Table, options gridOptions) *block {
+	b := &block{Title: title, Span: span, download: offering(table)}
+	if len(table.Rows) == 0 {
+		b.Note, b.download = "None.", nil
+		return b
+	}
+	if b.Table = gridOf(table, options); len(b.Table.Rows) < len(table.Rows) {
+		b.Note = fmt.Sprintf("The first %d of %s. The CSV has them all.", len(b.Table.Rows), termtext.Number(len(table.Rows)))
+	}
+	return b
+}
+
+func (b *block) defined(name, meaning string) *block {
+	b.Definitions = append(b.Definitions, defining(name, meaning)...)
+	return b
+}
+
+// zone is the visitor's time zone, which a report has checked by the time that it is needed.
+func (v *view) zone() *time.Location {
+	if zone, err := time.LoadLocation(v.query.Get("tz")); err == nil {
+		return zone
+	}
+	return time.UTC
+}

@@ -1,0 +1,78 @@
+package web
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+const nobodyAsked = "nobody asked"
+
+var attentionColumns = []string{"repository", "number", "title", "author", "size", "age_days", "idle_days", "waiting_for", "reasons", "priority"}
+
+func entriesOf(cell any, none string) (entries []string) {
+	list, _ := cell.([]any)
+	for _, entry := range list {
+		entries = append(entries, textOf(entry))
+	}
+	if len(entries) == 0 {
+		return []string{none}
+	}
+	return entries
+}
+
+func attentionPage(v *view) error {
+	answers, err := v.run(ask{report: "attention", query: v.filters()})
+	if err != nil {
+		return err
+	}
+	all := answers[0].table()
+	shown, title := all, "Pull requests"
+	for _, by := range []struct{ column, parameter, title, meaning string }{
+		{"reasons", "reason", "By reason", v.reasonsMeaning()},
+		{"waiting_for", "waiting", "By who is being waited for", "The reviewers and teams asked; else the author, unless nobody has reviewed or been asked"},
+	} {
+		counts := map[string]int{}
+		for _, row := range all.Rows {
+			for _, entry := range entriesOf(row[all.Index(by.column)], nobodyAsked) {
+				counts[entry]++
+			}
+		}
+		var entries []ranked
+		table := render.NewTable(by.parameter, "pull_requests")
+		for _, name := range slices.Sorted(maps.Keys(counts)) {
+			href := v.site.href(v.page.path, with(pick(v.query, sharedFilters...), by.parameter, name))
+			entries = append(entries, ranked{name: strings.ReplaceAll(name, "_", " "), href: href, value: float64(counts[name])})
+			table.Rows = append(table.Rows, []any{name, counts[name]})
+		}
+		v.add(ranking(by.title, half, warehouse.Count, largestFirst(entries), table).defined(by.parameter, by.meaning))
+
+		if chosen := v.query.Get(by.parameter); chosen != "" {
+			shown = where(shown, func(cell func(string) any) bool {
+				return slices.Contains(entriesOf(cell(by.column), nobodyAsked), chosen)
+			})
+			title += fmt.Sprintf(", %s: %s", headingOf(warehouse.Column{Name: by.column}), strings.ReplaceAll(chosen, "_", " "))
+		}
+	}
+	list := listing(fmt.Sprintf("%s (%d)", title, len(shown.Rows)), full, shown, gridOptions{columns: attentionColumns, limit: rowsPerPage}).
+		defined("Age, idle", "Whole days since it was opened, and since its last update").
+		defined("Priority", "Age + 1.5 × idle, plus 12 if unreviewed, 10 if stale and 6 if changes are requested")
+	if shown == all {
+		v.add(list)
+		return nil
+	}
+	list.More = []link{{Text: "Show all", Href: v.site.href(v.page.path, pick(v.query, sharedFilters...))}}
+	v.Blocks = append([]*block{list}, v.Blocks...)
+	return nil
+}
+
+func (v *view) reasonsMeaning() string {
+	limits := v.site.Project().Attention
+	return fmt.Sprintf("Changes requested: GitHub's review decision. Unreviewed: %d or more days old, with no review by another human. "+
+		"Stale: idle %d or more days. Aging: %d or more days old. Draft stale: a draft %d or more days old",
+		limits.UnreviewedDays, limits.StaleDays, limits.AgingDays, limits.DraftStaleDays)
+}

@@ -1,0 +1,149 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/web/chart"
+)
+
+const (
+	// usualFlowDays is the span of the cumulative flow if no range is chosen.
+	usualFlowDays = "90d"
+	shownCards    = 8
+)
+
+func boardsPage(v *view) error {
+	// Which boards there are decides what to ask.
+	if _, err := v.run(ask{report: "releases", query: with(nil, "from", "1d")}); err != nil {
+		return err
+	}
+	if len(v.Choices.Boards) == 0 {
+		v.add(&block{Title: "No boards", Span: full, Note: "No Projects board is stored. A sync needs the scope: `gh auth refresh -s read:project`."})
+		return nil
+	}
+	chosen, day := cmp.Or(v.query.Get("board"), v.Choices.Boards[0].Path), v.query.Get("day")
+	v.Form = &form{Kept: v.query}
+	boards := field{Name: "board", Label: "Board", Value: chosen}
+	for _, b := range v.Choices.Boards {
+		boards.Options = append(boards.Options, option{b.Path, b.Title})
+	}
+	v.Form.add(boards)
+	v.Form.add(field{Name: "day", Label: "As it stood at the end of", Value: day, Type: "date"})
+
+	filters := v.filters()
+	if day != "" {
+		date, err := time.ParseInLocation(time.DateOnly, day, v.zone())
+		if err != nil {
+			return badRequestf("the day is %.40q: use a date such as 2026-03-05", day)
+		}
+		if end := date.AddDate(0, 0, 1).Add(-time.Second); end.Before(v.now()) {
+			filters = with(filters, "as-of", end.UTC().Format(time.RFC3339))
+		}
+	}
+	onBoard := with(filters, "board", chosen)
+	answers, err := v.run(
+		ask{report: "board", query: with(onBoard, "by", "", "from", cmp.Or(filters.Get("from"), usualFlowDays))},
+		ask{report: "links", query: pick(filters, "team", "repo", "tz", "as-of")},
+		ask{report: "tasks", query: onBoard, measures: []string{"median_pickup_hours", "median_dev_hours"}},
+	)
+	if err != nil {
+		return err
+	}
+	board := answers[0]
+	blocked := listing("Blocked work", full, answers[1].section("blocked"), gridOptions{
+		columns: []string{"item", "title", "blocked_by", "blocker_title", "blocked_days"}, limit: 25,
+		link: func(column string, cell func(string) any) string {
+			if column == "blocked_by" {
+				return outward(cell("blocker_url"))
+			}
+			return ""
+		},
+	})
+	v.add(
+		cumulativeFlow(board),
+		timeInColumn(board),
+		answers[2].timeChart("Pickup and work, by the issue's close", half, chart.Lines, "median_pickup_hours", "median_dev_hours"),
+		lanes(board, v.zone()),
+		listing("Ageing work", full, board.section("wip"), gridOptions{columns: []string{"status", "item", "title", "since", "age_days"}, limit: 25, zone: v.zone()}).
+			defined("Age", "Time since the card entered its column, for the columns that count as in progress"),
+		blocked.defined("Blocked", "Open issues that another issue blocks, on any board or none, and for how long"),
+	)
+	return nil
+}
+
+func cumulativeFlow(board answer) *block {
+	table := board.section("flow")
+	data := chart.Data{Kind: chart.Stacked, Unit: warehouse.Count}
+	var days []time.Time
+	// The table has the latest day first and a day's columns in order, so going back puts the last column at the bottom.
+	for _, row := range slices.Backward(table.Rows[:min(len(table.Rows), maxSteps*max(1, len(board.section("columns").Rows)))]) {
+		cell := cellsOf(table, row)
+		day, status := time.Time(cell("day").(warehouse.Date)), textOf(cell("status"))
+		if len(days) == 0 || !days[len(days)-1].Equal(day) {
+			days, data.Steps = append(days, day), append(data.Steps, stepOf("day", day))
+		}
+		at := slices.IndexFunc(data.Series, func(s chart.Series) bool { return s.Name == status })
+		if at < 0 {
+			at, data.Series = len(data.Series), append(data.Series, chart.Series{Name: status, Points: make([]chart.Point, len(days)-1)})
+		}
+		end := time.Date(day.Year(), day.Month(), day.Day()+1, 0, 0, -1, 0, board.Range.Start.Location())
+		query := with(board.query, "status", status, "from", "", "to", "")
+		if now := cmp.Or(board.site.AsOf, board.site.Now()); end.Before(now) {
+			query = with(query, "as-of", end.UTC().Format(time.RFC3339))
+		} else {
+			data.Steps[len(days)-1].IsIncomplete = true
+		}
+		point := chart.Point{Href: board.rowsHref("cards", query)}
+		point.Value, point.HasValue = report.Number(cell("cards"))
+		data.Series[at].Points = append(data.Series[at].Points, point)
+	}
+	b := drawing("Cumulative flow", full, data, only(table, "day", "status", "cards"))
+	return b.defined("Cards", "Cards in each column at the end of each day, archived ones included")
+}
+
+func timeInColumn(board answer) *block {
+	table := where(board.section("columns"), func(cell func(string) any) bool { return cell("median_days") != nil })
+	data := chart.Data{Kind: chart.Bars, Unit: warehouse.Days, Series: []chart.Series{{Name: "median"}, {Name: "p90"}}}
+	for _, row := range table.Rows {
+		cell := cellsOf(table, row)
+		status := textOf(cell("status"))
+		data.Steps = append(data.Steps, chart.Step{Label: status, Name: status})
+		for i, column := range []string{"median_days", "p90_days"} {
+			point := chart.Point{Href: board.rowsHref("stays", with(board.query, "status", status))}
+			point.Value, point.HasValue = report.Number(cell(column))
+			data.Series[i].Points = append(data.Series[i].Points, point)
+		}
+	}
+	return drawing("Time in column", half, data, only(table, "status", "stays", "median_days", "p90_days")).
+		defined("Median, p90", "Length of the stays in a column that ended in the range")
+}
+
+// lanes draws the board itself: its columns side by side, each with its latest cards.
+func lanes(board answer, zone *time.Location) *block {
+	cards := board.section("cards")
+	b := &block{Title: "The board", Span: full, download: offering(cards)}
+	for _, row := range board.section("columns").Rows {
+		status := cellsOf(board.section("columns"), row)("status")
+		own := where(cards, func(cell func(string) any) bool { return cell("status") == status })
+		lane := lane{Title: fmt.Sprintf("%s (%d)", cmp.Or(textOf(status), "No status"), len(own.Rows))}
+		slices.Reverse(own.Rows)
+		lane.Cards = gridOf(own, gridOptions{columns: []string{"title", "item", "age_days"}, limit: shownCards, zone: zone}).Rows
+		if len(own.Rows) > shownCards && status != nil {
+			lane.More = link{Text: fmt.Sprintf("%d more", len(own.Rows)-shownCards), Href: board.rowsHref("cards", with(board.query, "status", textOf(status), "from", "", "to", ""))}
+		}
+		b.Lanes = append(b.Lanes, lane)
+	}
+	return b.defined("Cards", "Each column's cards that are not archived, the latest to arrive first, with their time in it")
+}
+
+// lane is one column of a board.
+type lane struct {
+	Title string
+	Cards [][]cell
+	More  link
+}

@@ -1,0 +1,142 @@
+package web
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/check"
+	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/web/chart"
+)
+
+func dataPage(v *view) error {
+	if _, err := v.run(ask{report: "releases", query: with(nil, "from", "1d")}); err != nil {
+		return err
+	}
+	v.Notices = nil // the page itself says all of that
+	sections, err := report.Status(v.ctx, v.site.Warehouse, report.StatusOptions{Now: v.site.Now(), Complete: true})
+	if err != nil {
+		return err
+	}
+	status := answer{Result: &report.Result{Sections: sections}}
+	coverage, gaps, runs := status.section("coverage"), status.section("gaps"), status.section("runs")
+	if v.site.PublicOnly {
+		isPublic := func(column string) func(func(string) any) bool {
+			return func(cell func(string) any) bool {
+				name, _, _ := strings.Cut(textOf(cell(column)), "#")
+				return slices.Contains(v.Choices.Repositories, name)
+			}
+		}
+		coverage, gaps = where(coverage, isPublic("repository")), where(gaps, isPublic("subject"))
+	}
+	runs = only(runs, "started_at", "command", "outcome", "new", "changed", "deleted", "gaps", "requests", "points", "quota_remaining", "quota_limit", "quota_reset_at")
+	checks, failing, err := v.checks()
+	if err != nil {
+		return err
+	}
+	v.add(
+		&block{Span: full, Tiles: v.dataTiles(coverage, gaps, runs, failing)},
+		listing("Gaps", full, gaps, gridOptions{columns: []string{"subject", "stream", "reason", "remedy", "noticed_at"}, limit: 50}).
+			defined("Gap", "Something that GitHub would not give"),
+		costChart(runs),
+		listing("Runs", full-third, runs, gridOptions{columns: []string{"started_at", "command", "outcome", "new", "changed", "deleted", "requests", "points"}, limit: 8}),
+		coverageBlock(coverage),
+		checks,
+	)
+	return nil
+}
+
+func (v *view) dataTiles(coverage, gaps, runs *warehouse.Table, failing int) []tile {
+	grade := func(isFine bool) string { return map[bool]string{true: "ok", false: "warn"}[isFine] }
+	freshness := tile{Title: "Age of the data", Value: render.NoValue, Note: "no sync has finished"}
+	var stalest time.Time
+	for _, row := range coverage.Rows {
+		cell := cellsOf(coverage, row)
+		if to, ok := cell("covered_to").(time.Time); ok && cell("gone_at") == nil && (stalest.IsZero() || to.Before(stalest)) {
+			stalest = to
+		}
+	}
+	if age := v.site.Now().Sub(stalest); !stalest.IsZero() {
+		freshness.Value, freshness.Note, freshness.Grade = render.Figure(warehouse.Hours, max(0, age.Hours())), "of the stalest stream", grade(age < report.OldAfter)
+	}
+	quota := tile{Title: "Quota", Value: render.NoValue, Note: "GitHub has stated no limit"}
+	for _, row := range slices.Backward(runs.Rows) {
+		cell := cellsOf(runs, row)
+		if limit, ok := cell("quota_limit").(int64); ok {
+			left, _ := cell("quota_remaining").(int64)
+			quota.Value, quota.Grade = termtext.Number(int(left)), grade(5*left > limit)
+			quota.Note = "of " + termtext.Number(int(limit)) + " points left after the last sync"
+		}
+	}
+	return []tile{
+		freshness,
+		{Title: "Gaps", Value: termtext.Number(len(gaps.Rows)), Note: "things GitHub would not give", Grade: grade(len(gaps.Rows) == 0)},
+		{Title: "Checks", Value: termtext.Number(failing), Note: "with findings", Grade: grade(failing == 0)},
+		quota,
+	}
+}
+
+func (v *view) checks() (b *block, failing int, err error) {
+	const examples = 3
+	results, err := check.Run(v.ctx, v.site.Warehouse.Under(warehouse.Settings{Project: v.site.Project()}), nil, examples)
+	table := render.NewTable("title", "result", "findings", "detail", "remedy")
+	table.Columns[0].Label = "check"
+	for _, result := range results {
+		var subjects []string
+		for _, finding := range result.Findings {
+			subjects = append(subjects, finding.Subject)
+		}
+		row := []any{result.Title, string(result.Status()), int64(result.Count), "", ""}
+		if result.Count > 0 {
+			if failing, row[4] = failing+1, result.Remedy; !v.site.PublicOnly {
+				row[3] = strings.Join(subjects, ", ")
+			}
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	return listing("Checks", full, table, gridOptions{}), failing, err
+}
+
+func costChart(runs *warehouse.Table) *block {
+	data := chart.Data{Kind: chart.Bars, Unit: warehouse.Count, Series: []chart.Series{{Name: "points"}}}
+	for _, row := range slices.Backward(runs.Rows) {
+		cell := cellsOf(runs, row)
+		started, _ := cell("started_at").(time.Time)
+		data.Steps = append(data.Steps, chart.Step{Label: started.Format("15:04"), Name: started.Format("2 Jan 15:04"), IsIncomplete: cell("outcome") != "complete"})
+		point := chart.Point{Href: "#runs"}
+		point.Value, point.HasValue = report.Number(cell("points"))
+		data.Series[0].Points = append(data.Series[0].Points, point)
+	}
+	return drawing("Cost of each run", third, data, only(runs, "started_at", "requests", "points")).defined("Points", "GraphQL points spent, of the hourly quota")
+}
+
+// coverageBlock has a row for each repository and a column for each stream.
+func coverageBlock(coverage *warehouse.Table) *block {
+	wide := render.NewTable("repository")
+	for _, row := range coverage.Rows {
+		if stream := textOf(cellsOf(coverage, row)("stream")); stream != "" && wide.Index(stream) < 0 {
+			wide.Columns = append(wide.Columns, warehouse.Column{Name: stream})
+		}
+	}
+	for _, row := range coverage.Rows {
+		cell := cellsOf(coverage, row)
+		if len(wide.Rows) == 0 || wide.Rows[len(wide.Rows)-1][0] != cell("repository") {
+			wide.Rows = append(wide.Rows, append([]any{cell("repository")}, make([]any, len(wide.Columns)-1)...))
+		}
+		if to, ok := cell("covered_to").(time.Time); ok {
+			from := "all"
+			if start, ok := cell("covered_from").(time.Time); ok {
+				from = start.Format(time.DateOnly)
+			}
+			wide.Rows[len(wide.Rows)-1][wide.Index(textOf(cell("stream")))] = fmt.Sprintf("%s → %s", from, to.Format("2 Jan 15:04"))
+		}
+	}
+	b := listing("Coverage", full, wide, gridOptions{limit: 50}).defined("Coverage", "From when to when, in UTC, each stream of each repository is complete")
+	b.download = offering(coverage)
+	return b
+}

@@ -1,0 +1,35 @@
+package web
+
+import "github.com/hubtally/hubtally/internal/web/chart"
+
+const slowestShown = 10
+
+func flowPage(v *view) error {
+	filters := v.filters()
+	stages := []string{"median_coding_hours", "median_draft_hours", "median_first_review_hours", "median_review_hours"}
+	slowest := with(filters, "rows", "median_merge_hours", "largest", "true", "by", "")
+	answers, err := v.run(
+		ask{report: "flow", query: filters, measures: append([]string{"p90_first_review_hours", "median_merge_hours", "p90_merge_hours", "review_coverage"}, stages...)},
+		ask{report: "throughput", query: filters, measures: []string{"opened", "merged", "median_additions", "median_deletions"}},
+		ask{report: "flow", query: slowest, limit: slowestShown},
+	)
+	if err != nil {
+		return err
+	}
+	flow, throughput := answers[0], answers[1]
+	longest := listing("Slowest pull requests", full, answers[2].table(), gridOptions{
+		columns: []string{"repository", "number", "title", "author", "merged_at", "draft_hours", "first_review_hours", "review_hours", "merge_hours"}, zone: v.zone(),
+	})
+	longest.defined("Merge", "Time from creation to the merge").More = []link{{Text: "All, the slowest first", Href: flow.rowsHref("median_merge_hours", slowest)}}
+	v.add(
+		flow.timeChart("Stages", full, chart.Stacked, stages...).
+			defined("Height", "Each stage is its own median, so a bar need not equal the median time to merge"),
+		flow.timeChart("Spread of the wait for a first review", half, chart.Lines, "median_first_review_hours", "p90_first_review_hours"),
+		flow.timeChart("Spread of the time to merge", half, chart.Lines, "median_merge_hours", "p90_merge_hours"),
+		throughput.timeChart("Throughput", third, chart.Bars, "opened", "merged"),
+		throughput.timeChart("Size, in lines", third, chart.Lines, "median_additions", "median_deletions"),
+		flow.timeChart("Review coverage", third, chart.Bars, "review_coverage"),
+		longest,
+	)
+	return nil
+}

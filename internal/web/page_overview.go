@@ -1,0 +1,91 @@
+package web
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/web/chart"
+)
+
+// sparkWeeks is the span of a headline's sparkline.
+const sparkWeeks = 12
+
+func overviewPage(v *view) error {
+	filters := v.filters()
+	thisWeek := report.PeriodAt("week", v.now())
+	weekly := with(filters, "from", thisWeek.Start.AddDate(0, 0, 7*(1-sparkWeeks)).Format("2006-01-02"), "by", "week")
+	asks := []ask{{query: filters}}
+	for _, h := range report.Headlines() {
+		if last := &asks[len(asks)-1]; last.report == h.Report.Name {
+			last.measures = append(last.measures, h.Measure.Name)
+		} else {
+			asks = append(asks, ask{report: h.Report.Name, query: weekly, measures: []string{h.Measure.Name}})
+		}
+	}
+	answers, err := v.run(asks...)
+	if err != nil {
+		return err
+	}
+	overview := answers[0]
+	recent := during(filters, overview.Range)
+
+	headlines := &block{Span: full, download: offering(overview.section("recent"))}
+	for i, h := range report.Headlines() {
+		weeks := answers[slices.IndexFunc(answers, func(a answer) bool { return a.Report == h.Report })]
+		table := overview.section("recent")
+		word := func(column string) string { return render.Worded(table, table.Rows[i], table.Index(column)) }
+		one := tile{
+			Title: h.Title, Value: word("value"), Note: "was " + word("previous"), Href: weeks.rowsHref(h.Measure.Name, recent),
+			Spark: chart.Lay(weeks.overTime(chart.Spark, h.Measure.Name)),
+		}
+		if change, ok := report.Number(cellsOf(table, table.Rows[i])("change")); ok {
+			one.Change = map[bool]string{true: "▲ ", false: "▼ "}[change >= 0] + strings.TrimLeft(word("change"), "+-")
+		}
+		headlines.Tiles = append(headlines.Tiles, one)
+		headlines.defined(h.Title, h.Measure.Comment)
+	}
+	headlines.defined("Small bars", "The last 12 weeks. The running week is paler")
+
+	var busiest []ranked
+	for _, row := range overview.section("repositories").Rows {
+		name, merged := textOf(row[0]), float64(row[1].(int64))
+		busiest = append(busiest, ranked{name, v.profileHref("repository", name), answers[1].rowsHref("merged", with(recent, "repo", name)), merged})
+	}
+	urgent := listing("Most in need of attention", full, overview.section("attention"), gridOptions{columns: attentionColumns})
+	urgent.More = []link{{Text: "All that need attention", Href: v.site.href("/attention", pick(v.query, sharedFilters...))}}
+	v.add(
+		headlines,
+		v.signalsBlock(overview),
+		ranking("Busiest repositories", third, warehouse.Count, busiest, overview.section("repositories")).
+			defined("merged", "Pull requests merged in the last 30 days"),
+		urgent,
+	)
+	return nil
+}
+
+func (v *view) signalsBlock(overview answer) *block {
+	table := overview.section("signals")
+	b := listing("Signals", full-third, table, gridOptions{
+		columns: []string{"signal", "grade", "value", "previous", "trend", "note"},
+		link: func(column string, cell func(string) any) string {
+			if column != "signal" {
+				return ""
+			}
+			source := report.SignalSource(textOf(cell("signal")))
+			if source.Rows == "" && source.Per == "" {
+				return v.site.href("/attention", with(v.filters(), "reason", source.Reasons[0]))
+			}
+			return v.site.href(rowsPath, with(during(v.filters(), overview.Range), "report", source.Report, "rows", source.Rows, "per", source.Per))
+		},
+	})
+	for i, row := range table.Rows {
+		source := report.SignalSource(textOf(row[0]))
+		word := func(column string) string { return render.Worded(table, row, table.Index(column)) }
+		b.Table.Rows[i][0].Text = source.Title
+		b.defined(source.Title, source.Meaning+". Warn at "+word("warn")+", bad at "+word("bad"))
+	}
+	return b
+}

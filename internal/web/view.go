@@ -1,0 +1,237 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/web/chart"
+)
+
+// view is a page as built for one query. Once built, it does not change.
+type view struct {
+	ctx   context.Context
+	site  *Site
+	page  *page
+	query url.Values
+
+	Title, Summary string
+	Notices        []string
+	// Problem says why there is nothing to show.
+	Problem string
+	// IsEmpty is set if the warehouse has nothing for this page yet.
+	IsEmpty bool
+	Choices report.Choices
+	// Form is the page's own controls, below the filter bar.
+	Form   *form
+	Blocks []*block
+}
+
+// block is one card on a page. It has one of the kinds of content.
+type block struct {
+	Title, Note string
+	// Span is its width in sixths of the page.
+	Span        int
+	Definitions []warehouse.Column
+	CSV         string
+	More        []link
+
+	Tiles []tile
+	Chart *chart.Chart
+	Ranks []rank
+	Table *grid
+	Lanes []lane
+	// Figures has a chart's numbers, for those who cannot see it or want them exact.
+	Figures *grid
+	// Admin is the settings forms, which only a server shows.
+	Admin *adminForms
+
+	download func(context.Context) (*warehouse.Table, error)
+}
+
+// The widths of a block.
+const (
+	third = 2
+	half  = 3
+	full  = 6
+)
+
+type link struct {
+	Text, Href string
+	IsCurrent  bool
+}
+
+// tile is one headline figure.
+type tile struct {
+	Title, Value, Href string
+	Change, Note       string
+	// Grade colours it: ok, warn or bad.
+	Grade string
+	Spark *chart.Chart
+}
+
+// rank is one horizontal bar.
+type rank struct {
+	Name, NameHref, Value, Href string
+	Width                       float64
+}
+
+// form is a row of controls that submits to the page itself.
+type form struct {
+	Fields []field
+	Kept   url.Values
+}
+
+// field is an input, or a select if it has options.
+type field struct {
+	Name, Label, Value, Hint, Type string
+	Options                        []option
+	// Suggestions are offered, and anything else may be typed.
+	Suggestions []string
+}
+
+type option struct{ Value, Text string }
+
+func optionsOf(none string, values ...string) (options []option) {
+	if none != "" {
+		options = append(options, option{"", none})
+	}
+	for _, value := range values {
+		options = append(options, option{value, value})
+	}
+	return options
+}
+
+func (s *Site) newView(ctx context.Context, p *page, query url.Values) *view {
+	return &view{ctx: ctx, site: s, page: p, query: query, Title: p.title, Summary: p.summary}
+}
+
+var errNothingSynced = errors.New("no repository is stored")
+
+func (s *Site) build(ctx context.Context, p *page, query url.Values) (*view, error) {
+	v := s.newView(ctx, p, query)
+	err := p.build(v)
+	if errors.Is(err, warehouse.ErrMissing) || errors.Is(err, errNothingSynced) {
+		v = s.newView(ctx, p, query)
+		v.IsEmpty, err = true, nil
+	}
+	for at, b := range v.Blocks {
+		if b.download != nil && s.isStatic {
+			b.CSV = v.csvName(at)
+		} else if b.download != nil {
+			b.CSV = s.href(p.path, with(query, "csv", strconv.Itoa(at)))
+		}
+	}
+	return v, err
+}
+
+func (v *view) csvName(block int) string {
+	return fmt.Sprintf("%s-%d.csv", fileName(v.page.path), block+1)
+}
+
+// filters is the filter bar's values that apply to this page.
+func (v *view) filters() url.Values { return pick(v.query, v.page.filters...) }
+
+// ask names a report and its options, as a URL would give them.
+type ask struct {
+	report string
+	query  url.Values
+	// measures narrows the report to those that the page draws.
+	measures []string
+	limit    int
+	offset   int
+}
+
+// answer is a report's result, with the options that lead back to its rows.
+type answer struct {
+	*report.Result
+	query url.Values
+	site  *Site
+}
+
+func (a answer) table() *warehouse.Table { return a.Sections[0].Table }
+
+func (a answer) section(name string) *warehouse.Table {
+	return a.Sections[slices.IndexFunc(a.Sections, func(s report.Section) bool { return s.Name == name })].Table
+}
+
+// run answers a page's questions from one snapshot.
+func (v *view) run(asks ...ask) ([]answer, error) {
+	requests := make([]report.Request, len(asks))
+	for i, one := range asks {
+		request, err := v.site.request(one.report, one.query)
+		if err != nil {
+			return nil, err
+		}
+		request.Measures, request.Limit, request.Offset, request.WantsChoices = one.measures, one.limit, one.offset, i == 0
+		requests[i] = request
+	}
+	results, err := report.RunAll(v.ctx, v.site.Warehouse, requests...)
+	if err != nil {
+		return nil, err
+	}
+	if v.Choices = results[0].Choices; len(v.Choices.Repositories) == 0 && !v.page.standsAlone {
+		return nil, errNothingSynced
+	}
+	answers := make([]answer, len(results))
+	for i, result := range results {
+		answers[i] = answer{result, asks[i].query, v.site}
+		if result.Notice != "" && len(v.Notices) == 0 {
+			v.Notices = append(v.Notices, result.Notice)
+		}
+	}
+	return answers, nil
+}
+
+func (v *view) add(blocks ...*block) { v.Blocks = append(v.Blocks, blocks...) }
+
+func offering(table *warehouse.Table) func(context.Context) (*warehouse.Table, error) {
+	return func(context.Context) (*warehouse.Table, error) { return table, nil }
+}
+
+// defining describes a block that no measure declares.
+func defining(name, meaning string) []warehouse.Column {
+	return []warehouse.Column{{Name: name, Label: name, Comment: meaning}}
+}
+
+// cellsOf gives a function that reads a row's cell by its column's name.
+func cellsOf(table *warehouse.Table, row []any) func(name string) any {
+	return func(name string) any {
+		if at := table.Index(name); at >= 0 {
+			return row[at]
+		}
+		return nil
+	}
+}
+
+func textOf(cell any) string {
+	text, _ := cell.(string)
+	return text
+}
+
+// only returns the table with just the named columns that it has.
+func only(table *warehouse.Table, names ...string) *warehouse.Table {
+	var positions []int
+	for _, name := range names {
+		if at := table.Index(name); at >= 0 {
+			positions = append(positions, at)
+		}
+	}
+	return table.Pick(positions...)
+}
+
+// where returns the table with just the rows that pass.
+func where(table *warehouse.Table, passes func(cell func(string) any) bool) *warehouse.Table {
+	rows := slices.DeleteFunc(slices.Clone(table.Rows), func(row []any) bool { return !passes(cellsOf(table, row)) })
+	return &warehouse.Table{Columns: table.Columns, Rows: rows}
+}
+
+// now is the present of the page's reports, in the visitor's time zone.
+func (v *view) now() time.Time { return cmp.Or(v.site.AsOf, v.site.Now()).In(v.zone()) }
