@@ -19,6 +19,12 @@ func newLedgerShowCommand(a *app, options *ledger.Options) *cobra.Command {
 		Short: "Print the ledger's ranking, or one person's weeks",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
+			if err := refuseEmptyFlags(command); err != nil {
+				return err
+			}
+			if options.Org != "" && !members {
+				a.warnf("--org only chooses whose --members to add: the files do not say where a contribution was made")
+			}
 			folder, err := ledger.Read(options.Dir)
 			if err != nil {
 				return err

@@ -72,7 +72,7 @@ func decodeSheet(text string) (Sheet, error) {
 	sheet := Sheet{}
 	for decoder.More() {
 		key, err := decoder.Token()
-		var c Counts
+		c := Counts{-1, -1, -1, -1} // so that a count which is absent or null does not pass as 0
 		if err == nil {
 			err = decoder.Decode(&c)
 		}
@@ -84,7 +84,7 @@ func decodeSheet(text string) (Sheet, error) {
 		case isRepeated:
 			return nil, fmt.Errorf("it has %.60q twice", login)
 		case min(c.MergedPRs, c.Issues, c.Reviews) < 0 || c.Total != c.MergedPRs+c.Issues+c.Reviews:
-			return nil, fmt.Errorf("the counts of %.60q do not add up to its total", login)
+			return nil, fmt.Errorf("the counts of %.60q are missing or do not add up to its total", login)
 		}
 		sheet[login] = c
 	}

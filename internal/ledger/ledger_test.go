@@ -1,0 +1,97 @@
+package ledger
+
+import (
+	"maps"
+	"strings"
+	"testing"
+	"time"
+)
+
+func at(t *testing.T, text string) time.Time {
+	t.Helper()
+	moment, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return moment
+}
+
+func TestWeekBoundariesAndNames(t *testing.T) {
+	for moment, want := range map[string]string{
+		"2024-12-29T23:59:59Z": "2024-W52", "2024-12-30T00:00:00Z": "2025-W01", "2024-12-30T00:30:00+01:00": "2024-W52",
+		"2027-01-01T00:00:00Z": "2026-W53", "2027-01-04T00:00:00Z": "2027-W01",
+	} {
+		week := WeekOf(at(t, moment))
+		if read, ok := weekOfFile(want + ".json"); week.String() != want || !ok || read != week {
+			t.Errorf("%s is in %s and the file is read as %s, want %s", moment, week, read, want)
+		}
+	}
+	for _, name := range []string{"2025-W53.json", "2025-W00.json", "2025-W1.json", "2025-W01.json.bak", "notes.json"} {
+		if _, ok := weekOfFile(name); ok {
+			t.Errorf("%s passes for a week", name)
+		}
+	}
+	if weeks := ring(at(t, "2027-01-01T00:00:00Z"), DefaultWeeks); weeks[0].String() != "2026-W02" || weeks[51].String() != "2026-W53" {
+		t.Errorf("the ring is %v", weeks)
+	}
+}
+
+func TestCoverage(t *testing.T) {
+	week := WeekOf(at(t, "2026-03-02T00:00:00Z"))
+	start, end, inside := week.Start, week.End(), week.Start.Add(time.Hour)
+	for name, c := range map[string]struct {
+		source source
+		now    time.Time
+		want   bool
+	}{
+		"exactly":                {source{from: start, to: end}, end, true},
+		"all history":            {source{to: end}, end, true},
+		"starts a second late":   {source{from: start.Add(time.Second), to: end}, end, false},
+		"ends a second early":    {source{to: end.Add(-time.Second)}, end, false},
+		"running, synced in it":  {source{to: inside}, inside, true},
+		"running, synced before": {source{to: start.Add(-time.Second)}, inside, false},
+		"something is unread":    {source{to: end, unread: "acme/app#1"}, end, false},
+	} {
+		if got := c.source.covers(week, c.now); got != c.want {
+			t.Errorf("%s: got %t", name, got)
+		}
+	}
+}
+
+const clean = `{
+  "Wren": {
+    "merged_prs": 0,
+    "issues": 1,
+    "reviews": 0,
+    "total": 1
+  },
+  "otter": {
+    "merged_prs": 2,
+    "issues": 0,
+    "reviews": 3,
+    "total": 5
+  }
+}
+`
+
+func TestExactBytes(t *testing.T) {
+	sheet := Sheet{"otter": {2, 0, 3, 5}, "Wren": {0, 1, 0, 1}}
+	if got := string(sheet.encode()) + string(Sheet{}.encode()); got != clean+"{}\n" {
+		t.Errorf("got %s", got)
+	}
+	if read, err := decodeSheet(clean); err != nil || !maps.Equal(read, sheet) {
+		t.Errorf("read %v, %v", read, err)
+	}
+}
+
+func TestCorruptFilesAreRefused(t *testing.T) {
+	for _, text := range []string{
+		"", "[]", "null", clean[:len(clean)-2], clean + "{}", "<<<<<<< HEAD\n" + clean, `{"otter": null}`, `{"otter": {"issues": 1, "total": 1}}`,
+		strings.Replace(clean, "Wren", "otter", 1), strings.Replace(clean, "5", "6", 1), strings.Replace(clean, "5", `"5"`, 1),
+		strings.Replace(clean, "issues", "bugs", 1), `{"otter": {"merged_prs": -1, "issues": 1, "reviews": 0, "total": 0}}`,
+	} {
+		if _, err := decodeSheet(text); err == nil {
+			t.Errorf("%q passes", text)
+		}
+	}
+}
