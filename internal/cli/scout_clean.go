@@ -29,8 +29,14 @@ func newCleanCommand(a *app) *cobra.Command {
 		Example: "  hubtally scout clean --archived --score-below 20\n  hubtally scout clean --archived --score-below 20 --execute",
 		Args:    cobra.NoArgs,
 		RunE: a.offline(func(command *cobra.Command, _ []string) (err error) {
-			if cleaning.Before, err = report.ParseAsOf(before); err != nil {
+			if cleaning.Before, err = report.ParseAsOf(before); err != nil || (before != "" && cleaning.Before.IsZero()) {
 				return usagef("--before is %.40q: use a date such as 2026-03-01 or a time such as 2026-03-01T12:00:00Z", before)
+			}
+			// In search, =false leaves those out. Ignoring it here would delete what the user meant to keep.
+			for name, isSet := range map[string]bool{"archived": cleaning.Archived, "forks": cleaning.Forks} {
+				if command.Flags().Changed(name) && !isSet {
+					return usagef("--%s=false would spare nothing: clean has no such filter, so leave it out", name)
+				}
 			}
 			if command.Flags().Changed("score-below") {
 				cleaning.ScoreBelow = &scoreBelow

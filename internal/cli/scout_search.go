@@ -141,6 +141,8 @@ func (a *app) listRepositories(ctx context.Context, filter catalog.Filter) error
 	for name, short := range map[string]string{"primary_language": "language", "age_tier": "age", "maturity_tier": "maturity"} {
 		table.Columns[table.Index(name)].Name = short
 	}
-	table.Columns[table.Index("description")].Detail = 1
+	for rank, name := range []string{"age", "maturity", "description"} {
+		table.Columns[table.Index(name)].Detail = rank + 1
+	}
 	return a.print(a.roundedForPeople(table))
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
-const statsBarWidth = 24
+const statsBarWidth = 16
 
 func newScoutStatsCommand(a *app) *cobra.Command {
 	var filter catalog.Filter

@@ -128,7 +128,11 @@ func (c *conditions) addRange(field, text string) error {
 	if column == "" {
 		return badInput("%.40q takes no range: %s", field, suggest.Hint(field, Sorts()[1:]))
 	}
-	for _, b := range boundsOf(strings.TrimSpace(text)) {
+	bounds := boundsOf(strings.TrimSpace(text))
+	if len(bounds) == 2 && isBackwards(bounds[0].value, bounds[1].value) {
+		return badInput("the range of %s is %.40q, which nothing can match: put the lower end first", field, text)
+	}
+	for _, b := range bounds {
 		if Counts[field] != "" {
 			n, err := strconv.ParseFloat(b.value, 64)
 			if err != nil || math.IsNaN(n) {
@@ -144,6 +148,19 @@ func (c *conditions) addRange(field, text string) error {
 		}
 	}
 	return nil
+}
+
+// isBackwards reports whether two numbers, or two times of one form, are in falling order.
+func isBackwards(from, to string) bool {
+	for _, layout := range []string{time.DateOnly, time.RFC3339} {
+		if end, err := time.Parse(layout, to); err == nil {
+			start, err := time.Parse(layout, from)
+			return err == nil && start.After(end)
+		}
+	}
+	low, lowErr := strconv.ParseFloat(from, 64)
+	high, highErr := strconv.ParseFloat(to, 64)
+	return lowErr == nil && highErr == nil && low > high
 }
 
 type bound struct{ operator, value string }
