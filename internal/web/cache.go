@@ -34,6 +34,35 @@ func limited(ctx context.Context, query func(context.Context) error) error {
 	}
 }
 
+// stamp changes when the warehouse or the config does.
+func (s *Site) stamp() string {
+	stamp := fmt.Sprint(s.Project())
+	if info, err := os.Stat(s.Warehouse.Path()); err == nil {
+		stamp += fmt.Sprint(info.ModTime().UnixNano(), info.Size())
+	}
+	return stamp
+}
+
+// memo keeps one costly value until its version changes.
+type memo[T any] struct {
+	mu      sync.Mutex
+	version string
+	value   T
+}
+
+func (m *memo[T]) get(version string, compute func() (T, error)) (T, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.version != version {
+		value, err := compute()
+		if err != nil {
+			return value, err
+		}
+		m.version, m.value = version, value
+	}
+	return m.value, nil
+}
+
 // viewCache keeps built pages until the warehouse, the config or the minute changes.
 type viewCache struct {
 	building singleflight.Group
@@ -43,10 +72,7 @@ type viewCache struct {
 }
 
 func (c *viewCache) get(ctx context.Context, s *Site, p *page, query url.Values) (*view, error) {
-	version := fmt.Sprint(s.Now().Unix()/60, s.Project())
-	if info, err := os.Stat(s.Warehouse.Path()); err == nil {
-		version += fmt.Sprint(info.ModTime().UnixNano(), info.Size())
-	}
+	version := fmt.Sprint(s.Now().Unix()/60, s.stamp())
 	key := p.path + "?" + query.Encode()
 	c.mu.Lock()
 	if c.version != version || len(c.views) >= maxViews {

@@ -84,7 +84,7 @@ func (v *view) filterBar() *form {
 	bar := &form{Kept: with(v.query, "page", "", "csv", "")}
 	for _, f := range []field{
 		{Name: "team", Label: "Team", Options: optionsOf("All teams", v.Choices.Teams...)},
-		{Name: "repo", Label: "Repositories", Hint: "all, or acme/api, web-*", Suggestions: v.Choices.Repositories},
+		{Name: "repo", Label: "Repositories", Hint: "all, or api, web-*", Suggestions: v.Choices.Repositories},
 		{Name: "from", Label: "From", Hint: "2026-03 or 90d", Suggestions: []string{"30d", "90d", "180d", "365d"}},
 		{Name: "to", Label: "To", Hint: "today"},
 		{Name: "by", Label: "Period", Options: optionsOf("", report.Periods...)},

@@ -125,6 +125,10 @@ func wordCell(table *warehouse.Table, row []any, column int, zone *time.Location
 		case "oid":
 			return cell{Text: value[:min(len(value), 9)]}
 		}
+	case float64:
+		if name == "potential_score" {
+			return cell{Text: fmt.Sprintf("%.1f", value)}
+		}
 	case int64:
 		if name == "number" {
 			return cell{Text: fmt.Sprint("#", value)}

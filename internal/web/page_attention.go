@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/termtext"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -26,6 +27,10 @@ func entriesOf(cell any, none string) (entries []string) {
 }
 
 func attentionPage(v *view) error {
+	number, err := numberOf(v.query, "page", 1, 1, maxPage)
+	if err != nil {
+		return err
+	}
 	answers, err := v.run(ask{report: "attention", query: v.filters()})
 	if err != nil {
 		return err
@@ -58,16 +63,22 @@ func attentionPage(v *view) error {
 			title += fmt.Sprintf(", %s: %s", headingOf(warehouse.Column{Name: by.column}), strings.ReplaceAll(chosen, "_", " "))
 		}
 	}
-	list := listing(fmt.Sprintf("%s (%d)", title, len(shown.Rows)), full, shown, gridOptions{columns: attentionColumns, limit: rowsPerPage}).
-		defined("Age, idle", "Whole days since it was opened, and since its last update").
-		defined("Priority", "Age + 1.5 × idle, plus 12 if unreviewed, 10 if stale and 6 if changes are requested")
+	onPage := &warehouse.Table{Columns: shown.Columns, Rows: shown.Rows[min(len(shown.Rows), (number-1)*rowsPerPage):min(len(shown.Rows), number*rowsPerPage)]}
+	list := listing(fmt.Sprintf("%s (%s)", title, termtext.Number(len(shown.Rows))), full, onPage, gridOptions{columns: attentionColumns}).withPriority()
+	list.download, list.More = offering(shown), v.pager(number, len(shown.Rows), rowsPerPage)
 	if shown == all {
 		v.add(list)
 		return nil
 	}
-	list.More = []link{{Text: "Show all", Href: v.site.href(v.page.path, pick(v.query, sharedFilters...))}}
+	list.More = append(list.More, link{Text: "Show all", Href: v.site.href(v.page.path, pick(v.query, sharedFilters...))})
 	v.Blocks = append([]*block{list}, v.Blocks...)
 	return nil
+}
+
+func (b *block) withPriority() *block {
+	return b.defined("Size", "Lines added and deleted").
+		defined("Age, idle", "Whole days since it was opened, and since its last update").
+		defined("Priority", "Age + 1.5 × idle, plus 12 if unreviewed, 10 if stale and 6 if changes are requested")
 }
 
 func (v *view) reasonsMeaning() string {

@@ -23,7 +23,13 @@ func boardsPage(v *view) error {
 		return err
 	}
 	if len(v.Choices.Boards) == 0 {
-		v.add(&block{Title: "No boards", Span: full, Note: "No Projects board is stored. A sync needs the scope: `gh auth refresh -s read:project`."})
+		note := "No Projects board is stored. Give the token the scope, with `gh auth refresh -s read:project`, then run `hubtally sync OWNER`."
+		if v.site.PublicOnly {
+			note = "This site shows public boards only, and there are none."
+		}
+		v.ignore(sharedFilters...)
+		v.Days = ""
+		v.add(&block{Title: "No boards", Span: full, Note: note})
 		return nil
 	}
 	chosen, day := cmp.Or(v.query.Get("board"), v.Choices.Boards[0].Path), v.query.Get("day")
@@ -65,7 +71,8 @@ func boardsPage(v *view) error {
 		},
 	})
 	v.add(
-		cumulativeFlow(board),
+		cardsByDay("Cumulative flow", board, board.section("flow")),
+		cardsByDay("Work not yet done", board, where(board.section("flow"), func(cell func(string) any) bool { return cell("category") != "done" })),
 		timeInColumn(board),
 		answers[2].timeChart("Pickup and work, by the issue's close", half, chart.Lines, "median_pickup_hours", "median_dev_hours"),
 		lanes(board, v.zone()),
@@ -76,20 +83,30 @@ func boardsPage(v *view) error {
 	return nil
 }
 
-func cumulativeFlow(board answer) *block {
-	table := board.section("flow")
+// cardsByDay stacks the columns of a board's flow.
+func cardsByDay(title string, board answer, table *warehouse.Table) *block {
 	data := chart.Data{Kind: chart.Stacked, Unit: warehouse.Count}
 	var days []time.Time
+	lastFirst := slices.Clone(board.section("flow").Rows)
+	slices.Reverse(lastFirst)
 	// The table has the latest day first and a day's columns in order, so going back puts the last column at the bottom.
-	for _, row := range slices.Backward(table.Rows[:min(len(table.Rows), maxSteps*max(1, len(board.section("columns").Rows)))]) {
+	oldest := board.Range.LastDay().AddDate(0, 0, -maxSteps).Format(time.DateOnly)
+	for _, row := range slices.Backward(table.Rows) {
 		cell := cellsOf(table, row)
 		day, status := time.Time(cell("day").(warehouse.Date)), textOf(cell("status"))
+		if day.Format(time.DateOnly) <= oldest {
+			continue
+		}
 		if len(days) == 0 || !days[len(days)-1].Equal(day) {
 			days, data.Steps = append(days, day), append(data.Steps, stepOf("day", day))
 		}
 		at := slices.IndexFunc(data.Series, func(s chart.Series) bool { return s.Name == status })
 		if at < 0 {
 			at, data.Series = len(data.Series), append(data.Series, chart.Series{Name: status, Points: make([]chart.Point, len(days)-1)})
+			if len(data.Series) == 1 {
+				// A column has the same look in every chart of its board.
+				data.FirstStyle = slices.IndexFunc(lastFirst, func(row []any) bool { return cellsOf(table, row)("status") == status })
+			}
 		}
 		end := time.Date(day.Year(), day.Month(), day.Day()+1, 0, 0, -1, 0, board.Range.Start.Location())
 		query := with(board.query, "status", status, "from", "", "to", "")
@@ -102,13 +119,16 @@ func cumulativeFlow(board answer) *block {
 		point.Value, point.HasValue = report.Number(cell("cards"))
 		data.Series[at].Points = append(data.Series[at].Points, point)
 	}
-	b := drawing("Cumulative flow", full, data, only(table, "day", "status", "cards"))
+	b := drawing(title, half, data, only(table, "day", "status", "cards"))
+	if len(days) == maxSteps {
+		b.Note = fmt.Sprintf("The last %d days. The CSV has them all.", maxSteps)
+	}
 	return b.defined("Cards", "Cards in each column at the end of each day, archived ones included")
 }
 
 func timeInColumn(board answer) *block {
 	table := where(board.section("columns"), func(cell func(string) any) bool { return cell("median_days") != nil })
-	data := chart.Data{Kind: chart.Bars, Unit: warehouse.Days, Series: []chart.Series{{Name: "median"}, {Name: "p90"}}}
+	data := chart.Data{Kind: chart.Bars, Unit: warehouse.Days, HasNamedSteps: true, Series: []chart.Series{{Name: "median"}, {Name: "p90"}}}
 	for _, row := range table.Rows {
 		cell := cellsOf(table, row)
 		status := textOf(cell("status"))
@@ -133,6 +153,9 @@ func lanes(board answer, zone *time.Location) *block {
 		lane := lane{Title: fmt.Sprintf("%s (%d)", cmp.Or(textOf(status), "No status"), len(own.Rows))}
 		slices.Reverse(own.Rows)
 		lane.Cards = gridOf(own, gridOptions{columns: []string{"title", "item", "age_days"}, limit: shownCards, zone: zone}).Rows
+		for _, card := range lane.Cards {
+			card[0].Text = cmp.Or(card[0].Text, "An item that the token cannot see")
+		}
 		if len(own.Rows) > shownCards && status != nil {
 			lane.More = link{Text: fmt.Sprintf("%d more", len(own.Rows)-shownCards), Href: board.rowsHref("cards", with(board.query, "status", textOf(status), "from", "", "to", ""))}
 		}

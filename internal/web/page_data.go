@@ -75,23 +75,25 @@ func (v *view) dataTiles(coverage, gaps, runs *warehouse.Table, failing int) []t
 	}
 	return []tile{
 		freshness,
-		{Title: "Gaps", Value: termtext.Number(len(gaps.Rows)), Note: "things GitHub would not give", Grade: grade(len(gaps.Rows) == 0)},
-		{Title: "Checks", Value: termtext.Number(failing), Note: "with findings", Grade: grade(failing == 0)},
+		{Title: "Gaps", Value: termtext.Number(len(gaps.Rows)), Href: "#gaps", Note: "things GitHub would not give", Grade: grade(len(gaps.Rows) == 0)},
+		{Title: "Checks with findings", Value: termtext.Number(failing), Href: "#checks", Note: "the copy, tested against itself", Grade: grade(failing == 0)},
 		quota,
 	}
 }
 
 func (v *view) checks() (b *block, failing int, err error) {
 	const examples = 3
-	results, err := check.Run(v.ctx, v.site.Warehouse.Under(warehouse.Settings{Project: v.site.Project()}), nil, examples)
+	results, err := v.site.checks.get(v.site.stamp(), func() ([]check.Result, error) {
+		return check.Run(v.ctx, v.site.Warehouse.Under(warehouse.Settings{Project: v.site.Project()}), nil, examples)
+	})
 	table := render.NewTable("title", "result", "findings", "detail", "remedy")
-	table.Columns[0].Label = "check"
+	table.Columns[0].Label = "fault looked for"
 	for _, result := range results {
 		var subjects []string
 		for _, finding := range result.Findings {
 			subjects = append(subjects, finding.Subject)
 		}
-		row := []any{result.Title, string(result.Status()), int64(result.Count), "", ""}
+		row := []any{result.Title, string(result.Status()), int64(result.Count), nil, nil}
 		if result.Count > 0 {
 			if failing, row[4] = failing+1, result.Remedy; !v.site.PublicOnly {
 				row[3] = strings.Join(subjects, ", ")
@@ -99,7 +101,7 @@ func (v *view) checks() (b *block, failing int, err error) {
 		}
 		table.Rows = append(table.Rows, row)
 	}
-	return listing("Checks", full, table, gridOptions{}), failing, err
+	return listing("Checks", full, withoutEmptyColumns(table), gridOptions{}), failing, err
 }
 
 func costChart(runs *warehouse.Table) *block {
@@ -129,11 +131,11 @@ func coverageBlock(coverage *warehouse.Table) *block {
 			wide.Rows = append(wide.Rows, append([]any{cell("repository")}, make([]any, len(wide.Columns)-1)...))
 		}
 		if to, ok := cell("covered_to").(time.Time); ok {
-			from := "all"
+			from := "start"
 			if start, ok := cell("covered_from").(time.Time); ok {
 				from = start.Format(time.DateOnly)
 			}
-			wide.Rows[len(wide.Rows)-1][wide.Index(textOf(cell("stream")))] = fmt.Sprintf("%s → %s", from, to.Format("2 Jan 15:04"))
+			wide.Rows[len(wide.Rows)-1][wide.Index(textOf(cell("stream")))] = fmt.Sprintf("%s to %s", from, to.Format("2 Jan 15:04"))
 		}
 	}
 	b := listing("Coverage", full, wide, gridOptions{limit: 50}).defined("Coverage", "From when to when, in UTC, each stream of each repository is complete")

@@ -30,6 +30,7 @@ func overviewPage(v *view) error {
 		return err
 	}
 	overview := answers[0]
+	v.Days = daysOf(overview.Range)
 	recent := during(filters, overview.Range)
 
 	headlines := &block{Span: full, download: offering(overview.section("recent"))}
@@ -43,6 +44,9 @@ func overviewPage(v *view) error {
 		}
 		if change, ok := report.Number(cellsOf(table, table.Rows[i])("change")); ok {
 			one.Change = map[bool]string{true: "▲ ", false: "▼ "}[change >= 0] + strings.TrimLeft(word("change"), "+-")
+			if strings.HasSuffix(one.Change, " 0%") {
+				one.Change = "steady"
+			}
 		}
 		headlines.Tiles = append(headlines.Tiles, one)
 		headlines.defined(h.Title, h.Measure.Comment)
@@ -54,7 +58,7 @@ func overviewPage(v *view) error {
 		name, merged := textOf(row[0]), float64(row[1].(int64))
 		busiest = append(busiest, ranked{name, v.profileHref("repository", name), answers[1].rowsHref("merged", with(recent, "repo", name)), merged})
 	}
-	urgent := listing("Most in need of attention", full, overview.section("attention"), gridOptions{columns: attentionColumns})
+	urgent := listing("Most in need of attention", full, overview.section("attention"), gridOptions{columns: attentionColumns}).withPriority()
 	urgent.More = []link{{Text: "All that need attention", Href: v.site.href("/attention", pick(v.query, sharedFilters...))}}
 	v.add(
 		headlines,

@@ -1,6 +1,9 @@
 package web
 
 import (
+	"cmp"
+	"time"
+
 	"github.com/hubtally/hubtally/internal/ledger"
 	"github.com/hubtally/hubtally/internal/render"
 	"github.com/hubtally/hubtally/internal/web/chart"
@@ -13,6 +16,7 @@ func peoplePage(v *view) error {
 	if login != "" {
 		return v.person(login)
 	}
+	v.ignore("by")
 	whole := with(v.filters(), "by", "all", "authors", "humans")
 	answers, err := v.run(
 		ask{report: "throughput", query: with(whole, "per", "author"), measures: []string{"merged"}},
@@ -21,7 +25,9 @@ func peoplePage(v *view) error {
 	if err != nil {
 		return err
 	}
-	weeks, err := ledger.Tally(v.ctx, v.site.Warehouse, ledger.Options{Weeks: ledger.DefaultWeeks, Project: v.site.Project(), Now: v.now()})
+	weeks, err := v.site.ledger.get(v.site.stamp()+v.now().UTC().Format(time.DateOnly), func() (map[ledger.Week]ledger.Sheet, error) {
+		return ledger.Tally(v.ctx, v.site.Warehouse, ledger.Options{Weeks: ledger.DefaultWeeks, Project: v.site.Project(), Now: v.now()})
+	})
 	if err != nil {
 		return err
 	}
@@ -47,8 +53,9 @@ func peoplePage(v *view) error {
 
 // person is the person report's figures, asked of the reports that have their rows.
 func (v *view) person(login string) error {
-	v.Title, v.Summary = login, "What they shipped, reviewed and were reviewed by."
-	filters := with(v.filters(), "team", "")
+	v.Title, v.Summary = login, "What they shipped and reviewed, and who reviewed them."
+	v.ignore("team")
+	filters := v.filters()
 	own, given := with(filters, "author", login), with(filters, "reviewer", login)
 	answers, err := v.run(
 		ask{report: "throughput", query: own, measures: []string{"opened", "merged"}},
@@ -74,12 +81,7 @@ func (v *view) person(login string) error {
 	return nil
 }
 
-func (v *view) period() string {
-	if by := v.query.Get("by"); by != "" {
-		return by
-	}
-	return "month"
-}
+func (v *view) period() string { return cmp.Or(v.query.Get("by"), "month") }
 
 func botsPage(v *view) error {
 	if login := v.query.Get("login"); login != "" {

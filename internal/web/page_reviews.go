@@ -13,7 +13,8 @@ import (
 const matrixSide = 12
 
 func reviewsPage(v *view) error {
-	whole := with(v.filters(), "by", "")
+	v.ignore("by")
+	whole := v.filters()
 	answers, err := v.run(ask{report: "reviews", query: whole}, ask{report: "reviews", query: with(whole, "per", "author"), measures: []string{"reviews"}})
 	if err != nil {
 		return err

@@ -51,10 +51,10 @@ func rowsPage(v *view) error {
 			options = append(options, "--"+key+"="+termtext.ShellWord(value))
 		}
 	}
-	v.Summary = "The same at a terminal: `hubtally report " + a.Report.Name + " " + strings.ReplaceAll(strings.Join(options, " "), "`", "'") + "`"
+	v.Summary = scopeOf(query) + "The same at a terminal: `hubtally report " + a.Report.Name + " " + strings.ReplaceAll(strings.Join(options, " "), "`", "'") + "`"
 
 	b := listing(fmt.Sprintf("%s %s", termtext.Number(total), map[bool]string{true: "row", false: "rows"}[total == 1]), full,
-		withoutEmptyColumns(a.table()), gridOptions{zone: v.zone(), limit: rowsPerPage})
+		withoutLesserTimes(withoutEmptyColumns(a.table())), gridOptions{zone: v.zone(), limit: rowsPerPage})
 	b.More = v.pager(number, total, rowsPerPage)
 	b.download = func(ctx context.Context) (table *warehouse.Table, err error) {
 		err = limited(ctx, func(ctx context.Context) error {
@@ -94,6 +94,31 @@ func withoutEmptyColumns(table *warehouse.Table) *warehouse.Table {
 		}
 	}
 	return table.Pick(kept...)
+}
+
+// withoutLesserTimes leaves room for titles. The time that dates a row stays, and the CSV has the others.
+func withoutLesserTimes(table *warehouse.Table) *warehouse.Table {
+	var kept []int
+	for at, c := range table.Columns {
+		if !strings.HasSuffix(c.Name, "_at") || c.Detail == 0 {
+			kept = append(kept, at)
+		}
+	}
+	return table.Pick(kept...)
+}
+
+// scopeOf says in words what a list of rows is narrowed to.
+func scopeOf(query url.Values) string {
+	var parts []string
+	for _, name := range []string{"from", "to", "team", "repo", "author", "reviewer", "board", "status", "as-of"} {
+		if values := wholeOf(query, name); len(values) > 0 {
+			parts = append(parts, strings.ReplaceAll(name, "-", " ")+" "+strings.Join(values, " or "))
+		}
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return strings.ReplaceAll(strings.Join(parts, ", "), "`", "'") + ". "
 }
 
 // pager links to the pages before and after this one.

@@ -66,7 +66,7 @@ func (s *Site) request(name string, query url.Values) (q report.Request, err err
 		Boards: wholeOf(query, "board"), Statuses: wholeOf(query, "status"),
 		AuthorKind: query.Get("authors"), From: query.Get("from"), To: query.Get("to"), By: query.Get("by"), Per: query.Get("per"),
 		TZ: query.Get("tz"), Clock: query.Get("clock"),
-		PublicOnly: s.PublicOnly, Now: s.Now(), AsOf: s.AsOf, Project: s.Project(),
+		PublicOnly: s.PublicOnly, Now: s.Now(), AsOf: s.AsOf, Project: s.Project(), Log: s.Log,
 	}
 	if query.Has("rows") {
 		q.Rows = cmp.Or(query.Get("rows"), report.DefaultRows)

@@ -11,7 +11,9 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/check"
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/ledger"
 	"github.com/hubtally/hubtally/internal/render"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/warehouse"
@@ -32,6 +34,9 @@ type Site struct {
 
 	isStatic bool
 	views    viewCache
+	// No filter changes these two, and each reads the whole warehouse.
+	checks memo[[]check.Result]
+	ledger memo[map[ledger.Week]ledger.Sheet]
 }
 
 // page is one address of the dashboard.

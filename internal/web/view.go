@@ -23,7 +23,9 @@ type view struct {
 	query url.Values
 
 	Title, Summary string
-	Notices        []string
+	// Days is the range that the page covers, if the filter bar sets it.
+	Days    string
+	Notices []string
 	// Problem says why there is nothing to show.
 	Problem string
 	// IsEmpty is set if the warehouse has nothing for this page yet.
@@ -180,6 +182,9 @@ func (v *view) run(asks ...ask) ([]answer, error) {
 	if v.Choices = results[0].Choices; len(v.Choices.Repositories) == 0 && !v.page.standsAlone {
 		return nil, errNothingSynced
 	}
+	if slices.Contains(v.page.filters, "from") {
+		v.Days = daysOf(results[0].Range)
+	}
 	answers := make([]answer, len(results))
 	for i, result := range results {
 		answers[i] = answer{result, asks[i].query, v.site}
@@ -188,6 +193,18 @@ func (v *view) run(asks ...ask) ([]answer, error) {
 		}
 	}
 	return answers, nil
+}
+
+func daysOf(days report.Range) string {
+	const layout = "2 Jan 2006"
+	return days.Start.Format(layout) + " to " + days.LastDay().Format(layout)
+}
+
+// ignore takes filters that this view does not use out of its filter bar.
+func (v *view) ignore(filters ...string) {
+	narrower := *v.page
+	narrower.filters = slices.DeleteFunc(slices.Clone(narrower.filters), func(name string) bool { return slices.Contains(filters, name) })
+	v.page = &narrower
 }
 
 func (v *view) add(blocks ...*block) { v.Blocks = append(v.Blocks, blocks...) }

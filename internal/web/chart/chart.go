@@ -51,6 +51,10 @@ type Data struct {
 	Unit   warehouse.Unit
 	Steps  []Step
 	Series []Series
+	// FirstStyle is the look of the first series. The others follow it.
+	FirstStyle int
+	// HasNamedSteps is set if the steps are not times, so that no label can be guessed from its neighbours.
+	HasNamedSteps bool
 }
 
 // Chart is Data laid out.
@@ -62,9 +66,11 @@ type Chart struct {
 	Segments      []Segment
 	Legend        []Key
 	HasIncomplete bool
+	HasNamedSteps bool
+	IsDense       bool
 }
 
-// Tick is a labelled place on an axis. A minor one is left out on a narrow screen.
+// Tick is a labelled place on an axis. On a narrow screen a minor one is left out, or lowered if it is a name.
 type Tick struct {
 	At      float64
 	Text    string
@@ -95,6 +101,10 @@ const (
 	maxLabels = 7
 	// headroom holds the text of the mark under the pointer.
 	headroom = 26
+	// widestBar, in percent, keeps a lone bar from filling the chart.
+	widestBar = 12
+	// denseSteps is where gaps between bars turn into stripes.
+	denseSteps = 45
 )
 
 // Lay places the data's marks. It returns nil if there is nothing to draw.
@@ -103,7 +113,7 @@ func Lay(data Data) *Chart {
 	if top <= 0 && data.Kind != Spark || len(data.Steps) == 0 {
 		return nil
 	}
-	c := &Chart{Kind: data.Kind, Height: 236, Base: 212}
+	c := &Chart{Kind: data.Kind, Height: 236, Base: 212, HasNamedSteps: data.HasNamedSteps}
 	reach := c.Base - headroom
 	if data.Kind == Spark {
 		c.Height, c.Base, reach, top = 52, 34, 34, max(top, 1e-9)
@@ -178,6 +188,9 @@ func axisText(unit warehouse.Unit, value float64) string {
 // label counts back from the last step, which is the one that people look for.
 func (c *Chart) label(steps []Step) {
 	every := (len(steps) + maxLabels - 1) / maxLabels
+	if c.HasNamedSteps {
+		every = 1
+	}
 	for n, at := 0, len(steps)-1; at >= 0; n, at = n+1, at-every {
 		text := steps[at].Label
 		if steps[at].IsIncomplete {
@@ -189,9 +202,13 @@ func (c *Chart) label(steps []Step) {
 
 func (c *Chart) place(data Data, scale func(float64) float64) {
 	slot := 100 / float64(len(data.Steps))
+	breadth := min(slot*0.76, widestBar*float64(len(data.Series)))
+	if c.IsDense = len(data.Steps) > denseSteps; c.IsDense {
+		breadth = slot
+	}
 	stacks := make([]float64, len(data.Steps))
 	for n, series := range data.Series {
-		style := n % Styles
+		style := (data.FirstStyle + n) % Styles
 		if len(data.Series) > 1 {
 			c.Legend = append(c.Legend, Key{series.Name, style})
 		}
@@ -204,7 +221,7 @@ func (c *Chart) place(data Data, scale func(float64) float64) {
 			}
 			mark := Mark{Style: style, Href: point.Href, IsIncomplete: step.IsIncomplete, Text: describe(data, series, step, point)}
 			c.HasIncomplete = c.HasIncomplete || step.IsIncomplete
-			left, width := slot*(float64(at)+0.12), slot*0.76
+			left, width := slot*(float64(at)+0.5)-breadth/2, breadth
 			switch data.Kind {
 			case Lines:
 				mark.X, mark.Y = round(left+width/2), round(c.Base-height)
