@@ -7,6 +7,8 @@ import (
 	"syscall"
 
 	"github.com/hubtally/hubtally/internal/github"
+	"github.com/hubtally/hubtally/internal/mirror"
+	"github.com/hubtally/hubtally/internal/publish"
 	"github.com/hubtally/hubtally/internal/report"
 )
 
@@ -52,7 +54,7 @@ func outcome(ctx context.Context, err error) (code int, message string) {
 		return exitDone, ""
 	case errors.Is(err, github.ErrNoToken), errors.Is(err, github.ErrBadToken):
 		return exitNoToken, err.Error()
-	case is[usageError](err), is[report.UsageError](err):
+	case is[usageError](err), is[report.UsageError](err), is[publish.UsageError](err), errors.Is(err, mirror.ErrOtherShard):
 		return exitUsage, err.Error()
 	case is[incompleteError](err), is[*github.QuotaError](err):
 		return exitIncomplete, err.Error()

@@ -8,11 +8,13 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/hubtally/hubtally/internal/publish"
 	"github.com/hubtally/hubtally/internal/report"
 )
 
 func newReportCommand(a *app) *cobra.Command {
 	var request report.Request
+	var published, source string
 	help := "Work out a team's figures from the warehouse, with no API call.\nWith no name, print an overview of the last 30 days.\n"
 	for _, r := range report.Reports() {
 		help += fmt.Sprintf("\n  %-13s %s", strings.TrimSpace(r.Name+" "+r.Argument), r.Summary)
@@ -37,6 +39,12 @@ func newReportCommand(a *app) *cobra.Command {
 			}
 			args = append(args, "", "")
 			request.Report, request.Argument = args[0], args[1]
+			if published != "" {
+				return a.reportBy(command.Context(), request, a.onClickHouse(published, source))
+			}
+			if command.Flag("source").Changed {
+				return usagef("--source chooses among what is published: add --warehouse URL")
+			}
 			return a.report(command.Context(), request)
 		},
 	}
@@ -62,6 +70,8 @@ func newReportCommand(a *app) *cobra.Command {
 	flags.StringSliceVar(&request.Reviewers, "reviewer", nil, "in reviews and bots, only the row of this `login`")
 	flags.StringSliceVar(&request.Reasons, "reason", nil, "in attention, only this `reason`: "+strings.Join(report.Reasons, ", "))
 	flags.StringArrayVar(&request.Boards, "board", nil, "in board and tasks, only this `board`: its title, number or owner/number")
+	flags.StringVar(&published, "warehouse", "", "run on the copy in ClickHouse at this `URL`")
+	flags.StringVar(&source, "source", publish.DefaultSource, "with --warehouse, the `name` that it was published under")
 	completeWith(command, "by", report.Periods...)
 	completeWith(command, "per", report.Groupings...)
 	completeWith(command, "authors", report.AuthorKinds...)

@@ -24,8 +24,15 @@ const (
 )
 
 func (a *app) report(ctx context.Context, request report.Request) error {
+	return a.reportBy(ctx, request, func(ctx context.Context, request report.Request) (*report.Result, error) {
+		return report.Run(ctx, a.warehouse(), request)
+	})
+}
+
+// reportBy prints the result that run gives.
+func (a *app) reportBy(ctx context.Context, request report.Request, run func(context.Context, report.Request) (*report.Result, error)) error {
 	request.Now, request.AsOf, request.Project, request.Log = a.Now(), a.asOf, a.settings.Project, a.logger()
-	result, err := report.Run(ctx, a.warehouse(), request)
+	result, err := run(ctx, request)
 	if err != nil {
 		return err
 	}

@@ -63,6 +63,7 @@ func newRoot(a *app) *cobra.Command {
 		newReportCommand(a),
 		newSQLCommand(a),
 		newExportCommand(a),
+		newPublishCommand(a),
 		newCheckCommand(a),
 		newInitCommand(a),
 		newDemoCommand(a),

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/mirror"
 	"github.com/hubtally/hubtally/internal/progress"
@@ -27,6 +28,7 @@ Stop it at any time: the next sync goes on from there.`
 func newSyncCommand(a *app) *cobra.Command {
 	var request mirror.Request
 	var noWait bool
+	var shard string
 	command := &cobra.Command{
 		Use:     "sync [TARGET...]",
 		Short:   "Mirror organizations, users or repositories",
@@ -38,12 +40,19 @@ func newSyncCommand(a *app) *cobra.Command {
 	flags.BoolVar(&request.Full, "full", false, "list every item again, to find changes that move no updatedAt")
 	flags.BoolVar(&request.Refetch, "refetch", false, "fetch every item again, trusting no fingerprint")
 	flags.BoolVar(&request.DryRun, "dry-run", false, "estimate items, points and time, and store nothing")
+	flags.StringVar(&shard, "shard", "", "collect only share `I/N` of the repositories; the warehouse remembers it")
 	flags.BoolVar(&noWait, "no-wait", false, "stop with exit code 3 instead of waiting for the quota")
 
 	command.RunE = func(command *cobra.Command, args []string) (err error) {
 		ctx := command.Context()
 		if request.Choices = choices(); request.Validate() != nil {
 			return usage(request.Validate())
+		}
+		if flags.Changed("shard") {
+			share, err := config.ParseShard(cmp.Or(strings.TrimSpace(shard), "?"))
+			if request.Shard = &share; err != nil {
+				return usage(err)
+			}
 		}
 		if request.Targets, request.Configured, err = a.syncTargets(ctx, args); err != nil {
 			return err

@@ -72,7 +72,7 @@ func (b *boardSet) readFor(repo *repository) bool {
 func (r *run) syncBoards(targets []*resolution) error {
 	r.boards = boardSet{sweeps: map[string]*sweep{}, of: map[string][]string{}}
 	for _, one := range targets {
-		if one.reads(Boards) && r.has(boardsFeature) && (one.repository == nil || r.repositoryByID[one.ID] != nil) {
+		if one.reads(Boards) && r.has(boardsFeature) && (one.repository == nil || one.admits(one.repository.row())) {
 			r.listBoards(one.target)
 		}
 	}

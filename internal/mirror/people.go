@@ -66,7 +66,9 @@ func (r *run) listPeople(org *target) {
 		_, err := answer.Decode(&standing)
 		p.isOutsider = err == nil && !standing.ViewerIsAMember && standing.Teams.TotalCount == 0
 		if !p.isOutsider || r.stored.orgsWithTeams[org.ID] == "" {
-			p.listMembers(org.ID, "Members", 0, p.saveMembers)
+			if r.isFirstShard() {
+				p.listMembers(org.ID, "Members", 0, p.saveMembers)
+			}
 			p.listTeams()
 		}
 		p.lists.done()
@@ -123,6 +125,9 @@ func (p *roster) listTeams() {
 			})
 		})
 		for _, team := range distinct(all.Nodes, func(t *teamNode) string { return t.ID }) {
+			if !p.keepsTeam(p.org.Name, team.Slug) {
+				continue
+			}
 			teams = append(teams, teamRow{team.ID, p.org.Name, team.Slug, team.Name, team.ParentTeam.ID, p.org.ID})
 			if team.MemberCount.TotalCount == 0 {
 				continue

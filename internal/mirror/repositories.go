@@ -68,7 +68,7 @@ func (r *run) admit(node *repositoryNode, t *target) bool {
 		delete(r.stored.forgotten, row.ID)
 		r.write(func(c *changes) { c.remove(scope("forgotten_repositories", "id"), row.ID) })
 	}
-	admitted := t.admits(row) && r.stored.forgotten[row.ID] == ""
+	admitted := t.admits(row) && r.owns(row.ID) && r.stored.forgotten[row.ID] == ""
 	if old, isStored := r.stored.repositories[row.ID]; isStored || admitted {
 		if old.Name != row.Name {
 			r.find(difference(isStored, true), row.Name, "repository")

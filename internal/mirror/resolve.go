@@ -134,7 +134,7 @@ func (r *run) findRepositories(targets []*resolution) error {
 		case one.err != nil:
 		case one.repository == nil:
 			r.listRepositories(one.target)
-		case !r.admit(one.repository, one.target):
+		case !r.admit(one.repository, one.target) && r.owns(one.ID):
 			r.tracker.Warn(one.Name + " is left out by its own --public, --skip-archived or --exclude")
 		}
 	}
@@ -143,7 +143,7 @@ func (r *run) findRepositories(targets []*resolution) error {
 	}
 	for _, one := range targets {
 		// Its owner's sync may have found that it was deleted, which is no failure.
-		if one.err == nil || !r.stored.repositories[one.ID].GoneAt.IsZero() {
+		if one.err == nil || (one.Kind == repositoryKind && one.ID != "" && !r.owns(one.ID)) || !r.stored.repositories[one.ID].GoneAt.IsZero() {
 			continue
 		}
 		key, gap := streamKey{one.ID, everyStream}, gapFor(one.Name, "", one.err)

@@ -133,6 +133,15 @@ func (s *sweep) take(node *cardNode) {
 	case s.run.stored.forgotten[fresh.RepositoryID] != "":
 	case old != nil && old.Type != "REDACTED" && node.isEmptied():
 		// What the token may no longer see overwrites nothing.
+	case !s.ownsCard(fresh):
+		// A draft that became an issue, or a transferred one, is another shard's now. It has not left the board.
+		if old != nil {
+			s.write(func(c *changes) {
+				c.remove(cardScope, old.ID)
+				c.remove(cardValueScope, old.ID)
+				c.Exec("DELETE FROM card_changes WHERE card_id = ?", old.ID)
+			})
+		}
 	case old != nil && old.Fingerprint == fresh.Fingerprint && len(old.values) >= old.ValueCount && !s.request.Refetch:
 		// No fingerprint shows an entry of a list that was renamed, or that replaced another.
 		if s.request.Full {

@@ -19,6 +19,8 @@ type Request struct {
 	// Without Targets, the stored ones are repeated, together with Configured.
 	Targets, Configured []Name
 	Choices
+	// Shard, if set, must be the warehouse's own, unless the warehouse is new.
+	Shard *config.Shard
 	// Project is stored with the data, for other DuckDB clients to read the models under.
 	Project config.Project
 	// Full lists every item again. Refetch also trusts no fingerprint.
@@ -66,7 +68,8 @@ type run struct {
 	timelines       map[timelineKey]*timeline
 	recheckedActors actorRecheck
 	boards          boardSet
-	damaged         map[string]string          // ids of items that have lost rows, when verifying
+	damaged         map[string]string // ids of items that have lost rows, when verifying
+	shard           config.Shard
 	unfinished      map[string]map[string]bool // by stream, the repositories or organizations still being read
 	falseAlarms     int                        // timelines that looked short and were not
 }
@@ -117,6 +120,9 @@ func (r *run) begin() ([]*resolution, error) {
 	if err := r.loadState(); err != nil {
 		return nil, err
 	}
+	if err := r.settleShard(); err != nil {
+		return nil, err
+	}
 	r.probeFeatures(false)
 	resolved, err := r.resolveTargets()
 	if err != nil {
@@ -130,6 +136,7 @@ func (r *run) begin() ([]*resolution, error) {
 	r.write(func(c *changes) {
 		saveTargets(c, r.stored.targets)
 		r.recordStart(c)
+		c.Exec("UPDATE collector SET shard = nullif(?, '')", r.shard.String())
 	})
 	return targets, r.store.commit(r.ctx)
 }
@@ -172,7 +179,7 @@ func (r *run) collect(targets []*resolution) error {
 		r.probeCommits(repo)
 	}
 	for _, one := range targets {
-		if one.reads(People) {
+		if one.reads(People) && (r.isFirstShard() || len(r.request.Project.Bots.Teams) > 0) {
 			r.listPeople(one.target)
 		}
 	}

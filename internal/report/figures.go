@@ -42,7 +42,7 @@ func (s *session) figures(measures []*Measure) (*figures, error) {
 	err := s.onEachClock(func(clocked *session) error {
 		kept := map[*model]string{}
 		for _, one := range scansOf(f.measures) {
-			if one.isCostly && kept[one.model] == "" {
+			if one.isCostly && s.sql == duckDB && kept[one.model] == "" {
 				table, err := clocked.keep("FROM " + one.name + " WHERE " + clocked.where(&source{model: one.model}))
 				if err != nil {
 					return err

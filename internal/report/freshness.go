@@ -50,13 +50,15 @@ func (s *session) covered(only string) Range {
 // isComplete reports whether a period is over, lies whole in the range, and has been synced.
 func (s *session) isComplete(period, covered Range) bool {
 	within := func(outer Range) bool { return !period.Start.Before(outer.Start) && !period.End.After(outer.End) }
-	return !period.End.After(s.now) && within(s.span) && within(covered)
+	return !s.request.IsPartial && !period.End.After(s.now) && within(s.span) && within(covered)
 }
 
 // isLookingBack reports whether --as-of lies well before the last sync.
-func (s *session) isLookingBack() bool {
+func (s *session) isLookingBack() bool { return s.looksBackBy(OldAfter) }
+
+func (s *session) looksBackBy(slack time.Duration) bool {
 	for _, covered := range s.coverage {
-		if !s.request.AsOf.IsZero() && covered.End.Sub(s.now) > OldAfter {
+		if !s.request.AsOf.IsZero() && covered.End.Sub(s.now) > slack {
 			return true
 		}
 	}

@@ -34,6 +34,8 @@ type Request struct {
 	WantsChoices bool
 	// Limit and Offset page through rows. A Limit of 0 gives all.
 	Limit, Offset int
+	// IsPartial says that part of the data has not arrived, so that no period is complete.
+	IsPartial bool
 	// PublicOnly leaves private repositories out.
 	PublicOnly bool
 	// AsOf is zero unless the user chose another present than Now.

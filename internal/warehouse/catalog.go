@@ -44,6 +44,16 @@ ORDER BY schema_name <> 'main', schema_name, table_name, c.column_index`
 
 // relations needs a read lease of its own, whose transaction it may restart.
 func (l *Lease) relations(ctx context.Context) ([]Relation, error) {
+	relations, err := l.describe(ctx)
+	for i, relation := range relations {
+		if relations[i].Rows, err = l.count(ctx, relation); err != nil {
+			return nil, fmt.Errorf("count the rows of %s: %w", relation.Name, err)
+		}
+	}
+	return relations, err
+}
+
+func (l *Lease) describe(ctx context.Context) ([]Relation, error) {
 	type row struct {
 		Schema          string `db:"schema_name"`
 		Table           string `db:"table_name"`
@@ -62,9 +72,6 @@ func (l *Lease) relations(ctx context.Context) ([]Relation, error) {
 			relation := Relation{Name: r.Table, Kind: r.Kind, Comment: r.RelationComment, quoted: quoted}
 			if r.Schema != "main" {
 				relation.Name = r.Schema + "." + r.Table
-			}
-			if relation.Rows, err = l.count(ctx, relation); err != nil {
-				return nil, fmt.Errorf("count the rows of %s: %w", relation.Name, err)
 			}
 			relations = append(relations, relation)
 		}

@@ -60,14 +60,9 @@ func (w *Warehouse) Export(ctx context.Context, dir string, opts ExportOptions) 
 	defer func() { _ = os.RemoveAll(staging) }()
 
 	var files []ExportedFile
-	err = w.upgrading(ctx, func() error {
-		return w.readApart(ctx, openForExport(staging), func(l *Lease) (err error) {
-			if err := l.shadow(ctx, w.settings); err != nil {
-				return err
-			}
-			files, err = w.exportAll(ctx, l, staging, opts)
-			return err
-		})
+	err = w.Spool(ctx, staging, func(l *Lease) (err error) {
+		files, err = w.exportAll(ctx, l, staging, opts)
+		return err
 	})
 	if err != nil {
 		return nil, err

@@ -29,19 +29,17 @@ func (w *Warehouse) ExportQuery(ctx context.Context, path string, format Format,
 	}
 	defer func() { _ = os.RemoveAll(staging) }()
 	draft := filepath.Join(staging, "draft")
-	err = w.upgrading(ctx, func() error {
-		return w.readApart(ctx, openForExport(staging), func(l *Lease) error {
-			shape, err := l.Table(ctx, "FROM ("+query+") LIMIT 0", args...)
-			if err != nil {
-				return err
-			}
-			var columns []string
-			for _, c := range shape.Columns {
-				columns = append(columns, exportExpression(c, format)+" AS "+quoteName(c.Name))
-			}
-			rows, err = l.Exec(ctx, fmt.Sprintf("COPY (SELECT %s FROM (%s)) TO %s (%s)", strings.Join(columns, ", "), query, QuoteText(draft), options), args...)
+	err = w.Spool(ctx, staging, func(l *Lease) error {
+		shape, err := l.Table(ctx, "FROM ("+query+") LIMIT 0", args...)
+		if err != nil {
 			return err
-		})
+		}
+		var columns []string
+		for _, c := range shape.Columns {
+			columns = append(columns, exportExpression(c, format)+" AS "+quoteName(c.Name))
+		}
+		rows, err = l.Exec(ctx, fmt.Sprintf("COPY (SELECT %s FROM (%s)) TO %s (%s)", strings.Join(columns, ", "), query, QuoteText(draft), options), args...)
+		return err
 	})
 	if err != nil {
 		return 0, err

@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"github.com/hubtally/hubtally/internal/config"
 )
 
 // identitySchema marks a file as hubtally's. Every version must be able to
@@ -101,4 +103,18 @@ func (l *Lease) checkHost(ctx context.Context, file, host string) error {
 		return err
 	}
 	return refuse(file, fmt.Sprintf("it was filled from the GitHub host %s, not %s; a warehouse holds one host, so %s", bound, host, chooseAnother))
+}
+
+// Collector returns the warehouse's own id, and the share of the repositories that it holds.
+func (l *Lease) Collector(ctx context.Context) (id string, shard config.Shard, err error) {
+	type row struct {
+		ID    string `db:"id"`
+		Shard string `db:"shard"`
+	}
+	rows, err := Select[row](ctx, l, "SELECT id, shard FROM collector")
+	if err != nil || len(rows) == 0 {
+		return "", shard, err
+	}
+	shard, err = config.ParseShard(rows[0].Shard)
+	return rows[0].ID, shard, err
 }

@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/hubtally/hubtally/internal/progress"
+	"github.com/hubtally/hubtally/internal/publish"
+	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/report"
+)
+
+// destinationFlags are the options that go with ClickHouse's address.
+type destinationFlags struct {
+	publish.Destination
+	nodes []string
+}
+
+func (d *destinationFlags) register(flags *pflag.FlagSet) {
+	flags.StringVar(&d.Source, "source", publish.DefaultSource, "`name` that keeps this installation's rows apart from others' in ClickHouse")
+	flags.StringVar(&d.Cluster, "cluster", "", "make Distributed tables on this ClickHouse `cluster`")
+	flags.StringSliceVar(&d.nodes, "node", nil, "HTTP `address` of each other node, if the cluster has no Keeper")
+}
+
+func (d *destinationFlags) destination(address string, getenv func(string) string) (to publish.Destination, err error) {
+	to = d.Destination
+	if to.Server, err = publish.ParseServer(address, getenv); err != nil {
+		return to, err
+	}
+	for _, address := range d.nodes {
+		node, err := publish.ParseServer(address, getenv)
+		if err != nil {
+			return to, fmt.Errorf("--node: %w", err)
+		}
+		to.Nodes = append(to.Nodes, node)
+	}
+	return to, to.Validate()
+}
+
+func newPublishCommand(a *app) *cobra.Command {
+	var flags destinationFlags
+	command := &cobra.Command{
+		Use:   "publish URL",
+		Short: "Copy the facts and models into ClickHouse",
+		Long: "Copy the facts, models and scout tables into ClickHouse, sending only what\ndiffers. URL is its HTTP interface, and the path names the database.\n" +
+			"The login comes from CLICKHOUSE_USER and CLICKHOUSE_PASSWORD.",
+		Example: "  hubtally publish http://localhost:8123\n  hubtally publish https://clickhouse.example:8443/github --cluster main",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("name one ClickHouse address, such as http://localhost:8123")
+			}
+			return nil
+		},
+		RunE: func(command *cobra.Command, args []string) error {
+			to, err := flags.destination(args[0], a.getenv)
+			if err != nil {
+				return err
+			}
+			return a.publish(command.Context(), to)
+		},
+	}
+	flags.register(command.Flags())
+	command.Flags().BoolVar(&flags.TakeOver, "take-over", false, "replace the rows that another warehouse has published for this source and shard")
+	return command
+}
+
+func (a *app) publish(ctx context.Context, to publish.Destination) error {
+	var changes []publish.Change
+	err := a.underPanel("Publishing to "+to.Server.String(), nil, func(tracker *progress.Tracker) (err error) {
+		changes, err = publish.Publish(ctx, a.warehouse(), a.settings.Project, to, tracker)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if len(changes) == 0 && a.format == render.Table {
+		a.infof("%s is up to date.", to.Server)
+		return nil
+	}
+	table := render.NewTable("table", "sent", "deleted")
+	for _, change := range slices.Backward(changes) {
+		table.Rows = append(table.Rows, append([]any{change.Table}, numbers(change.Sent, change.Deleted)...))
+	}
+	return a.print(table)
+}
+
+// onClickHouse answers a report from what a source has published.
+func (a *app) onClickHouse(address, source string) func(context.Context, report.Request) (*report.Result, error) {
+	return func(ctx context.Context, request report.Request) (*report.Result, error) {
+		server, err := publish.ParseServer(address, a.getenv)
+		if err != nil {
+			return nil, err
+		}
+		reader, err := publish.Open(ctx, server, source)
+		if err != nil {
+			return nil, err
+		}
+		request.IsPartial = len(reader.Absent) > 0
+		result, err := report.RunOnClickHouse(ctx, reader, publish.Quote, request)
+		if err == nil && request.IsPartial {
+			result.Notice = strings.TrimSuffix("a publish of shard "+strings.Join(reader.Absent, ", ")+" has not finished; "+result.Notice, "; ")
+		}
+		return result, err
+	}
+}

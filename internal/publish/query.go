@@ -1,0 +1,135 @@
+package publish
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+// query gives a result in the cells that the warehouse's own tables have.
+func (s Server) query(ctx context.Context, sql string) (*warehouse.Table, error) {
+	var answer struct {
+		Meta []warehouse.Column
+		Data [][]any
+	}
+	err := s.send(ctx, sql+" FORMAT JSONCompact", nil, func(body io.Reader) error {
+		decoder := json.NewDecoder(body)
+		decoder.UseNumber()
+		if err := decoder.Decode(&answer); err != nil {
+			return fmt.Errorf("%s does not answer like ClickHouse: check the address (%w)", s.address, err)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range answer.Data {
+		for i, cell := range row[:min(len(row), len(answer.Meta))] {
+			if row[i], err = typed(cell, answer.Meta[i].Type); err != nil {
+				return nil, fmt.Errorf("read %s from ClickHouse: %w", answer.Meta[i].Name, err)
+			}
+		}
+	}
+	return &warehouse.Table{Columns: answer.Meta, Rows: answer.Data}, nil
+}
+
+func typed(cell any, columnType string) (any, error) {
+	switch text := fmt.Sprint(cell); {
+	case cell == nil:
+		return nil, nil
+	case strings.Contains(columnType, "DateTime"):
+		return time.Parse(time.DateTime, text)
+	case strings.Contains(columnType, "Float"):
+		return strconv.ParseFloat(text, 64)
+	case strings.Contains(columnType, "Int"):
+		return strconv.ParseInt(text, 10, 64)
+	}
+	return cell, nil
+}
+
+// Reader runs reports on what one source has published.
+type Reader struct {
+	server Server
+	source string
+	// Absent lists the shards that have not finished a publish.
+	Absent []string
+}
+
+// Open checks that a source has published to the server.
+func Open(ctx context.Context, server Server, source string) (*Reader, error) {
+	publishers, err := readPublishers(ctx, server)
+	if err != nil {
+		return nil, err
+	}
+	var sources, finished []string
+	shards := 0
+	for _, p := range publishers {
+		if sources = append(sources, p.source); p.source == source {
+			if shards = max(shards, 1, p.shard.Count); p.hasFinished {
+				finished = append(finished, p.shard.String())
+			}
+		}
+	}
+	switch slices.Sort(sources); {
+	case len(sources) == 0:
+		return nil, fmt.Errorf("nothing is published at %s: run `hubtally publish %[1]s` first", server)
+	case shards == 0:
+		return nil, usagef("%s has no source %.60q: choose one of %s with --source", server, source, strings.Join(slices.Compact(sources), ", "))
+	}
+	r := &Reader{server: server, source: source}
+	for index := range shards {
+		if name := fmt.Sprintf("%d/%d", index+1, shards); !slices.ContainsFunc(finished, func(shard string) bool { return shard == name || shard == "" }) {
+			r.Absent = append(r.Absent, name)
+		}
+	}
+	return r, nil
+}
+
+// textOrTable matches a string literal too, so that a table's name inside one is passed over.
+var textOrTable = regexp.MustCompile(`'(?:[^'\\]|\\.)*'|FROM [a-z_]+`)
+
+// Table runs a report's query, with each of its tables narrowed to the source.
+func (r *Reader) Table(ctx context.Context, query string, _ ...any) (*warehouse.Table, error) {
+	return r.server.query(ctx, textOrTable.ReplaceAllStringFunc(query, func(match string) string {
+		if table, isTable := strings.CutPrefix(match, "FROM "); isTable {
+			return "FROM (SELECT * FROM " + r.server.qualified(table) + " WHERE _source = " + Quote(r.source) + ")"
+		}
+		return match
+	}))
+}
+
+// publisher is a warehouse that has published one shard of a source.
+type publisher struct {
+	source, warehouse string
+	shard             config.Shard
+	hasFinished       bool
+}
+
+func readPublishers(ctx context.Context, server Server) (publishers []publisher, err error) {
+	found, err := server.query(ctx, "SELECT name FROM system.tables WHERE database = "+Quote(server.database)+" AND name = "+Quote(publishersTable.name))
+	if err != nil || len(found.Rows) == 0 {
+		return nil, err
+	}
+	table, err := server.query(ctx, "SELECT _source, shard, warehouse, finished_at FROM "+server.qualified(publishersTable.name))
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range table.Rows {
+		text := func(i int) string {
+			value, _ := row[i].(string)
+			return value
+		}
+		shard, _ := config.ParseShard(text(1)) // hubtally wrote it
+		publishers = append(publishers, publisher{text(0), text(2), shard, row[3] != nil})
+	}
+	return publishers, nil
+}

@@ -1,0 +1,92 @@
+package publish
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+// keys are the columns that tell rows apart, where that is not just id. A table with neither
+// is keyed by all its columns, so a change there is a deletion and an insertion.
+var keys = map[string][]string{
+	"backlog_changes":      {"id", "turn"},
+	"board_options":        {"field_id", "id"},
+	"commits":              {"repository_id", "oid"},
+	"coverage":             {"repository_id", "stream"},
+	"credited_commits":     {"repository_id", "oid"},
+	"gaps":                 {"subject_id", "stream", "reason"},
+	"links":                {"item_id", "type", "target_id"},
+	"pull_request_commits": {"pull_request_id", "oid"},
+	"runs":                 {"id", "started_at", "(SELECT id FROM collector)"},
+	"scout.crawl_runs":     {"id", "started_at", "(SELECT id FROM collector)"},
+	"scout.readmes":        {"repository_id"},
+	"scout.sightings":      {"repository_id", "query"},
+	"targets":              {"lower(name)"},
+	"task_flow":            {"id", "board_id"},
+}
+
+// unshared are columns that only a sync reads, and that would make rows differ for no reason.
+var unshared = []string{"fingerprint", "seen_from_oid", "child_count", "value_count", "actors.checked_at"}
+
+// table is a fact or a model, as the warehouse and ClickHouse name it.
+type table struct {
+	local, name string
+	columns     []warehouse.Column
+	key         []string // SQL
+	isKeyless   bool
+}
+
+var publishersTable = table{name: "publishers", columns: []warehouse.Column{
+	{Name: "shard", Type: "VARCHAR"}, {Name: "warehouse", Type: "VARCHAR"}, {Name: "finished_at", Type: "TIMESTAMP"},
+}}
+
+func tableOf(r warehouse.Relation) table {
+	t := table{local: r.Name, name: strings.ReplaceAll(r.Name, ".", "_"), key: keys[r.Name]}
+	var all []string
+	for _, c := range r.Columns {
+		if !slices.Contains(unshared, c.Name) && !slices.Contains(unshared, r.Name+"."+c.Name) {
+			t.columns, all = append(t.columns, c), append(all, `"`+c.Name+`"`)
+		}
+	}
+	switch {
+	case t.key != nil:
+	case slices.Contains(all, `"id"`):
+		t.key = []string{"id"}
+	default:
+		t.key, t.isKeyless = all, true
+	}
+	return t
+}
+
+// rowsName is the table that takes inserts. The plain name is a view of its live rows.
+func (t table) rowsName() string { return t.name + "_rows" }
+
+// localName is each node's part of a Distributed table.
+func (t table) localName() string { return t.name + "_local" }
+
+// conversion gives a column's type in ClickHouse, and the SQL that writes its value for that type.
+func conversion(c warehouse.Column) (clickHouseType, value string) {
+	name := `"` + c.Name + `"`
+	switch c.Type {
+	case "BOOLEAN":
+		return "Nullable(UInt8)", name + "::UTINYINT"
+	case "BIGINT", "INTEGER", "HUGEINT", "SMALLINT", "TINYINT":
+		return "Nullable(Int64)", name
+	case "DOUBLE":
+		return "Nullable(Float64)", name
+	case "TIMESTAMP":
+		// Git allows dates that DateTime cannot hold.
+		return "Nullable(DateTime('UTC'))", fmt.Sprintf("CASE WHEN %s < '1970-01-02' THEN TIMESTAMP '1970-01-02' WHEN %[1]s > '2105-01-01' THEN TIMESTAMP '2105-01-01' "+
+			"ELSE date_trunc('second', %[1]s) END", name)
+	case "DATE":
+		return "Nullable(Date)", name
+	case "VARCHAR[]":
+		return "Array(String)", "coalesce(list_filter(" + name + ", lambda entry: entry IS NOT NULL), [])"
+	case "BIGINT[]":
+		return "Array(Int64)", "coalesce(" + name + ", [])"
+	default:
+		return "Nullable(String)", name + "::VARCHAR"
+	}
+}

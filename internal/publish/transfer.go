@@ -1,0 +1,174 @@
+package publish
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+const (
+	// Rows fall into buckets by key. Only those of a bucket whose count or hashes differ are compared one by one.
+	bucketCount = 1 << 16
+	// maxNamedBuckets is where naming buckets stops being cheaper than taking all.
+	maxNamedBuckets = bucketCount / 3
+	// maxRowBytes is far above a body or a README.
+	maxRowBytes = 64 << 20
+)
+
+type rowKey [32]byte
+
+// transfer brings one table up to date.
+type transfer struct {
+	*run
+	table
+	// summary is the server's buckets, as lines of number, count and hashes.
+	summary []string
+	// buckets is the condition for those that differ, in either engine's SQL, or empty if none does.
+	buckets string
+	spooled int
+}
+
+// own selects the rows that this shard has sent, deleted ones too.
+func (t *transfer) own() string {
+	return fmt.Sprintf("%s FINAL WHERE _source = %s AND _shard = %s", t.Server.qualified(t.rowsName()), Quote(t.Source), Quote(t.shard.String()))
+}
+
+// lines hands each row of a query to take, split at its tabs.
+func (t *transfer) lines(query string, fields int, take func(fields []string) error) error {
+	return t.Server.send(t.ctx, query+" FORMAT TabSeparated", nil, func(body io.Reader) error {
+		lines := bufio.NewScanner(body)
+		for lines.Scan() {
+			parts := strings.Split(lines.Text(), "\t")
+			if len(parts) != fields {
+				return fmt.Errorf("ClickHouse's answer broke off: publish again (%.200q)", lines.Text())
+			}
+			if err := take(parts); err != nil {
+				return err
+			}
+		}
+		return lines.Err()
+	})
+}
+
+func (t *transfer) readSummary() error {
+	query := "SELECT _bucket, countIf(_deleted = 0), groupBitXor(if(_deleted = 0, _hash, 0)), max(_version) FROM " + t.own() + " GROUP BY _bucket"
+	return t.lines(query, 4, func(fields []string) error {
+		if fields[1] != "0" {
+			t.summary = append(t.summary, strings.Join(fields[:3], " "))
+		}
+		// A clock that was set back must not make new rows lose to old ones.
+		version, err := strconv.ParseUint(fields[3], 10, 64)
+		t.version = max(t.version, version+2)
+		return err
+	})
+}
+
+func (t *transfer) path() string { return filepath.Join(t.dir, t.name+".jsonl") }
+
+// spool writes the rows of the buckets that differ to a file, each led by its key and hash.
+func (t *transfer) spool(lease *warehouse.Lease) error {
+	var names, values []string
+	for _, c := range t.columns {
+		_, value := conversion(c)
+		names, values = append(names, `"`+c.Name+`"`), append(values, value+` AS "`+c.Name+`"`)
+	}
+	key := strings.Join(t.key, ", ")
+	if len(t.key) > 1 {
+		key = "row(" + key + ")::VARCHAR"
+	}
+	rows := fmt.Sprintf("(SELECT %s *, hash(%s) %% %d AS _bucket, hash(%s) AS _hash FROM %s)",
+		map[bool]string{true: "DISTINCT"}[t.isKeyless], strings.Join(t.key, ", "), bucketCount, strings.Join(names, ", "), t.local)
+
+	if t.buckets = "1 = 1"; len(t.summary) > 0 {
+		differing, err := warehouse.Select[string](t.ctx, lease, `
+			SELECT DISTINCT split_part(line, ' ', 1) FROM (
+				SELECT concat_ws(' ', _bucket, count(*), bit_xor(_hash)) AS line FROM `+rows+` GROUP BY _bucket
+				UNION ALL SELECT unnest(string_split(?, ','))
+			) GROUP BY line HAVING count(*) = 1`, strings.Join(t.summary, ","))
+		if err != nil || len(differing) == 0 {
+			t.buckets = ""
+			return err
+		}
+		if len(differing) <= maxNamedBuckets {
+			t.buckets = "_bucket IN (" + strings.Join(differing, ",") + ")"
+		}
+	}
+	copied, err := lease.Exec(t.ctx, fmt.Sprintf("COPY (SELECT md5(%s) AS _key, _hash, _bucket, %s FROM %s WHERE %s) TO %s (FORMAT json)",
+		key, strings.Join(values, ", "), rows, t.buckets, warehouse.QuoteText(t.path())))
+	t.spooled = int(copied)
+	return err
+}
+
+// send streams the spooled rows that the server lacks, and a tombstone for each that only the server has.
+func (t *transfer) send() (Change, error) {
+	change := Change{Table: t.name}
+	if t.buckets == "" || t.spooled+len(t.summary) == 0 {
+		return change, nil
+	}
+	theirs := map[rowKey]uint64{}
+	err := t.lines("SELECT _key, _hash FROM "+t.own()+" AND _deleted = 0 AND "+t.buckets, 2, func(fields []string) (err error) {
+		var key rowKey
+		copy(key[:], fields[0])
+		theirs[key], err = strconv.ParseUint(fields[1], 10, 64)
+		return err
+	})
+	if err != nil {
+		return change, err
+	}
+	spooled, err := os.Open(t.path())
+	if err != nil {
+		return change, err
+	}
+	defer spooled.Close()
+	reader, writer := io.Pipe()
+	written := make(chan error, 1)
+	go func() {
+		err := t.writeRows(writer, spooled, theirs, &change)
+		writer.CloseWithError(err)
+		written <- err
+	}()
+	err = t.insert(t.table, reader)
+	reader.Close()
+	err = cmp.Or(err, <-written)
+	return change, err
+}
+
+func (t *transfer) writeRows(to io.Writer, spooled io.Reader, theirs map[rowKey]uint64, change *Change) error {
+	// DuckDB starts each line {"_key":"KEY","_hash":HASH,
+	const keyAt, hashAt = len(`{"_key":"`), len(`{"_key":"","_hash":`) + len(rowKey{})
+	out, stamp := bufio.NewWriterSize(to, 1<<20), "{"+t.stamp(t.version)+","
+	lines := bufio.NewScanner(spooled)
+	lines.Buffer(make([]byte, 1<<20), maxRowBytes)
+	for lines.Scan() {
+		line := lines.Bytes()
+		key := rowKey(line[keyAt:])
+		if old, isThere := theirs[key]; isThere {
+			delete(theirs, key)
+			if hash, _, _ := bytes.Cut(line[hashAt:], []byte(",")); string(hash) == strconv.FormatUint(old, 10) {
+				continue
+			}
+		}
+		change.Sent++
+		out.WriteString(stamp)
+		out.Write(line[1:])
+		if err := out.WriteByte('\n'); err != nil {
+			return err
+		}
+	}
+	if lines.Err() != nil {
+		return lines.Err() // what was not read must not pass for deleted
+	}
+	for key := range theirs {
+		change.Deleted++
+		fmt.Fprintf(out, "%s\"_key\":\"%s\",\"_deleted\":1}\n", stamp, key[:])
+	}
+	return out.Flush()
+}
