@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -60,6 +61,10 @@ func newSyncCommand(a *app) *cobra.Command {
 		client, err := a.client(github.Options{NoWait: noWait})
 		if err != nil {
 			return err
+		}
+		// Most of what a sync allocates is answers that die young, so a little memory buys much CPU time.
+		if a.getenv("GOGC") == "" {
+			debug.SetGCPercent(250)
 		}
 		return a.sync(ctx, client, request)
 	}

@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	quickjson "github.com/go-json-experiment/json/v1"
 )
 
 // Request is one GraphQL query.
@@ -72,9 +74,9 @@ func readGraphQL(got *answer) (*Response, *failure) {
 		return nil, classifyStatus(got)
 	}
 	var body envelope
-	err := json.Unmarshal(got.body, &body)
+	err := quickjson.Unmarshal(got.body, &body)
 	// A timeout can send "data" as the string "null"; the other fields still decode.
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); err != nil && (!ok || mismatch.Field != "data") {
+	if mismatch, ok := errors.AsType[*quickjson.UnmarshalTypeError](err); err != nil && (!ok || mismatch.Field != "data") {
 		return nil, unreadable(got)
 	}
 	errs := got.graphQLErrors(body.Errors)

@@ -110,6 +110,10 @@ func (s *session) aggregateSQL(one *scan, table string) string {
 		default:
 		}
 		value := cmp.Or(s.valueOf(m), "1")
+		if m.repeatOf != "" {
+			isFirstInPeriod := fmt.Sprintf("NOT (%s) OR (%s) <> (%s)", s.sinceStart(m.repeatOf), s.periodOf(m.repeatOf), s.periodOf(one.time))
+			how, value = count, fmt.Sprintf(s.sql.pick, m.repeatOf+" IS NULL", "1", fmt.Sprintf(s.sql.pick, isFirstInPeriod, "1", "NULL"))
+		}
 		if m.where != "" {
 			value = fmt.Sprintf(s.sql.pick, m.where, value, "NULL")
 		}

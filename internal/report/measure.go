@@ -59,7 +59,9 @@ type Measure struct {
 	source       *source
 	aggregate    aggregate
 	value, where string
-	part, whole  *Measure // of a ratio
+	// repeatOf, in a distinct count by person, is the time of the last row with the same value. It spares hashing every value.
+	repeatOf    string
+	part, whole *Measure // of a ratio
 }
 
 // Detail ranks, from the columns that every table keeps to those it drops first.
@@ -84,6 +86,11 @@ func (s *source) taking(how aggregate, value string, c warehouse.Column) *Measur
 
 func (m *Measure) when(where string) *Measure {
 	m.where = where
+	return m
+}
+
+func (m *Measure) repeating(column string) *Measure {
+	m.repeatOf = column
 	return m
 }
 

@@ -107,8 +107,9 @@ var reviews = &Report{
 	Name: "reviews", Summary: "Who reviews other people's pull requests, how much and how soon", Subject: "reviewer", defaultRows: "reviews",
 	accepts: []string{reviewerOption, workingHoursOption},
 	Measures: append(verdicts(peerActs),
-		peerReviewActs.taking(distinct, "pull_request_id", column("pull_requests", "pull requests", warehouse.Count, extra, "Distinct pull requests reviewed")),
-		peerReviewActs.taking(median, "response_hours", column("median_response_hours", "response", warehouse.Hours, essential, "Median time from being asked to the next review")),
+		peerActs.taking(distinct, "pull_request_id", column("pull_requests", "pull requests", warehouse.Count, extra, "Distinct pull requests reviewed")).
+			when("act = 'review'").repeating("previous_review_at"),
+		peerActs.taking(median, "response_hours", column("median_response_hours", "response", warehouse.Hours, essential, "Median time from being asked to the next review")),
 	),
 }
 

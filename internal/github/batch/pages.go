@@ -85,7 +85,7 @@ func (w *Walk[T]) decode(answer Answer) (page *Page[T], withheld []string, err e
 			break
 		}
 		var fields map[string]json.RawMessage
-		if err := json.Unmarshal(answer.Data, &fields); err != nil || fields[field] == nil {
+		if err := unmarshal(answer.Data, &fields); err != nil || fields[field] == nil {
 			if _, err := answer.Decode(&fields); err != nil {
 				return nil, nil, err
 			}

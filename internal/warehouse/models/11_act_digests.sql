@@ -12,6 +12,7 @@ CREATE OR REPLACE TABLE act_digests ( -- Bookkeeping: each review and comment on
   actor_id VARCHAR, -- Who made it
   acted_at TIMESTAMP, -- When
   asked_at TIMESTAMP, -- When the request that a review answers was made
+  previous_review_at TIMESTAMP, -- For a review, when the same account last reviewed this pull request
   is_own BOOLEAN -- True if the pull request's author made it
 );
 
@@ -30,12 +31,13 @@ WITH given AS (
     ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS round FROM exchange)
   GROUP BY item_id, actor_id, round
 ), acts AS (
-  SELECT pull_request_id AS item_id, id, 'review' AS act, state, author_id AS actor_id, submitted_at AS acted_at, asked_at
+  SELECT pull_request_id AS item_id, id, 'review' AS act, state, author_id AS actor_id, submitted_at AS acted_at, asked_at,
+    lag(submitted_at) OVER (PARTITION BY pull_request_id, author_id ORDER BY submitted_at, id) AS previous_review_at
   FROM given LEFT JOIN answered USING (id) WHERE state <> 'PENDING'
   UNION ALL
-  SELECT item_id, id, 'comment', NULL, author_id, created_at, NULL FROM comments WHERE item_id IN (FROM changed_items)
+  SELECT item_id, id, 'comment', NULL, author_id, created_at, NULL, NULL FROM comments WHERE item_id IN (FROM changed_items)
   UNION ALL
-  SELECT pull_request_id, id, 'review_comment', NULL, author_id, created_at, NULL
+  SELECT pull_request_id, id, 'review_comment', NULL, author_id, created_at, NULL, NULL
   FROM review_comments WHERE review_id IN (SELECT id FROM given WHERE state <> 'PENDING')
 )
 SELECT p.id, p.repository_id, p.number, p.author_id, p.base_ref, p.labels, p.merged_at, acts.* EXCLUDE (item_id),

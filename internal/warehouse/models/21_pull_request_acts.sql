@@ -9,6 +9,7 @@ CREATE OR REPLACE VIEW pull_request_acts ( -- Each submitted review, conversatio
   acted_at, -- When
   asked_at, -- When the request that a review answers was made
   response_hours, -- From that request to the review
+  previous_review_at, -- For a review, when the same account last reviewed this pull request
   pull_request_id, -- The pull request
   repository_id, -- Its repository
   repository, -- That repository's name
@@ -22,7 +23,7 @@ CREATE OR REPLACE VIEW pull_request_acts ( -- Each submitted review, conversatio
   merged_at -- When it was merged
 ) AS
 SELECT d.id, act, state, actor_id, actor.login, coalesce(actor.is_bot, false), is_own,
-  acted_at, asked_at, hours_between(asked_at, acted_at), item_id, repository_id, r.name, number, r.url || '/pull/' || number,
+  acted_at, asked_at, hours_between(asked_at, acted_at), previous_review_at, item_id, repository_id, r.name, number, r.url || '/pull/' || number,
   author_id, author.login, coalesce(author.is_bot, false), base_ref, labels, merged_at
 FROM act_digests d LEFT JOIN repository_names() r ON r.id = d.repository_id
   LEFT JOIN logins() actor ON actor.id = d.actor_id LEFT JOIN logins() author ON author.id = d.author_id;
