@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"path/filepath"
@@ -50,7 +51,7 @@ func BenchmarkReport(b *testing.B) {
 				if r.Argument != "" {
 					args = append(args, "user-7")
 				}
-				b.Run(r.Name, func(b *testing.B) {
+				b.Run(cmp.Or(r.Name, "overview"), func(b *testing.B) {
 					for b.Loop() {
 						w.run(args...)
 					}

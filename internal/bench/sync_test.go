@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/hubtally/hubtally/internal/fakehub"
 )
@@ -11,7 +12,7 @@ import (
 const ampleQuota = 10_000_000
 
 func BenchmarkFirstSync(b *testing.B) {
-	for _, pulls := range []int{10_000, 100_000} {
+	for _, pulls := range []int{1, 10_000, 100_000} { // the first shows the cost of starting up
 		b.Run(fmt.Sprintf("pulls=%d", pulls), func(b *testing.B) { firstSync(b, pulls) })
 	}
 }
@@ -38,4 +39,21 @@ func firstSync(b *testing.B, pulls int) {
 	b.ReportMetric(float64(stats.Points)/runs, "points")
 	b.ReportMetric(total.CPU.Seconds()*1000/runs/float64(pulls), "cpu-ms/pull")
 	total.reportPeak(b)
+}
+
+func BenchmarkSlowNetwork(b *testing.B) {
+	for _, concurrency := range []string{"1", "8"} {
+		b.Run("concurrency="+concurrency, func(b *testing.B) {
+			hub := fakehub.Start(fakehub.Uniform(1000), fakehub.Options{Limit: ampleQuota})
+			defer hub.Close()
+			hub.SetFaults(fakehub.Faults{Latency: 300 * time.Millisecond})
+			for b.Loop() {
+				b.StopTimer()
+				w := newWorkspace(b, hub.URL)
+				b.StartTimer()
+				w.run("sync", "acme/uniform", "--concurrency", concurrency)
+			}
+			b.ReportMetric(float64(hub.Stats().Requests)/float64(b.N), "requests")
+		})
+	}
 }
