@@ -1,8 +1,11 @@
 package web
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/hubtally/hubtally/internal/render"
 	"github.com/hubtally/hubtally/internal/report"
@@ -17,19 +20,26 @@ func overviewPage(v *view) error {
 	filters := v.filters()
 	thisWeek := report.PeriodAt("week", v.now())
 	weekly := with(filters, "from", thisWeek.Start.AddDate(0, 0, 7*(1-sparkWeeks)).Format("2006-01-02"), "by", "week")
-	asks := []ask{{query: filters}}
+	var asks []ask
 	for _, h := range report.Headlines() {
-		if last := &asks[len(asks)-1]; last.report == h.Report.Name {
-			last.measures = append(last.measures, h.Measure.Name)
+		if last := len(asks) - 1; last >= 0 && asks[last].report == h.Report.Name {
+			asks[last].measures = append(asks[last].measures, h.Measure.Name)
 		} else {
 			asks = append(asks, ask{report: h.Report.Name, query: weekly, measures: []string{h.Measure.Name}})
 		}
 	}
-	answers, err := v.run(asks...)
-	if err != nil {
+	// These are many small queries, each of which keeps only one core busy, so the sparklines go alongside.
+	var answers []answer
+	var sparklines errgroup.Group
+	sparklines.Go(func() (err error) {
+		answers, err = v.site.newView(v.ctx, v.page, v.query).run(asks...)
+		return err
+	})
+	summary, err := v.run(ask{query: filters})
+	if err := cmp.Or(err, sparklines.Wait()); err != nil {
 		return err
 	}
-	overview := answers[0]
+	overview := summary[0]
 	v.Days = daysOf(overview.Range)
 	recent := during(filters, overview.Range)
 
@@ -56,7 +66,7 @@ func overviewPage(v *view) error {
 	var busiest []ranked
 	for _, row := range overview.section("repositories").Rows {
 		name, merged := textOf(row[0]), float64(row[1].(int64))
-		busiest = append(busiest, ranked{name, v.profileHref("repository", name), answers[1].rowsHref("merged", with(recent, "repo", name)), merged})
+		busiest = append(busiest, ranked{name, v.profileHref("repository", name), answers[0].rowsHref("merged", with(recent, "repo", name)), merged})
 	}
 	urgent := listing("Most in need of attention", full, overview.section("attention"), gridOptions{columns: attentionColumns}).withPriority()
 	urgent.More = []link{{Text: "All that need attention", Href: v.site.href("/attention", pick(v.query, sharedFilters...))}}

@@ -96,11 +96,12 @@ func withoutEmptyColumns(table *warehouse.Table) *warehouse.Table {
 	return table.Pick(kept...)
 }
 
-// withoutLesserTimes leaves room for titles. The time that dates a row stays, and the CSV has the others.
+// withoutLesserTimes leaves room for titles. The figure's own times and the main durations stay, and the CSV has all.
 func withoutLesserTimes(table *warehouse.Table) *warehouse.Table {
 	var kept []int
 	for at, c := range table.Columns {
-		if !strings.HasSuffix(c.Name, "_at") || c.Detail == 0 {
+		isLesser := (strings.HasSuffix(c.Name, "_at") && c.Detail > 0) || (strings.HasSuffix(c.Name, "_hours") && c.Detail > 1)
+		if !isLesser {
 			kept = append(kept, at)
 		}
 	}

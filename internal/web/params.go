@@ -14,7 +14,7 @@ import (
 )
 
 // badRequest is a mistake in a URL.
-type badRequest struct{ error }
+type badRequest struct{ error } //nolint:errname // named for its HTTP status
 
 func badRequestf(format string, args ...any) error { return badRequest{fmt.Errorf(format, args...)} }
 
