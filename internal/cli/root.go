@@ -4,7 +4,7 @@ package cli
 import (
 	"context"
 	"fmt"
-	"runtime/debug"
+	"os"
 	"slices"
 	"strings"
 
@@ -22,6 +22,7 @@ import (
 func Run(ctx context.Context, process Process) int {
 	a := &app{Process: process, messages: &messageStream{out: process.Err}}
 	root := newRoot(a)
+	nameAfter(os.Args[0], root)
 	root.SetArgs(append([]string{}, process.Args...)) // given nil, cobra would read os.Args
 	root.SetIn(process.In)
 	root.SetOut(process.Out)
@@ -43,7 +44,6 @@ func newRoot(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "hubtally",
 		Short:         "Keep a local copy of GitHub activity, and ask it questions",
-		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
@@ -68,6 +68,7 @@ func newRoot(a *app) *cobra.Command {
 		newInitCommand(a),
 		newDemoCommand(a),
 	)
+	addVersion(root)
 	return root
 }
 
@@ -117,8 +118,9 @@ func (a *app) prepare(command *cobra.Command, global globalFlags) (err error) {
 	}
 	a.parsed = true
 
-	// Help and completion must work beside a broken config.
-	if slices.Contains([]string{"help", "completion", cobra.ShellCompRequestCmd}, strings.Fields(command.CommandPath())[1]) {
+	// These must work beside a broken config.
+	path := strings.Fields(strings.TrimPrefix(command.CommandPath(), command.Root().DisplayName()))
+	if slices.Contains([]string{"help", "version", "completion", cobra.ShellCompRequestCmd}, path[0]) {
 		return nil
 	}
 	if command.Name() == "init" {
@@ -141,12 +143,4 @@ func suggestFlag(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w: did you mean --%s?", err, nearest)
 	}
 	return err
-}
-
-// version is the tag or commit that the Go toolchain stamped into the binary.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
-		return info.Main.Version
-	}
-	return "dev"
 }
