@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,6 +19,7 @@ import (
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/termtext"
 	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/web"
 )
 
 const (
@@ -28,19 +30,56 @@ const (
 )
 
 func newDemoCommand(a *app) *cobra.Command {
-	return &cobra.Command{
+	var noServe bool
+	command := &cobra.Command{
 		Use:   "demo",
 		Short: "Try everything on a made-up organization, with no token or network",
-		Long:  "Make up an organization, run the real collector against it into\n" + demoDB + ", and show what to try next.",
+		Long:  "Make up an organization, run the real collector against it into\n" + demoDB + ", and show what to try next.\nAt a terminal, end by serving the dashboard.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			// The user's own warehouse, teams and bots have nothing to do with made-up data.
 			if a.settings.Project = config.Defaults(); !command.Flag("db").Changed {
 				a.settings.DB = demoDB
 			}
-			return a.demo(command.Context())
+			if err := a.demo(command.Context()); err != nil || noServe || a.OutWidth == 0 {
+				return err
+			}
+			return a.serveDemo(command.Context())
 		},
 	}
+	command.Flags().BoolVar(&noServe, "no-serve", false, "end without serving the dashboard")
+	return command
+}
+
+// serveDemo keeps the admin page's changes in a config file of its own, which ends with it.
+func (a *app) serveDemo(ctx context.Context) error {
+	dir, err := os.MkdirTemp("", "hubtally-demo-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	a.settings.File = filepath.Join(dir, config.DefaultFile)
+	if err := os.WriteFile(a.settings.File, nil, 0o600); err != nil {
+		return err
+	}
+	listener, err := listenFrom(defaultPort)
+	if err != nil {
+		return err
+	}
+	a.infof("")
+	live := config.Follow(a.settings, config.Flags{Config: a.settings.File}, func(config.Settings) {})
+	return a.serve(ctx, &web.Server{Config: live}, listener)
+}
+
+// listenFrom takes the first free loopback port from the given one on.
+func listenFrom(port int) (listener net.Listener, err error) {
+	const tries = 50
+	for next := range tries {
+		if listener, err = net.Listen("tcp", loopbackAddress(port+next)); err == nil {
+			return listener, nil
+		}
+	}
+	return nil, fmt.Errorf("no port from %d on is free: run `hubtally serve --listen ADDRESS` on the demo's file (%w)", port, err)
 }
 
 func (a *app) demo(ctx context.Context) error {
@@ -75,6 +114,7 @@ Try next:
   hubtally report board
   hubtally ledger show --dir %s
   hubtally scout top
+  hubtally serve
   hubtally status
   hubtally sql "SELECT state, count(*) FROM pull_requests GROUP BY ALL"
   hubtally export out --format csv

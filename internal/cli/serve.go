@@ -1,33 +1,113 @@
 package cli
 
 import (
-	"net/http"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/web"
 )
+
+const (
+	defaultPort = 8080
+
+	serveHelp = `Serve the dashboard and the JSON API, or write the dashboard as a static site.
+
+Any address but loopback, and --public-url, need sign-in: ` + web.ViewerTokenName + `
+or ` + web.AdminTokenName + ` in the environment, or OIDC with its secret in
+` + web.ClientSecretName + `.`
+)
+
+func loopbackAddress(port int) string { return fmt.Sprintf("127.0.0.1:%d", port) }
 
 func newServeCommand(a *app) *cobra.Command {
 	var listen, export string
 	var includePrivate bool
+	var server web.Server
 	command := &cobra.Command{
-		Use: "serve", Short: "Serve the dashboard and the JSON API", Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			site := &web.Site{Warehouse: a.warehouse(), Project: func() config.Project { return a.settings.Project }, Now: a.Now, AsOf: a.asOf, Log: a.logger()}
-			if export != "" {
-				site.PublicOnly = !includePrivate
-				_, err := site.Export(command.Context(), export)
+		Use: "serve", Short: "Serve the dashboard and the JSON API", Long: serveHelp, Args: cobra.NoArgs,
+		Example: "  hubtally serve --sync-every 15m\n  hubtally serve --export site",
+	}
+	flags, access := command.Flags(), &server.Access
+	flags.StringVar(&listen, "listen", loopbackAddress(defaultPort), "`address` to listen on")
+	flags.DurationVar(&server.SyncEvery, "sync-every", 0, "sync at the start, and again after each `pause` such as 15m")
+	flags.StringVar(&access.PublicURL, "public-url", "", "`URL` at which visitors reach the server, such as a proxy's")
+	flags.StringVar(&access.Issuer, "oidc-issuer", "", "`URL` of the OIDC provider")
+	flags.StringVar(&access.ClientID, "oidc-client-id", "", "this server's client `id` at the provider")
+	flags.StringSliceVar(&access.Viewers, "viewers", nil, "with OIDC, the e-mail `addresses` or @domains that may read")
+	flags.StringSliceVar(&access.Admins, "admins", nil, "with OIDC, the e-mail `addresses` or @domains that may also change settings")
+	var serving []string
+	flags.VisitAll(func(flag *pflag.Flag) { serving = append(serving, flag.Name) })
+	flags.StringVar(&export, "export", "", "write a static site to this `folder` instead")
+	flags.BoolVar(&includePrivate, "include-private", false, "with --export, include private repositories and boards")
+	for _, name := range serving {
+		command.MarkFlagsMutuallyExclusive("export", name)
+	}
+
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		switch err := refuseEmptyFlags(command); {
+		case err != nil:
+			return err
+		case export != "":
+			return a.exportSite(command.Context(), export, includePrivate)
+		case includePrivate:
+			return usagef("--include-private applies only to --export: a server shows all that is stored")
+		case flags.Changed("sync-every") && server.SyncEvery < time.Second:
+			return usagef("--sync-every is %s: give a second or more, such as 15m", server.SyncEvery)
+		}
+		secret := func(name string) string { return strings.TrimSpace(a.getenv(name)) } // never from .env
+		access.ViewerToken, access.AdminToken, access.ClientSecret = secret(web.ViewerTokenName), secret(web.AdminTokenName), secret(web.ClientSecretName)
+		if err := access.Validate(listen); err != nil {
+			return usage(err)
+		}
+		if server.SyncEvery > 0 { // a missing token is better found now than in a banner
+			if _, err := a.client(github.Options{}); err != nil {
 				return err
 			}
-			mux := http.NewServeMux()
-			site.Routes(mux)
-			return http.ListenAndServe(listen, mux)
-		},
+		}
+		listener, err := net.Listen("tcp", listen)
+		if errors.Is(err, syscall.EADDRINUSE) {
+			return fmt.Errorf("%s is in use: stop what is listening there, or choose another port with --listen", listen)
+		} else if err != nil {
+			return fmt.Errorf("cannot listen on %s: choose another address with --listen (%w)", listen, err)
+		}
+		given := func(name string) string { return command.Flag(name).Value.String() }
+		syncer := &backgroundSync{app: a}
+		server.Sync, server.Config = syncer.run, config.Follow(a.settings, config.Flags{
+			DB: a.settings.DB, Config: given("config"), APIURL: given("api-url"), Concurrency: given("concurrency"), LogLevel: given("log-level"),
+		}, syncer.follow)
+		return a.serve(command.Context(), &server, listener)
 	}
-	command.Flags().StringVar(&listen, "listen", "127.0.0.1:8080", "`address` to listen on")
-	command.Flags().StringVar(&export, "export", "", "write a static site to this `folder` instead")
-	command.Flags().BoolVar(&includePrivate, "include-private", false, "with --export, include private repositories and boards")
 	return command
+}
+
+func (a *app) site() *web.Site {
+	return &web.Site{Warehouse: a.warehouse(), Project: func() config.Project { return a.settings.Project }, Now: a.Now, AsOf: a.asOf, Log: a.logger()}
+}
+
+func (a *app) serve(ctx context.Context, server *web.Server, listener net.Listener) error {
+	server.Site = a.site()
+	return server.Serve(ctx, listener, func(address string) { a.infof("The dashboard is at %s (Ctrl-C stops it).", address) })
+}
+
+func (a *app) exportSite(ctx context.Context, dir string, includePrivate bool) error {
+	site, scope := a.site(), "public repositories only"
+	if site.PublicOnly = !includePrivate; includePrivate {
+		scope = "private repositories included"
+	}
+	pages, err := site.Export(ctx, dir)
+	if err == nil {
+		a.infof("Wrote %d pages to %s, %s. Open %s.", pages, dir, scope, filepath.Join(dir, "index.html"))
+	}
+	return err
 }

@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/github"
+	"github.com/hubtally/hubtally/internal/mirror"
+	"github.com/hubtally/hubtally/internal/progress"
+	"github.com/hubtally/hubtally/internal/web"
+)
+
+// backgroundSync runs a server's syncs, with no panel and no waiting for the quota.
+type backgroundSync struct {
+	app    *app
+	client atomic.Pointer[github.Client]
+	// concurrency is the config's last value. Setting it again would undo the client's own slowing down.
+	concurrency atomic.Int64
+}
+
+func (b *backgroundSync) follow(settings config.Settings) {
+	changed := b.concurrency.Swap(int64(settings.Concurrency)) != int64(settings.Concurrency)
+	if client := b.client.Load(); client != nil && changed {
+		client.SetConcurrency(settings.Concurrency)
+	}
+}
+
+func (b *backgroundSync) run(ctx context.Context, settings config.Settings) error {
+	a := *b.app
+	a.settings = settings
+	client, err := a.client(github.Options{NoWait: true}) // a new one each time, to pick up a renewed login
+	if err != nil {
+		return err
+	}
+	b.client.Store(client)
+	client.SetConcurrency(int(b.concurrency.Load())) // it may have changed meanwhile
+	request := mirror.Request{Project: settings.Project}
+	if _, request.Configured, err = a.syncTargets(ctx, nil); err != nil {
+		return err
+	}
+	result, err := mirror.Sync(ctx, client, a.warehouse(), request, progress.New())
+	if quota, isQuota := errors.AsType[*github.QuotaError](err); isQuota {
+		return web.SyncError{Err: err, Cause: "GitHub's rate limit is reached", RetryAfter: max(0, quota.Reset.Sub(client.Now())) + 2*time.Second}
+	}
+	switch {
+	case errors.Is(err, github.ErrUnavailable), errors.Is(err, github.ErrUnreachable):
+		return web.SyncError{Err: err, Cause: "GitHub is not answering"}
+	case err != nil:
+		return err
+	}
+	return a.afterBackgroundSync(ctx, result)
+}
+
+// afterBackgroundSync is all that follows a server's sync that reached its end.
+func (a *app) afterBackgroundSync(ctx context.Context, result *mirror.Result) error {
+	if err := errors.Join(unfinished(result), a.checkAfterSync(ctx, result.Touched)); err != nil {
+		return web.SyncError{Err: err, Cause: "The last sync left gaps or failed a check, which the Data page shows"}
+	}
+	return nil
+}

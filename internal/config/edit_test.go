@@ -1,0 +1,74 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func following(t *testing.T, text string, flags Flags) (live *Live, content func() string) {
+	t.Helper()
+	flags.Config = filepath.Join(t.TempDir(), DefaultFile)
+	if err := os.WriteFile(flags.Config, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	settings, err := Load(flags, func(string) string { return "" })
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Follow(settings, flags, func(Settings) {}), func() string {
+		saved, _ := os.ReadFile(flags.Config)
+		return string(saved)
+	}
+}
+
+func TestSaveKeepsCommentsAndOtherKeys(t *testing.T) {
+	labels := []string{"bug", "kind: bug, #1", "*", "null", "12"}
+	proposed := Proposal{Targets: []Proposed{{"acme", "synced"}}, BugLabels: []Proposed{{"bug", "on 3 issues"}},
+		BotLogins: []Proposed{{"robot", "its name"}}, Teams: []ProposedTeam{{Name: "core", Evidence: "seen", Members: []string{"otter"}}}}
+	for name, text := range map[string]string{
+		"empty": "", "comments alone": Proposal{}.Template(DefaultFile), "proposed": proposed.Template(DefaultFile),
+		"windows": "\ufeff# mine\r\ntargets: [acme] # too\r\n\r\nbug_labels: # none yet\r\nteams:\r\n", "marker": "---\n# mine\n",
+	} {
+		live, content := following(t, text, Flags{})
+		before, _ := live.Current()
+		err := live.Save(Edit{Key: []string{"concurrency"}, Text: "3"}, Edit{Key: []string{"bug_labels"}, List: labels},
+			Edit{Key: []string{"bots", "logins"}}, Edit{Key: []string{"teams", "a.b", "members"}, List: []string{"lynx"}})
+		after, broken := live.Current()
+		if err != nil || broken != nil || after.Concurrency != 3 || !slices.Equal(after.BugLabels, labels) || len(after.Bots.Logins) > 0 ||
+			len(after.Teams) != len(before.Teams)+1 || !slices.Equal(after.Targets, before.Targets) {
+			t.Errorf("%s: %v, %v, %+v\n%s", name, err, broken, after.Project, content())
+		}
+		for team := range after.Teams {
+			if err := live.Save(Edit{Key: []string{"teams", team}, Removes: true}); err != nil {
+				t.Errorf("%s: %v", name, err)
+			}
+		}
+		for line := range strings.Lines(text) {
+			_, comment, _ := strings.Cut(strings.TrimSpace(line), "#")
+			if !strings.Contains(content(), comment) && !strings.Contains(comment, "its name") && !strings.Contains(comment, "seen") {
+				t.Errorf("%s: lost the comment %q in\n%s", name, comment, content())
+				break
+			}
+		}
+		if after, _ = live.Current(); len(after.Teams) > 0 || strings.Contains(content(), blankMark) {
+			t.Errorf("%s: left over:\n%s", name, content())
+		}
+	}
+}
+
+func TestARefusedEditLeavesTheFile(t *testing.T) {
+	const text = "bug_labels: &shared [bug]\nstatuses: {new: *shared}\n"
+	for want, edit := range map[string]Edit{
+		"anchor":     {Key: []string{"bug_labels"}, List: []string{"x"}},
+		"owner/name": {Key: []string{"teams", "core", "repos"}, List: []string{"api"}},
+		"outranks":   {Key: []string{"concurrency"}, Text: "4"},
+	} {
+		live, content := following(t, text, Flags{Concurrency: "2"})
+		if err := live.Save(edit); err == nil || !strings.Contains(err.Error(), want) || content() != text {
+			t.Errorf("want %q, got %v and\n%s", want, err, content())
+		}
+	}
+}
