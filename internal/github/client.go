@@ -43,6 +43,8 @@ type Client struct {
 	clock   serverClock
 	contact contact
 	gate    *gate
+	// largeAnswer is held by the one request that is reading past ordinaryAnswerBytes.
+	largeAnswer chan struct{}
 }
 
 // New returns a client. It sends nothing until it is asked to.
@@ -64,6 +66,7 @@ func New(options Options) *Client {
 		userAgent:   cmp.Or(options.UserAgent, "hubtally"),
 		backoffUnit: cmp.Or(options.BackoffUnit, defaultBackoffUnit),
 		maxAnswer:   maxAnswerBytes,
+		largeAnswer: make(chan struct{}, 1),
 		gate:        newGate(cmp.Or(options.Concurrency, DefaultConcurrency), options.NoWait, log),
 	}
 }

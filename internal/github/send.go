@@ -5,16 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"time"
-)
-
-const (
-	maxAnswerBytes = 128 << 20
-	// silenceLimit bounds the wait for the next byte, so a slow link still works.
-	silenceLimit = time.Minute
 )
 
 var errSilent = errors.New("no answer in time")
@@ -62,13 +55,11 @@ func (c *Client) send(ctx context.Context, out outgoing, token string) (*answer,
 	}
 	got := &answer{status: response.StatusCode, header: response.Header, arrived: c.clock.moment(), token: token}
 
-	if response.ContentLength <= c.maxAnswer {
-		got.body, err = io.ReadAll(io.LimitReader(watchedReader{response.Body, watchdog}, c.maxAnswer+1))
-	}
+	got.body, err = c.readBody(response, watchdog)
 	c.log.Debug("GitHub answered", "method", out.method, "path", request.URL.Path,
 		"status", got.status, "bytes", len(got.body), "took", time.Since(sent))
 	switch {
-	case max(response.ContentLength, int64(len(got.body))) > c.maxAnswer:
+	case errors.Is(err, errOversized):
 		return got, fail(kindOversized, "the answer is larger than %d MiB", c.maxAnswer>>20)
 	case err != nil && got.status < http.StatusBadRequest: // an error status speaks for itself
 		return got, fail(kindServerFault, "the answer was cut off: %s", got.printable(err.Error()))
@@ -118,13 +109,3 @@ type networkError struct {
 
 func (e networkError) Error() string { return e.text }
 func (e networkError) Unwrap() error { return e.cause }
-
-type watchedReader struct {
-	body     io.Reader
-	watchdog *time.Timer
-}
-
-func (r watchedReader) Read(p []byte) (int, error) {
-	r.watchdog.Reset(silenceLimit)
-	return r.body.Read(p)
-}
