@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -31,7 +32,8 @@ or ` + web.AdminTokenName + ` in the environment, or OIDC with its secret in
 func loopbackAddress(port int) string { return fmt.Sprintf("127.0.0.1:%d", port) }
 
 func newServeCommand(a *app) *cobra.Command {
-	var listen, export string
+	var listen, export, publishTo string
+	var destination destinationFlags
 	var includePrivate bool
 	var server web.Server
 	command := &cobra.Command{
@@ -46,6 +48,8 @@ func newServeCommand(a *app) *cobra.Command {
 	flags.StringVar(&access.ClientID, "oidc-client-id", "", "this server's client `id` at the provider")
 	flags.StringSliceVar(&access.Viewers, "viewers", nil, "with OIDC, the e-mail `addresses` or @domains that may read")
 	flags.StringSliceVar(&access.Admins, "admins", nil, "with OIDC, the e-mail `addresses` or @domains that may also change settings")
+	flags.StringVar(&publishTo, "publish", "", "publish to ClickHouse at this `URL` after each sync")
+	destination.register(flags)
 	var serving []string
 	flags.VisitAll(func(flag *pflag.Flag) { serving = append(serving, flag.Name) })
 	flags.StringVar(&export, "export", "", "write a static site to this `folder` instead")
@@ -62,8 +66,17 @@ func newServeCommand(a *app) *cobra.Command {
 			return a.exportSite(command.Context(), export, includePrivate)
 		case includePrivate:
 			return usagef("--include-private applies only to --export: a server shows all that is stored")
+		case publishTo == "" && slices.ContainsFunc([]string{"source", "cluster", "node"}, flags.Changed):
+			return usagef("--source, --cluster and --node say how to publish: add --publish URL")
 		case flags.Changed("sync-every") && server.SyncEvery < time.Second:
 			return usagef("--sync-every is %s: give a second or more, such as 15m", server.SyncEvery)
+		}
+		syncer := &backgroundSync{app: a}
+		if publishTo != "" {
+			to, err := destination.destination(publishTo, a.getenv)
+			if syncer.publishTo = &to; err != nil {
+				return err
+			}
 		}
 		secret := func(name string) string { return strings.TrimSpace(a.getenv(name)) } // never from .env
 		access.ViewerToken, access.AdminToken, access.ClientSecret = secret(web.ViewerTokenName), secret(web.AdminTokenName), secret(web.ClientSecretName)
@@ -82,7 +95,6 @@ func newServeCommand(a *app) *cobra.Command {
 			return fmt.Errorf("cannot listen on %s: choose another address with --listen (%w)", listen, err)
 		}
 		given := func(name string) string { return command.Flag(name).Value.String() }
-		syncer := &backgroundSync{app: a}
 		server.Sync, server.Config = syncer.run, config.Follow(a.settings, config.Flags{
 			DB: a.settings.DB, Config: given("config"), APIURL: given("api-url"), Concurrency: given("concurrency"), LogLevel: given("log-level"),
 		}, syncer.follow)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync/atomic"
@@ -10,13 +11,15 @@ import (
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/mirror"
 	"github.com/hubtally/hubtally/internal/progress"
+	"github.com/hubtally/hubtally/internal/publish"
 	"github.com/hubtally/hubtally/internal/web"
 )
 
 // backgroundSync runs a server's syncs, with no panel and no waiting for the quota.
 type backgroundSync struct {
-	app    *app
-	client atomic.Pointer[github.Client]
+	app       *app
+	publishTo *publish.Destination
+	client    atomic.Pointer[github.Client]
 	// concurrency is the config's last value. Setting it again would undo the client's own slowing down.
 	concurrency atomic.Int64
 }
@@ -51,13 +54,15 @@ func (b *backgroundSync) run(ctx context.Context, settings config.Settings) erro
 	case err != nil:
 		return err
 	}
-	return a.afterBackgroundSync(ctx, result)
-}
-
-// afterBackgroundSync is all that follows a server's sync that reached its end.
-func (a *app) afterBackgroundSync(ctx context.Context, result *mirror.Result) error {
+	var flawed, unpublished error
 	if err := errors.Join(unfinished(result), a.checkAfterSync(ctx, result.Touched)); err != nil {
-		return web.SyncError{Err: err, Cause: "The last sync left gaps or failed a check, which the Data page shows"}
+		flawed = web.SyncError{Err: err, Cause: "The last sync left gaps or failed a check, which the Data page shows"}
 	}
-	return nil
+	// Gaps are published too, so they hold nothing back.
+	if b.publishTo != nil {
+		if _, err := publish.Publish(ctx, a.warehouse(), settings.Project, *b.publishTo, nil); err != nil {
+			unpublished = web.SyncError{Err: err, Cause: "The last sync could not be published to ClickHouse"}
+		}
+	}
+	return cmp.Or(unpublished, flawed)
 }
