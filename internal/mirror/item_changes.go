@@ -59,14 +59,27 @@ func (c *itemChanges) count(ctx context.Context, lease *warehouse.Lease, tally *
 // deleteGone runs after the writes, so that it also undoes one in the same commit.
 func (c *itemChanges) deleteGone(ctx context.Context, lease *warehouse.Lease, _ *Tally) error {
 	var deletions changes
+	var gone []string
 	for _, written := range c.fingerprints {
 		for id, fingerprint := range written {
 			if fingerprint != "" {
 				continue
 			}
+			gone = append(gone, id)
 			for _, scope := range append(slices.Clip(itemScopes), linkTargetScope) {
 				deletions.remove(scope, id)
 			}
+		}
+	}
+	if len(gone) == 0 {
+		return nil
+	}
+	// The other ends of their links may never be listed again, and must not seem to lack rows.
+	for _, kind := range itemKinds {
+		if _, err := lease.Exec(ctx, `UPDATE `+kind.table+` SET link_count = link_count - lost, child_count = child_count - lost
+			FROM (SELECT item_id, count(*) AS lost FROM links WHERE target_id IN (SELECT unnest(?::VARCHAR[])) GROUP BY item_id)
+			WHERE id = item_id`, gone); err != nil {
+			return err
 		}
 	}
 	return deletions.Apply(ctx, lease)
