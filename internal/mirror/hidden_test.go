@@ -95,3 +95,21 @@ func TestForgottenRepositoryStaysOutUntilNamed(t *testing.T) {
 	g.syncWhole(of("acme").with(Choices{Excludes: listOf("other-*")}), without(s.app.ID))
 	g.syncWhole(of("acme/renamed"))
 }
+
+func TestEventsThatNameADeletedItemGo(t *testing.T) {
+	for name, destroy := range map[string]func(*scene, *fakehub.Item){
+		"issue":      func(s *scene, it *fakehub.Item) { s.DeleteIssue(it) },
+		"repository": func(s *scene, it *fakehub.Item) { s.DeleteRepository(it.Repository) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene()
+			link := fakehub.Link{From: s.mergedPull(s.app), Kind: fakehub.ConnectedTo, To: s.closedIssue(s.AddRepository(s.acme, "web"))}
+			s.AddLink(link, s.otter)
+			s.RemoveLink(link, s.otter)
+			g := newRig(t, s.World)
+			g.syncWhole(of("acme"))
+			g.edit(func() { destroy(s, link.To) })
+			g.syncWhole(Request{})
+		})
+	}
+}

@@ -82,7 +82,18 @@ func (c *itemChanges) deleteGone(ctx context.Context, lease *warehouse.Lease, _ 
 			return err
 		}
 	}
+	deletions.refetchNaming("SELECT unnest($2::VARCHAR[])", gone)
 	return deletions.Apply(ctx, lease)
+}
+
+// refetchNaming marks the items whose events name one of the items that a query gives, with arg as $2.
+// GitHub drops or empties such events once their other end is gone, and moves no updatedAt for it.
+func (c *changes) refetchNaming(items string, arg any) {
+	for _, kind := range itemKinds {
+		c.Exec(`INSERT INTO pending_items SELECT id, repository_id, $1, number FROM `+kind.table+`
+			WHERE id IN (SELECT item_id FROM events WHERE target_id IN (`+items+`)) AND id NOT IN (`+items+`)
+			AND id NOT IN (SELECT item_id FROM pending_items) AND repository_id IN (SELECT id FROM repositories WHERE gone_at IS NULL)`, kind.stream, arg)
+	}
 }
 
 var linkTargetScope = scope("links", "target_id")

@@ -160,6 +160,7 @@ func (r *run) touch(repo *repository) {
 
 func (p *pass) deleteItem(id string) {
 	p.touch(p.repo)
+	p.hasLostItems = true
 	p.find(Extra, p.nameOf(p.known[id].Number), p.kind.stream)
 	setGaps := p.gapChange(streamKey{id, p.kind.stream}, nil)
 	p.write(func(c *changes) {

@@ -185,7 +185,9 @@ func (l *ownerListing) settle() {
 		l.write(func(c *changes) {
 			c.Exec("DELETE FROM gaps WHERE repository_id = ? AND is_retryable", row.ID)
 			c.Exec("DELETE FROM pending_items WHERE repository_id = ?", row.ID)
+			c.refetchNaming("SELECT id FROM pull_requests WHERE repository_id = $2 UNION ALL SELECT id FROM issues WHERE repository_id = $2", row.ID)
 		})
+		l.hasLostItems = true
 		l.tracker.Warn(fmt.Sprintf("%s was deleted, or hidden from this token: its rows stay until `hubtally forget %[1]s`", row.Name))
 	}
 	var gaps []Gap

@@ -71,6 +71,7 @@ type run struct {
 	damaged         map[string]string // ids of items that have lost rows, when verifying
 	shard           config.Shard
 	unfinished      map[string]map[string]bool // by stream, the repositories or organizations still being read
+	hasLostItems    bool                       // an item or a repository was found deleted
 	falseAlarms     int                        // timelines that looked short and were not
 }
 
@@ -186,6 +187,11 @@ func (r *run) collect(targets []*resolution) error {
 	r.recheckActors()
 	if err := r.queue.Run(r.ctx); err != nil {
 		return err
+	}
+	if r.hasLostItems && !r.store.readOnly {
+		if err := r.fetchPending(); err != nil {
+			return err
+		}
 	}
 	if err := r.settleActors(); err != nil {
 		return err

@@ -90,7 +90,7 @@ func parseRange(from, to string, now time.Time) (Range, error) {
 		return Range{}, err
 	}
 	first, err := parseDays("--from", from, now)
-	if from == "" {
+	if strings.TrimSpace(from) == "" {
 		first.Start = addDate(startOf("month", last.LastDay()), -12, 0)
 	}
 	if err == nil && !first.Start.Before(last.End) {
