@@ -42,7 +42,7 @@ func ParseServer(text string, getenv func(string) string) (Server, error) {
 	if err != nil || (address.Scheme != "http" && address.Scheme != "https") || address.Host == "" {
 		return Server{}, usagef("that is not the address of ClickHouse's HTTP interface: use one such as http://localhost:8123/hubtally")
 	}
-	if _, hasPassword := address.User.Password(); hasPassword || address.RawQuery != "" {
+	if _, hasPassword := address.User.Password(); hasPassword || address.RawQuery != "" || address.Fragment != "" {
 		return Server{}, usagef("ClickHouse's address takes no password or parameters: set CLICKHOUSE_PASSWORD in the environment")
 	}
 	s := Server{

@@ -86,7 +86,8 @@ func Publish(ctx context.Context, w *warehouse.Warehouse, project config.Project
 			return nil, err
 		}
 	}
-	if err := r.announce(false); err != nil {
+	// The publishers' own rows have versions to outrank as well.
+	if err := (&transfer{run: r, table: publishersTable}).readSummary(); err != nil {
 		return nil, err
 	}
 	if err := r.makeSpool(w); err != nil {
@@ -107,6 +108,9 @@ func Publish(ctx context.Context, w *warehouse.Warehouse, project config.Project
 		return nil, err
 	}
 	comparing.Finish()
+	if err := r.announce(false); err != nil {
+		return nil, err
+	}
 	var changes []Change
 	for _, t := range transfers {
 		sending.SetNote(t.name)

@@ -1,8 +1,10 @@
 package publish
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -24,8 +26,8 @@ func (s Server) query(ctx context.Context, sql string) (*warehouse.Table, error)
 	err := s.send(ctx, sql+" FORMAT JSONCompact", nil, func(body io.Reader) error {
 		decoder := json.NewDecoder(body)
 		decoder.UseNumber()
-		if err := decoder.Decode(&answer); err != nil {
-			return fmt.Errorf("%s does not answer like ClickHouse: check the address (%w)", s.address, err)
+		if err := decoder.Decode(&answer); err != nil || len(answer.Meta) == 0 {
+			return fmt.Errorf("%s does not answer like ClickHouse: check the address (%w)", s.address, cmp.Or(err, errors.New("no columns")))
 		}
 		return nil
 	})
@@ -115,7 +117,7 @@ type publisher struct {
 }
 
 func readPublishers(ctx context.Context, server Server) (publishers []publisher, err error) {
-	found, err := server.query(ctx, "SELECT name FROM system.tables WHERE database = "+Quote(server.database)+" AND name = "+Quote(publishersTable.name))
+	found, err := server.query(ctx, "SELECT name FROM system.columns WHERE database = "+Quote(server.database)+" AND table = "+Quote(publishersTable.name)+" AND name = '_source'")
 	if err != nil || len(found.Rows) == 0 {
 		return nil, err
 	}

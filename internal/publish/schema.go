@@ -3,6 +3,7 @@ package publish
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,9 @@ import (
 
 // bookkeeping leads every table. Each shard has its own version of a row, so none can delete another's.
 const bookkeeping = "_source String, _key FixedString(32), _shard String, _bucket UInt16, _hash UInt64, _version UInt64, _deleted UInt8"
+
+// noKeeper is how current versions and 18.16 refuse ON CLUSTER without one.
+var noKeeper = regexp.MustCompile(`(?i)no zookeeper configuration|DDL background thread is not initialized`)
 
 // schema is what one server has: each table's engine and columns.
 type schema struct {
@@ -24,41 +28,70 @@ type schema struct {
 
 // prepare creates what is missing on every node. It only ever adds, so older and newer publishers can share a database.
 func (d Destination) prepare(ctx context.Context, tables []table) error {
-	everywhere := ""
-	if d.Cluster != "" {
-		nodes, err := d.Server.query(ctx, "SELECT host_name FROM system.clusters WHERE cluster = "+Quote(d.Cluster))
-		switch {
-		case err != nil:
-			return err
-		case len(nodes.Rows) == 0:
-			return usagef("%s has no cluster %q: choose one from its table system.clusters", d.Server.address, d.Cluster)
-		case len(d.Nodes) == 0 && len(nodes.Rows) > 1:
-			everywhere = " ON CLUSTER " + Quote(d.Cluster)
-		}
+	everywhere, err := d.clusterClause(ctx)
+	if err != nil {
+		return err
 	}
 	// The first server goes last: once it has a table, so do all.
-	for _, server := range append(slices.Clone(d.Nodes), d.Server) {
+	servers := append(slices.Clone(d.Nodes), d.Server)
+	plans := make([][]string, len(servers))
+	// Nothing is made until no server refuses.
+	for i, server := range servers {
 		server.database = d.Server.database
 		s := &schema{Server: server, cluster: d.Cluster, everywhere: everywhere, engines: map[string]string{}, columns: map[string][]string{}}
-		err := s.create(ctx, tables)
-		if err != nil && everywhere != "" && strings.Contains(strings.ToLower(err.Error()), "zookeeper") {
-			return usagef("the cluster has no Keeper to pass statements on: give each other node's HTTP address with --node")
-		} else if err != nil {
+		if plans[i], err = s.plan(ctx, tables); err != nil {
 			return err
+		}
+	}
+	for i, server := range servers {
+		for _, statement := range plans[i] {
+			err := server.exec(ctx, statement)
+			if err != nil && everywhere != "" && noKeeper.MatchString(err.Error()) {
+				return usagef("the cluster has no Keeper to pass statements on: give each other node's HTTP address with --node")
+			} else if err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-func (s *schema) create(ctx context.Context, tables []table) error {
+// clusterClause checks the cluster, and gives ON CLUSTER if a Keeper is to pass statements on.
+func (d Destination) clusterClause(ctx context.Context) (string, error) {
+	if d.Cluster == "" {
+		return "", nil
+	}
+	nodes, err := d.Server.query(ctx, "SELECT replica_num FROM system.clusters WHERE cluster = "+Quote(d.Cluster))
+	named := map[string]bool{d.Server.address: true}
+	for _, node := range d.Nodes {
+		named[node.address] = true
+	}
+	switch {
+	case err != nil:
+		return "", err
+	case len(nodes.Rows) == 0:
+		return "", usagef("%s has no cluster %q: choose one from its table system.clusters", d.Server.address, d.Cluster)
+	case slices.ContainsFunc(nodes.Rows, func(row []any) bool { return row[0] != int64(1) }):
+		// Replicas of a table that is not Replicated drift apart, and a report would read any one of them.
+		return "", usagef("the cluster %q has replicas, and hubtally's tables are not replicated: choose a cluster with one node in each shard", d.Cluster)
+	case len(d.Nodes) > 0 && len(named) != len(nodes.Rows):
+		return "", usagef("the cluster %q has %d nodes, not %d: name each other node once with --node", d.Cluster, len(nodes.Rows), len(named))
+	case len(d.Nodes) == 0 && len(nodes.Rows) > 1:
+		return " ON CLUSTER " + Quote(d.Cluster), nil
+	}
+	return "", nil
+}
+
+// plan gives the statements that this server needs.
+func (s *schema) plan(ctx context.Context, tables []table) (statements []string, err error) {
 	of := " WHERE database = " + Quote(s.database)
 	engines, err := s.query(ctx, "SELECT name, engine FROM system.tables"+of)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	columns, err := s.query(ctx, "SELECT table, name FROM system.columns"+of)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, row := range engines.Rows {
 		s.engines[fmt.Sprint(row[0])] = fmt.Sprint(row[1])
@@ -66,31 +99,28 @@ func (s *schema) create(ctx context.Context, tables []table) error {
 	for _, row := range columns.Rows {
 		s.columns[fmt.Sprint(row[0])] = append(s.columns[fmt.Sprint(row[0])], fmt.Sprint(row[1]))
 	}
-	var statements []string
 	if len(s.engines) == 0 {
 		statements = append(statements, "CREATE DATABASE IF NOT EXISTS `"+s.database+"`"+s.everywhere)
 	}
 	for _, t := range tables {
 		more, err := s.statements(t)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		statements = append(statements, more...)
 	}
-	for _, statement := range statements {
-		if err := s.exec(ctx, statement); err != nil {
-			return err
-		}
-	}
-	return nil
+	return statements, nil
 }
 
 func (s *schema) statements(t table) (statements []string, err error) {
 	const merging = "ReplacingMergeTree(_version) ORDER BY (_source, _key, _shard)"
 	engine := s.engines[t.rowsName()]
+	for _, name := range []string{t.name, t.rowsName(), t.localName()} {
+		if s.engines[name] != "" && !slices.Contains(s.columns[name], "_source") {
+			return nil, usagef("%s has a table %s that is not hubtally's: name another database in the address", s.Server, name)
+		}
+	}
 	switch {
-	case s.engines[t.name] != "" && !slices.Contains(s.columns[t.name], "_source"):
-		return nil, usagef("%s has a table %s that is not hubtally's: name another database in the address", s.Server, t.name)
 	case engine != "" && (engine == "Distributed") != (s.cluster != ""):
 		return nil, usagef("%s was first published %s --cluster: do the same, or name another database", s.Server, map[bool]string{true: "with", false: "without"}[s.cluster == ""])
 	case s.cluster == "":

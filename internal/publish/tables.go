@@ -66,6 +66,11 @@ func (t table) rowsName() string { return t.name + "_rows" }
 // localName is each node's part of a Distributed table.
 func (t table) localName() string { return t.name + "_local" }
 
+// clamped keeps a time or a date within what ClickHouse can hold. Git and boards allow more.
+func clamped(value string) string {
+	return fmt.Sprintf("CASE WHEN %s < '1970-01-02' THEN '1970-01-02' WHEN %[1]s > '2105-01-01' THEN '2105-01-01' ELSE %[1]s END", value)
+}
+
 // conversion gives a column's type in ClickHouse, and the SQL that writes its value for that type.
 func conversion(c warehouse.Column) (clickHouseType, value string) {
 	name := `"` + c.Name + `"`
@@ -77,11 +82,9 @@ func conversion(c warehouse.Column) (clickHouseType, value string) {
 	case "DOUBLE":
 		return "Nullable(Float64)", name
 	case "TIMESTAMP":
-		// Git allows dates that DateTime cannot hold.
-		return "Nullable(DateTime('UTC'))", fmt.Sprintf("CASE WHEN %s < '1970-01-02' THEN TIMESTAMP '1970-01-02' WHEN %[1]s > '2105-01-01' THEN TIMESTAMP '2105-01-01' "+
-			"ELSE date_trunc('second', %[1]s) END", name)
+		return "Nullable(DateTime('UTC'))", clamped("date_trunc('second', " + name + ")")
 	case "DATE":
-		return "Nullable(Date)", name
+		return "Nullable(Date)", clamped(name)
 	case "VARCHAR[]":
 		return "Array(String)", "coalesce(list_filter(" + name + ", lambda entry: entry IS NOT NULL), [])"
 	case "BIGINT[]":

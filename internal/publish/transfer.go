@@ -3,7 +3,7 @@ package publish
 import (
 	"bufio"
 	"bytes"
-	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -84,7 +84,8 @@ func (t *transfer) spool(lease *warehouse.Lease) error {
 	if len(t.key) > 1 {
 		key = "row(" + key + ")::VARCHAR"
 	}
-	rows := fmt.Sprintf("(SELECT %s *, hash(%s) %% %d AS _bucket, hash(%s) AS _hash FROM %s)",
+	// DuckDB joins the last column's hash by XOR. Without the outer hash, the same change to two rows would cancel out in their bucket.
+	rows := fmt.Sprintf("(SELECT %s *, hash(%s) %% %d AS _bucket, hash(hash(%s)) AS _hash FROM %s)",
 		map[bool]string{true: "DISTINCT"}[t.isKeyless], strings.Join(t.key, ", "), bucketCount, strings.Join(names, ", "), t.local)
 
 	if t.buckets = "1 = 1"; len(t.summary) > 0 {
@@ -137,7 +138,10 @@ func (t *transfer) send() (Change, error) {
 	}()
 	err = t.insert(t.table, reader)
 	reader.Close()
-	err = cmp.Or(err, <-written)
+	// A spool that cannot be read breaks the request too, and is the cause.
+	if cause := <-written; cause != nil && (err == nil || !errors.Is(cause, io.ErrClosedPipe)) {
+		err = cause
+	}
 	return change, err
 }
 

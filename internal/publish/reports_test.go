@@ -1,0 +1,82 @@
+package publish_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/hubtally/hubtally/internal/fakehub"
+)
+
+const companyConfig = `
+bots: {teams: [acme/mobile]}
+bug_labels: [bug]
+teams: {shop: {members: [amber-otter, hazel-finch], repos: [acme/web, acme/api]}}
+`
+
+func TestTwoShardsGiveTheSingleFilesReports(t *testing.T) {
+	nodes(t)
+	hub := serve(t, fakehub.Company(1, today, 500))
+	whole, first, second := collect(t, hub, companyConfig), collect(t, hub, companyConfig, "--shard", "1/2"), collect(t, hub, companyConfig, "--shard", "2/2")
+	onEachEngine(t, func(t *testing.T, s store) {
+		whole, first, second := whole.in(t), first.in(t), second.in(t)
+		first.publish(s)
+		_, output, messages := whole.try(t.Context(), "report", "flow", "--warehouse", s.url())
+		if !strings.Contains(messages, "shard 2/2 has not finished") || !strings.Contains(output, "false") || strings.Contains(output, "true") {
+			t.Errorf("half of the data passes for complete: %s%s", messages, output)
+		}
+		second.publish(s)
+		whole.wantCounts(s)
+		first.wantNothingSent(s)
+		second.wantNothingSent(s)
+		for name := range strings.FieldsSeq("throughput flow reviews issues releases tasks commits bots") {
+			for _, flags := range []string{"", "--by week --tz America/New_York --per repo", "--from 120d --compare"} {
+				whole.wantReport(s, strings.Fields(name+" "+flags)...)
+			}
+		}
+		for _, line := range []string{
+			"throughput --authors bots --per author --by all", "throughput --base main --by day --from 30d", "throughput --from 1970-01-01 --to 2099-12 --by all",
+			"flow --clock opened --team shop", "flow --team platform --repo a*", "flow --from 2020-01 --to 2020-02", "flow --per label",
+			"reviews --reviewer amber-otter", "issues --label bug", "issues --per label --by quarter", "tasks --board 1", "commits --author amber-otter",
+			"throughput --by quarter --per team", "reviews --by quarter --per team", "tasks --by quarter --per team", "releases --by quarter",
+		} {
+			whole.wantReport(s, strings.Fields(line)...)
+		}
+		for line, text := range map[string]string{
+			"attention": "cannot run on ClickHouse", "": "cannot run on ClickHouse", "flow --rows": "--rows cannot", "flow --working-hours": "--working-hours cannot",
+			"flow --as-of 2026-01-01": "--as-of cannot", "flow --source other": "choose one of default", "flow --repo nowhere": "nowhere",
+		} {
+			whole.refuses(2, text, append(strings.Fields("report "+line), "--warehouse", s.url())...)
+		}
+	})
+}
+
+func TestHostileTextStaysText(t *testing.T) {
+	nodes(t)
+	texts := []string{`it's`, `back\`, `\'); DROP TABLE x; --`, "FROM issues", `"},{"_deleted":1`, "tab\tline\r\nend", "\x01\x1b[2J", "🦦\u2028é", `%s %[1]d ? {a:String} $1`, `\N`}
+	world := fakehub.Company(2, today, 20)
+	for _, text := range texts {
+		issue := world.OpenIssue(world.Repository("acme/api"), world.Actor("amber-otter"), text)
+		world.Label(issue, issue.Author, text)
+	}
+	whole := collect(t, serve(t, world), `teams: {"o'\\ FROM teams": {members: [amber-otter]}}`)
+	// Git and boards allow dates that ClickHouse cannot hold.
+	whole.write(`UPDATE commits SET authored_at = CASE WHEN hash(oid) % 2 = 0 THEN TIMESTAMP '1901-01-01' ELSE TIMESTAMP '2999-01-01' END`)
+	onEachEngine(t, func(t *testing.T, s store) {
+		whole := whole.in(t)
+		whole.publish(s)
+		whole.wantCounts(s)
+		stored := map[string]bool{}
+		for _, row := range decode[struct{ Data [][]string }](t, s.ask("SELECT title FROM DB.issues FORMAT JSONCompact")).Data {
+			stored[row[0]] = true
+		}
+		for _, text := range texts {
+			if !stored[text] {
+				t.Errorf("no issue has the title %q", text)
+			}
+			whole.wantReport(s, "issues", "--by", "all", "--label", text)
+		}
+		whole.wantReport(s, "issues", "--by", "all", "--per", "label")
+		whole.wantReport(s, "issues", "--by", "all", "--per", "team")
+		s.want("SELECT toString(min(authored_at)), toString(max(authored_at)) FROM DB.commits FORMAT TabSeparated", "1970-01-02 00:00:00\t2105-01-01 00:00:00")
+	})
+}
