@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/termtext"
@@ -134,7 +135,7 @@ func (s *Server) adminRoutes(mux *http.ServeMux) {
 }
 
 func (s *Server) saveSettings(w http.ResponseWriter, r *http.Request) {
-	if err := r.ParseForm(); err != nil {
+	if err := r.ParseForm(); err != nil || !isText(r.PostForm) {
 		s.showAdmin(w, r, http.StatusBadRequest, fmt.Sprintf("Nothing was saved: the form is garbled, or larger than %d KiB.", maxBodyBytes>>10))
 		return
 	}
@@ -158,10 +159,15 @@ func (s *Server) saveSettings(w http.ResponseWriter, r *http.Request) {
 	http.Redirect(w, r, adminPath+"?saved", http.StatusSeeOther)
 }
 
+// isText is false for bytes that the config file could hold only in base 64.
+func isText(form url.Values) bool {
+	return utf8.ValidString(strings.Join(slices.Concat(slices.Collect(maps.Values(form))...), " "))
+}
+
 func (s *Server) showAdmin(w http.ResponseWriter, r *http.Request, status int, problem string) {
 	v := s.Site.newView(r.Context(), &page{path: adminPath, title: "Admin", summary: "Changes apply at once, and are kept in `" + s.Config.Path() + "`."}, nil)
 	if v.Problem = problem; r.URL.Query().Has("saved") {
-		v.Notices = []string{"Saved"}
+		v.Done = "Saved."
 	}
 	v.add(&block{Title: "Sync", Span: third, Admin: &adminForms{Sync: s.syncForm()}})
 	settings, _ := s.Config.Current()
@@ -174,6 +180,8 @@ func (s *Server) showAdmin(w http.ResponseWriter, r *http.Request, status int, p
 		span := half
 		if len(form.Fields) == 1 {
 			span = third
+		} else if form.ID == newTeamForm && len(settings.Teams)%2 == 0 { // alone in its row
+			span = full
 		}
 		v.add(&block{Title: form.title, Note: form.note, Span: span, Admin: &adminForms{Settings: form}})
 	}

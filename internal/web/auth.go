@@ -67,6 +67,7 @@ func (g *gate) routes(mux *http.ServeMux) {
 	if !g.access.hasSignIn() {
 		return
 	}
+	mux.Handle("GET "+signInPath, g.guard(http.RedirectHandler("/", http.StatusSeeOther))) // a mistyped token leaves this address in the history
 	mux.HandleFunc("POST "+signInPath, func(w http.ResponseWriter, r *http.Request) {
 		who, next := g.holderOf(r.PostFormValue("token")), r.PostFormValue("next")
 		if who.Role == stranger {

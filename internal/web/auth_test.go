@@ -30,7 +30,9 @@ func TestTokensGuardAllButHealth(t *testing.T) {
 	g.expect("POST /admin form=bugs&bug_labels=x", 403, "Admins only", "Authorization: Bearer "+viewerToken)
 	g.expect("POST /auth/sign-in token=wrong", 401, "not right")
 	g.expect("POST /auth/sign-in next=/admin&token="+adminToken, 200, "Bug labels")
+	g.expect("GET "+signInPath, 200, "Overview")
 	g.expect("POST /auth/sign-out", 401, "Sign in")
+	g.expect("GET "+signInPath, 401, "Sign in")
 
 	cookie := func(issuer *gate, life time.Duration) string {
 		w := httptest.NewRecorder()

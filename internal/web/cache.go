@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/singleflight"
@@ -16,6 +17,9 @@ const (
 	// queryTimeout is how long one page or API call may wait for and use the warehouse.
 	queryTimeout = 20 * time.Second
 	maxViews     = 64
+	syncJob      = "sync"
+	// staleLimit is how old a page may be during a sync, whose commits would otherwise keep every reader waiting.
+	staleLimit = 30 * time.Second
 )
 
 // querySlots keeps a crowd of readers from taking every core, and from making a sync wait long for its turn.
@@ -67,36 +71,57 @@ func (m *memo[T]) get(version string, compute func() (T, error)) (T, error) {
 type viewCache struct {
 	building singleflight.Group
 	mu       sync.Mutex
-	version  string
-	views    map[string]*view
+	project  string
+	views    map[string]*keptView
+}
+
+type keptView struct {
+	*view
+	version string
+	began   time.Time
+	// isRenewing is set while its successor is being built with no reader waiting.
+	isRenewing atomic.Bool
 }
 
 func (c *viewCache) get(ctx context.Context, s *Site, p *page, query url.Values) (*view, error) {
-	version := fmt.Sprint(s.Now().Unix()/60, s.stamp())
-	key := p.path + "?" + query.Encode()
+	now, project, key := s.Now(), fmt.Sprint(s.Project()), p.path+"?"+query.Encode()
+	version := fmt.Sprint(now.Unix()/60, s.stamp())
 	c.mu.Lock()
-	if c.version != version || len(c.views) >= maxViews {
-		c.version, c.views = version, map[string]*view{}
+	if c.project != project || len(c.views) > maxViews {
+		c.project, c.views = project, map[string]*keptView{}
 	}
 	views := c.views
-	v := views[key]
+	kept := views[key]
 	c.mu.Unlock()
-	if v != nil {
-		return v, nil
-	}
-	built, err, _ := c.building.Do(version+key, func() (any, error) {
-		var v *view
+
+	build := func() (any, error) {
+		fresh := &keptView{version: version, began: now}
 		// Others may be waiting for the same page, so one visitor's leaving must not end it.
 		err := limited(context.WithoutCancel(ctx), func(ctx context.Context) (err error) {
-			v, err = s.build(ctx, p, query)
+			fresh.view, err = s.build(ctx, p, query)
 			return err
 		})
-		if err == nil {
-			c.mu.Lock()
-			views[key] = v
-			c.mu.Unlock()
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if other := views[key]; err == nil && (other == nil || !other.began.After(now)) {
+			views[key] = fresh
 		}
-		return v, err
-	})
+		return fresh.view, err
+	}
+	switch {
+	case kept != nil && kept.version == version:
+		return kept.view, nil
+	case kept != nil && !kept.IsEmpty && now.Sub(kept.began) < staleLimit && s.Warehouse.Running(syncJob):
+		if kept.isRenewing.CompareAndSwap(false, true) {
+			go func() {
+				defer kept.isRenewing.Store(false)
+				// A failure, even a panic, reaches the first reader who has to wait for the page.
+				defer func() { _ = recover() }()
+				_, _, _ = c.building.Do(version+key, build)
+			}()
+		}
+		return kept.view, nil
+	}
+	built, err, _ := c.building.Do(version+key, build)
 	return built.(*view), err
 }

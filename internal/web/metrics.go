@@ -29,8 +29,11 @@ func (s *Site) health(ctx context.Context) (h health, err error) {
 	if err != nil {
 		return h, err
 	}
-	coverage, runs := status.section("coverage"), status.section("runs")
-	h.gaps = len(status.section("gaps").Rows)
+	return healthOf(status.section("coverage"), status.section("gaps"), status.section("runs")), nil
+}
+
+func healthOf(coverage, gaps, runs *warehouse.Table) health {
+	h := health{gaps: len(gaps.Rows)}
 	for _, row := range coverage.Rows {
 		cell := cellsOf(coverage, row)
 		if to, ok := cell("covered_to").(time.Time); ok && cell("gone_at") == nil && (h.coveredTo.IsZero() || to.Before(h.coveredTo)) {
@@ -44,7 +47,7 @@ func (s *Site) health(ctx context.Context) (h health, err error) {
 			h.quotaRemaining, _ = cell("quota_remaining").(int64)
 		}
 	}
-	return h, nil
+	return h
 }
 
 // serveMetrics writes Prometheus's text format. What is not known is left out, so that it cannot pass for zero.

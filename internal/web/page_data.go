@@ -40,7 +40,7 @@ func dataPage(v *view) error {
 		return err
 	}
 	v.add(
-		&block{Span: full, Tiles: v.dataTiles(coverage, gaps, runs, failing)},
+		&block{Span: full, Tiles: v.dataTiles(healthOf(coverage, gaps, runs), failing)},
 		listing("Gaps", full, gaps, gridOptions{columns: []string{"subject", "stream", "reason", "remedy", "noticed_at"}, limit: 50}).
 			defined("Gap", "Something that GitHub would not give"),
 		costChart(runs),
@@ -51,31 +51,20 @@ func dataPage(v *view) error {
 	return nil
 }
 
-func (v *view) dataTiles(coverage, gaps, runs *warehouse.Table, failing int) []tile {
+func (v *view) dataTiles(h health, failing int) []tile {
 	grade := func(isFine bool) string { return map[bool]string{true: "ok", false: "warn"}[isFine] }
 	freshness := tile{Title: "Age of the data", Value: render.NoValue, Note: "no sync has finished"}
-	var stalest time.Time
-	for _, row := range coverage.Rows {
-		cell := cellsOf(coverage, row)
-		if to, ok := cell("covered_to").(time.Time); ok && cell("gone_at") == nil && (stalest.IsZero() || to.Before(stalest)) {
-			stalest = to
-		}
-	}
-	if age := v.site.Now().Sub(stalest); !stalest.IsZero() {
+	if age := v.site.Now().Sub(h.coveredTo); !h.coveredTo.IsZero() {
 		freshness.Value, freshness.Note, freshness.Grade = render.Figure(warehouse.Hours, max(0, age.Hours())), "of the stalest stream", grade(age < report.OldAfter)
 	}
 	quota := tile{Title: "Quota", Value: render.NoValue, Note: "GitHub has stated no limit"}
-	for _, row := range slices.Backward(runs.Rows) {
-		cell := cellsOf(runs, row)
-		if limit, ok := cell("quota_limit").(int64); ok {
-			left, _ := cell("quota_remaining").(int64)
-			quota.Value, quota.Grade = termtext.Number(int(left)), grade(5*left > limit)
-			quota.Note = "of " + termtext.Number(int(limit)) + " points left after the last sync"
-		}
+	if h.quotaLimit > 0 {
+		quota.Value, quota.Grade = termtext.Number(int(h.quotaRemaining)), grade(5*h.quotaRemaining > h.quotaLimit)
+		quota.Note = "of " + termtext.Number(int(h.quotaLimit)) + " points left after the last sync"
 	}
 	return []tile{
 		freshness,
-		{Title: "Gaps", Value: termtext.Number(len(gaps.Rows)), Href: "#gaps", Note: "things GitHub would not give", Grade: grade(len(gaps.Rows) == 0)},
+		{Title: "Gaps", Value: termtext.Number(h.gaps), Href: "#gaps", Note: "things GitHub would not give", Grade: grade(h.gaps == 0)},
 		{Title: "Checks with findings", Value: termtext.Number(failing), Href: "#checks", Note: "the copy, tested against itself", Grade: grade(failing == 0)},
 		quota,
 	}

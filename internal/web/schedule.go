@@ -20,12 +20,15 @@ type SyncError struct {
 func (e SyncError) Error() string { return e.Err.Error() }
 func (e SyncError) Unwrap() error { return e.Err }
 
+// longSync is when a running sync gets a banner. One that loses GitHub midway retries for minutes before it fails.
+const longSync = time.Minute
+
 type syncState struct {
-	isRunning        bool
-	ended, next      time.Time
-	failure          error
-	coveredTo        time.Time // as of the failure
-	runs, failedRuns int
+	isRunning          bool
+	began, ended, next time.Time
+	failure            error
+	coveredTo          time.Time // as of the last start or failure
+	runs, failedRuns   int
 }
 
 type schedule struct {
@@ -76,21 +79,23 @@ func (s *Server) syncRegularly(ctx context.Context) {
 }
 
 func (s *Server) syncOnce(ctx context.Context) (pause time.Duration) {
+	stored, _ := s.Site.health(ctx) // without it, the banner only lacks the age
+	s.schedule.update(func(state *syncState) { state.began, state.coveredTo = s.Site.Now(), stored.coveredTo })
 	settings, _ := s.Config.Current()
 	failure := s.Sync(ctx, settings)
 	if ctx.Err() != nil {
 		return 0
 	}
-	var stored health
 	if pause = s.SyncEvery; failure != nil {
 		s.Site.Log.Warn("a sync did not finish", "error", failure)
-		stored, _ = s.Site.health(ctx) // without it, the banner only lacks the age
+		stored, _ = s.Site.health(ctx)
 		if known, _ := errors.AsType[SyncError](failure); known.RetryAfter > 0 && pause > 0 {
 			pause = known.RetryAfter
 		}
 	}
 	s.schedule.update(func(state *syncState) {
 		state.isRunning, state.ended, state.failure, state.coveredTo = false, s.Site.Now(), failure, stored.coveredTo
+		state.began = time.Time{}
 		if state.runs++; failure != nil {
 			state.failedRuns++
 		}
@@ -101,10 +106,17 @@ func (s *Server) syncOnce(ctx context.Context) (pause time.Duration) {
 	return pause
 }
 
-// banner is empty unless the last sync failed.
+// banner is empty unless the last sync failed, or this one is taking long.
 func (state syncState) banner(now time.Time) string {
 	if state.failure == nil {
-		return ""
+		if state.began.IsZero() || now.Sub(state.began) < longSync {
+			return ""
+		}
+		text := "A sync has been running for " + termtext.Duration(now.Sub(state.began)) + "."
+		if !state.coveredTo.IsZero() {
+			text += " Until it ends, the data may be " + termtext.Duration(max(0, now.Sub(state.coveredTo))) + " old."
+		}
+		return text
 	}
 	text := "The last sync did not finish, and the Admin page says why."
 	if known, isKnown := errors.AsType[SyncError](state.failure); isKnown {

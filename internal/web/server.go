@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -112,12 +113,14 @@ func (s *Server) handler() http.Handler {
 	})
 }
 
+var proxyHeaders = []string{"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP"}
+
 // answersTo keeps another site from reaching the server under a name of its own,
 // and a proxy from passing strangers off as local visitors.
 func (g *gate) answersTo(r *http.Request) bool {
 	host := hostOf(r.Host)
 	if !g.access.hasSignIn() {
-		return isLoopback(host) && r.Header.Get("Forwarded")+r.Header.Get("X-Forwarded-For") == ""
+		return isLoopback(host) && !slices.ContainsFunc(proxyHeaders, func(name string) bool { return r.Header.Get(name) != "" })
 	}
 	_, notAnAddress := netip.ParseAddr(host)
 	namesAreUnknown := g.access.PublicURL == "" && !isLoopback(g.origin.Hostname())

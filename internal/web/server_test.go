@@ -89,7 +89,9 @@ func TestServerGuardsALocalAddress(t *testing.T) {
 	g.expect("GET /healthz", 200, "ok")
 	g.expect("GET /", 200, `href="/admin"`, "Host: localhost:9")
 	g.expect("GET /", 421, "--public-url", "Host: rebound.example")
-	g.expect("GET /", 421, "--public-url", "X-Forwarded-For: 192.0.2.1")
+	for _, header := range []string{"X-Forwarded-For: 192.0.2.1", "X-Real-IP: 192.0.2.1", "X-Forwarded-Host: tally.example", "Via: 1.1 proxy"} {
+		g.expect("GET /", 421, "--public-url", header)
+	}
 	g.expect("POST /admin form=concurrency&concurrency=2", 403, "", "Sec-Fetch-Site: cross-site")
 	g.expect("POST /admin form=concurrency&concurrency=2", 403, "", "Origin: http://other.example")
 	g.expect("POST /admin form=bugs&bug_labels="+strings.Repeat("x", maxBodyBytes), 400, "256 KiB")
@@ -128,12 +130,24 @@ func TestAdminChangesAndHandEditsApply(t *testing.T) {
 	g.expect("POST /admin form=new-team&name=<B>&members=otter", 400, "name of its own")
 	g.expect("POST /admin form=team:<b>&remove=true", 200, "Saved")
 	g.expect("POST /admin form=team:<b>&members=otter", 400, "not there")
+	g.expect("POST /admin form=bugs&bug_labels=%ff", 400, "garbled")
 	g.expect("POST /admin form=statuses&new=QA&done=qa", 400, "keep it in one")
 	for _, step := range [][2]string{{"bug_labels: [defect]", ">defect<"}, {"bug_label: [", "last good settings"}, {"bots: 3", ">defect<"}} {
 		if err := os.WriteFile(s.Config.Path(), []byte(step[0]), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		g.expect("GET /admin", 200, step[1])
+	}
+}
+
+func TestALongSyncSaysHowOldTheDataIs(t *testing.T) {
+	began := time.Unix(6000, 0)
+	state := syncState{isRunning: true, began: began, coveredTo: began.Add(-time.Hour)}
+	if got := state.banner(began.Add(longSync - time.Second)); got != "" {
+		t.Errorf("a short sync has the banner %q", got)
+	}
+	if got := state.banner(began.Add(2 * time.Minute)); !strings.Contains(got, "running for 2m") || !strings.Contains(got, "1h02m old") {
+		t.Errorf("a long sync has the banner %q", got)
 	}
 }
 

@@ -26,6 +26,8 @@ type view struct {
 	// Days is the range that the page covers, if the filter bar sets it.
 	Days    string
 	Notices []string
+	// Done confirms a change.
+	Done string
 	// Problem says why there is nothing to show.
 	Problem string
 	// IsEmpty is set if the warehouse has nothing for this page yet.
