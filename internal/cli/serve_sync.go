@@ -15,6 +15,9 @@ import (
 	"github.com/hubtally/hubtally/internal/web"
 )
 
+// backgroundBackoff ends a sync soon in an outage, since the next one comes anyway and visitors are then told why.
+const backgroundBackoff = 100 * time.Millisecond
+
 // backgroundSync runs a server's syncs, with no panel and no waiting for the quota.
 type backgroundSync struct {
 	app       *app
@@ -34,7 +37,7 @@ func (b *backgroundSync) follow(settings config.Settings) {
 func (b *backgroundSync) run(ctx context.Context, settings config.Settings) error {
 	a := *b.app
 	a.settings = settings
-	client, err := a.client(github.Options{NoWait: true}) // a new one each time, to pick up a renewed login
+	client, err := a.client(github.Options{NoWait: true, BackoffUnit: backgroundBackoff}) // a new one each time, to pick up a renewed login
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,10 @@
 package publish
 
 import (
+	"bufio"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -9,6 +12,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/progress"
@@ -47,6 +52,9 @@ type Change struct {
 	Sent, Deleted int
 }
 
+// concurrentInserts is more than one because ClickHouse parses each insert on a single core.
+const concurrentInserts = 3
+
 // run is one publish.
 type run struct {
 	Destination
@@ -77,8 +85,6 @@ func Publish(ctx context.Context, w *warehouse.Warehouse, project config.Project
 	if err := to.prepare(ctx, append([]table{publishersTable}, tables...)); err != nil {
 		return nil, err
 	}
-	comparing, sending := tracker.Task("compare"), tracker.Task("send")
-	comparing.AddTotal(len(tables))
 	transfers := make([]*transfer, len(tables))
 	for i, t := range tables {
 		transfers[i] = &transfer{run: r, table: t}
@@ -94,36 +100,68 @@ func Publish(ctx context.Context, w *warehouse.Warehouse, project config.Project
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(r.dir) }()
-	err = w.Under(warehouse.Settings{Project: project}).Spool(ctx, r.dir, func(lease *warehouse.Lease) error {
-		for _, t := range transfers {
-			if err := t.spool(lease); err != nil {
-				return fmt.Errorf("copy the changes of %s: %w", t.local, err)
-			}
-			comparing.Advance(1)
-			sending.AddTotal(t.spooled)
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	comparing.Finish()
 	if err := r.announce(false); err != nil {
 		return nil, err
 	}
-	var changes []Change
-	for _, t := range transfers {
-		sending.SetNote(t.name)
-		change, err := t.send()
-		if err != nil {
-			return changes, fmt.Errorf("publish %s: %w", t.name, err)
+	changes, err := r.transferAll(w.Under(warehouse.Settings{Project: project}), transfers, tracker)
+	if err != nil {
+		return nil, err
+	}
+	return changes, r.announce(true)
+}
+
+// transferAll sends each table while the next ones are being spooled, and the last one only after all others.
+func (r *run) transferAll(w *warehouse.Warehouse, transfers []*transfer, tracker *progress.Tracker) ([]Change, error) {
+	comparing, sending := tracker.Task("compare"), tracker.Task("send")
+	comparing.AddTotal(len(transfers))
+	send := func(t *transfer) (err error) {
+		if t.change, err = t.send(); err != nil {
+			return fmt.Errorf("publish %s: %w", t.name, err)
 		}
-		if sending.Advance(t.spooled); change.Sent+change.Deleted > 0 {
-			changes = append(changes, change)
+		sending.Advance(t.spooled)
+		return nil
+	}
+	// The channel has room for all, so that a slow server never keeps the warehouse held.
+	ready, last := make(chan *transfer, len(transfers)), transfers[len(transfers)-1]
+	senders, ctx := errgroup.WithContext(r.ctx)
+	for range concurrentInserts {
+		senders.Go(func() error {
+			for t := range ready {
+				if err := send(t); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	spooling := w.Spool(ctx, r.dir, func(lease *warehouse.Lease) error {
+		for _, t := range transfers {
+			if err := cmp.Or(t.spool(lease), ctx.Err()); err != nil {
+				return fmt.Errorf("copy the changes of %s: %w", t.local, err)
+			}
+			comparing.Advance(1)
+			if sending.AddTotal(t.spooled); t != last {
+				ready <- t
+			}
 		}
+		comparing.Finish()
+		return nil
+	})
+	close(ready)
+	if err := cmp.Or(senders.Wait(), spooling); err != nil {
+		return nil, err
+	}
+	if err := send(last); err != nil {
+		return nil, err
 	}
 	sending.Finish()
-	return changes, r.announce(true)
+	var changes []Change
+	for _, t := range transfers {
+		if t.change.Sent+t.change.Deleted > 0 {
+			changes = append(changes, t.change)
+		}
+	}
+	return changes, nil
 }
 
 func (r *run) describe(w *warehouse.Warehouse) (tables []table, err error) {
@@ -176,19 +214,28 @@ func (r *run) checkPublishers() error {
 
 // announce records who publishes this shard, and whether the copy is whole.
 func (r *run) announce(isFinished bool) error {
-	finishedAt, version := "null", r.version
+	finishedAt, version := `\N`, r.version
 	if isFinished {
-		finishedAt, version = `"`+time.Now().UTC().Format(time.DateTime)+`"`, version+1
+		finishedAt, version = time.Now().UTC().Format(time.DateTime), version+1
 	}
-	row := fmt.Sprintf(`{%s,"_key":"%032d","shard":%q,"warehouse":%q,"finished_at":%s}`, r.stamp(version), r.shard.Index, r.shard, r.warehouse, finishedAt)
-	return r.insert(publishersTable, strings.NewReader(row))
+	row := fmt.Sprintf("%032d\t%s\t%s\t%s%s", r.shard.Index, r.shard, r.warehouse, finishedAt, r.stamp(version))
+	return r.insert(publishersTable, append([]string{"_key"}, publishersTable.columnNames()...), strings.NewReader(row))
 }
 
-// stamp is the JSON fields that say whose row it is. Their values need no escapes.
+// stamp ends a row with the fields that say whose it is, whose values need no escapes. They go last because
+// a server may take a broken request's end for a row's end, and only the version can be cut short with no harm.
 func (r *run) stamp(version uint64) string {
-	return fmt.Sprintf(`"_source":%q,"_shard":%q,"_version":%d`, r.Source, r.shard, version)
+	return fmt.Sprintf("\t%s\t%s\t%d\n", r.Source, r.shard, version)
 }
 
-func (r *run) insert(t table, rows io.Reader) error {
-	return r.Server.send(r.ctx, "INSERT INTO "+r.Server.qualified(t.rowsName())+" FORMAT JSONEachRow", rows, nil)
+// insert sends rows that hold the columns and then a stamp.
+func (r *run) insert(t table, columns []string, from io.Reader) error {
+	rows := bufio.NewReader(from)
+	if _, err := rows.Peek(1); errors.Is(err, io.EOF) {
+		return nil // current versions refuse an insert of nothing
+	} else if err != nil {
+		return err
+	}
+	statement := fmt.Sprintf("INSERT INTO %s (`%s`, _source, _shard, _version) FORMAT TabSeparated", r.Server.qualified(t.rowsName()), strings.Join(columns, "`, `"))
+	return r.Server.send(r.ctx, statement, rows, nil)
 }

@@ -139,7 +139,7 @@ func TestAKilledPublishIsFinishedByTheNext(t *testing.T) {
 			t.Errorf("the report does not tell: %q", messages)
 		}
 		// A process that is killed outright leaves its folder too.
-		if err := os.MkdirAll(filepath.Join(c.path()+".publish", "issues.jsonl"), 0o700); err != nil {
+		if err := os.MkdirAll(filepath.Join(c.path()+".publish", "issues.tsv"), 0o700); err != nil {
 			t.Fatal(err)
 		}
 		if sent := c.publish(s)["pull_requests"].Sent; arrived == 0 || sent == 0 || s.ask("SELECT count() FROM DB.pull_requests") != fmt.Sprint(arrived+sent) {

@@ -52,7 +52,7 @@ func TestTwoShardsGiveTheSingleFilesReports(t *testing.T) {
 
 func TestHostileTextStaysText(t *testing.T) {
 	nodes(t)
-	texts := []string{`it's`, `back\`, `\'); DROP TABLE x; --`, "FROM issues", `"},{"_deleted":1`, "tab\tline\r\nend", "\x01\x1b[2J", "🦦\u2028é", `%s %[1]d ? {a:String} $1`, `\N`}
+	texts := []string{`it's`, `back\`, `\'); DROP TABLE x; --`, "FROM issues", `"},{"_deleted":1`, "tab\tline\r\nend", "\x01\x1b[2J", "🦦\u2028é", `%s %[1]d ? {a:String} $1`, `\N`, "NULL"}
 	world := fakehub.Company(2, today, 20)
 	for _, text := range texts {
 		issue := world.OpenIssue(world.Repository("acme/api"), world.Actor("amber-otter"), text)

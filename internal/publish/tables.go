@@ -66,12 +66,24 @@ func (t table) rowsName() string { return t.name + "_rows" }
 // localName is each node's part of a Distributed table.
 func (t table) localName() string { return t.name + "_local" }
 
+func (t table) columnNames() (names []string) {
+	for _, c := range t.columns {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
 // clamped keeps a time or a date within what ClickHouse can hold. Git and boards allow more.
 func clamped(value string) string {
 	return fmt.Sprintf("CASE WHEN %s < '1970-01-02' THEN '1970-01-02' WHEN %[1]s > '2105-01-01' THEN '2105-01-01' ELSE %[1]s END", value)
 }
 
-// conversion gives a column's type in ClickHouse, and the SQL that writes its value for that type.
+// escaped writes text as a field of TabSeparated.
+func escaped(text string) string {
+	return `replace(replace(replace(replace(` + text + `, '\', '\\'), chr(9), '\t'), chr(10), '\n'), chr(13), '\r')`
+}
+
+// conversion gives a column's type in ClickHouse, and the SQL that writes its value as TabSeparated.
 func conversion(c warehouse.Column) (clickHouseType, value string) {
 	name := `"` + c.Name + `"`
 	switch c.Type {
@@ -86,10 +98,10 @@ func conversion(c warehouse.Column) (clickHouseType, value string) {
 	case "DATE":
 		return "Nullable(Date)", clamped(name)
 	case "VARCHAR[]":
-		return "Array(String)", "coalesce(list_filter(" + name + ", lambda entry: entry IS NOT NULL), [])"
+		return "Array(String)", "concat('[', array_to_string(list_transform(" + name + `, lambda entry: '''' || replace(` + escaped("entry") + `, '''', '\''') || ''''), ','), ']')`
 	case "BIGINT[]":
-		return "Array(Int64)", "coalesce(" + name + ", [])"
+		return "Array(Int64)", "concat('[', array_to_string(" + name + ", ','), ']')"
 	default:
-		return "Nullable(String)", name + "::VARCHAR"
+		return "Nullable(String)", escaped(name + "::VARCHAR")
 	}
 }

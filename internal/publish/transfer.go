@@ -21,6 +21,8 @@ const (
 	maxNamedBuckets = bucketCount / 3
 	// maxRowBytes is far above a body or a README.
 	maxRowBytes = 64 << 20
+	// spoolFormat is ClickHouse's TabSeparated, which both engines handle much faster than JSON.
+	spoolFormat = `FORMAT csv, DELIMITER '\t', QUOTE '', ESCAPE '', NULLSTR '\N', NEW_LINE '\n', HEADER false, PRESERVE_ORDER false`
 )
 
 type rowKey [32]byte
@@ -34,6 +36,7 @@ type transfer struct {
 	// buckets is the condition for those that differ, in either engine's SQL, or empty if none does.
 	buckets string
 	spooled int
+	change  Change
 }
 
 // own selects the rows that this shard has sent, deleted ones too.
@@ -71,7 +74,7 @@ func (t *transfer) readSummary() error {
 	})
 }
 
-func (t *transfer) path() string { return filepath.Join(t.dir, t.name+".jsonl") }
+func (t *transfer) path() string { return filepath.Join(t.dir, t.name+".tsv") }
 
 // spool writes the rows of the buckets that differ to a file, each led by its key and hash.
 func (t *transfer) spool(lease *warehouse.Lease) error {
@@ -102,8 +105,8 @@ func (t *transfer) spool(lease *warehouse.Lease) error {
 			t.buckets = "_bucket IN (" + strings.Join(differing, ",") + ")"
 		}
 	}
-	copied, err := lease.Exec(t.ctx, fmt.Sprintf("COPY (SELECT md5(%s) AS _key, _hash, _bucket, %s FROM %s WHERE %s) TO %s (FORMAT json)",
-		key, strings.Join(values, ", "), rows, t.buckets, warehouse.QuoteText(t.path())))
+	copied, err := lease.Exec(t.ctx, fmt.Sprintf("COPY (SELECT md5(%s) AS _key, _hash, _bucket, %s FROM %s WHERE %s) TO %s (%s)",
+		key, strings.Join(values, ", "), rows, t.buckets, warehouse.QuoteText(t.path()), spoolFormat))
 	t.spooled = int(copied)
 	return err
 }
@@ -136,43 +139,51 @@ func (t *transfer) send() (Change, error) {
 		writer.CloseWithError(err)
 		written <- err
 	}()
-	err = t.insert(t.table, reader)
+	err = t.insert(t.table, append([]string{"_key", "_hash", "_bucket"}, t.columnNames()...), reader)
 	reader.Close()
 	// A spool that cannot be read breaks the request too, and is the cause.
 	if cause := <-written; cause != nil && (err == nil || !errors.Is(cause, io.ErrClosedPipe)) {
 		err = cause
 	}
-	return change, err
+	if err != nil {
+		return change, err
+	}
+	change.Deleted = len(theirs)
+	return change, t.bury(theirs)
 }
 
+func (t *transfer) bury(keys map[rowKey]uint64) error {
+	var tombstones bytes.Buffer
+	stamp := t.stamp(t.version)
+	for key := range keys {
+		fmt.Fprintf(&tombstones, "%s\t1%s", key[:], stamp)
+	}
+	return t.insert(t.table, []string{"_key", "_deleted"}, &tombstones)
+}
+
+// writeRows takes each spooled row's key out of theirs, which leaves the rows that are gone.
 func (t *transfer) writeRows(to io.Writer, spooled io.Reader, theirs map[rowKey]uint64, change *Change) error {
-	// DuckDB starts each line {"_key":"KEY","_hash":HASH,
-	const keyAt, hashAt = len(`{"_key":"`), len(`{"_key":"","_hash":`) + len(rowKey{})
-	out, stamp := bufio.NewWriterSize(to, 1<<20), "{"+t.stamp(t.version)+","
+	const hashAt = len(rowKey{}) + 1
+	out, stamp := bufio.NewWriterSize(to, 1<<20), t.stamp(t.version)
 	lines := bufio.NewScanner(spooled)
 	lines.Buffer(make([]byte, 1<<20), maxRowBytes)
 	for lines.Scan() {
 		line := lines.Bytes()
-		key := rowKey(line[keyAt:])
+		key := rowKey(line)
 		if old, isThere := theirs[key]; isThere {
 			delete(theirs, key)
-			if hash, _, _ := bytes.Cut(line[hashAt:], []byte(",")); string(hash) == strconv.FormatUint(old, 10) {
+			if hash, _, _ := bytes.Cut(line[hashAt:], []byte("\t")); string(hash) == strconv.FormatUint(old, 10) {
 				continue
 			}
 		}
 		change.Sent++
-		out.WriteString(stamp)
-		out.Write(line[1:])
-		if err := out.WriteByte('\n'); err != nil {
+		out.Write(line)
+		if _, err := out.WriteString(stamp); err != nil {
 			return err
 		}
 	}
 	if lines.Err() != nil {
 		return lines.Err() // what was not read must not pass for deleted
-	}
-	for key := range theirs {
-		change.Deleted++
-		fmt.Fprintf(out, "%s\"_key\":\"%s\",\"_deleted\":1}\n", stamp, key[:])
 	}
 	return out.Flush()
 }

@@ -167,22 +167,6 @@ func (f *figures) number(l line, period int, m *Measure) float64 {
 	return value
 }
 
-// question is one of the sets of figures that a list is made from.
-type question struct {
-	*session
-	measures []*Measure
-}
-
-func takeEach(questions ...question) (taken []*figures, err error) {
-	taken = make([]*figures, len(questions))
-	for i, q := range questions {
-		if taken[i], err = q.figures(q.measures); err != nil {
-			return nil, err
-		}
-	}
-	return taken, nil
-}
-
 // GroupColumn names the column that a value of --per adds.
 func GroupColumn(per string) string {
 	if per == "repo" {

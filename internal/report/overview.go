@@ -33,6 +33,22 @@ func Headlines() []Headline {
 
 func (s *session) overview() ([]Section, error) {
 	s.span = lastDays(RecentDays, s.now)
+	var graded, recent, waiting, busiest *warehouse.Table
+	err := s.together(
+		func(s *session) (err error) { graded, err = s.signals(); return err },
+		func(s *session) (err error) { recent, err = s.headlines(); return err },
+		func(s *session) (err error) { waiting, err = s.mostUrgent(); return err },
+		func(s *session) (err error) { busiest, err = s.busiestRepositories(); return err },
+	)
+	return []Section{
+		{Name: "recent", Title: "The last 30 days, against the 30 before", Table: recent},
+		{Name: "signals", Title: "Signals", Table: graded},
+		{Name: "attention", Title: "Most in need of attention", Table: waiting},
+		{Name: "repositories", Title: "Busiest repositories", Table: busiest},
+	}, err
+}
+
+func (s *session) headlines() (*warehouse.Table, error) {
 	recent := &warehouse.Table{Columns: comparisonColumns}
 	for _, r := range []*Report{throughput, flow, issues, releases} {
 		var measures []*Measure
@@ -51,16 +67,16 @@ func (s *session) overview() ([]Section, error) {
 			recent.Rows = append(recent.Rows, row)
 		}
 	}
-	graded, err := s.signals()
-	if err != nil {
-		return nil, err
-	}
+	return recent, nil
+}
+
+func (s *session) mostUrgent() (*warehouse.Table, error) {
 	urgent := s.about(attention, s.span)
 	urgent.request.Limit = overviewRows
-	waiting, err := urgent.attention()
-	if err != nil {
-		return nil, err
-	}
+	return urgent.attention()
+}
+
+func (s *session) busiestRepositories() (*warehouse.Table, error) {
 	perRepository := s.about(throughput, s.span)
 	perRepository.request.Per = "repo"
 	merged, err := perRepository.figures([]*Measure{pullsMerged})
@@ -69,10 +85,5 @@ func (s *session) overview() ([]Section, error) {
 	}
 	busiest := merged.ranking("repository")
 	busiest.Rows = busiest.Rows[:min(len(busiest.Rows), overviewRows)]
-	return []Section{
-		{Name: "recent", Title: "The last 30 days, against the 30 before", Table: recent},
-		{Name: "signals", Title: "Signals", Table: graded},
-		{Name: "attention", Title: "Most in need of attention", Table: waiting},
-		{Name: "repositories", Title: "Busiest repositories", Table: busiest},
-	}, nil
+	return busiest, nil
 }

@@ -45,6 +45,7 @@ type Result struct {
 type session struct {
 	ctx     context.Context
 	engine  Engine
+	second  secondLease // nil if there is none, or it is taken
 	sql     *dialect
 	request Request
 	report  *Report
@@ -70,7 +71,7 @@ func Run(ctx context.Context, w *warehouse.Warehouse, request Request) (*Result,
 
 // RunAll answers several requests from one snapshot. The first one's Project and AsOf hold for all.
 func RunAll(ctx context.Context, w *warehouse.Warehouse, requests ...Request) (results []*Result, err error) {
-	sessions := make([]*session, len(requests))
+	sessions, results := make([]*session, len(requests)), make([]*Result, len(requests))
 	for i, request := range requests {
 		if sessions[i], err = newSession(ctx, duckDB, request); err != nil {
 			return nil, err
@@ -79,14 +80,12 @@ func RunAll(ctx context.Context, w *warehouse.Warehouse, requests ...Request) (r
 	err = w.Under(warehouse.Settings{Project: requests[0].Project, AsOf: requests[0].AsOf}).Read(ctx, func(lease *warehouse.Lease) error {
 		known := newDirectory()
 		for _, s := range sessions {
-			s.engine, s.directory = lease, known
-			result, err := s.answer()
-			if err != nil {
-				return err
-			}
-			results = append(results, result)
+			s.engine, s.second, s.directory = lease, lease.Beside, known
 		}
-		return nil
+		return inParallel(sessions, func(i int, s *session) (err error) {
+			results[i], err = s.answer()
+			return err
+		})
 	})
 	return results, err
 }

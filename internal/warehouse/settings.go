@@ -74,11 +74,22 @@ func (l *Lease) StoreSettings(ctx context.Context, project config.Project) error
 	return err
 }
 
+// under makes fn read the models under the settings.
+func under(ctx context.Context, settings *Settings, fn func(*Lease) error) func(*Lease) error {
+	return func(l *Lease) error {
+		if err := l.shadow(ctx, settings); err != nil {
+			return err
+		}
+		return fn(l)
+	}
+}
+
 // shadow hides the stored settings behind temporary ones, which last as long as a read lease.
 func (l *Lease) shadow(ctx context.Context, settings *Settings) error {
 	if settings == nil {
 		return nil
 	}
+	l.settings = settings
 	var script strings.Builder
 	for _, table := range settingsTables(settings.Project) {
 		fmt.Fprintf(&script, "CREATE TEMP TABLE %s AS FROM %s LIMIT 0; %s", table.name, quoteTable(table.name), table.insert())

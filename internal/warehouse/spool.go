@@ -9,14 +9,7 @@ import (
 
 // Spool runs fn on one read-only snapshot that may also write files, in dir alone.
 func (w *Warehouse) Spool(ctx context.Context, dir string, fn func(*Lease) error) error {
-	return w.upgrading(ctx, func() error {
-		return w.readApart(ctx, openForExport(dir), func(l *Lease) error {
-			if err := l.shadow(ctx, w.settings); err != nil {
-				return err
-			}
-			return fn(l)
-		})
-	})
+	return w.upgrading(ctx, func() error { return w.readApart(ctx, openForExport(dir), under(ctx, w.settings, fn)) })
 }
 
 var createdRelation = regexp.MustCompile(`CREATE (?:OR REPLACE )?(?:TABLE|VIEW) ([\w.]+) \(`)

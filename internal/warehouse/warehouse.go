@@ -49,14 +49,7 @@ func (w *Warehouse) Path() string { return w.path }
 // Read runs fn on one read-only snapshot. Writers wait for it, so fn should
 // gather its result and leave printing for later. It must not start another lease.
 func (w *Warehouse) Read(ctx context.Context, fn func(*Lease) error) error {
-	return w.upgrading(ctx, func() error {
-		return w.read(ctx, func(l *Lease) error {
-			if err := l.shadow(ctx, w.settings); err != nil {
-				return err
-			}
-			return fn(l)
-		})
-	})
+	return w.upgrading(ctx, func() error { return w.read(ctx, under(ctx, w.settings, fn)) })
 }
 
 func (w *Warehouse) read(ctx context.Context, fn func(*Lease) error) error {
