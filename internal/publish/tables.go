@@ -78,9 +78,10 @@ func clamped(value string) string {
 	return fmt.Sprintf("CASE WHEN %s < '1970-01-02' THEN '1970-01-02' WHEN %[1]s > '2105-01-01' THEN '2105-01-01' ELSE %[1]s END", value)
 }
 
-// escaped writes text as a field of TabSeparated.
+// escaped writes text as a field of TabSeparated. DuckDB's replace is slow even where there is nothing to replace.
 func escaped(text string) string {
-	return `replace(replace(replace(replace(` + text + `, '\', '\\'), chr(9), '\t'), chr(10), '\n'), chr(13), '\r')`
+	return fmt.Sprintf(`CASE WHEN contains(%[1]s, '\') OR contains(%[1]s, chr(9)) OR contains(%[1]s, chr(10)) OR contains(%[1]s, chr(13))
+		THEN replace(replace(replace(replace(%[1]s, '\', '\\'), chr(9), '\t'), chr(10), '\n'), chr(13), '\r') ELSE %[1]s END`, text)
 }
 
 // conversion gives a column's type in ClickHouse, and the SQL that writes its value as TabSeparated.

@@ -39,28 +39,38 @@ func (s *session) figures(measures []*Measure) (*figures, error) {
 	if s.request.Per == "" && s.report.Subject == "" {
 		f.add(line{})
 	}
+	scans := scansOf(f.measures)
 	err := s.onEachClock(func(clocked *session) error {
-		kept := map[*model]string{}
-		for _, one := range scansOf(f.measures) {
-			if one.isCostly && s.sql == duckDB && kept[one.model] == "" {
-				table, err := clocked.keep("FROM " + one.name + " WHERE " + clocked.where(&source{model: one.model}))
-				if err != nil {
-					return err
-				}
-				kept[one.model] = table
-			}
-			rows, err := clocked.query(clocked.aggregateSQL(one, cmp.Or(kept[one.model], one.name)))
-			if err != nil {
-				return err
-			}
-			if err := f.take(one, rows); err != nil {
-				return err
-			}
+		found, err := clocked.scanEach(scans)
+		for i := 0; i < len(scans) && err == nil; i++ {
+			err = f.take(scans[i], found[i])
 		}
-		return nil
+		return err
 	})
 	f.finish()
 	return f, err
+}
+
+// scanEach gives each scan's rows.
+func (s *session) scanEach(scans []*scan) ([][][]any, error) {
+	kept, on := map[*model]string{}, *s
+	for _, one := range scans {
+		if one.isCostly && s.sql == duckDB && kept[one.model] == "" {
+			table, err := s.keep("FROM " + one.name + " WHERE " + s.where(&source{model: one.model}))
+			if err != nil {
+				return nil, err
+			}
+			kept[one.model] = table
+		}
+	}
+	if len(kept) > 0 || s.request.WorkingHours {
+		on.second = nil // it would lack this connection's temporary tables and macros
+	}
+	found := make([][][]any, len(scans))
+	return found, inParallel(slices.Repeat([]*session{&on}, len(scans)), func(i int, s *session) (err error) {
+		found[i], err = s.query(s.aggregateSQL(scans[i], cmp.Or(kept[scans[i].model], scans[i].name)))
+		return err
+	})
 }
 
 func (f *figures) add(l line) {

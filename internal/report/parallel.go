@@ -16,10 +16,13 @@ type secondLease func(context.Context, func(*warehouse.Lease) error) error
 // inParallel does work for each session, on two connections where it can, since most of a small query's time is
 // planning on one core. The sessions must be on one connection. The error is that of the earliest one to fail.
 func inParallel(sessions []*session, work func(i int, s *session) error) error {
-	first, errs := sessions[0], make([]error, len(sessions))
-	if len(sessions) == 1 {
-		return work(0, first)
+	switch len(sessions) {
+	case 0:
+		return nil
+	case 1:
+		return work(0, sessions[0])
 	}
+	first, errs := sessions[0], make([]error, len(sessions))
 	var next atomic.Int64
 	takeTurns := func(engine Engine, known *directory) {
 		for i := int(next.Add(1) - 1); i < len(sessions); i = int(next.Add(1) - 1) {
