@@ -1,6 +1,6 @@
 // Package bench measures the real binary as a child process, apart from the server that it talks to.
 //
-//	go test ./internal/bench -run '^$' -bench . -benchtime 1x -timeout 30m
+// docs/limits.md has the command, and the figures.
 package bench
 
 import (

@@ -9,9 +9,6 @@ import (
 	"testing"
 )
 
-// BenchmarkPublish needs a server:
-//
-//	.ci/clickhouse go test ./internal/bench -run '^$' -bench Publish -benchtime 1x
 func BenchmarkPublish(b *testing.B) {
 	server, _, _ := strings.Cut(os.Getenv("HUBTALLY_TEST_CLICKHOUSE"), ",")
 	if server == "" {

@@ -5,7 +5,9 @@ import (
 	_ "embed"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/warehouse"
@@ -19,6 +21,8 @@ const (
 	yearsEnd = "2026-06-01"
 	// nowhere is the address for commands that must not collect.
 	nowhere = "http://127.0.0.1:1"
+	// runsPerReport is enough for a median that one slow start does not move.
+	runsPerReport = 5
 )
 
 // filledWorkspace has a warehouse that a script has filled.
@@ -52,9 +56,16 @@ func BenchmarkReport(b *testing.B) {
 					args = append(args, "user-7")
 				}
 				b.Run(cmp.Or(r.Name, "overview"), func(b *testing.B) {
+					var times []time.Duration
 					for b.Loop() {
-						w.run(args...)
+						for range runsPerReport {
+							started := time.Now()
+							w.run(args...)
+							times = append(times, time.Since(started))
+						}
 					}
+					slices.Sort(times)
+					b.ReportMetric(times[len(times)/2].Seconds()*1000, "median-ms")
 				})
 			}
 		})

@@ -2,6 +2,8 @@ package bench
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -21,9 +23,10 @@ func firstSync(b *testing.B, pulls int) {
 	hub := fakehub.Start(fakehub.Uniform(pulls), fakehub.Options{Limit: ampleQuota})
 	defer hub.Close()
 	var total usage
+	var w workspace
 	for b.Loop() {
 		b.StopTimer()
-		w := newWorkspace(b, hub.URL)
+		w = newWorkspace(b, hub.URL)
 		b.StartTimer()
 		_, used := w.run("sync", "acme/uniform")
 		b.StopTimer()
@@ -39,6 +42,14 @@ func firstSync(b *testing.B, pulls int) {
 	b.ReportMetric(float64(stats.Points)/runs, "points")
 	b.ReportMetric(total.CPU.Seconds()*1000/runs/float64(pulls), "cpu-ms/pull")
 	total.reportPeak(b)
+
+	file, err := os.Stat(filepath.Join(w.dir, "hubtally.duckdb"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.ReportMetric(float64(file.Size())/1e6, "file-MB")
+	w.run("sync")
+	b.ReportMetric(float64(hub.Stats().Points-stats.Points), "idle-points")
 }
 
 func BenchmarkSlowNetwork(b *testing.B) {

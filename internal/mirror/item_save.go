@@ -114,14 +114,14 @@ func (f *fetch) shortfalls(hidesTeams bool) (gaps []Gap) {
 		{"assignees", len(n.Assignees.Nodes), n.AssigneeCount.TotalCount},
 		{"labels", len(n.Labels.Nodes), n.LabelCount.TotalCount},
 	} {
-		reason := fmt.Sprintf("GitHub lists %s of its %s %s", termtext.Number(l.listed), termtext.Number(l.total), l.name)
-		switch {
-		case l.listed >= l.total:
-		case l.name == "commits" && l.listed == pullCommitCap:
-			add(reason, "none: that is GitHub's cap, and a clone has the rest")
-		default:
-			add(reason, "GitHub counts some that it hides, such as spam; `hubtally sync --refetch` asks again")
+		if l.listed >= l.total {
+			continue
 		}
+		remedy := "GitHub counts some that it hides, such as spam; `hubtally sync --refetch` asks again"
+		if l.name == "commits" && l.listed == pullCommitCap {
+			remedy = "none: that is GitHub's cap, and a clone has the rest"
+		}
+		add(fmt.Sprintf("GitHub lists %s of its %s %s", termtext.Number(l.listed), termtext.Number(l.total), l.name), remedy)
 	}
 	if hidesTeams {
 		remedy := "let the token read the organization's members, then sync with --refetch"
