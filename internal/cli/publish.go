@@ -104,7 +104,8 @@ func (a *app) onClickHouse(address, source string) func(context.Context, report.
 		request.IsPartial = len(reader.Absent) > 0
 		result, err := report.RunOnClickHouse(ctx, reader, publish.Quote, request)
 		if err == nil && request.IsPartial {
-			result.Notice = strings.TrimSuffix("a publish of shard "+strings.Join(reader.Absent, ", ")+" has not finished; "+result.Notice, "; ")
+			which := strings.TrimSuffix("a publish of shard "+strings.Join(reader.Absent, ", "), " of shard 1/1")
+			result.Notice = strings.TrimSuffix(which+" has not finished; "+result.Notice, "; ")
 		}
 		return result, err
 	}

@@ -107,6 +107,8 @@ func (s Server) refusal(response *http.Response) error {
 	hint := ""
 	if response.StatusCode == http.StatusUnauthorized || response.StatusCode == http.StatusForbidden || strings.Contains(strings.ToLower(message), "password") {
 		hint = "; check CLICKHOUSE_USER and CLICKHOUSE_PASSWORD, and that user's rights"
+	} else if !strings.Contains(message, "DB::") && response.StatusCode < http.StatusInternalServerError {
+		hint = "; that is not how ClickHouse answers, so check the address"
 	}
 	return fmt.Errorf("ClickHouse at %s answered %d: %.*s%s", s.address, response.StatusCode, longest, termtext.Line(message), hint)
 }

@@ -1,16 +1,14 @@
 package publish
 
 import (
-	"bufio"
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -64,6 +62,8 @@ type run struct {
 	// version is above that of every row which this shard has sent before.
 	version uint64
 	dir     string
+	// begin marks the copy as unfinished. It waits for the first row to change, since reports are whole until then.
+	begin func() error
 }
 
 // Publish sends the rows that differ, with the models as the project's config makes them.
@@ -100,9 +100,7 @@ func Publish(ctx context.Context, w *warehouse.Warehouse, project config.Project
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(r.dir) }()
-	if err := r.announce(false); err != nil {
-		return nil, err
-	}
+	r.begin = sync.OnceValue(func() error { return r.announce(false) })
 	changes, err := r.transferAll(w.Under(warehouse.Settings{Project: project}), transfers, tracker)
 	if err != nil {
 		return nil, err
@@ -123,9 +121,14 @@ func (r *run) transferAll(w *warehouse.Warehouse, transfers []*transfer, tracker
 	}
 	// The channel has room for all, so that a slow server never keeps the warehouse held.
 	ready, last := make(chan *transfer, len(transfers)), transfers[len(transfers)-1]
-	senders, ctx := errgroup.WithContext(r.ctx)
+	group, ctx := errgroup.WithContext(r.ctx)
+	untilOneFails := *r
+	untilOneFails.ctx = ctx
+	for _, t := range transfers[:len(transfers)-1] {
+		t.run = &untilOneFails
+	}
 	for range concurrentInserts {
-		senders.Go(func() error {
+		group.Go(func() error {
 			for t := range ready {
 				if err := send(t); err != nil {
 					return err
@@ -134,21 +137,23 @@ func (r *run) transferAll(w *warehouse.Warehouse, transfers []*transfer, tracker
 			return nil
 		})
 	}
-	spooling := w.Spool(ctx, r.dir, func(lease *warehouse.Lease) error {
-		for _, t := range transfers {
-			if err := cmp.Or(t.spool(lease), ctx.Err()); err != nil {
-				return fmt.Errorf("copy the changes of %s: %w", t.local, err)
+	group.Go(func() error {
+		defer close(ready)
+		return w.Spool(ctx, r.dir, func(lease *warehouse.Lease) error {
+			for _, t := range transfers {
+				if err := t.spool(lease); err != nil {
+					return fmt.Errorf("copy the changes of %s: %w", t.local, err)
+				}
+				comparing.Advance(1)
+				if sending.AddTotal(t.spooled); t != last {
+					ready <- t
+				}
 			}
-			comparing.Advance(1)
-			if sending.AddTotal(t.spooled); t != last {
-				ready <- t
-			}
-		}
-		comparing.Finish()
-		return nil
+			comparing.Finish()
+			return nil
+		})
 	})
-	close(ready)
-	if err := cmp.Or(senders.Wait(), spooling); err != nil {
+	if err := group.Wait(); err != nil {
 		return nil, err
 	}
 	if err := send(last); err != nil {
@@ -229,13 +234,7 @@ func (r *run) stamp(version uint64) string {
 }
 
 // insert sends rows that hold the columns and then a stamp.
-func (r *run) insert(t table, columns []string, from io.Reader) error {
-	rows := bufio.NewReader(from)
-	if _, err := rows.Peek(1); errors.Is(err, io.EOF) {
-		return nil // current versions refuse an insert of nothing
-	} else if err != nil {
-		return err
-	}
+func (r *run) insert(t table, columns []string, rows io.Reader) error {
 	statement := fmt.Sprintf("INSERT INTO %s (`%s`, _source, _shard, _version) FORMAT TabSeparated", r.Server.qualified(t.rowsName()), strings.Join(columns, "`, `"))
 	return r.Server.send(r.ctx, statement, rows, nil)
 }

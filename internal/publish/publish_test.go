@@ -11,8 +11,10 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -102,26 +104,73 @@ func TestTheSameChangeToManyRowsIsSeen(t *testing.T) {
 	}
 }
 
-// dying passes requests on until the insert into a table, of which it passes half of the rows before it calls kill.
-func dying(t *testing.T, node, table string, kill func()) string {
-	target, err := url.Parse(node)
+// intercepting puts a proxy before a store's first node, and lets onInsert decide what becomes of each insert.
+func intercepting(t *testing.T, s store, onInsert func(table string, body []byte, w http.ResponseWriter, r *http.Request, pass func(http.ResponseWriter, []byte))) store {
+	target, err := url.Parse(s.nodes[0])
 	if err != nil {
 		t.Fatal(err)
 	}
-	proxy := httputil.NewSingleHostReverseProxy(target)
+	proxy, insertInto := httputil.NewSingleHostReverseProxy(target), regexp.MustCompile("^INSERT INTO \\S+`(\\w+)_rows`")
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
-		lines := bytes.SplitAfter(body, []byte("\n"))
-		if bytes.HasPrefix(body, []byte("INSERT")) && bytes.Contains(lines[0], []byte("`"+table+"_rows`")) {
-			body = bytes.Join(lines[:len(lines)/2], nil)
-			w = httptest.NewRecorder()
-			defer kill()
+		pass := func(w http.ResponseWriter, body []byte) {
+			r.Body, r.ContentLength, r.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
+			proxy.ServeHTTP(w, r)
 		}
-		r.Body, r.ContentLength, r.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
-		proxy.ServeHTTP(w, r)
+		body, _ := io.ReadAll(r.Body)
+		if match := insertInto.FindSubmatch(body); match != nil {
+			onInsert(string(match[1]), body, w, r, pass)
+		} else {
+			pass(w, body)
+		}
 	}))
 	t.Cleanup(server.Close)
-	return server.URL
+	s.nodes = append([]string{server.URL}, s.nodes[1:]...)
+	return s
+}
+
+// dying passes half of a table's rows on, and then calls kill.
+func dying(t *testing.T, s store, fatal string, kill func()) store {
+	return intercepting(t, s, func(table string, body []byte, w http.ResponseWriter, _ *http.Request, pass func(http.ResponseWriter, []byte)) {
+		if table == fatal {
+			lines := bytes.SplitAfter(body, []byte("\n"))
+			body, w = bytes.Join(lines[:len(lines)/2], nil), httptest.NewRecorder()
+			defer kill()
+		}
+		pass(w, body)
+	})
+}
+
+func TestAnIdlePublishNeverMarksTheCopyUnfinished(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, s store) {
+		c := collect(t, serve(t, smallCompany()), "")
+		c.publish(s)
+		c.wantNothingSent(intercepting(t, s, func(table string, body []byte, w http.ResponseWriter, _ *http.Request, pass func(http.ResponseWriter, []byte)) {
+			if table != "publishers" || bytes.Contains(body, []byte(`\N`)) {
+				t.Errorf("it sent %.300s", body)
+			}
+			pass(w, body)
+		}))
+	})
+}
+
+func TestARefusedInsertStopsTheOthers(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, s store) {
+		c := collect(t, serve(t, smallCompany()), "")
+		var inserts atomic.Int32
+		through := intercepting(t, s, func(table string, body []byte, w http.ResponseWriter, r *http.Request, pass func(http.ResponseWriter, []byte)) {
+			switch {
+			case table == "publishers":
+				pass(w, body)
+			case inserts.Add(1) == 2:
+				http.Error(w, "DB::Exception: no space left", http.StatusInternalServerError)
+			default:
+				<-r.Context().Done()
+			}
+		})
+		if code, _, messages := c.try(t.Context(), through.publishing()...); code != 1 || !strings.Contains(messages, "no space left") {
+			t.Errorf("exit code %d: %s", code, messages)
+		}
+	})
 }
 
 func TestAKilledPublishIsFinishedByTheNext(t *testing.T) {
@@ -129,8 +178,7 @@ func TestAKilledPublishIsFinishedByTheNext(t *testing.T) {
 		c := collect(t, serve(t, smallCompany()), "")
 		ctx, kill := context.WithCancel(t.Context())
 		defer kill()
-		through := s
-		through.nodes = append([]string{dying(t, s.nodes[0], "pull_requests", kill)}, s.nodes[1:]...)
+		through := dying(t, s, "pull_requests", kill)
 		if code, _, messages := c.try(ctx, through.publishing()...); code != 130 {
 			t.Fatalf("exit code %d: %s", code, messages)
 		}

@@ -131,7 +131,10 @@ func (t *transfer) send() (Change, error) {
 	if err != nil {
 		return change, err
 	}
-	defer spooled.Close()
+	defer func() {
+		spooled.Close()
+		_ = os.Remove(t.path()) // only to free the room early: the folder goes at the end
+	}()
 	reader, writer := io.Pipe()
 	written := make(chan error, 1)
 	go func() {
@@ -139,7 +142,7 @@ func (t *transfer) send() (Change, error) {
 		writer.CloseWithError(err)
 		written <- err
 	}()
-	err = t.insert(t.table, append([]string{"_key", "_hash", "_bucket"}, t.columnNames()...), reader)
+	err = t.insertAny(append([]string{"_key", "_hash", "_bucket"}, t.columnNames()...), reader)
 	reader.Close()
 	// A spool that cannot be read breaks the request too, and is the cause.
 	if cause := <-written; cause != nil && (err == nil || !errors.Is(cause, io.ErrClosedPipe)) {
@@ -158,7 +161,21 @@ func (t *transfer) bury(keys map[rowKey]uint64) error {
 	for key := range keys {
 		fmt.Fprintf(&tombstones, "%s\t1%s", key[:], stamp)
 	}
-	return t.insert(t.table, []string{"_key", "_deleted"}, &tombstones)
+	return t.insertAny([]string{"_key", "_deleted"}, &tombstones)
+}
+
+// insertAny sends no request if there is no row, which current versions would refuse.
+func (t *transfer) insertAny(columns []string, from io.Reader) error {
+	rows := bufio.NewReader(from)
+	if _, err := rows.Peek(1); errors.Is(err, io.EOF) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if err := t.begin(); err != nil {
+		return err
+	}
+	return t.insert(t.table, columns, rows)
 }
 
 // writeRows takes each spooled row's key out of theirs, which leaves the rows that are gone.

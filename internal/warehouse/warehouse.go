@@ -168,7 +168,7 @@ func (w *Warehouse) file() (string, error) {
 func (w *Warehouse) existingFile() (string, error) {
 	file, err := w.file()
 	if err == nil && isMissing(file) {
-		err = fmt.Errorf("%w at %s: run `hubtally sync OWNER` to fill one, or `hubtally demo` to try made-up data", ErrMissing, w.path)
+		err = fmt.Errorf("%w at %s: run `hubtally sync OWNER` to fill one, or name another with --db, such as the one that `hubtally demo` makes", ErrMissing, w.path)
 	}
 	return file, err
 }
