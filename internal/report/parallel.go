@@ -48,7 +48,7 @@ func inParallel(sessions []*session, work func(i int, s *session) error) error {
 	}
 	takeTurns(first.engine, first.directory)
 	helper.Wait()
-	return cmp.Or(append(errs, helperErr)...)
+	return cmp.Or(cmp.Or(errs...), helperErr)
 }
 
 // together does the parts of a list, which must not depend on each other. Put the slowest first.
