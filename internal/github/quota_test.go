@@ -60,8 +60,8 @@ func TestReservePausesOneQuotaOnly(t *testing.T) {
 
 		_, err := c.Get(t.Context(), RESTRequest{Path: "/user"})
 		equal(t, "REST error", err, nil)
-		equal(t, "time for the first four", s.times[3].Sub(s.times[0]), 0)
 		waiter.Wait()
+		equal(t, "time for the first four", s.times[3].Sub(s.times[0]), 0)
 		between(t, "time past the reset", serverNow().Sub(reset), 0, 2*time.Second)
 	})
 }
