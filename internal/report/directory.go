@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/hubtally/hubtally/internal/config"
@@ -18,10 +19,11 @@ type directory struct {
 	coverage     map[[2]string]Range // by repository id and stream; a zero start is all history
 	logins       map[string][]string // account ids by login in lower case, read on first use
 	teams        []*team             // read on first use
-	answers      map[string][][]any  // by query, since the parts of a list often ask the same
+	answers      *sync.Map           // by query, since the parts of a list often ask the same
+	kept         map[string]bool     // this connection's temporary tables
 }
 
-func newDirectory() *directory { return &directory{answers: map[string][][]any{}} }
+func newDirectory() *directory { return &directory{answers: new(sync.Map), kept: map[string]bool{}} }
 
 type repository struct {
 	id, name                      string

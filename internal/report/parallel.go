@@ -36,9 +36,8 @@ func inParallel(sessions []*session, work func(i int, s *session) error) error {
 	var helper sync.WaitGroup
 	var helperErr error
 	if first.second != nil {
-		// Remembered answers can name temporary tables, which belong to a connection.
 		known := *first.directory
-		known.answers = map[string][][]any{}
+		known.kept = map[string]bool{}
 		helper.Go(func() {
 			helperErr = first.second(first.ctx, func(lease *warehouse.Lease) error {
 				takeTurns(lease, &known)

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/hubtally/hubtally/internal/warehouse"
@@ -188,11 +189,18 @@ func (s *session) end() time.Time {
 	return s.span.End
 }
 
+// query remembers its answer for the snapshot, whichever connection gave it.
 func (s *session) query(sql string) ([][]any, error) {
 	// Under working hours the same text can give another answer.
-	if rows, isKnown := s.answers[sql]; isKnown && !s.request.WorkingHours {
-		return slices.Clone(rows), nil
+	if s.request.WorkingHours {
+		return s.execute(sql)
 	}
+	answer, _ := s.answers.LoadOrStore(sql, sync.OnceValues(func() ([][]any, error) { return s.execute(sql) }))
+	rows, err := answer.(func() ([][]any, error))()
+	return slices.Clone(rows), err
+}
+
+func (s *session) execute(sql string) ([][]any, error) {
 	started := time.Now()
 	table, err := s.engine.Table(s.ctx, sql)
 	if s.request.Log != nil {
@@ -201,17 +209,17 @@ func (s *session) query(sql string) ([][]any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !s.request.WorkingHours {
-		s.answers[sql] = slices.Clone(table.Rows)
-	}
 	return table.Rows, nil
 }
 
-// keep stores a costly query's rows until the snapshot ends, and gives the name to read them by.
+// keep stores a costly query's rows on this connection, and gives the name to read them by.
 // The name follows from the query and the clock, so that remembered answers stay true.
 func (s *session) keep(sql string) (table string, err error) {
 	table = fmt.Sprintf("kept_%.8x_%t", sha256.Sum256([]byte(sql)), s.request.WorkingHours)
-	_, err = s.query("CREATE OR REPLACE TEMP TABLE " + table + " AS " + sql)
+	if !s.kept[table] || s.request.WorkingHours {
+		_, err = s.execute("CREATE OR REPLACE TEMP TABLE " + table + " AS " + sql)
+		s.kept[table] = err == nil
+	}
 	return table, err
 }
 
