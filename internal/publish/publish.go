@@ -87,7 +87,7 @@ func Publish(ctx context.Context, w *warehouse.Warehouse, project config.Project
 	}
 	transfers := make([]*transfer, len(tables))
 	for i, t := range tables {
-		transfers[i] = &transfer{run: r, table: t}
+		transfers[i] = &transfer{run: r, table: t, change: Change{Table: t.name}}
 		if err := transfers[i].readSummary(); err != nil {
 			return nil, err
 		}
@@ -112,8 +112,8 @@ func Publish(ctx context.Context, w *warehouse.Warehouse, project config.Project
 func (r *run) transferAll(w *warehouse.Warehouse, transfers []*transfer, tracker *progress.Tracker) ([]Change, error) {
 	comparing, sending := tracker.Task("compare"), tracker.Task("send")
 	comparing.AddTotal(len(transfers))
-	send := func(t *transfer) (err error) {
-		if t.change, err = t.send(); err != nil {
+	send := func(t *transfer) error {
+		if err := t.send(); err != nil {
 			return fmt.Errorf("publish %s: %w", t.name, err)
 		}
 		sending.Advance(t.spooled)

@@ -112,10 +112,9 @@ func (t *transfer) spool(lease *warehouse.Lease) error {
 }
 
 // send streams the spooled rows that the server lacks, and a tombstone for each that only the server has.
-func (t *transfer) send() (Change, error) {
-	change := Change{Table: t.name}
+func (t *transfer) send() error {
 	if t.buckets == "" || t.spooled+len(t.summary) == 0 {
-		return change, nil
+		return nil
 	}
 	theirs := map[rowKey]uint64{}
 	err := t.lines("SELECT _key, _hash FROM "+t.own()+" AND _deleted = 0 AND "+t.buckets, 2, func(fields []string) (err error) {
@@ -125,11 +124,11 @@ func (t *transfer) send() (Change, error) {
 		return err
 	})
 	if err != nil {
-		return change, err
+		return err
 	}
 	spooled, err := os.Open(t.path())
 	if err != nil {
-		return change, err
+		return err
 	}
 	defer func() {
 		spooled.Close()
@@ -138,7 +137,7 @@ func (t *transfer) send() (Change, error) {
 	reader, writer := io.Pipe()
 	written := make(chan error, 1)
 	go func() {
-		err := t.writeRows(writer, spooled, theirs, &change)
+		err := t.writeRows(writer, spooled, theirs)
 		writer.CloseWithError(err)
 		written <- err
 	}()
@@ -149,10 +148,10 @@ func (t *transfer) send() (Change, error) {
 		err = cause
 	}
 	if err != nil {
-		return change, err
+		return err
 	}
-	change.Deleted = len(theirs)
-	return change, t.bury(theirs)
+	t.change.Deleted = len(theirs)
+	return t.bury(theirs)
 }
 
 func (t *transfer) bury(keys map[rowKey]uint64) error {
@@ -179,7 +178,7 @@ func (t *transfer) insertAny(columns []string, from io.Reader) error {
 }
 
 // writeRows takes each spooled row's key out of theirs, which leaves the rows that are gone.
-func (t *transfer) writeRows(to io.Writer, spooled io.Reader, theirs map[rowKey]uint64, change *Change) error {
+func (t *transfer) writeRows(to io.Writer, spooled io.Reader, theirs map[rowKey]uint64) error {
 	const hashAt = len(rowKey{}) + 1
 	out, stamp := bufio.NewWriterSize(to, 1<<20), t.stamp(t.version)
 	lines := bufio.NewScanner(spooled)
@@ -193,7 +192,7 @@ func (t *transfer) writeRows(to io.Writer, spooled io.Reader, theirs map[rowKey]
 				continue
 			}
 		}
-		change.Sent++
+		t.change.Sent++
 		out.Write(line)
 		if _, err := out.WriteString(stamp); err != nil {
 			return err
