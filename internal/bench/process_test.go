@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -108,4 +109,9 @@ func (u usage) reportPeak(b *testing.B) {
 	if u.PeakBytes > 0 {
 		b.ReportMetric(float64(u.PeakBytes)/1e6, "peak-MB")
 	}
+}
+
+func percentile(percent int, times []time.Duration) (milliseconds float64) {
+	slices.Sort(times)
+	return times[(percent*len(times)+99)/100-1].Seconds() * 1000
 }

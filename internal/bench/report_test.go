@@ -5,7 +5,6 @@ import (
 	_ "embed"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"testing"
 	"time"
 
@@ -64,8 +63,7 @@ func BenchmarkReport(b *testing.B) {
 							times = append(times, time.Since(started))
 						}
 					}
-					slices.Sort(times)
-					b.ReportMetric(times[len(times)/2].Seconds()*1000, "median-ms")
+					b.ReportMetric(percentile(50, times), "median-ms")
 				})
 			}
 		})

@@ -79,11 +79,6 @@ func pageAddress(root, page string, variant int) string {
 	return address
 }
 
-func p95(times []time.Duration) (milliseconds float64) {
-	slices.Sort(times)
-	return times[(95*len(times)+99)/100-1].Seconds() * 1000
-}
-
 func BenchmarkPages(b *testing.B) {
 	root := filledWorkspace(b, yearOf(servedPulls)).serve()
 	variant := 0
@@ -102,8 +97,8 @@ func BenchmarkPages(b *testing.B) {
 					}
 				}
 			}
-			b.ReportMetric(p95(uncached), "uncached-p95-ms")
-			b.ReportMetric(p95(cached), "cached-p95-ms")
+			b.ReportMetric(percentile(95, uncached), "uncached-p95-ms")
+			b.ReportMetric(percentile(95, cached), "cached-p95-ms")
 		})
 	}
 }
@@ -123,7 +118,7 @@ func BenchmarkReadersDuringSync(b *testing.B) {
 	b.ReportMetric(alone.Seconds()/float64(b.N), "sync-alone-s")
 	b.ReportMetric(crowded.Seconds()/float64(b.N), "sync-with-readers-s")
 	b.ReportMetric(float64(len(times))/float64(b.N), "pages")
-	b.ReportMetric(p95(times), "page-p95-ms")
+	b.ReportMetric(percentile(95, times), "page-p95-ms")
 }
 
 func syncUnder(b *testing.B, apiURL string, crowd int) (took time.Duration, visits []time.Duration) {
