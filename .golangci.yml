@@ -37,7 +37,7 @@ linters:
     depguard:
       rules:
         leaves:
-          files: ["**/internal/suggest/**", "**/internal/termtext/**", "**/internal/progress/**", "!$test"]
+          files: ["**/internal/suggest/**", "**/internal/terminal/termtext/**", "**/internal/terminal/progress/**", "!$test"]
           list-mode: lax
           deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "every package may import these, so they import none"}]
         github:
@@ -47,7 +47,7 @@ linters:
           allow:
             - github.com/hubtally/hubtally/internal/github
             - github.com/hubtally/hubtally/internal/suggest
-            - github.com/hubtally/hubtally/internal/termtext
+            - github.com/hubtally/hubtally/internal/terminal/termtext
         collectors:
           files: ["**/internal/mirror/**", "**/internal/scout/**", "!$test"]
           list-mode: lax
@@ -56,10 +56,10 @@ linters:
             - github.com/hubtally/hubtally/internal/config
             - github.com/hubtally/hubtally/internal/github
             - github.com/hubtally/hubtally/internal/mirror
-            - github.com/hubtally/hubtally/internal/progress
+            - github.com/hubtally/hubtally/internal/terminal/progress
             - github.com/hubtally/hubtally/internal/scout
             - github.com/hubtally/hubtally/internal/suggest
-            - github.com/hubtally/hubtally/internal/termtext
+            - github.com/hubtally/hubtally/internal/terminal/termtext
             - github.com/hubtally/hubtally/internal/warehouse
         warehouse:
           files: ["**/internal/warehouse/**", "!$test"]
@@ -68,7 +68,7 @@ linters:
           allow:
             - github.com/hubtally/hubtally/internal/config
             - github.com/hubtally/hubtally/internal/suggest
-            - github.com/hubtally/hubtally/internal/termtext
+            - github.com/hubtally/hubtally/internal/terminal/termtext
             - github.com/hubtally/hubtally/internal/warehouse
         readers:
           files: ["**/internal/report/**", "**/internal/check/**", "**/internal/ledger/**", "**/internal/publish/**", "!$test"]
@@ -78,11 +78,11 @@ linters:
             - github.com/hubtally/hubtally/internal/check
             - github.com/hubtally/hubtally/internal/config
             - github.com/hubtally/hubtally/internal/ledger
-            - github.com/hubtally/hubtally/internal/progress
+            - github.com/hubtally/hubtally/internal/terminal/progress
             - github.com/hubtally/hubtally/internal/publish
             - github.com/hubtally/hubtally/internal/report
             - github.com/hubtally/hubtally/internal/suggest
-            - github.com/hubtally/hubtally/internal/termtext
+            - github.com/hubtally/hubtally/internal/terminal/termtext
             - github.com/hubtally/hubtally/internal/warehouse
         web:
           files: ["**/internal/web/**", "!$test"]
@@ -92,11 +92,11 @@ linters:
             - github.com/hubtally/hubtally/internal/check
             - github.com/hubtally/hubtally/internal/config
             - github.com/hubtally/hubtally/internal/ledger
-            - github.com/hubtally/hubtally/internal/render
+            - github.com/hubtally/hubtally/internal/terminal/render
             - github.com/hubtally/hubtally/internal/scout/catalog
             - github.com/hubtally/hubtally/internal/report
             - github.com/hubtally/hubtally/internal/suggest
-            - github.com/hubtally/hubtally/internal/termtext
+            - github.com/hubtally/hubtally/internal/terminal/termtext
             - github.com/hubtally/hubtally/internal/warehouse
             - github.com/hubtally/hubtally/internal/web
         fakehub:
@@ -106,14 +106,14 @@ linters:
           allow:
             - github.com/hubtally/hubtally/internal/fakehub
         support:
-          files: ["**/internal/config/**", "**/internal/panel/**", "**/internal/render/**", "!$test"]
+          files: ["**/internal/config/**", "**/internal/terminal/panel/**", "**/internal/terminal/render/**", "!$test"]
           list-mode: lax
           deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "settings and displays sit below the commands"}]
           allow:
             - github.com/hubtally/hubtally/internal/github
-            - github.com/hubtally/hubtally/internal/progress
+            - github.com/hubtally/hubtally/internal/terminal/progress
             - github.com/hubtally/hubtally/internal/suggest
-            - github.com/hubtally/hubtally/internal/termtext
+            - github.com/hubtally/hubtally/internal/terminal/termtext
             - github.com/hubtally/hubtally/internal/warehouse
 
 formatters:

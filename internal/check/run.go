@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -136,7 +137,7 @@ func (r *Result) runOwn(ctx context.Context, w *warehouse.Warehouse, limit int) 
 	if r.loadErr != nil {
 		return r.loadErr
 	}
-	table, err := w.UserQuery(ctx, r.query)
+	result, err := w.UserQuery(ctx, r.query)
 	if errors.Is(err, warehouse.ErrNotReadOnly) {
 		return errors.New("a check is one query that only reads the warehouse: it cannot write, or reach another file or address")
 	}
@@ -144,13 +145,13 @@ func (r *Result) runOwn(ctx context.Context, w *warehouse.Warehouse, limit int) 
 		return err
 	}
 	column := func(name string) int {
-		return slices.IndexFunc(table.Columns, func(c warehouse.Column) bool { return strings.EqualFold(c.Name, name) })
+		return slices.IndexFunc(result.Columns, func(c table.Column) bool { return strings.EqualFold(c.Name, name) })
 	}
 	subject, repository, detail := column("subject"), column("repository_id"), column("detail")
 	if subject < 0 || detail < 0 {
 		return errors.New("its query must return the columns subject and detail: name them with AS")
 	}
-	rows := table.Rows
+	rows := result.Rows
 	if r.Count = len(rows); limit > 0 {
 		rows = rows[:min(limit, len(rows))]
 	}

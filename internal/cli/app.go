@@ -13,10 +13,12 @@ import (
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/github"
-	"github.com/hubtally/hubtally/internal/panel"
-	"github.com/hubtally/hubtally/internal/progress"
-	"github.com/hubtally/hubtally/internal/render"
-	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/panel"
+	"github.com/hubtally/hubtally/internal/terminal/progress"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
+	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -50,7 +52,7 @@ func (a *app) models() *warehouse.Warehouse {
 // client returns a client for the configured GitHub. Of the options, the caller sets only its own, such as NoWait.
 func (a *app) client(options github.Options) (client *github.Client, err error) {
 	if options.Endpoint, err = a.endpoint(); err != nil {
-		return nil, usage(err)
+		return nil, usage.Mark(err)
 	}
 	options.Credentials, err = github.FindCredentials(options.Endpoint, a.settings.Getenv, (*github.App)(a.settings.App))
 	if err != nil {
@@ -91,7 +93,7 @@ func (a *app) printer() render.Printer {
 	return render.Printer{Out: a.Out, Format: a.format, Width: a.OutWidth, Styled: styled}
 }
 
-func (a *app) print(table *warehouse.Table) error { return outputError(a.printer().Print(table)) }
+func (a *app) print(result *table.Table) error { return outputError(a.printer().Print(result)) }
 
 func (a *app) printSections(sections ...render.Section) error {
 	return outputError(a.printer().PrintSections(sections...))
@@ -111,7 +113,7 @@ func (a *app) readInput(ctx context.Context) (string, error) {
 		return "", ctx.Err()
 	case err := <-done:
 		if err != nil {
-			return "", usagef("cannot read standard input: %w", err)
+			return "", usage.Errorf("cannot read standard input: %w", err)
 		}
 		return text, nil
 	}

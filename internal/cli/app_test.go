@@ -15,7 +15,8 @@ import (
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/github"
-	"github.com/hubtally/hubtally/internal/progress"
+	"github.com/hubtally/hubtally/internal/terminal/progress"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 func TestExitCodeOfEachKindOfError(t *testing.T) {
@@ -23,7 +24,7 @@ func TestExitCodeOfEachKindOfError(t *testing.T) {
 		syscall.EPIPE:                   1,
 		outputError(syscall.EPIPE):      0,
 		outputError(syscall.ENOSPC):     1,
-		usagef("no"):                    2,
+		usage.Errorf("no"):              2,
 		incomplete(errors.New("a gap")): 3,
 		&github.QuotaError{}:            3,
 		github.ErrNoToken:               4,

@@ -11,8 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hubtally/hubtally/internal/check"
-	"github.com/hubtally/hubtally/internal/render"
-	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 const (
@@ -74,9 +75,9 @@ func ownChecks(dir string, isGiven bool) ([]check.Check, error) {
 	own, err := check.Load(dir)
 	switch {
 	case err != nil:
-		return nil, usagef("cannot read your checks: %w; give --dir a folder of .sql files", err)
+		return nil, usage.Errorf("cannot read your checks: %w; give --dir a folder of .sql files", err)
 	case isGiven && len(own) == 0:
-		return nil, usagef("%s holds no .sql file: add a check, or leave out --dir", dir)
+		return nil, usage.Errorf("%s holds no .sql file: add a check, or leave out --dir", dir)
 	}
 	return own, nil
 }
@@ -136,7 +137,7 @@ func checksVerdict(results []check.Result) error {
 	case len(failed) > 0:
 		return incomplete(errors.Join(fmt.Errorf("errors were found by %s", strings.Join(failed, ", ")), errors.Join(problems...)))
 	case len(problems) > 0:
-		return usage(errors.Join(problems...))
+		return usage.Mark(errors.Join(problems...))
 	}
 	return nil
 }

@@ -17,7 +17,8 @@ import (
 	"github.com/hubtally/hubtally/internal/ledger"
 	"github.com/hubtally/hubtally/internal/mirror"
 	"github.com/hubtally/hubtally/internal/report"
-	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
+	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse"
 	"github.com/hubtally/hubtally/internal/web"
 )
@@ -150,7 +151,7 @@ func (a *app) removeOldDemo(ctx context.Context) error {
 	case err != nil:
 		return err
 	case host != demoHost:
-		return usage(fmt.Errorf("%s holds real data: name a new file for the demo with --db", a.settings.DB))
+		return usage.Errorf("%s holds real data: name a new file for the demo with --db", a.settings.DB)
 	}
 	return os.Remove(a.settings.DB)
 }

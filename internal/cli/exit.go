@@ -3,13 +3,10 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"syscall"
 
 	"github.com/hubtally/hubtally/internal/github"
-	"github.com/hubtally/hubtally/internal/mirror"
-	"github.com/hubtally/hubtally/internal/publish"
-	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 // Scripts rely on these exit codes.
@@ -22,18 +19,9 @@ const (
 	exitInterrupted = 130
 )
 
-type (
-	usageError      struct{ error }
-	incompleteError struct{ error }
-)
+type incompleteError struct{ error }
 
-func (e usageError) Unwrap() error      { return e.error }
 func (e incompleteError) Unwrap() error { return e.error }
-
-// usage marks an error as one in the command line or the config.
-func usage(err error) error { return usageError{err} }
-
-func usagef(format string, args ...any) error { return usage(fmt.Errorf(format, args...)) }
 
 // incomplete marks an error after which what was done is kept.
 func incomplete(err error) error { return incompleteError{err} }
@@ -54,7 +42,7 @@ func outcome(ctx context.Context, err error) (code int, message string) {
 		return exitDone, ""
 	case errors.Is(err, github.ErrNoToken), errors.Is(err, github.ErrBadToken):
 		return exitNoToken, err.Error()
-	case is[usageError](err), is[report.UsageError](err), is[publish.UsageError](err), errors.Is(err, mirror.ErrOtherShard):
+	case usage.Is(err):
 		return exitUsage, err.Error()
 	case is[incompleteError](err), is[*github.QuotaError](err):
 		return exitIncomplete, err.Error()

@@ -7,8 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hubtally/hubtally/internal/render"
 	"github.com/hubtally/hubtally/internal/suggest"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -55,7 +56,7 @@ func parseExportFormat(typed string) (warehouse.Format, error) {
 		return warehouse.JSONL, nil
 	}
 	if !slices.Contains(exportFormats, name) {
-		return "", usagef("cannot export as %.40q: %s", typed, suggest.Hint(typed, exportFormats))
+		return "", usage.Errorf("cannot export as %.40q: %s", typed, suggest.Hint(typed, exportFormats))
 	}
 	return warehouse.Format(name), nil
 }

@@ -7,7 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hubtally/hubtally/internal/mirror"
-	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 func newForgetCommand(a *app) *cobra.Command {
@@ -27,15 +28,15 @@ func newForgetCommand(a *app) *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			endpoint, err := a.endpoint()
 			if err != nil {
-				return usage(err)
+				return usage.Mark(err)
 			}
 			name, err := mirror.ParseName(args[0], endpoint.WebHost())
 			if err != nil {
-				return usage(err)
+				return usage.Mark(err)
 			}
 			forgotten, err := mirror.Forget(command.Context(), a.warehouse(), name, execute)
 			if errors.Is(err, mirror.ErrNotStored) {
-				return usage(err)
+				return usage.Mark(err)
 			} else if err != nil {
 				return err
 			}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -29,7 +30,7 @@ func newInitCommand(a *app) *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error {
 			path := a.settings.File
 			if _, err := os.Stat(path); err == nil && !force && !toStdout {
-				return usagef("%s already exists: see the proposal with --print, or use --force to replace it and keep a copy", path)
+				return usage.Errorf("%s already exists: see the proposal with --print, or use --force to replace it and keep a copy", path)
 			}
 			proposal, err := a.propose(command.Context())
 			if err != nil {
@@ -51,7 +52,7 @@ func newInitCommand(a *app) *cobra.Command {
 func (a *app) loadSettingsForInit(flags config.Flags) error {
 	settings, broken, err := config.LoadToReplace(flags, a.getenv)
 	if err != nil {
-		return usage(err)
+		return usage.Mark(err)
 	}
 	if a.settings = settings; broken != nil {
 		a.warnf("taking no setting from the present file: %v", broken)

@@ -9,7 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hubtally/hubtally/internal/ledger"
-	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 func newLedgerCommand(a *app) *cobra.Command {
@@ -27,7 +28,7 @@ func newLedgerCommand(a *app) *cobra.Command {
 				return err
 			}
 			if options.Weeks < 1 || options.Weeks > ledger.MaxWeeks {
-				return usagef("--weeks is %d: use 1 to %d", options.Weeks, ledger.MaxWeeks)
+				return usage.Errorf("--weeks is %d: use 1 to %d", options.Weeks, ledger.MaxWeeks)
 			}
 			if check {
 				return a.checkLedger(options.Dir)
@@ -48,7 +49,7 @@ func newLedgerCommand(a *app) *cobra.Command {
 
 func ledgerError(err error) error {
 	if errors.Is(err, ledger.ErrNotSynced) {
-		return usage(err)
+		return usage.Mark(err)
 	}
 	return err
 }

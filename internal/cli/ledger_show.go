@@ -7,9 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hubtally/hubtally/internal/ledger"
-	"github.com/hubtally/hubtally/internal/render"
 	"github.com/hubtally/hubtally/internal/suggest"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 func newLedgerShowCommand(a *app, options *ledger.Options) *cobra.Command {
@@ -55,22 +56,22 @@ func newLedgerShowCommand(a *app, options *ledger.Options) *cobra.Command {
 	return command
 }
 
-func countsTable(leading ...string) *warehouse.Table {
+func countsTable(leading ...string) *table.Table {
 	return render.NewTable(append(leading, "merged_prs", "issues", "reviews", "total")...)
 }
 
 func countsCells(c ledger.Counts) []any { return numbers(c.MergedPRs, c.Issues, c.Reviews, c.Total) }
 
 // ranking gives equal totals the same rank.
-func ranking(sum ledger.Sheet) *warehouse.Table {
-	table, logins, rank := countsTable("rank", "login"), sum.Ranking(), 0
+func ranking(sum ledger.Sheet) *table.Table {
+	result, logins, rank := countsTable("rank", "login"), sum.Ranking(), 0
 	for i, login := range logins {
 		if i == 0 || sum[login].Total < sum[logins[i-1]].Total {
 			rank = i + 1
 		}
-		table.Rows = append(table.Rows, append([]any{int64(rank), login}, countsCells(sum[login])...))
+		result.Rows = append(result.Rows, append([]any{int64(rank), login}, countsCells(sum[login])...))
 	}
-	return table
+	return result
 }
 
 func (a *app) showWeeks(folder *ledger.Folder, logins []string, typed string) error {
@@ -79,9 +80,9 @@ func (a *app) showWeeks(folder *ledger.Folder, logins []string, typed string) er
 		at = slices.IndexFunc(logins, func(login string) bool { return strings.EqualFold(login, typed) })
 	}
 	if nearest, isNear := suggest.Nearest(typed, logins); at < 0 && isNear {
-		return usagef("%.60q is not in the ledger: did you mean %s?", typed, nearest)
+		return usage.Errorf("%.60q is not in the ledger: did you mean %s?", typed, nearest)
 	} else if at < 0 {
-		return usagef("%.60q is not in the ledger: `hubtally ledger show` lists who is", typed)
+		return usage.Errorf("%.60q is not in the ledger: `hubtally ledger show` lists who is", typed)
 	}
 	table := countsTable("week")
 	for _, week := range folder.SortedWeeks() {

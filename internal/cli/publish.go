@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/hubtally/hubtally/internal/progress"
 	"github.com/hubtally/hubtally/internal/publish"
-	"github.com/hubtally/hubtally/internal/render"
 	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/terminal/progress"
+	"github.com/hubtally/hubtally/internal/terminal/render"
 )
 
 // destinationFlags are the options that go with ClickHouse's address.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/publish"
 	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 func newReportCommand(a *app) *cobra.Command {
@@ -43,7 +44,7 @@ func newReportCommand(a *app) *cobra.Command {
 				return a.reportBy(command.Context(), request, a.onClickHouse(published, source))
 			}
 			if command.Flag("source").Changed {
-				return usagef("--source chooses among what is published: add --warehouse URL")
+				return usage.Errorf("--source chooses among what is published: add --warehouse URL")
 			}
 			return a.report(command.Context(), request)
 		},
@@ -84,7 +85,7 @@ func newReportCommand(a *app) *cobra.Command {
 func refuseEmptyFlags(command *cobra.Command) (err error) {
 	command.Flags().Visit(func(flag *pflag.Flag) {
 		if strings.Trim(flag.Value.String(), `[]" `) == "" {
-			err = usagef("--%s is empty: give it a value, or leave it out", flag.Name)
+			err = usage.Errorf("--%s is empty: give it a value, or leave it out", flag.Name)
 		}
 	})
 	return err

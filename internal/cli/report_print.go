@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hubtally/hubtally/internal/render"
 	"github.com/hubtally/hubtally/internal/report"
-	"github.com/hubtally/hubtally/internal/termtext"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
 const (
@@ -102,24 +102,24 @@ func title(result *report.Result, request report.Request) string {
 	return strings.ToUpper(name[:1]) + name[1:]
 }
 
-func without(table *warehouse.Table, name string) *warehouse.Table {
+func without(result *table.Table, name string) *table.Table {
 	var kept []int
-	for i, c := range table.Columns {
+	for i, c := range result.Columns {
 		if c.Name != name {
 			kept = append(kept, i)
 		}
 	}
-	return table.Pick(kept...)
+	return result.Pick(kept...)
 }
 
 // sparklines draws the essential measures of a table that has one row for each period.
-func sparklines(table *warehouse.Table) string {
-	if table.Index(report.PeriodColumn) != 0 || len(table.Rows) < 3 {
+func sparklines(result *table.Table) string {
+	if result.Index(report.PeriodColumn) != 0 || len(result.Rows) < 3 {
 		return ""
 	}
-	rows := table.Rows[max(0, len(table.Rows)-maxSparkline):]
+	rows := result.Rows[max(0, len(result.Rows)-maxSparkline):]
 	lines := "\n"
-	for i, c := range table.Columns {
+	for i, c := range result.Columns {
 		if c.Unit == "" || c.Detail > 0 {
 			continue
 		}
@@ -139,13 +139,13 @@ func sparklines(table *warehouse.Table) string {
 }
 
 // commands lists each signal's command on a line of its own, as a terminal has no room for them in the table.
-func commands(table *warehouse.Table, width int) string {
-	at := table.Index("command")
+func commands(result *table.Table, width int) string {
+	at := result.Index("command")
 	if at < 0 || width == 0 {
 		return ""
 	}
 	lines := "\nThe rows behind each:\n"
-	for _, row := range table.Rows {
+	for _, row := range result.Rows {
 		lines += "  " + termtext.Line(fmt.Sprint(row[at])) + "\n"
 	}
 	return lines

@@ -12,10 +12,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/hubtally/hubtally/internal/config"
-	"github.com/hubtally/hubtally/internal/render"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/suggest"
-	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 // Run runs one command and returns its exit code.
@@ -30,7 +31,7 @@ func Run(ctx context.Context, process Process) int {
 
 	command, err := root.ExecuteContextC(ctx)
 	if err != nil && !a.parsed {
-		err = usagef("%w\nSee '%s --help'.", err, command.CommandPath())
+		err = usage.Errorf("%w\nSee '%s --help'.", err, command.CommandPath())
 	}
 	code, message := outcome(ctx, err)
 	if message != "" {
@@ -127,7 +128,7 @@ func (a *app) prepare(command *cobra.Command, global globalFlags) (err error) {
 		return a.loadSettingsForInit(global.Flags)
 	}
 	if a.settings, err = config.Load(global.Flags, a.getenv); err != nil {
-		return usage(err)
+		return usage.Mark(err)
 	}
 	return nil
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hubtally/hubtally/internal/scout/catalog"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -28,13 +27,10 @@ func (a *app) offline(run func(*cobra.Command, []string) error) func(*cobra.Comm
 		if err := refuseEmptyFlags(command); err != nil {
 			return err
 		}
-		switch err := run(command, args); {
-		case is[catalog.InputError](err):
-			return usage(err)
-		case errors.Is(err, warehouse.ErrMissing):
+		err := run(command, args)
+		if errors.Is(err, warehouse.ErrMissing) {
 			return fmt.Errorf("%w at %s: run `hubtally scout crawl` or `hubtally scout import FILE` to fill one", warehouse.ErrMissing, a.settings.DB)
-		default:
-			return err
 		}
+		return err
 	}
 }

@@ -10,9 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hubtally/hubtally/internal/render"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/scout/catalog"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 var errCleanDeclined = errors.New("nothing was deleted")
@@ -30,12 +31,12 @@ func newCleanCommand(a *app) *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: a.offline(func(command *cobra.Command, _ []string) (err error) {
 			if cleaning.Before, err = report.ParseAsOf(before); err != nil || (before != "" && cleaning.Before.IsZero()) {
-				return usagef("--before is %.40q: use a date such as 2026-03-01 or a time such as 2026-03-01T12:00:00Z", before)
+				return usage.Errorf("--before is %.40q: use a date such as 2026-03-01 or a time such as 2026-03-01T12:00:00Z", before)
 			}
 			// In search, =false leaves those out. Ignoring it here would delete what the user meant to keep.
 			for name, isSet := range map[string]bool{"archived": cleaning.Archived, "forks": cleaning.Forks} {
 				if command.Flags().Changed(name) && !isSet {
-					return usagef("--%s=false would spare nothing: clean has no such filter, so leave it out", name)
+					return usage.Errorf("--%s=false would spare nothing: clean has no such filter, so leave it out", name)
 				}
 			}
 			if command.Flags().Changed("score-below") {
@@ -45,9 +46,9 @@ func newCleanCommand(a *app) *cobra.Command {
 			case err != nil:
 				return err
 			case execute && dryRun:
-				return usagef("--dry-run and --execute contradict each other: give one")
+				return usage.Errorf("--dry-run and --execute contradict each other: give one")
 			case execute && !yes && !a.InIsTerminal:
-				return usagef("there is no terminal to ask at: add --yes to delete without a question")
+				return usage.Errorf("there is no terminal to ask at: add --yes to delete without a question")
 			case execute:
 				return a.cleanCatalog(command.Context(), cleaning, yes)
 			}

@@ -10,10 +10,11 @@ import (
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/github"
-	"github.com/hubtally/hubtally/internal/progress"
-	"github.com/hubtally/hubtally/internal/render"
 	"github.com/hubtally/hubtally/internal/scout"
-	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/terminal/progress"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 func newCrawlCommand(a *app) *cobra.Command {
@@ -33,13 +34,13 @@ func newCrawlCommand(a *app) *cobra.Command {
 				return err
 			}
 			if request.Crawl, err = a.settings.Crawl(typed); err != nil {
-				return usage(err)
+				return usage.Mark(err)
 			}
 			if request.Search, err = scout.ParseQuery(cmp.Or(request.Query, scout.DefaultQuery(a.Now()))); err != nil {
-				return usage(err)
+				return usage.Mark(err)
 			}
 			if request.Shard, err = config.ParseShard(shard); err != nil {
-				return usage(err)
+				return usage.Mark(err)
 			}
 			client, err := a.client(github.Options{NoWait: noWait})
 			if err != nil {

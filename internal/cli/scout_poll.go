@@ -6,10 +6,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hubtally/hubtally/internal/github"
-	"github.com/hubtally/hubtally/internal/progress"
-	"github.com/hubtally/hubtally/internal/render"
 	"github.com/hubtally/hubtally/internal/scout"
-	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/terminal/progress"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 func newPollCommand(a *app) *cobra.Command {
@@ -21,7 +22,7 @@ func newPollCommand(a *app) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if request.Limit < 1 {
-				return usagef("--limit is %d: use 1 or more", request.Limit)
+				return usage.Errorf("--limit is %d: use 1 or more", request.Limit)
 			}
 			client, err := a.client(github.Options{NoWait: noWait})
 			if err != nil {

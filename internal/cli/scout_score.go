@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hubtally/hubtally/internal/render"
 	"github.com/hubtally/hubtally/internal/scout/catalog"
-	"github.com/hubtally/hubtally/internal/termtext"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
 func newScoreCommand(a *app) *cobra.Command {
@@ -52,16 +52,16 @@ func (a *app) explainScore(ctx context.Context, name string) error {
 func (a *app) isForPeople() bool { return a.format == render.Table || a.format == render.Markdown }
 
 // roundedForPeople cuts a table's fractions to two places, except in the formats that programs read.
-func (a *app) roundedForPeople(table *warehouse.Table) *warehouse.Table {
+func (a *app) roundedForPeople(result *table.Table) *table.Table {
 	if !a.isForPeople() {
-		return table
+		return result
 	}
-	for _, row := range table.Rows {
+	for _, row := range result.Rows {
 		for i, cell := range row {
 			if value, ok := cell.(float64); ok {
 				row[i] = math.Round(value*100) / 100
 			}
 		}
 	}
-	return table
+	return result
 }

@@ -8,9 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hubtally/hubtally/internal/render"
 	"github.com/hubtally/hubtally/internal/scout/catalog"
-	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 const rangeHelp = "A range is N, >N, >=N, <N, <=N or A..B, of numbers, dates or RFC 3339 times."
@@ -60,7 +61,7 @@ func newScoutExportCommand(a *app) *cobra.Command {
 	command.Flags().StringVarP(&path, "output", "o", "", "`file` to write or replace: .csv, .parquet or .json")
 	command.RunE = a.offline(func(command *cobra.Command, _ []string) error {
 		if complete(); path == "" {
-			return usagef("name the file to write, as in -o repositories.csv")
+			return usage.Errorf("name the file to write, as in -o repositories.csv")
 		}
 		rows, err := catalog.Export(command.Context(), a.warehouse(), filter, path)
 		if err != nil {

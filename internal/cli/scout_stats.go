@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hubtally/hubtally/internal/render"
 	"github.com/hubtally/hubtally/internal/scout/catalog"
-	"github.com/hubtally/hubtally/internal/termtext"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
 const statsBarWidth = 16
@@ -50,30 +50,30 @@ func newScoutStatsCommand(a *app) *cobra.Command {
 }
 
 // largestCount is at least 1, so that it can divide.
-func largestCount(table *warehouse.Table, columns ...string) int64 {
+func largestCount(result *table.Table, columns ...string) int64 {
 	most := int64(1)
-	for _, row := range table.Rows {
+	for _, row := range result.Rows {
 		for _, column := range columns {
-			most = max(most, row[table.Index(column)].(int64))
+			most = max(most, row[result.Index(column)].(int64))
 		}
 	}
 	return most
 }
 
-func drawCountBars(table *warehouse.Table, column string) {
-	most, at := largestCount(table, column), table.Index(column)
-	table.Columns = append(table.Columns, warehouse.Column{Detail: 1})
-	for i, row := range table.Rows {
-		table.Rows[i] = append(row, strings.Repeat("█", int((row[at].(int64)*statsBarWidth+most-1)/most)))
+func drawCountBars(result *table.Table, column string) {
+	most, at := largestCount(result, column), result.Index(column)
+	result.Columns = append(result.Columns, table.Column{Detail: 1})
+	for i, row := range result.Rows {
+		result.Rows[i] = append(row, strings.Repeat("█", int((row[at].(int64)*statsBarWidth+most-1)/most)))
 	}
 }
 
-func shadeCounts(table *warehouse.Table, columns ...string) {
-	most, shades := largestCount(table, columns...), []string{"··", "░░", "▒▒", "▓▓", "██"}
-	for _, row := range table.Rows {
+func shadeCounts(result *table.Table, columns ...string) {
+	most, shades := largestCount(result, columns...), []string{"··", "░░", "▒▒", "▓▓", "██"}
+	for _, row := range result.Rows {
 		for _, column := range columns {
-			n := row[table.Index(column)].(int64)
-			row[table.Index(column)] = shades[(n*4+most-1)/most] + " " + termtext.Number(int(n))
+			n := row[result.Index(column)].(int64)
+			row[result.Index(column)] = shades[(n*4+most-1)/most] + " " + termtext.Number(int(n))
 		}
 	}
 }

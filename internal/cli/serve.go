@@ -16,6 +16,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/github"
+	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/web"
 )
 
@@ -65,11 +66,11 @@ func newServeCommand(a *app) *cobra.Command {
 		case export != "":
 			return a.exportSite(command.Context(), export, includePrivate)
 		case includePrivate:
-			return usagef("--include-private applies only to --export: a server shows all that is stored")
+			return usage.Errorf("--include-private applies only to --export: a server shows all that is stored")
 		case publishTo == "" && slices.ContainsFunc([]string{"source", "cluster", "node"}, flags.Changed):
-			return usagef("--source, --cluster and --node say how to publish: add --publish URL")
+			return usage.Errorf("--source, --cluster and --node say how to publish: add --publish URL")
 		case flags.Changed("sync-every") && server.SyncEvery < time.Second:
-			return usagef("--sync-every is %s: give a second or more, such as 15m", server.SyncEvery)
+			return usage.Errorf("--sync-every is %s: give a second or more, such as 15m", server.SyncEvery)
 		}
 		syncer := &backgroundSync{app: a}
 		if publishTo != "" {
@@ -81,7 +82,7 @@ func newServeCommand(a *app) *cobra.Command {
 		secret := func(name string) string { return strings.TrimSpace(a.getenv(name)) } // never from .env
 		access.ViewerToken, access.AdminToken, access.ClientSecret = secret(web.ViewerTokenName), secret(web.AdminTokenName), secret(web.ClientSecretName)
 		if err := access.Validate(listen); err != nil {
-			return usage(err)
+			return usage.Mark(err)
 		}
 		if server.SyncEvery > 0 { // a missing token is better found now than in a banner
 			if _, err := a.client(github.Options{}); err != nil {

@@ -8,9 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hubtally/hubtally/internal/render"
 	"github.com/hubtally/hubtally/internal/suggest"
-	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
+	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -64,7 +66,7 @@ func (a *app) runQuery(ctx context.Context, query string) (err error) {
 		}
 	}
 	if strings.TrimSpace(query) == "" {
-		return usagef("the query is empty: give one, or run 'hubtally sql' to list the tables")
+		return usage.Errorf("the query is empty: give one, or run 'hubtally sql' to list the tables")
 	}
 	result, err := a.models().UserQuery(ctx, query)
 	if err != nil {
@@ -77,7 +79,7 @@ func (a *app) runQuery(ctx context.Context, query string) (err error) {
 }
 
 // printPlans keeps the lines of what EXPLAIN draws, which a table would join.
-func (a *app) printPlans(plans *warehouse.Table) error {
+func (a *app) printPlans(plans *table.Table) error {
 	for _, row := range plans.Rows {
 		if _, err := fmt.Fprintln(a.Out, termtext.Block(fmt.Sprint(row[1]))); err != nil {
 			return outputError(err)
@@ -114,10 +116,10 @@ func (a *app) listColumns(ctx context.Context, table string) error {
 		}
 		names = append(names, relation.Name)
 	}
-	return usagef("there is no table %.80q: %s", table, suggest.Hint(table, names))
+	return usage.Errorf("there is no table %.80q: %s", table, suggest.Hint(table, names))
 }
 
-func describe(relation warehouse.Relation) *warehouse.Table {
+func describe(relation warehouse.Relation) *table.Table {
 	list := render.NewTable("name", "type", "comment")
 	for _, column := range relation.Columns {
 		list.Rows = append(list.Rows, []any{column.Name, column.Type, column.Comment})

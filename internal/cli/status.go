@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/hubtally/hubtally/internal/render"
 	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/terminal/render"
 )
 
 func newStatusCommand(a *app) *cobra.Command {

@@ -14,7 +14,8 @@ import (
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/mirror"
-	"github.com/hubtally/hubtally/internal/progress"
+	"github.com/hubtally/hubtally/internal/terminal/progress"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 const syncHelp = `Mirror organizations, users or repositories into the warehouse. A target is
@@ -47,12 +48,12 @@ func newSyncCommand(a *app) *cobra.Command {
 	command.RunE = func(command *cobra.Command, args []string) (err error) {
 		ctx := command.Context()
 		if request.Choices = choices(); request.Validate() != nil {
-			return usage(request.Validate())
+			return usage.Mark(request.Validate())
 		}
 		if flags.Changed("shard") {
 			share, err := config.ParseShard(cmp.Or(strings.TrimSpace(shard), "?"))
 			if request.Shard = &share; err != nil {
-				return usage(err)
+				return usage.Mark(err)
 			}
 		}
 		if request.Targets, request.Configured, err = a.syncTargets(ctx, args); err != nil {
@@ -102,12 +103,12 @@ func ifGiven[T any](flags *pflag.FlagSet, name string, value *T) *T {
 func (a *app) syncTargets(ctx context.Context, args []string) (given, configured []mirror.Name, err error) {
 	endpoint, err := a.endpoint()
 	if err != nil {
-		return nil, nil, usage(err)
+		return nil, nil, usage.Mark(err)
 	}
 	parse := func(into *[]mirror.Name, text, place string) {
 		name, failure := mirror.ParseName(text, endpoint.WebHost())
 		if *into = append(*into, name); failure != nil && err == nil {
-			err = usagef("%s%w", place, failure)
+			err = usage.Errorf("%s%w", place, failure)
 		}
 	}
 	for _, arg := range args {
@@ -127,7 +128,7 @@ func (a *app) syncTargets(ctx context.Context, args []string) (given, configured
 		}
 	}
 	if len(args) > 0 && len(given) == 0 {
-		return nil, nil, usagef("standard input names no target: give one on each line")
+		return nil, nil, usage.Errorf("standard input names no target: give one on each line")
 	}
 	if len(args) == 0 {
 		for _, text := range a.settings.Targets {
@@ -153,7 +154,7 @@ func (a *app) sync(ctx context.Context, client *github.Client, request mirror.Re
 		return err
 	})
 	if errors.Is(stopped, mirror.ErrNoTargets) {
-		return usage(stopped)
+		return usage.Mark(stopped)
 	}
 	if result == nil || (request.DryRun && stopped != nil) {
 		return stopped

@@ -6,8 +6,8 @@ import (
 
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/mirror"
-	"github.com/hubtally/hubtally/internal/render"
-	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
 // shownGaps is how many gaps an error spells out.

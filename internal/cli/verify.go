@@ -10,9 +10,10 @@ import (
 
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/mirror"
-	"github.com/hubtally/hubtally/internal/progress"
-	"github.com/hubtally/hubtally/internal/render"
-	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/terminal/progress"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
+	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -43,7 +44,7 @@ func newVerifyCommand(a *app) *cobra.Command {
 				return err
 			})
 			if errors.Is(err, mirror.ErrNoTargets) {
-				return usage(err)
+				return usage.Mark(err)
 			} else if err != nil {
 				return err
 			}

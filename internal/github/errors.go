@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
 // Error kinds, for errors.Is. The errors that wrap them add cause and remedy.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/suggest"
-	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 

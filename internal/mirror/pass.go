@@ -3,7 +3,7 @@ package mirror
 import (
 	"time"
 
-	"github.com/hubtally/hubtally/internal/progress"
+	"github.com/hubtally/hubtally/internal/terminal/progress"
 )
 
 const (

@@ -4,17 +4,17 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
 // ErrOtherShard means that the warehouse holds another share of the repositories than was asked for.
-var ErrOtherShard = errors.New("a warehouse holds one share for good: leave out --shard, or name another file with --db")
+var ErrOtherShard = usage.Errorf("a warehouse holds one share for good: leave out --shard, or name another file with --db")
 
 // settleShard takes the warehouse's own share, or the requested one if it is new.
 func (r *run) settleShard() error {

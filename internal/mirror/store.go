@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hubtally/hubtally/internal/progress"
+	"github.com/hubtally/hubtally/internal/terminal/progress"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 

@@ -17,16 +17,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 // DefaultSource names the installation whose data it is, unless --source does.
 const DefaultSource = "default"
-
-// UsageError is a mistake in how a destination was named.
-type UsageError struct{ error }
-
-func usagef(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
 
 // Server is one ClickHouse server and a database on it.
 type Server struct {
@@ -40,17 +36,17 @@ func ParseServer(text string, getenv func(string) string) (Server, error) {
 	// No error repeats the text, which may hold a password.
 	address, err := url.Parse(strings.TrimSpace(text))
 	if err != nil || (address.Scheme != "http" && address.Scheme != "https") || address.Host == "" {
-		return Server{}, usagef("that is not the address of ClickHouse's HTTP interface: use one such as http://localhost:8123/hubtally")
+		return Server{}, usage.Errorf("that is not the address of ClickHouse's HTTP interface: use one such as http://localhost:8123/hubtally")
 	}
 	if _, hasPassword := address.User.Password(); hasPassword || address.RawQuery != "" || address.Fragment != "" {
-		return Server{}, usagef("ClickHouse's address takes no password or parameters: set CLICKHOUSE_PASSWORD in the environment")
+		return Server{}, usage.Errorf("ClickHouse's address takes no password or parameters: set CLICKHOUSE_PASSWORD in the environment")
 	}
 	s := Server{
 		address: address.Scheme + "://" + address.Host, database: cmp.Or(strings.Trim(address.Path, "/"), "hubtally"),
 		user: cmp.Or(address.User.Username(), getenv("CLICKHOUSE_USER"), "default"), password: getenv("CLICKHOUSE_PASSWORD"),
 	}
 	if !plainName.MatchString(s.database) {
-		return Server{}, usagef("the address's path names the database: use letters, digits and _, as in /hubtally")
+		return Server{}, usage.Errorf("the address's path names the database: use letters, digits and _, as in /hubtally")
 	}
 	return s, nil
 }

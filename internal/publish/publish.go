@@ -14,7 +14,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hubtally/hubtally/internal/config"
-	"github.com/hubtally/hubtally/internal/progress"
+	"github.com/hubtally/hubtally/internal/terminal/progress"
+	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -35,11 +36,11 @@ var label = regexp.MustCompile(`^[\w.-]{1,100}$`)
 func (d Destination) Validate() error {
 	switch {
 	case !label.MatchString(d.Source):
-		return usagef("--source is %.60q: use letters, digits, and . _ or -", d.Source)
+		return usage.Errorf("--source is %.60q: use letters, digits, and . _ or -", d.Source)
 	case d.Cluster != "" && !label.MatchString(d.Cluster):
-		return usagef("--cluster is %.60q: use a name from ClickHouse's table system.clusters", d.Cluster)
+		return usage.Errorf("--cluster is %.60q: use a name from ClickHouse's table system.clusters", d.Cluster)
 	case d.Cluster == "" && len(d.Nodes) > 0:
-		return usagef("--node names a cluster's other servers: add --cluster")
+		return usage.Errorf("--node names a cluster's other servers: add --cluster")
 	}
 	return nil
 }
@@ -82,18 +83,18 @@ func Publish(ctx context.Context, w *warehouse.Warehouse, project config.Project
 	if err := r.checkPublishers(); err != nil {
 		return nil, err
 	}
-	if err := to.prepare(ctx, append([]table{publishersTable}, tables...)); err != nil {
+	if err := to.prepare(ctx, append([]remoteTable{publishersTable}, tables...)); err != nil {
 		return nil, err
 	}
 	transfers := make([]*transfer, len(tables))
 	for i, t := range tables {
-		transfers[i] = &transfer{run: r, table: t, change: Change{Table: t.name}}
+		transfers[i] = &transfer{run: r, remoteTable: t, change: Change{Table: t.name}}
 		if err := transfers[i].readSummary(); err != nil {
 			return nil, err
 		}
 	}
 	// The publishers' own rows have versions to outrank as well.
-	if err := (&transfer{run: r, table: publishersTable}).readSummary(); err != nil {
+	if err := (&transfer{run: r, remoteTable: publishersTable}).readSummary(); err != nil {
 		return nil, err
 	}
 	if err := r.makeSpool(w); err != nil {
@@ -169,7 +170,7 @@ func (r *run) transferAll(w *warehouse.Warehouse, transfers []*transfer, tracker
 	return changes, nil
 }
 
-func (r *run) describe(w *warehouse.Warehouse) (tables []table, err error) {
+func (r *run) describe(w *warehouse.Warehouse) (tables []remoteTable, err error) {
 	err = w.Read(r.ctx, func(lease *warehouse.Lease) error {
 		relations, err := lease.Shareable(r.ctx)
 		if err != nil {
@@ -180,7 +181,7 @@ func (r *run) describe(w *warehouse.Warehouse) (tables []table, err error) {
 			if t := tableOf(relation); t.name == "coverage" {
 				tables = append(tables, t)
 			} else {
-				tables = append([]table{t}, tables...)
+				tables = append([]remoteTable{t}, tables...)
 			}
 		}
 		r.warehouse, r.shard, err = lease.Collector(r.ctx)
@@ -207,10 +208,10 @@ func (r *run) checkPublishers() error {
 		switch {
 		case p.source != r.Source:
 		case p.shard.Count != r.shard.Count:
-			return usagef("the source %q at %s is made of %d shards, and this warehouse is one of %d: choose another --source",
+			return usage.Errorf("the source %q at %s is made of %d shards, and this warehouse is one of %d: choose another --source",
 				r.Source, r.Server, max(1, p.shard.Count), max(1, r.shard.Count))
 		case p.shard == r.shard && p.warehouse != r.warehouse && !r.TakeOver:
-			return usagef("another warehouse publishes the same share of the source %q at %s: choose another --source, "+
+			return usage.Errorf("another warehouse publishes the same share of the source %q at %s: choose another --source, "+
 				"or use --take-over to replace its rows with this one's", r.Source, r.Server)
 		}
 	}
@@ -234,7 +235,7 @@ func (r *run) stamp(version uint64) string {
 }
 
 // insert sends rows that hold the columns and then a stamp.
-func (r *run) insert(t table, columns []string, rows io.Reader) error {
+func (r *run) insert(t remoteTable, columns []string, rows io.Reader) error {
 	statement := fmt.Sprintf("INSERT INTO %s (`%s`, _source, _shard, _version) FORMAT TabSeparated", r.Server.qualified(t.rowsName()), strings.Join(columns, "`, `"))
 	return r.Server.send(r.ctx, statement, rows, nil)
 }

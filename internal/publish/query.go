@@ -14,13 +14,14 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/config"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 // query gives a result in the cells that the warehouse's own tables have.
-func (s Server) query(ctx context.Context, sql string) (*warehouse.Table, error) {
+func (s Server) query(ctx context.Context, sql string) (*table.Table, error) {
 	var answer struct {
-		Meta []warehouse.Column
+		Meta []table.Column
 		Data [][]any
 	}
 	err := s.send(ctx, sql+" FORMAT JSONCompact", nil, func(body io.Reader) error {
@@ -41,7 +42,7 @@ func (s Server) query(ctx context.Context, sql string) (*warehouse.Table, error)
 			}
 		}
 	}
-	return &warehouse.Table{Columns: answer.Meta, Rows: answer.Data}, nil
+	return &table.Table{Columns: answer.Meta, Rows: answer.Data}, nil
 }
 
 func typed(cell any, columnType string) (any, error) {
@@ -85,7 +86,7 @@ func Open(ctx context.Context, server Server, source string) (*Reader, error) {
 	case len(sources) == 0:
 		return nil, fmt.Errorf("nothing is published at %s: run `hubtally publish %[1]s` first", server)
 	case shards == 0:
-		return nil, usagef("%s has no source %.60q: choose one of %s with --source", server, source, strings.Join(slices.Compact(sources), ", "))
+		return nil, usage.Errorf("%s has no source %.60q: choose one of %s with --source", server, source, strings.Join(slices.Compact(sources), ", "))
 	}
 	r := &Reader{server: server, source: source}
 	for index := range shards {
@@ -100,10 +101,10 @@ func Open(ctx context.Context, server Server, source string) (*Reader, error) {
 var textOrTable = regexp.MustCompile(`'(?:[^'\\]|\\.)*'|FROM [a-z_]+`)
 
 // Table runs a report's query, with each of its tables narrowed to the source.
-func (r *Reader) Table(ctx context.Context, query string, _ ...any) (*warehouse.Table, error) {
+func (r *Reader) Table(ctx context.Context, query string, _ ...any) (*table.Table, error) {
 	return r.server.query(ctx, textOrTable.ReplaceAllStringFunc(query, func(match string) string {
-		if table, isTable := strings.CutPrefix(match, "FROM "); isTable {
-			return "FROM (SELECT * FROM " + r.server.qualified(table) + " WHERE _source = " + Quote(r.source) + ")"
+		if result, isTable := strings.CutPrefix(match, "FROM "); isTable {
+			return "FROM (SELECT * FROM " + r.server.qualified(result) + " WHERE _source = " + Quote(r.source) + ")"
 		}
 		return match
 	}))

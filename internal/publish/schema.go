@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 // bookkeeping leads every table. Each shard has its own version of a row, so none can delete another's.
@@ -27,7 +28,7 @@ type schema struct {
 }
 
 // prepare creates what is missing on every node. It only ever adds, so older and newer publishers can share a database.
-func (d Destination) prepare(ctx context.Context, tables []table) error {
+func (d Destination) prepare(ctx context.Context, tables []remoteTable) error {
 	everywhere, err := d.clusterClause(ctx)
 	if err != nil {
 		return err
@@ -47,7 +48,7 @@ func (d Destination) prepare(ctx context.Context, tables []table) error {
 		for _, statement := range plans[i] {
 			err := server.exec(ctx, statement)
 			if err != nil && everywhere != "" && noKeeper.MatchString(err.Error()) {
-				return usagef("the cluster has no Keeper to pass statements on: give each other node's HTTP address with --node")
+				return usage.Errorf("the cluster has no Keeper to pass statements on: give each other node's HTTP address with --node")
 			} else if err != nil {
 				return err
 			}
@@ -70,12 +71,12 @@ func (d Destination) clusterClause(ctx context.Context) (string, error) {
 	case err != nil:
 		return "", err
 	case len(nodes.Rows) == 0:
-		return "", usagef("%s has no cluster %q: choose one from its table system.clusters", d.Server.address, d.Cluster)
+		return "", usage.Errorf("%s has no cluster %q: choose one from its table system.clusters", d.Server.address, d.Cluster)
 	case slices.ContainsFunc(nodes.Rows, func(row []any) bool { return row[0] != int64(1) }):
 		// Replicas of a table that is not Replicated drift apart, and a report would read any one of them.
-		return "", usagef("the cluster %q has replicas, and hubtally's tables are not replicated: choose a cluster with one node in each shard", d.Cluster)
+		return "", usage.Errorf("the cluster %q has replicas, and hubtally's tables are not replicated: choose a cluster with one node in each shard", d.Cluster)
 	case len(d.Nodes) > 0 && len(named) != len(nodes.Rows):
-		return "", usagef("the cluster %q has %d nodes, not %d: name each other node once with --node", d.Cluster, len(nodes.Rows), len(named))
+		return "", usage.Errorf("the cluster %q has %d nodes, not %d: name each other node once with --node", d.Cluster, len(nodes.Rows), len(named))
 	case len(d.Nodes) == 0 && len(nodes.Rows) > 1:
 		return " ON CLUSTER " + Quote(d.Cluster), nil
 	}
@@ -83,7 +84,7 @@ func (d Destination) clusterClause(ctx context.Context) (string, error) {
 }
 
 // plan gives the statements that this server needs.
-func (s *schema) plan(ctx context.Context, tables []table) (statements []string, err error) {
+func (s *schema) plan(ctx context.Context, tables []remoteTable) (statements []string, err error) {
 	of := " WHERE database = " + Quote(s.database)
 	engines, err := s.query(ctx, "SELECT name, engine FROM system.tables"+of)
 	if err != nil {
@@ -112,17 +113,17 @@ func (s *schema) plan(ctx context.Context, tables []table) (statements []string,
 	return statements, nil
 }
 
-func (s *schema) statements(t table) (statements []string, err error) {
+func (s *schema) statements(t remoteTable) (statements []string, err error) {
 	const merging = "ReplacingMergeTree(_version) ORDER BY (_source, _key, _shard)"
 	engine := s.engines[t.rowsName()]
 	for _, name := range []string{t.name, t.rowsName(), t.localName()} {
 		if s.engines[name] != "" && !slices.Contains(s.columns[name], "_source") {
-			return nil, usagef("%s has a table %s that is not hubtally's: name another database in the address", s.Server, name)
+			return nil, usage.Errorf("%s has a table %s that is not hubtally's: name another database in the address", s.Server, name)
 		}
 	}
 	switch {
 	case engine != "" && (engine == "Distributed") != (s.cluster != ""):
-		return nil, usagef("%s was first published %s --cluster: do the same, or name another database", s.Server, map[bool]string{true: "with", false: "without"}[s.cluster == ""])
+		return nil, usage.Errorf("%s was first published %s --cluster: do the same, or name another database", s.Server, map[bool]string{true: "with", false: "without"}[s.cluster == ""])
 	case s.cluster == "":
 		statements = s.table(t.rowsName(), t, merging)
 	default:
@@ -146,12 +147,12 @@ func (s *schema) statements(t table) (statements []string, err error) {
 		view, strings.Join(names, ", "), s.qualified(t.rowsName()))), nil
 }
 
-func (s *schema) missing(name string, t table) []warehouse.Column {
-	return slices.DeleteFunc(slices.Clone(t.columns), func(c warehouse.Column) bool { return slices.Contains(s.columns[name], c.Name) })
+func (s *schema) missing(name string, t remoteTable) []table.Column {
+	return slices.DeleteFunc(slices.Clone(t.columns), func(c table.Column) bool { return slices.Contains(s.columns[name], c.Name) })
 }
 
 // table creates a table, or adds the columns that it lacks.
-func (s *schema) table(name string, t table, engine string) []string {
+func (s *schema) table(name string, t remoteTable, engine string) []string {
 	var definitions []string
 	for _, c := range s.missing(name, t) {
 		columnType, _ := conversion(c)

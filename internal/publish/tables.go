@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -30,20 +31,20 @@ var keys = map[string][]string{
 // unshared are columns that only a sync reads, and that would make rows differ for no reason.
 var unshared = []string{"fingerprint", "seen_from_oid", "child_count", "value_count", "actors.checked_at"}
 
-// table is a fact or a model, as the warehouse and ClickHouse name it.
-type table struct {
+// remoteTable is a fact or a model, as the warehouse and ClickHouse name it.
+type remoteTable struct {
 	local, name string
-	columns     []warehouse.Column
+	columns     []table.Column
 	key         []string // SQL
 	isKeyless   bool
 }
 
-var publishersTable = table{name: "publishers", columns: []warehouse.Column{
+var publishersTable = remoteTable{name: "publishers", columns: []table.Column{
 	{Name: "shard", Type: "VARCHAR"}, {Name: "warehouse", Type: "VARCHAR"}, {Name: "finished_at", Type: "TIMESTAMP"},
 }}
 
-func tableOf(r warehouse.Relation) table {
-	t := table{local: r.Name, name: strings.ReplaceAll(r.Name, ".", "_"), key: keys[r.Name]}
+func tableOf(r warehouse.Relation) remoteTable {
+	t := remoteTable{local: r.Name, name: strings.ReplaceAll(r.Name, ".", "_"), key: keys[r.Name]}
 	var all []string
 	for _, c := range r.Columns {
 		if !slices.Contains(unshared, c.Name) && !slices.Contains(unshared, r.Name+"."+c.Name) {
@@ -61,12 +62,12 @@ func tableOf(r warehouse.Relation) table {
 }
 
 // rowsName is the table that takes inserts. The plain name is a view of its live rows.
-func (t table) rowsName() string { return t.name + "_rows" }
+func (t remoteTable) rowsName() string { return t.name + "_rows" }
 
 // localName is each node's part of a Distributed table.
-func (t table) localName() string { return t.name + "_local" }
+func (t remoteTable) localName() string { return t.name + "_local" }
 
-func (t table) columnNames() (names []string) {
+func (t remoteTable) columnNames() (names []string) {
 	for _, c := range t.columns {
 		names = append(names, c.Name)
 	}
@@ -85,7 +86,7 @@ func escaped(text string) string {
 }
 
 // conversion gives a column's type in ClickHouse, and the SQL that writes its value as TabSeparated.
-func conversion(c warehouse.Column) (clickHouseType, value string) {
+func conversion(c table.Column) (clickHouseType, value string) {
 	name := `"` + c.Name + `"`
 	switch c.Type {
 	case "BOOLEAN":

@@ -30,7 +30,7 @@ type rowKey [32]byte
 // transfer brings one table up to date.
 type transfer struct {
 	*run
-	table
+	remoteTable
 	// summary is the server's buckets, as lines of number, count and hashes.
 	summary []string
 	// buckets is the condition for those that differ, in either engine's SQL, or empty if none does.
@@ -174,7 +174,7 @@ func (t *transfer) insertAny(columns []string, from io.Reader) error {
 	if err := t.begin(); err != nil {
 		return err
 	}
-	return t.insert(t.table, columns, rows)
+	return t.insert(t.remoteTable, columns, rows)
 }
 
 // writeRows takes each spooled row's key out of theirs, which leaves the rows that are gone.

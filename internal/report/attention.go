@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"github.com/hubtally/hubtally/internal/suggest"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 // Reasons lists why a pull request can need attention.
@@ -22,9 +23,9 @@ var attention = &Report{
 	},
 }
 
-var attentionColumns = []warehouse.Column{
+var attentionColumns = []table.Column{
 	{Name: "repository"}, {Name: "number", Label: "#"}, {Name: "title"}, {Name: "url", Detail: fine}, {Name: "author", Detail: extra},
-	{Name: "size", Unit: warehouse.Count, Detail: extra}, {Name: "age_days", Label: "age"}, {Name: "idle_days", Label: "idle", Detail: usual},
+	{Name: "size", Unit: table.Count, Detail: extra}, {Name: "age_days", Label: "age"}, {Name: "idle_days", Label: "idle", Detail: usual},
 	{Name: "is_draft", Detail: fine}, {Name: "review_decision", Detail: fine}, {Name: "waiting_for", Label: "waiting for", Detail: usual},
 	{Name: "reasons"}, {Name: "priority", Detail: extra},
 }
@@ -45,7 +46,7 @@ func (s *session) attentionSQL() string {
 		s.now.Unix(), limits.UnreviewedDays, limits.StaleDays, limits.AgingDays, limits.DraftStaleDays, s.where(openPulls))
 }
 
-func (s *session) attention() (*warehouse.Table, error) {
+func (s *session) attention() (*table.Table, error) {
 	var named string
 	for _, reason := range Reasons {
 		named += fmt.Sprintf("if(%s, '%[1]s', NULL), ", reason)
@@ -53,7 +54,7 @@ func (s *session) attention() (*warehouse.Table, error) {
 	wanted := ""
 	for _, reason := range s.request.Reasons {
 		if !slices.Contains(Reasons, reason) {
-			return nil, usagef("there is no reason %.40q: %s", reason, suggest.Hint(reason, Reasons))
+			return nil, usage.Errorf("there is no reason %.40q: %s", reason, suggest.Hint(reason, Reasons))
 		}
 		wanted = " AND " + fmt.Sprintf(s.sql.hasAny, "reasons", s.sql.list(s.request.Reasons))
 	}
@@ -61,5 +62,5 @@ func (s *session) attention() (*warehouse.Table, error) {
 			list_filter([` + named + `], lambda reason: reason IS NOT NULL) AS reasons,
 			age_days + 1.5::DOUBLE * idle_days + if(unreviewed, 12, 0) + if(stale, 10, 0) + if(changes_requested, 6, 0) AS priority
 		` + s.attentionSQL() + wanted + " ORDER BY priority DESC, repository, number" + s.limit())
-	return &warehouse.Table{Columns: attentionColumns, Rows: rows}, err
+	return &table.Table{Columns: attentionColumns, Rows: rows}, err
 }

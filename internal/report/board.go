@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 // flowDays is how far back the cumulative flow goes without --from.
@@ -20,19 +21,19 @@ var board = &Report{
 }
 
 var (
-	columnColumns = []warehouse.Column{
-		{Name: "board"}, {Name: "status", Label: "column"}, {Name: "category", Detail: usual}, {Name: "cards", Unit: warehouse.Count},
-		{Name: "archived", Unit: warehouse.Count, Detail: extra}, {Name: "stays", Unit: warehouse.Count, Detail: extra},
-		{Name: "median_days", Label: "median", Unit: warehouse.Days}, {Name: "p90_days", Label: "p90", Unit: warehouse.Days},
+	columnColumns = []table.Column{
+		{Name: "board"}, {Name: "status", Label: "column"}, {Name: "category", Detail: usual}, {Name: "cards", Unit: table.Count},
+		{Name: "archived", Unit: table.Count, Detail: extra}, {Name: "stays", Unit: table.Count, Detail: extra},
+		{Name: "median_days", Label: "median", Unit: table.Days}, {Name: "p90_days", Label: "p90", Unit: table.Days},
 		{Name: "board_id", Detail: fine}, {Name: "url", Detail: fine},
 	}
-	flowColumns = []warehouse.Column{
-		{Name: "day"}, {Name: "board"}, {Name: "status", Label: "column"}, {Name: "category", Detail: extra}, {Name: "cards", Unit: warehouse.Count},
+	flowColumns = []table.Column{
+		{Name: "day"}, {Name: "board"}, {Name: "status", Label: "column"}, {Name: "category", Detail: extra}, {Name: "cards", Unit: table.Count},
 		{Name: "board_id", Detail: fine},
 	}
-	cardColumns = []warehouse.Column{
+	cardColumns = []table.Column{
 		{Name: "board", Detail: usual}, {Name: "status", Label: "column"}, {Name: "category", Detail: fine}, {Name: "item"}, {Name: "title"},
-		{Name: "type", Detail: fine}, {Name: "since", Detail: fine}, {Name: "age_days", Label: "age", Unit: warehouse.Days},
+		{Name: "type", Detail: fine}, {Name: "since", Detail: fine}, {Name: "age_days", Label: "age", Unit: table.Days},
 		{Name: "board_id", Detail: fine}, {Name: "url", Detail: fine},
 	}
 )
@@ -115,10 +116,10 @@ func (s *session) board() ([]Section, error) {
 	wip := slices.DeleteFunc(slices.Clone(cards), func(row []any) bool { return row[category] != "in_progress" })
 	slices.SortStableFunc(wip, func(a, b []any) int { return cmp.Compare(b[age].(float64), a[age].(float64)) })
 	return []Section{
-		{Name: "columns", Title: "Columns", Table: &warehouse.Table{Columns: columnColumns, Rows: columns}},
-		{Name: "flow", Title: "Cumulative flow", Table: &warehouse.Table{Columns: flowColumns, Rows: flow}},
-		{Name: "wip", Title: "Work in progress", Table: &warehouse.Table{Columns: cardColumns, Rows: s.page(wip)}},
-		{Name: "cards", Title: "Cards", Table: &warehouse.Table{Columns: cardColumns, Rows: s.page(cards)}},
+		{Name: "columns", Title: "Columns", Table: &table.Table{Columns: columnColumns, Rows: columns}},
+		{Name: "flow", Title: "Cumulative flow", Table: &table.Table{Columns: flowColumns, Rows: flow}},
+		{Name: "wip", Title: "Work in progress", Table: &table.Table{Columns: cardColumns, Rows: s.page(wip)}},
+		{Name: "cards", Title: "Cards", Table: &table.Table{Columns: cardColumns, Rows: s.page(cards)}},
 	}, err
 }
 
@@ -155,7 +156,7 @@ func (s *session) cumulativeFlow(stays string, columns [][]any) (flow [][]any, e
 	}
 	days = slices.DeleteFunc(days, func(d Range) bool { return d.Start.After(s.now) })
 	if len(days)*len(columns) > MaxRows {
-		return nil, usagef("the flow would have more than %d rows: name a --board, or shorten the range", MaxRows)
+		return nil, usage.Errorf("the flow would have more than %d rows: name a --board, or shorten the range", MaxRows)
 	}
 	changes, err := s.query(stays + fmt.Sprintf(`SELECT board_id, status, greatest(%s, %d), sum(delta)::BIGINT
 		FROM (SELECT board_id, status, unnest([started_at, ended_at]) AS moved_at, unnest([1, -1]) AS delta FROM stays) WHERE %s GROUP BY ALL`,

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 type knownBoard struct {
@@ -48,13 +50,13 @@ func (s *session) resolveBoards() error {
 		case len(ids) == 0:
 			return unknown("board", typed, titles)
 		case len(ids) > 1:
-			return usagef("%.80q names %d boards: choose one of %s", typed, len(ids), strings.Join(paths, ", "))
+			return usage.Errorf("%.80q names %d boards: choose one of %s", typed, len(ids), strings.Join(paths, ", "))
 		case !slices.Contains(s.filter.boards, ids[0]):
 			s.filter.boards = append(s.filter.boards, ids[0])
 		}
 	}
 	if len(s.filter.boards) > 1 && s.report.list == nil {
-		return usagef("the %s report takes one board or all: give --board once", s.report.Name)
+		return usage.Errorf("the %s report takes one board or all: give --board once", s.report.Name)
 	}
 	return nil
 }

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
 )
 
-var stayColumns = []warehouse.Column{
+var stayColumns = []table.Column{
 	{Name: "board", Detail: usual}, {Name: "status", Label: "column"}, {Name: "item"}, {Name: "title"}, {Name: "archived", Detail: extra},
-	{Name: "since", Detail: extra}, {Name: "ended_at", Detail: extra}, {Name: "age_days", Label: "for", Unit: warehouse.Days}, {Name: "url", Detail: usual},
+	{Name: "since", Detail: extra}, {Name: "ended_at", Detail: extra}, {Name: "age_days", Label: "for", Unit: table.Days}, {Name: "url", Detail: usual},
 }
 
 // boardRows lists the cards behind the cumulative flow, or the finished stays behind the time in a column.

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 const (
@@ -64,7 +66,7 @@ func (r Range) periods(by string) (periods []Range, err error) {
 	}
 	for at := r.Start; at.Before(r.End); at = periods[len(periods)-1].End {
 		if periods = append(periods, PeriodAt(by, at)); len(periods) > MaxPeriods {
-			return nil, usagef("the range has more than %d periods: shorten it, or choose longer ones with --by", MaxPeriods)
+			return nil, usage.Errorf("the range has more than %d periods: shorten it, or choose longer ones with --by", MaxPeriods)
 		}
 	}
 	return periods, nil
@@ -94,7 +96,7 @@ func parseRange(from, to string, now time.Time) (Range, error) {
 		first.Start = addDate(startOf("month", last.LastDay()), -12, 0)
 	}
 	if err == nil && !first.Start.Before(last.End) {
-		err = usagef("the range starts on %s, after its end on %s: correct --from or --to", first.Start.Format(time.DateOnly), last.LastDay().Format(time.DateOnly))
+		err = usage.Errorf("the range starts on %s, after its end on %s: correct --from or --to", first.Start.Format(time.DateOnly), last.LastDay().Format(time.DateOnly))
 	}
 	return Range{first.Start, last.End}, err
 }
@@ -125,9 +127,9 @@ func parseDays(option, text string, now time.Time) (Range, error) {
 	}
 	switch {
 	case !isKnown:
-		return days, usagef("%s is %.40q: use a day such as 2026-03-05, a month such as 2026-03, or a span such as 90d", option, text)
+		return days, usage.Errorf("%s is %.40q: use a day such as 2026-03-05, a month such as 2026-03, or a span such as 90d", option, text)
 	case days.Start.Year() < firstYear || days.Start.Year() > lastYear:
-		return days, usagef("%s is %.40q: keep it between the years %d and %d", option, text, firstYear, lastYear)
+		return days, usage.Errorf("%s is %.40q: keep it between the years %d and %d", option, text, firstYear, lastYear)
 	}
 	return days, nil
 }

@@ -1,9 +1,10 @@
 package report
 
 import (
-	"errors"
 	"testing"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 func FuzzParseRange(f *testing.F) {
@@ -26,7 +27,7 @@ func FuzzParseRange(f *testing.F) {
 			now := time.Date(2026, time.March, 2, 12, 0, 0, 0, zone)
 			r, err := parseRange(from, to, now)
 			if err != nil {
-				if _, isUsage := errors.AsType[UsageError](err); !isUsage || len(err.Error()) > 600 {
+				if !usage.Is(err) || len(err.Error()) > 600 {
 					t.Fatalf("%s: not a short usage error: %v", zone, err)
 				}
 				continue

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 // asOfSlack is how far before the last sync --as-of may lie and still be the present, as in a script that reads the clock first.
@@ -52,18 +54,18 @@ func RunOnClickHouse(ctx context.Context, engine Engine, quote func(string) stri
 	switch {
 	case s.report.list != nil:
 		portable := slices.DeleteFunc(Names(), func(name string) bool { return Reports()[slices.Index(Names(), name)].list != nil })
-		return nil, usagef("the %s report cannot run on ClickHouse, where there are %s: %s", s.report.Name, strings.Join(portable, ", "), local)
+		return nil, usage.Errorf("the %s report cannot run on ClickHouse, where there are %s: %s", s.report.Name, strings.Join(portable, ", "), local)
 	case request.Rows != "":
-		return nil, usagef("--rows cannot run on ClickHouse: query its view %s, or %s", s.report.Measure(s.request.Rows).source.name, local)
+		return nil, usage.Errorf("--rows cannot run on ClickHouse: query its view %s, or %s", s.report.Measure(s.request.Rows).source.name, local)
 	case request.WorkingHours:
-		return nil, usagef("--working-hours cannot run on ClickHouse, whose durations are worked out already: %s", local)
+		return nil, usage.Errorf("--working-hours cannot run on ClickHouse, whose durations are worked out already: %s", local)
 	}
 	s.engine, s.directory = engine, newDirectory()
 	if err := s.loadDirectory(); err != nil {
 		return nil, err
 	}
 	if s.looksBackBy(asOfSlack) {
-		return nil, usagef("--as-of cannot go back before the last sync on ClickHouse, whose models know only the present: use --to, or %s", local)
+		return nil, usage.Errorf("--as-of cannot go back before the last sync on ClickHouse, whose models know only the present: use --to, or %s", local)
 	}
 	return s.answer()
 }

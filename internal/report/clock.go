@@ -8,7 +8,8 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/config"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 // gitHubsBirth bounds the times whose zone offsets matter.
@@ -22,7 +23,7 @@ func (s *session) onEachClock(measure func(*session) error) error {
 	}
 	teams := s.filter.teams
 	if len(teams) > 1 && s.request.Per != "team" {
-		return usagef("--working-hours follows one team's week: name one --team, or add --per team")
+		return usage.Errorf("--working-hours follows one team's week: name one --team, or add --per team")
 	}
 	if teams == nil {
 		teams = []*team{{}}
@@ -52,7 +53,7 @@ func (s *session) useWorkingHours(t config.Team) error {
 	}
 	days, start, end, err := t.WorkingHours.Over(s.request.Project.WorkingHours).Week()
 	if err != nil {
-		return usagef("working_hours %w", err)
+		return usage.Errorf("working_hours %w", err)
 	}
 	const week = 7 * 86400
 	shift := int((end - start).Seconds())
@@ -71,18 +72,18 @@ func (s *session) useWorkingHours(t config.Team) error {
 	return err
 }
 
-func markWorkingTime(table *warehouse.Table) {
-	table.Columns = slices.Clone(table.Columns)
-	for i, c := range table.Columns {
-		table.Columns[i].Unit = workingUnit(c.Unit)
+func markWorkingTime(result *table.Table) {
+	result.Columns = slices.Clone(result.Columns)
+	for i, c := range result.Columns {
+		result.Columns[i].Unit = workingUnit(c.Unit)
 	}
-	if at := table.Index("unit"); at >= 0 {
-		for _, row := range table.Rows {
-			row[at] = string(workingUnit(warehouse.Unit(text(row[at]))))
+	if at := result.Index("unit"); at >= 0 {
+		for _, row := range result.Rows {
+			row[at] = string(workingUnit(table.Unit(text(row[at]))))
 		}
 	}
 }
 
-func workingUnit(unit warehouse.Unit) warehouse.Unit {
-	return cmp.Or(map[warehouse.Unit]warehouse.Unit{warehouse.Hours: warehouse.WorkingHours, warehouse.Days: warehouse.WorkingDays}[unit], unit)
+func workingUnit(unit table.Unit) table.Unit {
+	return cmp.Or(map[table.Unit]table.Unit{table.Hours: table.WorkingHours, table.Days: table.WorkingDays}[unit], unit)
 }

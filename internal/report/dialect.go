@@ -6,12 +6,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
 // Engine runs a report's queries.
 type Engine interface {
-	Table(ctx context.Context, query string, args ...any) (*warehouse.Table, error)
+	Table(ctx context.Context, query string, args ...any) (*table.Table, error)
 }
 
 // dialect is the SQL that differs between engines, as formats for fmt.

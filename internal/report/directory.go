@@ -11,6 +11,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/suggest"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 // directory is the names that filters are resolved against.
@@ -161,7 +162,7 @@ func unknown(what, typed string, known []string) error {
 	if _, isNear := suggest.Nearest(typed, known); isNear || (len(known) > 0 && len(known) <= listed) {
 		hint = suggest.Hint(typed, known)
 	}
-	return usagef("there is no %s %.80q: %s", what, typed, hint)
+	return usage.Errorf("there is no %s %.80q: %s", what, typed, hint)
 }
 
 func (t *team) is(typed string) bool {

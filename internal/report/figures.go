@@ -6,7 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 // MaxRows bounds a report's table.
@@ -106,7 +107,7 @@ func (f *figures) take(one *scan, rows [][]any) error {
 		}
 		if f.cells[l] == nil {
 			if (len(f.cells)+1)*len(f.periods) > MaxRows {
-				return usagef("the report would have more than %d rows: filter it, or choose longer periods with --by", MaxRows)
+				return usage.Errorf("the report would have more than %d rows: filter it, or choose longer periods with --by", MaxRows)
 			}
 			f.add(l)
 		}
@@ -186,10 +187,10 @@ func GroupColumn(per string) string {
 }
 
 // lineColumns and lineCells lead each row with whose it is.
-func (s *session) lineColumns() (columns []warehouse.Column) {
+func (s *session) lineColumns() (columns []table.Column) {
 	for _, name := range []string{GroupColumn(s.request.Per), s.report.Subject} {
 		if name != "" {
-			columns = append(columns, warehouse.Column{Name: name})
+			columns = append(columns, table.Column{Name: name})
 		}
 	}
 	return columns
@@ -213,14 +214,14 @@ const (
 	CompleteColumn = "complete"
 )
 
-func dateOf(t time.Time) warehouse.Date {
-	return warehouse.Date(time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC))
+func dateOf(t time.Time) table.Date {
+	return table.Date(time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC))
 }
 
-func (f *figures) table() *warehouse.Table {
-	table := &warehouse.Table{Columns: append(f.lineColumns(), warehouse.Column{Name: PeriodColumn}, warehouse.Column{Name: CompleteColumn})}
+func (f *figures) table() *table.Table {
+	result := &table.Table{Columns: append(f.lineColumns(), table.Column{Name: PeriodColumn}, table.Column{Name: CompleteColumn})}
 	for _, m := range f.measures {
-		table.Columns = append(table.Columns, m.Column)
+		result.Columns = append(result.Columns, m.Column)
 	}
 	covered := map[string]Range{}
 	for _, l := range f.lines {
@@ -232,8 +233,8 @@ func (f *figures) table() *warehouse.Table {
 			covered[only] = f.covered(only)
 		}
 		for i, period := range f.periods {
-			table.Rows = append(table.Rows, slices.Concat(f.lineCells(l), []any{dateOf(period.Start), f.isComplete(period, covered[only])}, f.cells[l][i]))
+			result.Rows = append(result.Rows, slices.Concat(f.lineCells(l), []any{dateOf(period.Start), f.isComplete(period, covered[only])}, f.cells[l][i]))
 		}
 	}
-	return table
+	return result
 }

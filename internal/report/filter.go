@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 // filter is a request's names, resolved to what the models hold. A nil list admits all.
@@ -72,7 +74,7 @@ func (s *session) resolveTeams() error {
 		return err
 	}
 	if len(s.teams) == 0 {
-		return usagef("there are no teams: sync an organization with a token that has read:org, or list teams in the config")
+		return usage.Errorf("there are no teams: sync an organization with a token that has read:org, or list teams in the config")
 	}
 	for _, typed := range s.request.Teams {
 		at := slices.IndexFunc(s.teams, func(t *team) bool { return t.is(typed) })

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -137,12 +138,12 @@ func expect(t *testing.T, cases []expectation, edits ...func(*config.Project)) {
 	}
 }
 
-func spelled(table *warehouse.Table, columns string) string {
+func spelled(result *table.Table, columns string) string {
 	var rows []string
-	for _, row := range table.Rows {
+	for _, row := range result.Rows {
 		var cells []string
 		for name := range strings.FieldsSeq(columns) {
-			cell := row[table.Index(name)]
+			cell := row[result.Index(name)]
 			if number, ok := Number(cell); ok {
 				cell = math.Round(number*1000) / 1000
 			} else if cell == nil {

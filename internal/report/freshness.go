@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
 // OldAfter is the age at which data is called old. A nightly sync stays under it.

@@ -1,6 +1,8 @@
 package report
 
-import "github.com/hubtally/hubtally/internal/warehouse"
+import (
+	"github.com/hubtally/hubtally/internal/table"
+)
 
 var (
 	issueModel = &model{
@@ -26,14 +28,14 @@ var issues = &Report{
 	Measures: []*Measure{
 		openedIssues.counting("opened", "opened", essential, "", "Issues opened"),
 		closedIssues.counting("closed", "closed", essential, "", "Issues that are closed, for any reason, by their last close"),
-		backlogChanges.taking(running, "delta", column("backlog", "backlog", warehouse.Count, essential, "Issues open at the period's end")),
+		backlogChanges.taking(running, "delta", column("backlog", "backlog", table.Count, essential, "Issues open at the period's end")),
 		bugsOpened,
 		bugsClosed,
 		share("bugs_closed_share", "fixed", usual, bugsClosed, bugsOpened, "Closed bugs, as a share of those opened"),
 		openedIssues.taking(median, "resolution_days",
-			column("median_bug_resolution_days", "to fix", warehouse.Days, usual, "Median time from a bug's creation to its close")).when("is_bug"),
+			column("median_bug_resolution_days", "to fix", table.Days, usual, "Median time from a bug's creation to its close")).when("is_bug"),
 		openedIssues.taking(median, "first_response_hours",
-			column("median_first_response_hours", "response", warehouse.Hours, essential, "Median time to the first comment by a human other than the author")),
+			column("median_first_response_hours", "response", table.Hours, essential, "Median time to the first comment by a human other than the author")),
 		openedIssues.counting("unanswered", "unanswered", extra, "first_response_at IS NULL", "Those opened that have no such comment"),
 	},
 }

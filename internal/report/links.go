@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
 )
 
 var linkedIssues = &source{model: &model{streams: []string{"links"}, hasLabels: true}}
@@ -15,13 +15,13 @@ var links = &Report{
 }
 
 var (
-	blockedColumns = []warehouse.Column{
+	blockedColumns = []table.Column{
 		{Name: "item"}, {Name: "title"}, {Name: "blocked_by", Label: "blocked by"}, {Name: "blocker_title", Label: "its title", Detail: extra},
-		{Name: "since", Detail: extra}, {Name: "blocked_days", Label: "for", Unit: warehouse.Days}, {Name: "url", Detail: fine}, {Name: "blocker_url", Detail: fine},
+		{Name: "since", Detail: extra}, {Name: "blocked_days", Label: "for", Unit: table.Days}, {Name: "url", Detail: fine}, {Name: "blocker_url", Detail: fine},
 	}
-	treeColumns = []warehouse.Column{
+	treeColumns = []table.Column{
 		{Name: "item"}, {Name: "title"}, {Name: "state"}, {Name: "url", Detail: fine}, {Name: "parent", Detail: usual}, {Name: "depth", Detail: extra},
-		{Name: "sub_issues", Label: "subs", Unit: warehouse.Count}, {Name: "closed", Unit: warehouse.Count, Detail: usual}, {Name: "progress", Unit: warehouse.Share},
+		{Name: "sub_issues", Label: "subs", Unit: table.Count}, {Name: "closed", Unit: table.Count, Detail: usual}, {Name: "progress", Unit: table.Share},
 	}
 )
 
@@ -57,8 +57,8 @@ func (s *session) links() ([]Section, error) {
 	}
 	trees, err := s.trees()
 	return []Section{
-		{Name: "blocked", Title: "Blocked", Table: &warehouse.Table{Columns: blockedColumns, Rows: blocked}},
-		{Name: "trees", Title: "Sub-issues", Table: &warehouse.Table{Columns: treeColumns, Rows: s.page(trees)}},
+		{Name: "blocked", Title: "Blocked", Table: &table.Table{Columns: blockedColumns, Rows: blocked}},
+		{Name: "trees", Title: "Sub-issues", Table: &table.Table{Columns: treeColumns, Rows: s.page(trees)}},
 	}, err
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
 )
 
 // model is a flat view that measures read, with what the filters need to know of it.
@@ -55,7 +55,7 @@ func (s *source) personColumn() string { return cmp.Or(s.person, "author") }
 
 // Measure declares one figure. The command line, the API, the dashboard and --rows all come from it.
 type Measure struct {
-	warehouse.Column
+	table.Column
 	source       *source
 	aggregate    aggregate
 	value, where string
@@ -72,15 +72,15 @@ const (
 	fine
 )
 
-func column(name, label string, unit warehouse.Unit, detail int, meaning string) warehouse.Column {
-	return warehouse.Column{Name: name, Label: label, Unit: unit, Detail: detail, Comment: meaning}
+func column(name, label string, unit table.Unit, detail int, meaning string) table.Column {
+	return table.Column{Name: name, Label: label, Unit: unit, Detail: detail, Comment: meaning}
 }
 
 func (s *source) counting(name, label string, detail int, where, meaning string) *Measure {
-	return &Measure{Column: column(name, label, warehouse.Count, detail, meaning), source: s, where: where}
+	return &Measure{Column: column(name, label, table.Count, detail, meaning), source: s, where: where}
 }
 
-func (s *source) taking(how aggregate, value string, c warehouse.Column) *Measure {
+func (s *source) taking(how aggregate, value string, c table.Column) *Measure {
 	return &Measure{Column: c, source: s, aggregate: how, value: value}
 }
 
@@ -95,7 +95,7 @@ func (m *Measure) repeating(column string) *Measure {
 }
 
 func share(name, label string, detail int, part, whole *Measure, meaning string) *Measure {
-	return &Measure{Column: column(name, label, warehouse.Share, detail, meaning), source: whole.source, aggregate: ratio, part: part, whole: whole}
+	return &Measure{Column: column(name, label, table.Share, detail, meaning), source: whole.source, aggregate: ratio, part: part, whole: whole}
 }
 
 // isCount reports whether no rows give 0, and not null.

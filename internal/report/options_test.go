@@ -1,10 +1,11 @@
 package report
 
 import (
-	"errors"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 func TestRanges(t *testing.T) {
@@ -88,7 +89,7 @@ func TestBadRequestsSayWhatToDo(t *testing.T) {
 		"--base does not": {Report: "issues", Bases: []string{"main"}},
 	} {
 		_, err := Run(t.Context(), fixture, configured(q))
-		if !errors.As(err, &UsageError{}) || !strings.Contains(err.Error(), want) {
+		if !usage.Is(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want a usage error with %q", err, want)
 		}
 	}

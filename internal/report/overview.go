@@ -1,6 +1,8 @@
 package report
 
-import "github.com/hubtally/hubtally/internal/warehouse"
+import (
+	"github.com/hubtally/hubtally/internal/table"
+)
 
 // overviewRows is the length of the overview's lists.
 const overviewRows = 5
@@ -33,7 +35,7 @@ func Headlines() []Headline {
 
 func (s *session) overview() ([]Section, error) {
 	s.span = lastDays(RecentDays, s.now)
-	var graded, recent, waiting, busiest *warehouse.Table
+	var graded, recent, waiting, busiest *table.Table
 	err := s.together(
 		func(s *session) (err error) { graded, err = s.signals(); return err },
 		func(s *session) (err error) { recent, err = s.headlines(); return err },
@@ -48,8 +50,8 @@ func (s *session) overview() ([]Section, error) {
 	}, err
 }
 
-func (s *session) headlines() (*warehouse.Table, error) {
-	recent := &warehouse.Table{Columns: comparisonColumns}
+func (s *session) headlines() (*table.Table, error) {
+	recent := &table.Table{Columns: comparisonColumns}
 	for _, r := range []*Report{throughput, flow, issues, releases} {
 		var measures []*Measure
 		var names []string
@@ -58,11 +60,11 @@ func (s *session) headlines() (*warehouse.Table, error) {
 				measures, names = append(measures, h.Measure), append(names, h.Name)
 			}
 		}
-		table, err := s.about(r, s.span).compare(measures)
+		result, err := s.about(r, s.span).compare(measures)
 		if err != nil {
 			return nil, err
 		}
-		for i, row := range table.Rows {
+		for i, row := range result.Rows {
 			row[0] = names[i]
 			recent.Rows = append(recent.Rows, row)
 		}
@@ -70,13 +72,13 @@ func (s *session) headlines() (*warehouse.Table, error) {
 	return recent, nil
 }
 
-func (s *session) mostUrgent() (*warehouse.Table, error) {
+func (s *session) mostUrgent() (*table.Table, error) {
 	urgent := s.about(attention, s.span)
 	urgent.request.Limit = overviewRows
 	return urgent.attention()
 }
 
-func (s *session) busiestRepositories() (*warehouse.Table, error) {
+func (s *session) busiestRepositories() (*table.Table, error) {
 	perRepository := s.about(throughput, s.span)
 	perRepository.request.Per = "repo"
 	merged, err := perRepository.figures([]*Measure{pullsMerged})

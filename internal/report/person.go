@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
 )
 
 var person = &Report{
@@ -53,7 +53,7 @@ func (s *session) person() ([]Section, error) {
 		months.Columns = append(months.Columns, m.Column)
 	}
 	months.Columns = append(months.Columns,
-		warehouse.Column{Name: "reviewed", Detail: fine}, warehouse.Column{Name: "reviewed_by", Detail: fine})
+		table.Column{Name: "reviewed", Detail: fine}, table.Column{Name: "reviewed_by", Detail: fine})
 	for i := range months.Rows {
 		months.Rows[i] = append(append(months.Rows[i], taken[1].cells[line{}][i]...), taken[2].busiest(i), taken[3].busiest(i))
 	}
@@ -67,8 +67,8 @@ func (s *session) person() ([]Section, error) {
 }
 
 // ranking adds the first measure up over the given periods, or all, and lists who has any, the most first.
-func (f *figures) ranking(name string, periods ...int) *warehouse.Table {
-	table := &warehouse.Table{Columns: []warehouse.Column{{Name: name}, f.measures[0].Column}}
+func (f *figures) ranking(name string, periods ...int) *table.Table {
+	result := &table.Table{Columns: []table.Column{{Name: name}, f.measures[0].Column}}
 	for _, l := range f.lines {
 		var total int64
 		for i, cells := range f.cells[l] {
@@ -77,11 +77,11 @@ func (f *figures) ranking(name string, periods ...int) *warehouse.Table {
 			}
 		}
 		if total > 0 {
-			table.Rows = append(table.Rows, []any{l.group + l.subject, total})
+			result.Rows = append(result.Rows, []any{l.group + l.subject, total})
 		}
 	}
-	slices.SortStableFunc(table.Rows, func(a, b []any) int { return cmp.Compare(b[1].(int64), a[1].(int64)) })
-	return table
+	slices.SortStableFunc(result.Rows, func(a, b []any) int { return cmp.Compare(b[1].(int64), a[1].(int64)) })
+	return result
 }
 
 func (f *figures) busiest(period int) []any {

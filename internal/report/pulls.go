@@ -3,7 +3,7 @@ package report
 import (
 	"slices"
 
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
 )
 
 var (
@@ -34,15 +34,15 @@ var throughput = &Report{
 		pullsMerged,
 		pullsClosed,
 		share("merge_rate", "merge rate", essential, pullsMerged, pullsClosed, "Merged, as a share of closed"),
-		mergedPulls.taking(sum, "additions", column("additions", "added", warehouse.Count, usual, "Lines added by those merged")),
-		mergedPulls.taking(sum, "deletions", column("deletions", "deleted", warehouse.Count, extra, "Lines deleted by those merged")),
-		mergedPulls.taking(median, "additions", column("median_additions", "added p50", warehouse.Count, extra, "Median lines added by those merged")),
-		mergedPulls.taking(median, "deletions", column("median_deletions", "deleted p50", warehouse.Count, fine, "Median lines deleted by those merged")),
-		mergedPulls.taking(median, "merge_hours / 24", column("median_days_to_merge", "to merge", warehouse.Days, essential, "Median time from creation to the merge")),
-		mergedPulls.taking(median, "comments", column("median_comments", "comments p50", warehouse.Count, fine, "Median conversation comments on those merged")),
-		mergedPulls.taking(median, "reviews", column("median_reviews", "reviews p50", warehouse.Count, fine, "Median submitted reviews of those merged")),
-		mergedPulls.taking(distinct, "author_id", column("authors", "authors", warehouse.Count, essential, "Distinct authors of those merged")),
-		mergedPulls.taking(firsts, "author_id", column("new_authors", "new", warehouse.Count, usual, "Authors whose first merge it was")),
+		mergedPulls.taking(sum, "additions", column("additions", "added", table.Count, usual, "Lines added by those merged")),
+		mergedPulls.taking(sum, "deletions", column("deletions", "deleted", table.Count, extra, "Lines deleted by those merged")),
+		mergedPulls.taking(median, "additions", column("median_additions", "added p50", table.Count, extra, "Median lines added by those merged")),
+		mergedPulls.taking(median, "deletions", column("median_deletions", "deleted p50", table.Count, fine, "Median lines deleted by those merged")),
+		mergedPulls.taking(median, "merge_hours / 24", column("median_days_to_merge", "to merge", table.Days, essential, "Median time from creation to the merge")),
+		mergedPulls.taking(median, "comments", column("median_comments", "comments p50", table.Count, fine, "Median conversation comments on those merged")),
+		mergedPulls.taking(median, "reviews", column("median_reviews", "reviews p50", table.Count, fine, "Median submitted reviews of those merged")),
+		mergedPulls.taking(distinct, "author_id", column("authors", "authors", table.Count, essential, "Distinct authors of those merged")),
+		mergedPulls.taking(firsts, "author_id", column("new_authors", "new", table.Count, usual, "Authors whose first merge it was")),
 	},
 }
 
@@ -63,9 +63,9 @@ func stages(how aggregate) (measures []*Measure) {
 		{"approval_wait_hours", "approved", usual, "from the last approval to the merge"},
 		{"merge_hours", "to merge", essential, "from creation to the merge"},
 	} {
-		c := column("median_"+stage.value, stage.label, warehouse.Hours, stage.detail, "Median time "+stage.meaning)
+		c := column("median_"+stage.value, stage.label, table.Hours, stage.detail, "Median time "+stage.meaning)
 		if how == p90 {
-			c = column("p90_"+stage.value, stage.label+" p90", warehouse.Hours, min(fine, stage.detail+extra), "90th percentile of the time "+stage.meaning)
+			c = column("p90_"+stage.value, stage.label+" p90", table.Hours, min(fine, stage.detail+extra), "90th percentile of the time "+stage.meaning)
 		}
 		measures = append(measures, mergedPulls.taking(how, stage.value, c))
 	}
@@ -81,7 +81,7 @@ var flow = &Report{
 		pullsMerged,
 		pullsReviewed,
 		share("review_coverage", "coverage", essential, pullsReviewed, pullsMerged, "Reviewed, as a share of merged"),
-		countedReviews.taking(distinct, "actor_id", column("reviewers", "reviewers", warehouse.Count, extra, "Distinct people whose review counts")),
+		countedReviews.taking(distinct, "actor_id", column("reviewers", "reviewers", table.Count, extra, "Distinct people whose review counts")),
 	}, stages(median), stages(p90)),
 }
 
@@ -107,9 +107,9 @@ var reviews = &Report{
 	Name: "reviews", Summary: "Who reviews other people's pull requests, how much and how soon", Subject: "reviewer", defaultRows: "reviews",
 	accepts: []string{reviewerOption, workingHoursOption},
 	Measures: append(verdicts(peerActs),
-		peerActs.taking(distinct, "pull_request_id", column("pull_requests", "pull requests", warehouse.Count, extra, "Distinct pull requests reviewed")).
+		peerActs.taking(distinct, "pull_request_id", column("pull_requests", "pull requests", table.Count, extra, "Distinct pull requests reviewed")).
 			when("act = 'review'").repeating("previous_review_at"),
-		peerActs.taking(median, "response_hours", column("median_response_hours", "response", warehouse.Hours, essential, "Median time from being asked to the next review")),
+		peerActs.taking(median, "response_hours", column("median_response_hours", "response", table.Hours, essential, "Median time from being asked to the next review")),
 	),
 }
 
@@ -121,7 +121,7 @@ var (
 var bots = &Report{
 	Name: "bots", Summary: "What each bot does on pull requests", Subject: "bot", defaultRows: "reviews", accepts: []string{reviewerOption},
 	Measures: append(verdicts(botActs),
-		botActs.taking(distinct, "pull_request_id", column("pull_requests", "touched", warehouse.Count, essential, "Distinct pull requests reviewed or commented on")),
+		botActs.taking(distinct, "pull_request_id", column("pull_requests", "touched", table.Count, essential, "Distinct pull requests reviewed or commented on")),
 		botPulls.counting("opened", "opened", essential, "", "Pull requests opened"),
 	),
 }

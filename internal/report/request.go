@@ -9,6 +9,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/suggest"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 // Request is a report's options as the user gave them, on the command line or in a URL.
@@ -74,11 +75,6 @@ const (
 	compareOption      = "--compare"
 )
 
-// UsageError is a request that cannot be answered as it stands.
-type UsageError struct{ error }
-
-func usagef(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
-
 // ParseAsOf reads the moment that stands for the present. No text is the zero time.
 func ParseAsOf(text string) (time.Time, error) {
 	if text == "" {
@@ -105,15 +101,15 @@ func (q *Request) check() (*Report, error) {
 	if q.Report != "" {
 		at := slices.Index(Names(), strings.ToLower(q.Report))
 		if at < 0 {
-			return nil, usagef("there is no report %.40q: %s", q.Report, suggest.Hint(q.Report, Names()))
+			return nil, usage.Errorf("there is no report %.40q: %s", q.Report, suggest.Hint(q.Report, Names()))
 		}
 		r = Reports()[at]
 	}
 	if r.Argument != "" && q.Argument == "" {
-		return nil, usagef("name whom it is about, as in `hubtally report %s %s`", r.Name, r.Argument)
+		return nil, usage.Errorf("name whom it is about, as in `hubtally report %s %s`", r.Name, r.Argument)
 	}
 	if r.Argument == "" && q.Argument != "" {
-		return nil, usagef("the %s report takes no argument such as %.40q: filter with --repo, --team or --author", r.Name, q.Argument)
+		return nil, usage.Errorf("the %s report takes no argument such as %.40q: filter with --repo, --team or --author", r.Name, q.Argument)
 	}
 	for _, choice := range []struct {
 		name   string
@@ -121,23 +117,23 @@ func (q *Request) check() (*Report, error) {
 		values []string
 	}{{byOption, &q.By, Periods}, {perOption, &q.Per, Groupings}, {"--authors", &q.AuthorKind, AuthorKinds}, {clockOption, &q.Clock, Clocks}} {
 		if *choice.value = strings.ToLower(strings.TrimSpace(*choice.value)); *choice.value != "" && !slices.Contains(choice.values, *choice.value) {
-			return nil, usagef("%s cannot be %.40q: %s", choice.name, *choice.value, suggest.Hint(*choice.value, choice.values))
+			return nil, usage.Errorf("%s cannot be %.40q: %s", choice.name, *choice.value, suggest.Hint(*choice.value, choice.values))
 		}
 	}
 	for _, option := range q.given() {
 		if !r.Takes(option) {
-			return nil, usagef("%s does not apply to the %s report: leave it out", option, r.Name)
+			return nil, usage.Errorf("%s does not apply to the %s report: leave it out", option, r.Name)
 		}
 	}
 	switch {
 	case q.Compare && (q.Rows != "" || (q.By != "" && q.By != "all")):
-		return nil, usagef("--compare sets two whole ranges side by side: leave out --by and --rows")
+		return nil, usage.Errorf("--compare sets two whole ranges side by side: leave out --by and --rows")
 	case r.Argument != "" && len(q.Authors) > 0:
-		return nil, usagef("the person report is about one login already: leave out --author")
+		return nil, usage.Errorf("the person report is about one login already: leave out --author")
 	case q.Per != "" && q.Per == r.Subject:
-		return nil, usagef("the %s report has a row per %s already: leave out --per", r.Name, r.Subject)
+		return nil, usage.Errorf("the %s report has a row per %s already: leave out --per", r.Name, r.Subject)
 	case q.Rows == "" && (q.LargestFirst || len(q.Statuses) > 0):
-		return nil, usagef("--largest and --status shape a list of rows: add --rows")
+		return nil, usage.Errorf("--largest and --status shape a list of rows: add --rows")
 	case q.Rows == DefaultRows:
 		q.Rows = r.defaultRows
 	case q.Rows != "" && r.Measure(q.Rows) == nil && !slices.Contains(r.rowKinds, q.Rows):
@@ -145,7 +141,7 @@ func (q *Request) check() (*Report, error) {
 		for _, m := range r.Measures {
 			names = append(names, m.Name)
 		}
-		return nil, usagef("the %s report has no measure %.40q: %s", r.Name, q.Rows, suggest.Hint(q.Rows, names))
+		return nil, usage.Errorf("the %s report has no measure %.40q: %s", r.Name, q.Rows, suggest.Hint(q.Rows, names))
 	}
 	return r, nil
 }

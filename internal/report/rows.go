@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
 )
 
 // rows lists what a measure counts or is taken over, the newest first: for a ratio the whole,
 // for a distinct count each value's first row, and for the backlog what is open at the range's end.
-func (s *session) rows(m *Measure) (*warehouse.Table, error) {
+func (s *session) rows(m *Measure) (*table.Table, error) {
 	if m.aggregate == ratio {
 		m = m.whole
 	}
@@ -60,7 +60,7 @@ func (s *session) rows(m *Measure) (*warehouse.Table, error) {
 	if s.request.LargestFirst && value != "" && m.aggregate != distinct && m.aggregate != firsts {
 		order = "(" + value + ") DESC, " + order
 	}
-	var listed *warehouse.Table
+	var listed *table.Table
 	err := s.onEachClock(func(clocked *session) error {
 		conditions[0] = clocked.where(from)
 		query := fmt.Sprintf("SELECT %s FROM (SELECT *, %s AS group_name FROM %s WHERE %s) WHERE %s",
@@ -68,11 +68,11 @@ func (s *session) rows(m *Measure) (*warehouse.Table, error) {
 		if qualify != "true" {
 			query += " QUALIFY " + qualify
 		}
-		table, err := s.paged(query, order)
+		result, err := s.paged(query, order)
 		if err == nil && listed != nil {
-			table.Rows = append(listed.Rows, table.Rows...)
+			result.Rows = append(listed.Rows, result.Rows...)
 		}
-		listed = table
+		listed = result
 		return err
 	})
 	if err != nil {
@@ -83,12 +83,12 @@ func (s *session) rows(m *Measure) (*warehouse.Table, error) {
 }
 
 // paged gives the rows that Limit and Offset choose, and counts all if there may be more.
-func (s *session) paged(query, order string) (*warehouse.Table, error) {
-	table, err := s.engine.Table(s.ctx, query+" ORDER BY "+order+s.limit())
+func (s *session) paged(query, order string) (*table.Table, error) {
+	result, err := s.engine.Table(s.ctx, query+" ORDER BY "+order+s.limit())
 	if err != nil {
 		return nil, err
 	}
-	total := len(table.Rows)
+	total := len(result.Rows)
 	if s.request.Limit > 0 && (total == s.request.Limit || s.request.Offset > 0) {
 		counted, err := s.query("SELECT count(*) FROM (" + query + ")")
 		if err != nil {
@@ -97,7 +97,7 @@ func (s *session) paged(query, order string) (*warehouse.Table, error) {
 		total = int(counted[0][0].(int64))
 	}
 	s.total += total
-	return table, nil
+	return result, nil
 }
 
 func (s *session) limit() string {
@@ -108,18 +108,18 @@ func (s *session) limit() string {
 }
 
 // describeRows gives units to a list's columns, and ranks those that say least about the measure as details.
-func describeRows(table *warehouse.Table, dated, value string) {
-	for i := range table.Columns {
-		c := &table.Columns[i]
+func describeRows(result *table.Table, dated, value string) {
+	for i := range result.Columns {
+		c := &result.Columns[i]
 		switch {
 		case strings.HasSuffix(c.Name, "_hours"):
-			c.Unit, c.Label, c.Detail = warehouse.Hours, strings.TrimSuffix(c.Name, "_hours"), fine
+			c.Unit, c.Label, c.Detail = table.Hours, strings.TrimSuffix(c.Name, "_hours"), fine
 		case strings.HasSuffix(c.Name, "_days"):
-			c.Unit, c.Label, c.Detail = warehouse.Days, strings.TrimSuffix(c.Name, "_days"), extra
+			c.Unit, c.Label, c.Detail = table.Days, strings.TrimSuffix(c.Name, "_days"), extra
 		case strings.HasSuffix(c.Name, "_at") || c.Name == "oid":
 			c.Detail = fine
 		case c.Name == "additions" || c.Name == "deletions":
-			c.Unit, c.Detail = warehouse.Count, fine
+			c.Unit, c.Detail = table.Count, fine
 		case c.Name == "url":
 			c.Detail = usual
 		case c.Name == "author":

@@ -14,6 +14,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -21,7 +23,7 @@ import (
 type Section struct {
 	Name  string
 	Title string
-	Table *warehouse.Table
+	Table *table.Table
 	Note  string
 }
 
@@ -102,7 +104,7 @@ func newSession(ctx context.Context, sql *dialect, request Request) (*session, e
 	}
 	zone, err := time.LoadLocation(name)
 	if err != nil {
-		return nil, usagef("--tz is %.60q: use an IANA name such as Europe/Paris", request.TZ)
+		return nil, usage.Errorf("--tz is %.60q: use an IANA name such as Europe/Paris", request.TZ)
 	}
 	s := &session{ctx: ctx, sql: sql, request: request, report: report, now: request.now().In(zone), by: cmp.Or(request.By, "month")}
 	if request.Compare || (report.Subject != "" && request.By == "") {
@@ -148,7 +150,7 @@ func (s *session) answer() (*Result, error) {
 	return result, err
 }
 
-func (s *session) table() (*warehouse.Table, error) {
+func (s *session) table() (*table.Table, error) {
 	switch {
 	case s.request.Rows != "":
 		return s.rows(s.report.Measure(s.request.Rows))

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/config"
-	"github.com/hubtally/hubtally/internal/termtext"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
 // RecentDays is the span that the signals and the overview look at.
@@ -22,9 +22,9 @@ var signals = &Report{
 	},
 }
 
-var signalColumns = []warehouse.Column{
-	{Name: "signal"}, {Name: "grade"}, {Name: "value", Unit: warehouse.ByRow}, {Name: "previous", Unit: warehouse.ByRow, Detail: usual}, {Name: "trend"},
-	{Name: "warn", Unit: warehouse.ByRow, Detail: extra}, {Name: "bad", Unit: warehouse.ByRow, Detail: extra}, {Name: "unit"},
+var signalColumns = []table.Column{
+	{Name: "signal"}, {Name: "grade"}, {Name: "value", Unit: table.ByRow}, {Name: "previous", Unit: table.ByRow, Detail: usual}, {Name: "trend"},
+	{Name: "warn", Unit: table.ByRow, Detail: extra}, {Name: "bad", Unit: table.ByRow, Detail: extra}, {Name: "unit"},
 	{Name: "note", Detail: usual}, {Name: "command", Detail: fine},
 }
 
@@ -38,13 +38,13 @@ type reading struct {
 // signal declares one grade.
 type signal struct {
 	name         string
-	unit         warehouse.Unit
+	unit         table.Unit
 	grades       config.Grades
 	lessIsWorse  bool
 	knowsOnlyNow bool
 }
 
-func (s *session) signals() (*warehouse.Table, error) {
+func (s *session) signals() (*table.Table, error) {
 	limits := s.request.Project.Signals
 	percent := func(g config.Grades) config.Grades { return config.Grades{Warn: g.Warn / 100, Bad: g.Bad / 100} }
 	before, now, err := s.readings()
@@ -64,20 +64,20 @@ func (s *session) signals() (*warehouse.Table, error) {
 		now["one_person_repositories"], before["one_person_repositories"] = reading{about: "commits have no label or base"}, reading{}
 	}
 
-	table := &warehouse.Table{Columns: signalColumns}
+	result := &table.Table{Columns: signalColumns}
 	for _, one := range []signal{
-		{name: "first_review_hours", unit: warehouse.Hours, grades: limits.FirstReviewHours},
-		{name: "merge_hours", unit: warehouse.Hours, grades: limits.MergeHours},
-		{name: "review_coverage", unit: warehouse.Share, grades: percent(limits.ReviewCoverage), lessIsWorse: true},
-		{name: "throughput_drop", unit: warehouse.Share, grades: percent(limits.ThroughputDrop)},
-		{name: "top_reviewer_share", unit: warehouse.Share, grades: percent(limits.TopReviewerShare)},
-		{name: "stale_pull_requests", unit: warehouse.Count, grades: limits.StalePullRequests, knowsOnlyNow: true},
-		{name: "unreviewed_pull_requests", unit: warehouse.Count, grades: limits.UnreviewedPullRequests, knowsOnlyNow: true},
-		{name: "one_person_repositories", unit: warehouse.Count, grades: limits.OnePersonRepositories},
+		{name: "first_review_hours", unit: table.Hours, grades: limits.FirstReviewHours},
+		{name: "merge_hours", unit: table.Hours, grades: limits.MergeHours},
+		{name: "review_coverage", unit: table.Share, grades: percent(limits.ReviewCoverage), lessIsWorse: true},
+		{name: "throughput_drop", unit: table.Share, grades: percent(limits.ThroughputDrop)},
+		{name: "top_reviewer_share", unit: table.Share, grades: percent(limits.TopReviewerShare)},
+		{name: "stale_pull_requests", unit: table.Count, grades: limits.StalePullRequests, knowsOnlyNow: true},
+		{name: "unreviewed_pull_requests", unit: table.Count, grades: limits.UnreviewedPullRequests, knowsOnlyNow: true},
+		{name: "one_person_repositories", unit: table.Count, grades: limits.OnePersonRepositories},
 	} {
-		table.Rows = append(table.Rows, s.grade(one, now[one.name], before[one.name]))
+		result.Rows = append(result.Rows, s.grade(one, now[one.name], before[one.name]))
 	}
-	return table, nil
+	return result, nil
 }
 
 // readings takes the signals that have a history, over the range and the one before.

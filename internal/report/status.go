@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/fakehub"
 	"github.com/hubtally/hubtally/internal/github"
-	"github.com/hubtally/hubtally/internal/progress"
+	"github.com/hubtally/hubtally/internal/terminal/progress"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 

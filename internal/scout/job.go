@@ -11,7 +11,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/github/batch"
-	"github.com/hubtally/hubtally/internal/progress"
+	"github.com/hubtally/hubtally/internal/terminal/progress"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 

@@ -6,6 +6,8 @@ import (
 	"fmt"
 
 	"github.com/duckdb/duckdb-go/v2"
+
+	"github.com/hubtally/hubtally/internal/table"
 )
 
 // Relation describes a table or a view.
@@ -15,9 +17,9 @@ type Relation struct {
 	// Kind is "table" or "view".
 	Kind string `json:"kind"`
 	// Rows is -1 for a view that cannot run here, such as one that reads another file.
-	Rows    int64    `json:"rows"`
-	Comment string   `json:"comment,omitempty"`
-	Columns []Column `json:"columns"`
+	Rows    int64          `json:"rows"`
+	Comment string         `json:"comment,omitempty"`
+	Columns []table.Column `json:"columns"`
 
 	quoted string
 }
@@ -59,7 +61,7 @@ func (l *Lease) describe(ctx context.Context) ([]Relation, error) {
 		Table           string `db:"table_name"`
 		Kind            string `db:"kind"`
 		RelationComment string `db:"relation_comment"`
-		Column
+		table.Column
 	}
 	rows, err := Select[row](ctx, l, relationsQuery)
 	if err != nil {

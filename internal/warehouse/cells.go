@@ -1,6 +1,8 @@
 package warehouse
 
 import (
+	"context"
+	"database/sql"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -12,7 +14,39 @@ import (
 	"time"
 
 	"github.com/duckdb/duckdb-go/v2"
+
+	"github.com/hubtally/hubtally/internal/table"
 )
+
+// Table runs a query whose columns are not known in advance.
+func (l *Lease) Table(ctx context.Context, query string, args ...any) (*table.Table, error) {
+	result := &table.Table{}
+	err := l.query(ctx, query, args, func(rows *sql.Rows) error {
+		types, err := rows.ColumnTypes()
+		if err != nil {
+			return err
+		}
+		for _, t := range types {
+			result.Columns = append(result.Columns, table.Column{Name: t.Name(), Type: t.DatabaseTypeName()})
+		}
+		cells, targets := scanTargets(len(types))
+		for rows.Next() {
+			if err := rows.Scan(targets...); err != nil {
+				return err
+			}
+			row := make([]any, len(cells))
+			for i, cell := range cells {
+				row[i] = plainCell(cell, result.Columns[i].Type)
+			}
+			result.Rows = append(result.Rows, row)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
+}
 
 // plainCell turns a driver's value into one of the kinds that Table promises.
 // It needs the SQL type because the driver's values lose the order of a
@@ -73,7 +107,7 @@ func plainCell(cell any, sqlType string) any {
 func plainTime(t time.Time, sqlType string) any {
 	switch sqlType {
 	case "DATE":
-		return Date(t.UTC())
+		return table.Date(t.UTC())
 	case "TIME":
 		return t.Format("15:04:05.999999")
 	case "TIMETZ":
@@ -105,31 +139,31 @@ func intervalText(v duckdb.Interval) string {
 	return strings.Join(parts, " ")
 }
 
-func plainStruct(fields map[string]any, sqlType string) Object {
-	object := make(Object, 0, len(fields))
+func plainStruct(fields map[string]any, sqlType string) table.Object {
+	object := make(table.Object, 0, len(fields))
 	members := typeArguments(sqlType, "STRUCT")
 	for _, member := range members {
 		end := strings.LastIndexByte(member[:indexOutside(member, ' ')], '"')
 		name := strings.ReplaceAll(member[1:max(1, end)], `""`, `"`)
-		object = append(object, Field{name, plainCell(fields[name], strings.TrimSpace(member[end+1:]))})
+		object = append(object, table.Field{name, plainCell(fields[name], strings.TrimSpace(member[end+1:]))})
 	}
 	if members == nil {
 		for _, name := range slices.Sorted(maps.Keys(fields)) {
-			object = append(object, Field{name, plainCell(fields[name], "")})
+			object = append(object, table.Field{name, plainCell(fields[name], "")})
 		}
 	}
 	return object
 }
 
-func plainMap(m duckdb.OrderedMap, sqlType string) Object {
+func plainMap(m duckdb.OrderedMap, sqlType string) table.Object {
 	types := append(typeArguments(sqlType, "MAP"), "", "")
-	object, values := make(Object, m.Len()), m.Values()
+	object, values := make(table.Object, m.Len()), m.Values()
 	for i, key := range m.Keys() {
 		name := plainCell(key, types[0])
 		if t, ok := name.(time.Time); ok {
 			name = t.Format(time.RFC3339Nano)
 		}
-		object[i] = Field{fmt.Sprint(name), plainCell(values[i], types[1])}
+		object[i] = table.Field{fmt.Sprint(name), plainCell(values[i], types[1])}
 	}
 	return object
 }

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/hubtally/hubtally/internal/table"
 )
 
 // Format is an export's file format, and its file extension.
@@ -137,7 +139,7 @@ func (w *Warehouse) exportAll(ctx context.Context, l *Lease, staging string, opt
 	return files, nil
 }
 
-func (w *Warehouse) impersonalColumns(r Relation) (kept []Column) {
+func (w *Warehouse) impersonalColumns(r Relation) (kept []table.Column) {
 	var unknown []string
 	for _, c := range r.Columns {
 		if c.Comment == "" {
@@ -153,7 +155,7 @@ func (w *Warehouse) impersonalColumns(r Relation) (kept []Column) {
 	return kept
 }
 
-func exportExpression(c Column, format Format) string {
+func exportExpression(c table.Column, format Format) string {
 	name := quoteName(c.Name)
 	isList := strings.HasSuffix(c.Type, "]")
 	switch {

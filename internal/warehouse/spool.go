@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hubtally/hubtally/internal/table"
 )
 
 // Spool runs fn on one read-only snapshot that may also write files, in dir alone.
@@ -27,7 +29,7 @@ func (l *Lease) Shareable(ctx context.Context) ([]Relation, error) {
 	relations, err := l.describe(ctx)
 	relations = slices.DeleteFunc(relations, func(r Relation) bool { return !slices.Contains(names, r.Name) || isBookkeeping(r.Comment) })
 	for i, r := range relations {
-		relations[i].Columns = slices.DeleteFunc(r.Columns, func(c Column) bool { return isBookkeeping(c.Comment) || c.Comment == "" })
+		relations[i].Columns = slices.DeleteFunc(r.Columns, func(c table.Column) bool { return isBookkeeping(c.Comment) || c.Comment == "" })
 	}
 	return relations, err
 }

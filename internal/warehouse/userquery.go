@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/duckdb/duckdb-go/v2"
+
+	"github.com/hubtally/hubtally/internal/table"
 )
 
 // ErrNotReadOnly means that a user's query would write, or reach outside the warehouse.
@@ -25,13 +27,13 @@ var otherOpeners = strings.Fields(`ABORT ALTER ANALYZE ATTACH BEGIN CALL CHECKPO
 	END EXECUTE EXPORT FORCE IMPORT INSERT INSTALL LOAD MERGE PRAGMA PREPARE RESET ROLLBACK SET START TRUNCATE UPDATE USE VACUUM`)
 
 // UserQuery runs one read-only statement that a user typed.
-func (w *Warehouse) UserQuery(ctx context.Context, query string) (table *Table, err error) {
+func (w *Warehouse) UserQuery(ctx context.Context, query string) (result *table.Table, err error) {
 	query = strings.TrimPrefix(query, "\uFEFF")
 	if err := checkUserQuery(query); err != nil {
 		return nil, err
 	}
 	err = w.Read(ctx, func(l *Lease) error {
-		table, err = l.Table(ctx, query)
+		result, err = l.Table(ctx, query)
 		return err
 	})
 	var failure *duckdb.Error
@@ -42,7 +44,7 @@ func (w *Warehouse) UserQuery(ctx context.Context, query string) (table *Table, 
 	case strings.Contains(failure.Msg, "read-only mode"):
 		err = fmt.Errorf("%w, and this statement writes: %s", ErrNotReadOnly, useOwnClient)
 	}
-	return table, err
+	return result, err
 }
 
 // checkUserQuery goes by tokens, because the driver runs every statement but

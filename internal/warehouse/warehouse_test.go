@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/table"
 )
 
 func nothing(*Lease) error { return nil }
@@ -140,7 +141,7 @@ func TestReadMigratesAnOlderFormat(t *testing.T) {
 	relations, err := w.Catalog(t.Context())
 	must(t, err)
 	notes := relations[slices.IndexFunc(relations, func(r Relation) bool { return r.Name == "notes" })]
-	if notes.Comment != "A user's notes" || !slices.Equal(notes.Columns, []Column{{Name: "n", Type: "INTEGER", Comment: "Count"}, {Name: "m", Type: "INTEGER", Comment: "More"}}) {
+	if notes.Comment != "A user's notes" || !slices.Equal(notes.Columns, []table.Column{{Name: "n", Type: "INTEGER", Comment: "Count"}, {Name: "m", Type: "INTEGER", Comment: "More"}}) {
 		t.Errorf("got %+v", notes)
 	}
 	wantLabels(t, w, "bug")

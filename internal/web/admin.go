@@ -13,7 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hubtally/hubtally/internal/config"
-	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
 const adminPath = "/admin"

@@ -14,11 +14,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hubtally/hubtally/internal/render"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/scout/catalog"
 	"github.com/hubtally/hubtally/internal/suggest"
-	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 const (
@@ -88,7 +89,7 @@ func (s *Site) endpoint(parameters []parameter, call apiCall) http.HandlerFunc {
 func checkedQuery(raw string, parameters []parameter) (url.Values, error) {
 	query, err := url.ParseQuery(raw)
 	if err != nil {
-		return nil, badRequestf("the query cannot be read: percent-encode its values (%w)", err)
+		return nil, usage.Errorf("the query cannot be read: percent-encode its values (%w)", err)
 	}
 	var names []string
 	for _, p := range parameters {
@@ -97,19 +98,19 @@ func checkedQuery(raw string, parameters []parameter) (url.Values, error) {
 	for _, name := range slices.Sorted(maps.Keys(query)) {
 		at := slices.Index(names, name)
 		if at < 0 {
-			return nil, badRequestf("there is no parameter %.40q: %s", name, suggest.Hint(name, names))
+			return nil, usage.Errorf("there is no parameter %.40q: %s", name, suggest.Hint(name, names))
 		}
 		switch kind := parameters[at].Schema.Type; {
 		case kind != "array" && len(query[name]) > 1:
-			return nil, badRequestf("%s is given more than once: keep one", name)
+			return nil, usage.Errorf("%s is given more than once: keep one", name)
 		case kind == "boolean":
 			query.Set(name, cmp.Or(query.Get(name), "true"))
 		case name != "rows" && strings.Trim(strings.Join(query[name], ""), ", ") == "":
-			return nil, badRequestf("%s is empty: give it a value, or leave it out", name)
+			return nil, usage.Errorf("%s is empty: give it a value, or leave it out", name)
 		}
 	}
 	if format := query.Get("format"); format != "" && !slices.Contains(apiFormats, format) {
-		return nil, badRequestf("format cannot be %.40q: %s", format, suggest.Hint(format, apiFormats))
+		return nil, usage.Errorf("format cannot be %.40q: %s", format, suggest.Hint(format, apiFormats))
 	}
 	return query, nil
 }
@@ -127,7 +128,7 @@ func (s *Site) reportAPI(ctx context.Context, name string, query url.Values, hea
 		return nil, err
 	}
 	if slices.ContainsFunc(result.Sections, func(section report.Section) bool { return len(section.Table.Rows) > maxDownloadRows }) {
-		return nil, badRequestf("there are over %s rows: narrow the range, or use the command line", termtext.Number(maxDownloadRows))
+		return nil, usage.Errorf("there are over %s rows: narrow the range, or use the command line", termtext.Number(maxDownloadRows))
 	}
 	if result.Notice != "" {
 		header.Set(noticeHeader, mime.QEncoding.Encode("utf-8", termtext.Line(result.Notice)))
@@ -147,7 +148,7 @@ func (s *Site) scoutAPI(ctx context.Context, _ string, query url.Values, header 
 	filter.Limit, filter.Offset, filter.PublicOnly, filter.IncludeGone = limit, offset, filter.PublicOnly || isPublic, withGone
 	found, err := catalog.Search(ctx, s.Warehouse, filter)
 	if err != nil {
-		return nil, scoutError(err)
+		return nil, err
 	}
 	if header.Set(totalHeader, strconv.Itoa(found.Total)); offset+limit < found.Total {
 		header.Set("Link", fmt.Sprintf(`<%s?%s>; rel="next"`, scoutAPI, with(query, "offset", strconv.Itoa(offset+limit)).Encode()))

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hubtally/hubtally/internal/render"
 	"github.com/hubtally/hubtally/internal/report"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/web/chart"
 )
 
@@ -31,7 +31,7 @@ func (a answer) periodOf(cell func(string) any) report.Range {
 	if a.By == "all" {
 		return a.Range
 	}
-	date := time.Time(cell(report.PeriodColumn).(warehouse.Date))
+	date := time.Time(cell(report.PeriodColumn).(table.Date))
 	period := report.PeriodAt(a.By, time.Date(date.Year(), date.Month(), date.Day(), 12, 0, 0, 0, a.Range.Start.Location()))
 	if period.Start.Before(a.Range.Start) {
 		period.Start = a.Range.Start
@@ -60,14 +60,14 @@ func stepOf(by string, start time.Time) chart.Step {
 
 // overTime lays out measures of an answer that has a row for each period.
 func (a answer) overTime(kind chart.Kind, measures ...string) chart.Data {
-	table := a.table()
+	result := a.table()
 	data := chart.Data{Kind: kind, Unit: a.Report.Measure(measures[0]).Unit}
 	for _, name := range measures {
 		data.Series = append(data.Series, chart.Series{Name: a.Report.Measure(name).Label})
 	}
-	for _, row := range table.Rows[max(0, len(table.Rows)-maxSteps):] {
-		cell := cellsOf(table, row)
-		step := stepOf(a.By, time.Time(cell(report.PeriodColumn).(warehouse.Date)))
+	for _, row := range result.Rows[max(0, len(result.Rows)-maxSteps):] {
+		cell := cellsOf(result, row)
+		step := stepOf(a.By, time.Time(cell(report.PeriodColumn).(table.Date)))
 		step.IsIncomplete = cell(report.CompleteColumn) == false
 		data.Steps = append(data.Steps, step)
 		for i, name := range measures {
@@ -79,7 +79,7 @@ func (a answer) overTime(kind chart.Kind, measures ...string) chart.Data {
 	return data
 }
 
-func (a answer) definitions(measures ...string) (columns []warehouse.Column) {
+func (a answer) definitions(measures ...string) (columns []table.Column) {
 	for _, name := range measures {
 		columns = append(columns, a.Report.Measure(name).Column)
 	}
@@ -96,12 +96,12 @@ func (a answer) timeChart(title string, span int, kind chart.Kind, measures ...s
 	return b
 }
 
-func drawing(title string, span int, data chart.Data, table *warehouse.Table) *block {
-	b := &block{Title: title, Span: span, Chart: chart.Lay(data), download: offering(table)}
+func drawing(title string, span int, data chart.Data, result *table.Table) *block {
+	b := &block{Title: title, Span: span, Chart: chart.Lay(data), download: offering(result)}
 	if b.Chart == nil {
 		b.Note = nothingHere
 	} else {
-		b.Figures = gridOf(table, gridOptions{limit: maxSteps})
+		b.Figures = gridOf(result, gridOptions{limit: maxSteps})
 	}
 	return b
 }
@@ -113,8 +113,8 @@ type ranked struct {
 }
 
 // ranking is a block of horizontal bars, in the order given.
-func ranking(title string, span int, unit warehouse.Unit, entries []ranked, table *warehouse.Table) *block {
-	b := &block{Title: title, Span: span, download: offering(table)}
+func ranking(title string, span int, unit table.Unit, entries []ranked, result *table.Table) *block {
+	b := &block{Title: title, Span: span, download: offering(result)}
 	switch {
 	case len(entries) == 0:
 		b.Note = nothingHere
@@ -153,7 +153,7 @@ func (v *view) rankChart(title string, span int, a answer, by, measure string) *
 	var entries []ranked
 	for _, row := range a.table().Rows {
 		cell := cellsOf(a.table(), row)
-		if value, ok := report.Number(cell(measure)); ok && (value > 0 || a.Report.Measure(measure).Unit != warehouse.Count) {
+		if value, ok := report.Number(cell(measure)); ok && (value > 0 || a.Report.Measure(measure).Unit != table.Count) {
 			entries = append(entries, ranked{cmp.Or(textOf(cell(by)), "no account"), v.profileHref(by, textOf(cell(by))), a.rowsHref(measure, a.lineQuery(cell)), value})
 		}
 	}

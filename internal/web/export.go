@@ -10,7 +10,7 @@ import (
 	"regexp"
 
 	"github.com/hubtally/hubtally/internal/config"
-	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/terminal/render"
 )
 
 // exportedCSV matches the downloads of an earlier export, which must not outlive it: it may have had private rows.

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hubtally/hubtally/internal/render"
-	"github.com/hubtally/hubtally/internal/termtext"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
 // grid is a table ready to be shown.
@@ -36,7 +36,7 @@ type gridOptions struct {
 	link func(column string, cell func(string) any) string
 }
 
-func headingOf(c warehouse.Column) string {
+func headingOf(c table.Column) string {
 	return capital(strings.ReplaceAll(cmp.Or(c.Label, strings.TrimSuffix(c.Name, "_at")), "_", " "))
 }
 
@@ -51,29 +51,29 @@ func outward(cell any) string {
 // linkedColumns are those that lead to GitHub: the first that a row with a url has.
 var linkedColumns = []string{"title", "headline", "tag", "item", "number", "name"}
 
-func gridOf(table *warehouse.Table, options gridOptions) *grid {
+func gridOf(result *table.Table, options gridOptions) *grid {
 	var positions []int
 	for _, name := range options.columns {
-		if at := table.Index(name); at >= 0 {
+		if at := result.Index(name); at >= 0 {
 			positions = append(positions, at)
 		}
 	}
-	for at, c := range table.Columns {
+	for at, c := range result.Columns {
 		if options.columns == nil && c.Name != "url" && c.Name != "board_id" {
 			positions = append(positions, at)
 		}
 	}
-	linked := slices.IndexFunc(linkedColumns, func(name string) bool { return slices.Contains(positions, table.Index(name)) })
+	linked := slices.IndexFunc(linkedColumns, func(name string) bool { return slices.Contains(positions, result.Index(name)) })
 	g := &grid{}
 	for _, at := range positions {
-		c := table.Columns[at]
-		g.Heads = append(g.Heads, cell{Text: headingOf(c), Hint: c.Comment, Class: classOf(table, at)})
+		c := result.Columns[at]
+		g.Heads = append(g.Heads, cell{Text: headingOf(c), Hint: c.Comment, Class: classOf(result, at)})
 	}
-	for _, row := range table.Rows[:min(len(table.Rows), cmp.Or(options.limit, len(table.Rows)))] {
-		cells, read := make([]cell, len(positions)), cellsOf(table, row)
+	for _, row := range result.Rows[:min(len(result.Rows), cmp.Or(options.limit, len(result.Rows)))] {
+		cells, read := make([]cell, len(positions)), cellsOf(result, row)
 		for i, at := range positions {
-			name := table.Columns[at].Name
-			cells[i] = wordCell(table, row, at, cmp.Or(options.zone, time.UTC))
+			name := result.Columns[at].Name
+			cells[i] = wordCell(result, row, at, cmp.Or(options.zone, time.UTC))
 			if cells[i].Class = strings.TrimSpace(cells[i].Class + " " + g.Heads[i].Class); options.link != nil {
 				cells[i].Href = options.link(name, read)
 			}
@@ -86,9 +86,9 @@ func gridOf(table *warehouse.Table, options gridOptions) *grid {
 	return g
 }
 
-func classOf(table *warehouse.Table, column int) string {
-	c := table.Columns[column]
-	isNumber := slices.ContainsFunc(table.Rows[:min(len(table.Rows), 50)], func(row []any) bool {
+func classOf(result *table.Table, column int) string {
+	c := result.Columns[column]
+	isNumber := slices.ContainsFunc(result.Rows[:min(len(result.Rows), 50)], func(row []any) bool {
 		switch row[column].(type) {
 		case int64, float64:
 			return true
@@ -104,8 +104,8 @@ func classOf(table *warehouse.Table, column int) string {
 	return ""
 }
 
-func wordCell(table *warehouse.Table, row []any, column int, zone *time.Location) cell {
-	switch name := table.Columns[column].Name; value := row[column].(type) {
+func wordCell(result *table.Table, row []any, column int, zone *time.Location) cell {
+	switch name := result.Columns[column].Name; value := row[column].(type) {
 	case time.Time:
 		return cell{Text: value.In(zone).Format("2006-01-02 15:04")}
 	case bool:
@@ -134,18 +134,18 @@ func wordCell(table *warehouse.Table, row []any, column int, zone *time.Location
 			return cell{Text: fmt.Sprint("#", value)}
 		}
 	}
-	return cell{Text: render.Worded(table, row, column)}
+	return cell{Text: render.Worded(result, row, column)}
 }
 
 // listing is a block that shows a table's first rows, and offers all as CSV.
-func listing(title string, span int, table *warehouse.Table, options gridOptions) *block {
-	b := &block{Title: title, Span: span, download: offering(table)}
-	if len(table.Rows) == 0 {
+func listing(title string, span int, result *table.Table, options gridOptions) *block {
+	b := &block{Title: title, Span: span, download: offering(result)}
+	if len(result.Rows) == 0 {
 		b.Note, b.download = "None.", nil
 		return b
 	}
-	if b.Table = gridOf(table, options); len(b.Table.Rows) < len(table.Rows) {
-		b.Note = fmt.Sprintf("The first %d of %s. The CSV has them all.", len(b.Table.Rows), termtext.Number(len(table.Rows)))
+	if b.Table = gridOf(result, options); len(b.Table.Rows) < len(result.Rows) {
+		b.Note = fmt.Sprintf("The first %d of %s. The CSV has them all.", len(b.Table.Rows), termtext.Number(len(result.Rows)))
 	}
 	return b
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -32,7 +33,7 @@ func (s *Site) health(ctx context.Context) (h health, err error) {
 	return healthOf(status.section("coverage"), status.section("gaps"), status.section("runs")), nil
 }
 
-func healthOf(coverage, gaps, runs *warehouse.Table) health {
+func healthOf(coverage, gaps, runs *table.Table) health {
 	h := health{gaps: len(gaps.Rows)}
 	for _, row := range coverage.Rows {
 		cell := cellsOf(coverage, row)

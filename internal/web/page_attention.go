@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hubtally/hubtally/internal/render"
-	"github.com/hubtally/hubtally/internal/termtext"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
 const nobodyAsked = "nobody asked"
@@ -48,22 +48,22 @@ func attentionPage(v *view) error {
 			}
 		}
 		var entries []ranked
-		table := render.NewTable(by.parameter, "pull_requests")
+		result := render.NewTable(by.parameter, "pull_requests")
 		for _, name := range slices.Sorted(maps.Keys(counts)) {
 			href := v.site.href(v.page.path, with(pick(v.query, sharedFilters...), by.parameter, name))
 			entries = append(entries, ranked{name: strings.ReplaceAll(name, "_", " "), href: href, value: float64(counts[name])})
-			table.Rows = append(table.Rows, []any{name, counts[name]})
+			result.Rows = append(result.Rows, []any{name, counts[name]})
 		}
-		v.add(ranking(by.title, half, warehouse.Count, largestFirst(entries), table).defined(by.parameter, by.meaning))
+		v.add(ranking(by.title, half, table.Count, largestFirst(entries), result).defined(by.parameter, by.meaning))
 
 		if chosen := v.query.Get(by.parameter); chosen != "" {
 			shown = where(shown, func(cell func(string) any) bool {
 				return slices.Contains(entriesOf(cell(by.column), nobodyAsked), chosen)
 			})
-			title += fmt.Sprintf(", %s: %s", headingOf(warehouse.Column{Name: by.column}), strings.ReplaceAll(chosen, "_", " "))
+			title += fmt.Sprintf(", %s: %s", headingOf(table.Column{Name: by.column}), strings.ReplaceAll(chosen, "_", " "))
 		}
 	}
-	onPage := &warehouse.Table{Columns: shown.Columns, Rows: shown.Rows[min(len(shown.Rows), (number-1)*rowsPerPage):min(len(shown.Rows), number*rowsPerPage)]}
+	onPage := &table.Table{Columns: shown.Columns, Rows: shown.Rows[min(len(shown.Rows), (number-1)*rowsPerPage):min(len(shown.Rows), number*rowsPerPage)]}
 	list := listing(fmt.Sprintf("%s (%s)", title, termtext.Number(len(shown.Rows))), full, onPage, gridOptions{columns: attentionColumns}).withPriority()
 	list.download, list.More = offering(shown), v.pager(number, len(shown.Rows), rowsPerPage)
 	if shown == all {

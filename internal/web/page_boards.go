@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/report"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/web/chart"
 )
 
@@ -45,7 +46,7 @@ func boardsPage(v *view) error {
 	if day != "" {
 		date, err := time.ParseInLocation(time.DateOnly, day, v.zone())
 		if err != nil {
-			return badRequestf("the day is %.40q: use a date such as 2026-03-05", day)
+			return usage.Errorf("the day is %.40q: use a date such as 2026-03-05", day)
 		}
 		if end := date.AddDate(0, 0, 1).Add(-time.Second); end.Before(v.now()) {
 			filters = with(filters, "as-of", end.UTC().Format(time.RFC3339))
@@ -84,16 +85,16 @@ func boardsPage(v *view) error {
 }
 
 // cardsByDay stacks the columns of a board's flow.
-func cardsByDay(title string, board answer, table *warehouse.Table) *block {
-	data := chart.Data{Kind: chart.Stacked, Unit: warehouse.Count}
+func cardsByDay(title string, board answer, result *table.Table) *block {
+	data := chart.Data{Kind: chart.Stacked, Unit: table.Count}
 	var days []time.Time
 	lastFirst := slices.Clone(board.section("flow").Rows)
 	slices.Reverse(lastFirst)
 	// The table has the latest day first and a day's columns in order, so going back puts the last column at the bottom.
 	oldest := board.Range.LastDay().AddDate(0, 0, -maxSteps).Format(time.DateOnly)
-	for _, row := range slices.Backward(table.Rows) {
-		cell := cellsOf(table, row)
-		day, status := time.Time(cell("day").(warehouse.Date)), textOf(cell("status"))
+	for _, row := range slices.Backward(result.Rows) {
+		cell := cellsOf(result, row)
+		day, status := time.Time(cell("day").(table.Date)), textOf(cell("status"))
 		if day.Format(time.DateOnly) <= oldest {
 			continue
 		}
@@ -105,7 +106,7 @@ func cardsByDay(title string, board answer, table *warehouse.Table) *block {
 			at, data.Series = len(data.Series), append(data.Series, chart.Series{Name: status, Points: make([]chart.Point, len(days)-1)})
 			if len(data.Series) == 1 {
 				// A column has the same look in every chart of its board.
-				data.FirstStyle = slices.IndexFunc(lastFirst, func(row []any) bool { return cellsOf(table, row)("status") == status })
+				data.FirstStyle = slices.IndexFunc(lastFirst, func(row []any) bool { return cellsOf(result, row)("status") == status })
 			}
 		}
 		end := time.Date(day.Year(), day.Month(), day.Day()+1, 0, 0, -1, 0, board.Range.Start.Location())
@@ -119,7 +120,7 @@ func cardsByDay(title string, board answer, table *warehouse.Table) *block {
 		point.Value, point.HasValue = report.Number(cell("cards"))
 		data.Series[at].Points = append(data.Series[at].Points, point)
 	}
-	b := drawing(title, half, data, only(table, "day", "status", "cards"))
+	b := drawing(title, half, data, only(result, "day", "status", "cards"))
 	if len(days) == maxSteps {
 		b.Note = fmt.Sprintf("The last %d days. The CSV has them all.", maxSteps)
 	}
@@ -127,10 +128,10 @@ func cardsByDay(title string, board answer, table *warehouse.Table) *block {
 }
 
 func timeInColumn(board answer) *block {
-	table := where(board.section("columns"), func(cell func(string) any) bool { return cell("median_days") != nil })
-	data := chart.Data{Kind: chart.Bars, Unit: warehouse.Days, HasNamedSteps: true, Series: []chart.Series{{Name: "median"}, {Name: "p90"}}}
-	for _, row := range table.Rows {
-		cell := cellsOf(table, row)
+	result := where(board.section("columns"), func(cell func(string) any) bool { return cell("median_days") != nil })
+	data := chart.Data{Kind: chart.Bars, Unit: table.Days, HasNamedSteps: true, Series: []chart.Series{{Name: "median"}, {Name: "p90"}}}
+	for _, row := range result.Rows {
+		cell := cellsOf(result, row)
 		status := textOf(cell("status"))
 		data.Steps = append(data.Steps, chart.Step{Label: status, Name: status})
 		for i, column := range []string{"median_days", "p90_days"} {
@@ -139,7 +140,7 @@ func timeInColumn(board answer) *block {
 			data.Series[i].Points = append(data.Series[i].Points, point)
 		}
 	}
-	return drawing("Time in column", half, data, only(table, "status", "stays", "median_days", "p90_days")).
+	return drawing("Time in column", half, data, only(result, "status", "stays", "median_days", "p90_days")).
 		defined("Median, p90", "Length of the stays in a column that ended in the range")
 }
 

@@ -7,9 +7,10 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/check"
-	"github.com/hubtally/hubtally/internal/render"
 	"github.com/hubtally/hubtally/internal/report"
-	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/warehouse"
 	"github.com/hubtally/hubtally/internal/web/chart"
 )
@@ -55,7 +56,7 @@ func (v *view) dataTiles(h health, failing int) []tile {
 	grade := func(isFine bool) string { return map[bool]string{true: "ok", false: "warn"}[isFine] }
 	freshness := tile{Title: "Age of the data", Value: render.NoValue, Note: "no sync has finished"}
 	if age := v.site.Now().Sub(h.coveredTo); !h.coveredTo.IsZero() {
-		freshness.Value, freshness.Note, freshness.Grade = render.Figure(warehouse.Hours, max(0, age.Hours())), "of the stalest stream", grade(age < report.OldAfter)
+		freshness.Value, freshness.Note, freshness.Grade = render.Figure(table.Hours, max(0, age.Hours())), "of the stalest stream", grade(age < report.OldAfter)
 	}
 	quota := tile{Title: "Quota", Value: render.NoValue, Note: "GitHub has stated no limit"}
 	if h.quotaLimit > 0 {
@@ -93,8 +94,8 @@ func (v *view) checks() (b *block, failing int, err error) {
 	return listing("Checks", full, withoutEmptyColumns(table), gridOptions{}), failing, err
 }
 
-func costChart(runs *warehouse.Table) *block {
-	data := chart.Data{Kind: chart.Bars, Unit: warehouse.Count, Series: []chart.Series{{Name: "points"}}}
+func costChart(runs *table.Table) *block {
+	data := chart.Data{Kind: chart.Bars, Unit: table.Count, Series: []chart.Series{{Name: "points"}}}
 	for _, row := range slices.Backward(runs.Rows) {
 		cell := cellsOf(runs, row)
 		started, _ := cell("started_at").(time.Time)
@@ -107,11 +108,11 @@ func costChart(runs *warehouse.Table) *block {
 }
 
 // coverageBlock has a row for each repository and a column for each stream.
-func coverageBlock(coverage *warehouse.Table) *block {
+func coverageBlock(coverage *table.Table) *block {
 	wide := render.NewTable("repository")
 	for _, row := range coverage.Rows {
 		if stream := textOf(cellsOf(coverage, row)("stream")); stream != "" && wide.Index(stream) < 0 {
-			wide.Columns = append(wide.Columns, warehouse.Column{Name: stream})
+			wide.Columns = append(wide.Columns, table.Column{Name: stream})
 		}
 	}
 	for _, row := range coverage.Rows {

@@ -7,9 +7,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/hubtally/hubtally/internal/render"
 	"github.com/hubtally/hubtally/internal/report"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/web/chart"
 )
 
@@ -46,13 +46,13 @@ func overviewPage(v *view) error {
 	headlines := &block{Span: full, download: offering(overview.section("recent"))}
 	for i, h := range report.Headlines() {
 		weeks := answers[slices.IndexFunc(answers, func(a answer) bool { return a.Report == h.Report })]
-		table := overview.section("recent")
-		word := func(column string) string { return render.Worded(table, table.Rows[i], table.Index(column)) }
+		result := overview.section("recent")
+		word := func(column string) string { return render.Worded(result, result.Rows[i], result.Index(column)) }
 		one := tile{
 			Title: h.Title, Value: word("value"), Note: "was " + word("previous"), Href: weeks.rowsHref(h.Measure.Name, recent),
 			Spark: chart.Lay(weeks.overTime(chart.Spark, h.Measure.Name)),
 		}
-		if change, ok := report.Number(cellsOf(table, table.Rows[i])("change")); ok {
+		if change, ok := report.Number(cellsOf(result, result.Rows[i])("change")); ok {
 			one.Change = map[bool]string{true: "▲ ", false: "▼ "}[change >= 0] + strings.TrimLeft(word("change"), "+-")
 			if strings.HasSuffix(one.Change, " 0%") {
 				one.Change = "steady"
@@ -73,7 +73,7 @@ func overviewPage(v *view) error {
 	v.add(
 		headlines,
 		v.signalsBlock(overview),
-		ranking("Busiest repositories", third, warehouse.Count, busiest, overview.section("repositories")).
+		ranking("Busiest repositories", third, table.Count, busiest, overview.section("repositories")).
 			defined("merged", "Pull requests merged in the last 30 days"),
 		urgent,
 	)

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/ledger"
-	"github.com/hubtally/hubtally/internal/render"
+	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/web/chart"
 )
 

@@ -10,8 +10,9 @@ import (
 	"strings"
 
 	"github.com/hubtally/hubtally/internal/report"
-	"github.com/hubtally/hubtally/internal/termtext"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 const (
@@ -28,7 +29,7 @@ func rowsPage(v *view) error {
 	}
 	name, query := v.query.Get("report"), with(v.query, "report", "", "page", "")
 	if name == "" {
-		return badRequestf("this page lists the rows behind a figure: follow a bar or a number to it")
+		return usage.Errorf("this page lists the rows behind a figure: follow a bar or a number to it")
 	}
 	answers, err := v.run(ask{report: name, query: query, limit: rowsPerPage, offset: (number - 1) * rowsPerPage})
 	if err != nil {
@@ -56,18 +57,18 @@ func rowsPage(v *view) error {
 	b := listing(fmt.Sprintf("%s %s", termtext.Number(total), map[bool]string{true: "row", false: "rows"}[total == 1]), full,
 		withoutLesserTimes(withoutEmptyColumns(a.table())), gridOptions{zone: v.zone(), limit: rowsPerPage})
 	b.More = v.pager(number, total, rowsPerPage)
-	b.download = func(ctx context.Context) (table *warehouse.Table, err error) {
+	b.download = func(ctx context.Context) (result *table.Table, err error) {
 		err = limited(ctx, func(ctx context.Context) error {
-			table, err = v.site.everyRow(ctx, name, query)
+			result, err = v.site.everyRow(ctx, name, query)
 			return err
 		})
-		return table, err
+		return result, err
 	}
 	v.add(b)
 	return nil
 }
 
-func (s *Site) everyRow(ctx context.Context, name string, query url.Values) (*warehouse.Table, error) {
+func (s *Site) everyRow(ctx context.Context, name string, query url.Values) (*table.Table, error) {
 	request, err := s.request(name, query)
 	if err != nil {
 		return nil, err
@@ -78,7 +79,7 @@ func (s *Site) everyRow(ctx context.Context, name string, query url.Values) (*wa
 		return nil, err
 	}
 	if len(result.Sections[0].Table.Rows) > maxDownloadRows {
-		return nil, badRequestf("there are over %s rows: narrow the range, or use the command line", termtext.Number(maxDownloadRows))
+		return nil, usage.Errorf("there are over %s rows: narrow the range, or use the command line", termtext.Number(maxDownloadRows))
 	}
 	return result.Sections[0].Table, nil
 }
@@ -86,26 +87,26 @@ func (s *Site) everyRow(ctx context.Context, name string, query url.Values) (*wa
 // maxDownloadRows bounds what one request may make the server hold.
 const maxDownloadRows = 200_000
 
-func withoutEmptyColumns(table *warehouse.Table) *warehouse.Table {
+func withoutEmptyColumns(result *table.Table) *table.Table {
 	var kept []int
-	for at := range table.Columns {
-		if slices.ContainsFunc(table.Rows, func(row []any) bool { return row[at] != nil }) {
+	for at := range result.Columns {
+		if slices.ContainsFunc(result.Rows, func(row []any) bool { return row[at] != nil }) {
 			kept = append(kept, at)
 		}
 	}
-	return table.Pick(kept...)
+	return result.Pick(kept...)
 }
 
 // withoutLesserTimes leaves room for titles. The figure's own times and the main durations stay, and the CSV has all.
-func withoutLesserTimes(table *warehouse.Table) *warehouse.Table {
+func withoutLesserTimes(result *table.Table) *table.Table {
 	var kept []int
-	for at, c := range table.Columns {
+	for at, c := range result.Columns {
 		isLesser := (strings.HasSuffix(c.Name, "_at") && c.Detail > 0) || (strings.HasSuffix(c.Name, "_hours") && c.Detail > 1)
 		if !isLesser {
 			kept = append(kept, at)
 		}
 	}
-	return table.Pick(kept...)
+	return result.Pick(kept...)
 }
 
 // scopeOf says in words what a list of rows is narrowed to.

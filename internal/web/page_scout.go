@@ -3,15 +3,15 @@ package web
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/url"
 	"strings"
 
-	"github.com/hubtally/hubtally/internal/render"
 	"github.com/hubtally/hubtally/internal/scout/catalog"
-	"github.com/hubtally/hubtally/internal/termtext"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
+	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/web/chart"
 )
 
@@ -43,17 +43,9 @@ func (s *Site) scoutFilter(query url.Values) (f catalog.Filter, err error) {
 	return f, err
 }
 
-// scoutError makes a mistake in a search the visitor's.
-func scoutError(err error) error {
-	if _, isInput := errors.AsType[catalog.InputError](err); isInput {
-		return badRequest{err}
-	}
-	return err
-}
-
 func scoutPage(v *view) error {
 	if name := v.query.Get("show"); name != "" {
-		return scoutError(v.scouted(name))
+		return v.scouted(name)
 	}
 	number, err := numberOf(v.query, "page", 1, 1, maxPage)
 	if err != nil {
@@ -66,7 +58,7 @@ func scoutPage(v *view) error {
 	filter.Limit, filter.Offset = scoutPageRows, (number-1)*scoutPageRows
 	found, err := catalog.Search(v.ctx, v.site.Warehouse, filter)
 	if err != nil {
-		return scoutError(err)
+		return err
 	}
 	v.Form = &form{Kept: with(v.query, "page", "")}
 	for _, f := range []field{
@@ -90,7 +82,7 @@ func (v *view) scoutList(found catalog.Page, filter catalog.Filter) *block {
 	for i, c := range found.Table.Columns {
 		label := map[string]string{"potential_score": "score", "primary_language": "language", "age_tier": "age", "maturity_tier": "maturity"}[c.Name]
 		if found.Table.Columns[i].Label = label; c.Type == "BIGINT" {
-			found.Table.Columns[i].Unit = warehouse.Count
+			found.Table.Columns[i].Unit = table.Count
 		}
 	}
 	columns := []string{"name", "potential_score", "stars", "forks", "contributors", "primary_language", "age_tier", "maturity_tier", "description"}
@@ -103,9 +95,9 @@ func (v *view) scoutList(found catalog.Page, filter catalog.Filter) *block {
 		}
 		return ""
 	}})
-	b.download = func(ctx context.Context) (*warehouse.Table, error) {
+	b.download = func(ctx context.Context) (*table.Table, error) {
 		if found.Total > maxDownloadRows && !v.site.isStatic {
-			return nil, badRequestf("there are over %s rows: filter them, or use `hubtally scout export`", termtext.Number(maxDownloadRows))
+			return nil, usage.Errorf("there are over %s rows: filter them, or use `hubtally scout export`", termtext.Number(maxDownloadRows))
 		}
 		all := filter
 		all.Limit, all.Offset = maxDownloadRows, 0
@@ -140,14 +132,14 @@ func (v *view) scouted(name string) error {
 		strings.ToLower(explained.AgeTier), strings.ToLower(explained.MaturityTier))
 
 	factors := render.NewTable("factor", "measure", "input", "value", "weight", "points")
-	factors.Columns[3].Unit, factors.Columns[4].Unit = warehouse.Share, warehouse.Share
+	factors.Columns[3].Unit, factors.Columns[4].Unit = table.Share, table.Share
 	var entries []ranked
 	for _, f := range explained.Factors {
 		factors.Rows = append(factors.Rows, []any{f.Name, f.Measure, f.Input, f.Value, f.Weight, f.Points})
 		entries = append(entries, ranked{name: f.Name, href: "#factors", value: f.Points})
 	}
 	history := render.NewTable("taken_at", "stars", "forks", "open_issues")
-	data := chart.Data{Kind: chart.Lines, Unit: warehouse.Count, Series: []chart.Series{{Name: "stars"}}}
+	data := chart.Data{Kind: chart.Lines, Unit: table.Count, Series: []chart.Series{{Name: "stars"}}}
 	for i, s := range snapshots {
 		history.Rows = append(history.Rows, []any{s.TakenAt, s.Stars, s.Forks, s.OpenIssues})
 		if i >= len(snapshots)-maxSteps {
@@ -157,7 +149,7 @@ func (v *view) scouted(name string) error {
 	}
 	v.add(
 		listing("Repository", full, own, gridOptions{columns: []string{"name", "description", "primary_language", "license", "topics", "created_at", "pushed_at"}}),
-		ranking("Points from each factor", half, warehouse.Count, entries, factors).defined("Points", "100 × the factor's weight × its value"),
+		ranking("Points from each factor", half, table.Count, entries, factors).defined("Points", "100 × the factor's weight × its value"),
 		drawing("Star history", half, data, history).defined("Stars", "The count at each snapshot, in turn"),
 		listing("Factors", half, factors, gridOptions{}),
 		listing("Snapshots", half, history, gridOptions{limit: maxSteps}),

@@ -18,9 +18,9 @@ import (
 	"github.com/hubtally/hubtally/internal/fakehub"
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/mirror"
-	"github.com/hubtally/hubtally/internal/progress"
 	"github.com/hubtally/hubtally/internal/scout"
 	"github.com/hubtally/hubtally/internal/scout/catalog"
+	"github.com/hubtally/hubtally/internal/terminal/progress"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 

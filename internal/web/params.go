@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"net/url"
 	"slices"
@@ -11,12 +10,8 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/usage"
 )
-
-// badRequest is a mistake in a URL.
-type badRequest struct{ error } //nolint:errname // named for its HTTP status
-
-func badRequestf(format string, args ...any) error { return badRequest{fmt.Errorf(format, args...)} }
 
 // listOf reads a parameter that may be repeated, or hold several values with commas between.
 func listOf(query url.Values, name string) (values []string) {
@@ -41,7 +36,7 @@ func flagOf(query url.Values, name string) (bool, error) {
 	}
 	isSet, err := strconv.ParseBool(cmp.Or(query.Get(name), "true"))
 	if err != nil {
-		return false, badRequestf("%s is %.40q: use true or false", name, query.Get(name))
+		return false, usage.Errorf("%s is %.40q: use true or false", name, query.Get(name))
 	}
 	return isSet, nil
 }
@@ -52,7 +47,7 @@ func numberOf(query url.Values, name string, usual, least, most int) (int, error
 	}
 	n, err := strconv.Atoi(query.Get(name))
 	if err != nil || n < least || n > most {
-		return 0, badRequestf("%s is %.40q: use a whole number from %d to %d", name, query.Get(name), least, most)
+		return 0, usage.Errorf("%s is %.40q: use a whole number from %d to %d", name, query.Get(name), least, most)
 	}
 	return n, nil
 }
@@ -78,7 +73,7 @@ func (s *Site) request(name string, query url.Values) (q report.Request, err err
 	}
 	if text := query.Get("as-of"); text != "" {
 		if q.AsOf, err = report.ParseAsOf(text); err != nil {
-			return q, badRequest{err}
+			return q, usage.Mark(err)
 		}
 	}
 	return q, nil

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
 // SyncError is a failed sync whose cause any visitor may be told.

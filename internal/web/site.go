@@ -14,8 +14,8 @@ import (
 	"github.com/hubtally/hubtally/internal/check"
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/ledger"
-	"github.com/hubtally/hubtally/internal/render"
-	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -115,12 +115,10 @@ func (s *Site) servePage(w http.ResponseWriter, r *http.Request, p *page) {
 }
 
 func statusOf(err error) int {
-	_, isUsage := errors.AsType[report.UsageError](err)
-	_, isBad := errors.AsType[badRequest](err)
 	switch {
 	case err == nil:
 		return http.StatusOK
-	case isUsage || isBad:
+	case usage.Is(err):
 		return http.StatusBadRequest
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled), errors.Is(err, warehouse.ErrMissing):
 		return http.StatusServiceUnavailable

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/warehouse"
 	"github.com/hubtally/hubtally/internal/web/chart"
 )
@@ -43,7 +44,7 @@ type block struct {
 	Title, Note string
 	// Span is its width in sixths of the page.
 	Span        int
-	Definitions []warehouse.Column
+	Definitions []table.Column
 	CSV         string
 	More        []link
 
@@ -57,7 +58,7 @@ type block struct {
 	// Admin is the settings forms, which only a server shows.
 	Admin *adminForms
 
-	download func(context.Context) (*warehouse.Table, error)
+	download func(context.Context) (*table.Table, error)
 }
 
 // The widths of a block.
@@ -160,9 +161,9 @@ type answer struct {
 	site  *Site
 }
 
-func (a answer) table() *warehouse.Table { return a.Sections[0].Table }
+func (a answer) table() *table.Table { return a.Sections[0].Table }
 
-func (a answer) section(name string) *warehouse.Table {
+func (a answer) section(name string) *table.Table {
 	return a.Sections[slices.IndexFunc(a.Sections, func(s report.Section) bool { return s.Name == name })].Table
 }
 
@@ -211,19 +212,19 @@ func (v *view) ignore(filters ...string) {
 
 func (v *view) add(blocks ...*block) { v.Blocks = append(v.Blocks, blocks...) }
 
-func offering(table *warehouse.Table) func(context.Context) (*warehouse.Table, error) {
-	return func(context.Context) (*warehouse.Table, error) { return table, nil }
+func offering(result *table.Table) func(context.Context) (*table.Table, error) {
+	return func(context.Context) (*table.Table, error) { return result, nil }
 }
 
 // defining describes a block that no measure declares.
-func defining(name, meaning string) []warehouse.Column {
-	return []warehouse.Column{{Name: name, Label: name, Comment: meaning}}
+func defining(name, meaning string) []table.Column {
+	return []table.Column{{Name: name, Label: name, Comment: meaning}}
 }
 
 // cellsOf gives a function that reads a row's cell by its column's name.
-func cellsOf(table *warehouse.Table, row []any) func(name string) any {
+func cellsOf(result *table.Table, row []any) func(name string) any {
 	return func(name string) any {
-		if at := table.Index(name); at >= 0 {
+		if at := result.Index(name); at >= 0 {
 			return row[at]
 		}
 		return nil
@@ -236,20 +237,20 @@ func textOf(cell any) string {
 }
 
 // only returns the table with just the named columns that it has.
-func only(table *warehouse.Table, names ...string) *warehouse.Table {
+func only(result *table.Table, names ...string) *table.Table {
 	var positions []int
 	for _, name := range names {
-		if at := table.Index(name); at >= 0 {
+		if at := result.Index(name); at >= 0 {
 			positions = append(positions, at)
 		}
 	}
-	return table.Pick(positions...)
+	return result.Pick(positions...)
 }
 
 // where returns the table with just the rows that pass.
-func where(table *warehouse.Table, passes func(cell func(string) any) bool) *warehouse.Table {
-	rows := slices.DeleteFunc(slices.Clone(table.Rows), func(row []any) bool { return !passes(cellsOf(table, row)) })
-	return &warehouse.Table{Columns: table.Columns, Rows: rows}
+func where(result *table.Table, passes func(cell func(string) any) bool) *table.Table {
+	rows := slices.DeleteFunc(slices.Clone(result.Rows), func(row []any) bool { return !passes(cellsOf(result, row)) })
+	return &table.Table{Columns: result.Columns, Rows: rows}
 }
 
 // now is the present of the page's reports, in the visitor's time zone.

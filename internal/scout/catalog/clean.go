@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -40,7 +41,7 @@ func (c Cleaning) deletions() ([]deletion, error) {
 	}
 	if c.ScoreBelow != nil {
 		if math.IsNaN(*c.ScoreBelow) {
-			return nil, badInput("--score-below is not a number: use one from 0 to 100")
+			return nil, usage.Errorf("--score-below is not a number: use one from 0 to 100")
 		}
 		picked.add("potential_score IS NULL OR potential_score < ?::DOUBLE", *c.ScoreBelow)
 	}
@@ -54,7 +55,7 @@ func (c Cleaning) deletions() ([]deletion, error) {
 	const orphans = "repository_id NOT IN (SELECT id FROM scout.repositories)"
 	switch hasFilter := len(picked.terms) > 0; {
 	case c.All && (hasFilter || c.OrphanSnapshots):
-		return nil, badInput("--all stands alone: leave out either it or the other filters")
+		return nil, usage.Errorf("--all stands alone: leave out either it or the other filters")
 	case c.All:
 		var all []deletion
 		for _, table := range []string{"repo_snapshots", "readmes", "sightings", "done_slices", "crawl_runs", "repositories"} {
@@ -64,7 +65,7 @@ func (c Cleaning) deletions() ([]deletion, error) {
 	case !hasFilter && c.OrphanSnapshots:
 		return []deletion{{table: "repo_snapshots", where: orphans}}, nil
 	case !hasFilter:
-		return nil, badInput("say what to remove: --before, --score-below, --archived, --forks, --language, --orphan-snapshots or --all")
+		return nil, usage.Errorf("say what to remove: --before, --score-below, --archived, --forks, --language, --orphan-snapshots or --all")
 	}
 	ids := "(SELECT id FROM scout.repositories WHERE " + picked.sql() + ")"
 	snapshots := "repository_id IN " + ids

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -55,7 +56,7 @@ func Explain(ctx context.Context, w *warehouse.Warehouse, name string, publicOnl
 		return nil, err
 	}
 	if len(rows) == 0 {
-		return nil, badInput("%.140q is gone from GitHub, so it is not scored: `hubtally scout search --gone` shows its last score", name)
+		return nil, usage.Errorf("%.140q is gone from GitHub, so it is not scored: `hubtally scout search --gone` shows its last score", name)
 	}
 	r := rows[0]
 	factor := func(name, measure string, input, value, weight float64) Factor {

@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -11,12 +10,8 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/suggest"
+	"github.com/hubtally/hubtally/internal/usage"
 )
-
-// InputError is a request that cannot be met as it is worded.
-type InputError struct{ error }
-
-func badInput(format string, args ...any) error { return InputError{fmt.Errorf(format, args...)} }
 
 // Filter picks and orders repositories. Its conditions are joined by AND, and text matches in any case.
 type Filter struct {
@@ -109,7 +104,7 @@ func (f Filter) where() (*conditions, error) {
 		case slices.Contains(maturityTiers, tier):
 			tiers["maturity_tier"] = append(tiers["maturity_tier"], tier)
 		default:
-			return nil, badInput("unknown tier %.40q: %s", typed, suggest.Hint(typed, Tiers()))
+			return nil, usage.Errorf("unknown tier %.40q: %s", typed, suggest.Hint(typed, Tiers()))
 		}
 	}
 	for column, names := range tiers {
@@ -126,17 +121,17 @@ func (f Filter) where() (*conditions, error) {
 func (c *conditions) addRange(field, text string) error {
 	column := cmp.Or(Counts[field], Dates[field])
 	if column == "" {
-		return badInput("%.40q takes no range: %s", field, suggest.Hint(field, Sorts()[1:]))
+		return usage.Errorf("%.40q takes no range: %s", field, suggest.Hint(field, Sorts()[1:]))
 	}
 	bounds := boundsOf(strings.TrimSpace(text))
 	if len(bounds) == 2 && isBackwards(bounds[0].value, bounds[1].value) {
-		return badInput("the range of %s is %.40q, which nothing can match: put the lower end first", field, text)
+		return usage.Errorf("the range of %s is %.40q, which nothing can match: put the lower end first", field, text)
 	}
 	for _, b := range bounds {
 		if Counts[field] != "" {
 			n, err := strconv.ParseFloat(b.value, 64)
 			if err != nil || math.IsNaN(n) {
-				return badInput("the range of %s is %.40q: use a form such as 100, >100, <=100 or 10..100", field, text)
+				return usage.Errorf("the range of %s is %.40q: use a form such as 100, >100, <=100 or 10..100", field, text)
 			}
 			c.add(column+" "+b.operator+" ?::DOUBLE", n)
 		} else if day, err := time.Parse(time.DateOnly, b.value); err == nil {
@@ -144,7 +139,7 @@ func (c *conditions) addRange(field, text string) error {
 		} else if moment, err := time.Parse(time.RFC3339, b.value); err == nil {
 			c.add(column+" "+b.operator+" ?::TIMESTAMP", moment.UTC())
 		} else {
-			return badInput("the range of %s is %.40q: use a form such as 2026-03-01, >2026-03-01 or 2026-01-01..2026-03-01", field, text)
+			return usage.Errorf("the range of %s is %.40q: use a form such as 2026-03-01, >2026-03-01 or 2026-01-01..2026-03-01", field, text)
 		}
 	}
 	return nil
@@ -195,9 +190,9 @@ func (f Filter) tail() (string, error) {
 	order, isDescending := f.SortColumn(), !f.Reverse
 	switch {
 	case order == "":
-		return "", badInput("cannot sort by %.40q: %s", f.Sort, suggest.Hint(f.Sort, Sorts()))
+		return "", usage.Errorf("cannot sort by %.40q: %s", f.Sort, suggest.Hint(f.Sort, Sorts()))
 	case f.Limit < 0 || f.Offset < 0:
-		return "", badInput("the limit or the offset is negative: use 0 or more")
+		return "", usage.Errorf("the limit or the offset is negative: use 0 or more")
 	case order == "name":
 		order, isDescending = "lower(name)", f.Reverse
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -89,7 +90,7 @@ func (s source) stageGitHubScout(ctx context.Context) error {
 
 // copy takes the columns that the source has, under our names or those given. A value of the wrong type becomes null.
 func (s source) copy(ctx context.Context, from, to string, names map[string]string) error {
-	columns, err := warehouse.Select[warehouse.Column](ctx, s.lease,
+	columns, err := warehouse.Select[table.Column](ctx, s.lease,
 		"SELECT column_name, data_type FROM duckdb_columns() WHERE database_name = 'temp' AND table_name = ?", to)
 	if err != nil {
 		return err

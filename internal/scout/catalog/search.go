@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -15,7 +17,7 @@ const shownSQL = "SELECT * EXCLUDE (needs_enrichment, needs_contributors, is_imp
 
 // Page is the rows between a filter's offset and limit, and the number of all its matches.
 type Page struct {
-	Table *warehouse.Table
+	Table *table.Table
 	Total int
 }
 
@@ -39,7 +41,7 @@ func Search(ctx context.Context, w *warehouse.Warehouse, f Filter) (page Page, e
 func Export(ctx context.Context, w *warehouse.Warehouse, f Filter, path string) (rows int64, err error) {
 	format := warehouse.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
 	if !slices.Contains([]warehouse.Format{warehouse.CSV, warehouse.Parquet, warehouse.JSON}, format) {
-		return 0, badInput("cannot tell the format of %.80q: end its name in .csv, .parquet or .json", path)
+		return 0, usage.Errorf("cannot tell the format of %.80q: end its name in .csv, .parquet or .json", path)
 	}
 	where, tail, err := f.clauses()
 	if err != nil {
@@ -85,7 +87,7 @@ func idOf(ctx context.Context, lease *warehouse.Lease, name string, publicOnly b
 		return "", err
 	}
 	if len(ids) == 0 {
-		return "", badInput("no repository named %.140q is stored: find its OWNER/NAME with `hubtally scout search --name`", name)
+		return "", usage.Errorf("no repository named %.140q is stored: find its OWNER/NAME with `hubtally scout search --name`", name)
 	}
 	return ids[0], nil
 }

@@ -1,9 +1,10 @@
 package catalog
 
 import (
-	"errors"
 	"testing"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/usage"
 )
 
 const threeAndOneGone = `
@@ -37,7 +38,7 @@ func TestFilters(t *testing.T) {
 		same(t, []any{page.Table.Pick(0).Rows, page.Total}, c.want)
 	}
 	for _, f := range []Filter{{Sort: "id; --"}, {Limit: -1}, {Tiers: []string{"old"}}, {Ranges: map[string]string{"stars": "many"}}, {Ranges: map[string]string{"id": "1"}}} {
-		if _, err := Search(t.Context(), w, f); !errors.As(err, &InputError{}) {
+		if _, err := Search(t.Context(), w, f); !usage.Is(err) {
 			t.Errorf("%+v gave %v", f, err)
 		}
 	}

@@ -4,13 +4,14 @@ import (
 	"context"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
 // Statistics describes the repositories that a filter picks.
 type Statistics struct {
 	Repositories                                  int
-	Languages, Topics, Velocity, Scores, Trending *warehouse.Table
+	Languages, Topics, Velocity, Scores, Trending *table.Table
 }
 
 const (
@@ -37,10 +38,10 @@ func Stats(ctx context.Context, w *warehouse.Warehouse, f Filter, now time.Time)
 	s, from := &Statistics{}, "scout.repositories WHERE "+where.sql()
 	with, args := "WITH picked AS (SELECT *, ?::TIMESTAMP AS now FROM "+from+") ", append([]any{now}, where.args...)
 	return s, w.Read(ctx, func(lease *warehouse.Lease) error {
-		for query, table := range map[string]**warehouse.Table{
+		for query, result := range map[string]**table.Table{
 			languagesSQL: &s.Languages, topicsSQL: &s.Topics, velocitySQL: &s.Velocity, scoresSQL: &s.Scores, trendingSQL: &s.Trending,
 		} {
-			if *table, err = lease.Table(ctx, with+query, args...); err != nil {
+			if *result, err = lease.Table(ctx, with+query, args...); err != nil {
 				return err
 			}
 		}

@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hubtally/hubtally/internal/render"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/render"
 )
 
 // Kind is how series are drawn.
@@ -48,7 +48,7 @@ type Series struct {
 // Data is what to draw.
 type Data struct {
 	Kind   Kind
-	Unit   warehouse.Unit
+	Unit   table.Unit
 	Steps  []Step
 	Series []Series
 	// FirstStyle is the look of the first series. The others follow it.
@@ -143,43 +143,43 @@ func (d Data) highest() (top float64) {
 }
 
 // gridStep is a round distance that gives about four lines. Times are round in hours or in days.
-func gridStep(unit warehouse.Unit, top float64) float64 {
+func gridStep(unit table.Unit, top float64) float64 {
 	decimal := func(least float64) float64 {
 		power := math.Pow(10, math.Floor(math.Log10(least)))
 		return power * []float64{1, 2, 5, 10}[slices.IndexFunc([]float64{1, 2, 5, 10}, func(n float64) bool { return n*power >= least*0.999 })]
 	}
 	least := top / 4
 	switch unit {
-	case warehouse.Days:
-		return gridStep(warehouse.Hours, top*24) / 24
-	case warehouse.Hours:
+	case table.Days:
+		return gridStep(table.Hours, top*24) / 24
+	case table.Hours:
 		for _, step := range []float64{1.0 / 60, 1.0 / 12, 0.25, 0.5, 1, 2, 3, 6, 12, 24} {
 			if step >= least {
 				return step
 			}
 		}
 		return 24 * decimal(least/24)
-	case warehouse.Share:
+	case table.Share:
 		return decimal(least)
 	default:
 		return max(1, decimal(least))
 	}
 }
 
-func axisText(unit warehouse.Unit, value float64) string {
-	if unit == warehouse.Days {
-		unit, value = warehouse.Hours, math.Round(value*24*60)/60
+func axisText(unit table.Unit, value float64) string {
+	if unit == table.Days {
+		unit, value = table.Hours, math.Round(value*24*60)/60
 	}
 	switch {
 	case value == 0:
 		return "0"
-	case unit == warehouse.Hours && math.Mod(value, 24) == 0:
+	case unit == table.Hours && math.Mod(value, 24) == 0:
 		return fmt.Sprintf("%.0fd", value/24)
-	case unit == warehouse.Hours && value == math.Trunc(value):
+	case unit == table.Hours && value == math.Trunc(value):
 		return fmt.Sprintf("%.0fh", value)
-	case unit == warehouse.Count && value >= 1e6:
+	case unit == table.Count && value >= 1e6:
 		return fmt.Sprintf("%gM", value/1e6)
-	case unit == warehouse.Count && value >= 1e4:
+	case unit == table.Count && value >= 1e4:
 		return fmt.Sprintf("%gk", value/1e3)
 	}
 	return render.Figure(unit, value)

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
 )
 
 // text gives a value exactly, and not yet made safe for any format. No value is the empty string.
@@ -27,7 +27,7 @@ func text(value any) string {
 		return strconv.FormatFloat(v, 'f', -1, 64)
 	case time.Time:
 		return v.UTC().Format(time.RFC3339Nano)
-	case []any, warehouse.Object:
+	case []any, table.Object:
 		return string(appendJSON(nil, v))
 	default:
 		return fmt.Sprint(v)
@@ -44,8 +44,8 @@ func isNumber(value any) bool {
 }
 
 // isNumberColumn goes by the column's first value, as all of them have one type.
-func isNumberColumn(table *warehouse.Table, column int) bool {
-	for _, row := range table.Rows {
+func isNumberColumn(result *table.Table, column int) bool {
+	for _, row := range result.Rows {
 		if row[column] != nil {
 			return isNumber(row[column])
 		}
@@ -54,17 +54,17 @@ func isNumberColumn(table *warehouse.Table, column int) bool {
 }
 
 // NewTable starts a table for rows that do not come from a query. Its cells may also be of type int.
-func NewTable(columns ...string) *warehouse.Table {
-	table := &warehouse.Table{}
+func NewTable(columns ...string) *table.Table {
+	result := &table.Table{}
 	for _, name := range columns {
-		table.Columns = append(table.Columns, warehouse.Column{Name: name})
+		result.Columns = append(result.Columns, table.Column{Name: name})
 	}
-	return table
+	return result
 }
 
-func names(table *warehouse.Table) []string {
-	names := make([]string, len(table.Columns))
-	for i, column := range table.Columns {
+func names(result *table.Table) []string {
+	names := make([]string, len(result.Columns))
+	for i, column := range result.Columns {
 		names[i] = column.Name
 	}
 	return names

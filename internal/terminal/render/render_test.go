@@ -11,17 +11,17 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/hubtally/hubtally/internal/termtext"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
-func table(columns string, rows ...[]any) *warehouse.Table {
+func tableOf(columns string, rows ...[]any) *table.Table {
 	result := NewTable(strings.Split(columns, ",")...)
 	result.Rows = rows
 	return result
 }
 
-func printed(t *testing.T, format Format, width int, result *warehouse.Table) string {
+func printed(t *testing.T, format Format, width int, result *table.Table) string {
 	t.Helper()
 	var out strings.Builder
 	if err := (Printer{Out: &out, Format: format, Width: width}).Print(result); err != nil {
@@ -32,7 +32,7 @@ func printed(t *testing.T, format Format, width int, result *warehouse.Table) st
 
 func TestFormats(t *testing.T) {
 	at := time.Date(2026, 3, 1, 13, 0, 0, 0, time.FixedZone("", 3600))
-	result := table("title,n,merged_at", []any{"=1|<b>\n_x_", int64(-5), at}, []any{"日本", int64(1200), nil})
+	result := tableOf("title,n,merged_at", []any{"=1|<b>\n_x_", int64(-5), at}, []any{"日本", int64(1200), nil})
 	for format, want := range map[Format]string{
 		Table: `title          n  merged_at
 ──────────  ────  ───────────────────
@@ -60,13 +60,13 @@ func TestFormats(t *testing.T) {
 func TestEdges(t *testing.T) {
 	for _, c := range []struct {
 		format Format
-		result *warehouse.Table
+		result *table.Table
 		want   string
 	}{
-		{JSON, table("a"), "[]\n"},
-		{JSON, table("a,a,a_1", []any{math.NaN(), 1.0 / 3, []any{math.Inf(1), warehouse.Object{{Name: "k", Value: true}}}}),
+		{JSON, tableOf("a"), "[]\n"},
+		{JSON, tableOf("a,a,a_1", []any{math.NaN(), 1.0 / 3, []any{math.Inf(1), table.Object{{Name: "k", Value: true}}}}),
 			"[\n  {\"a\":null,\"a_2\":0.3333333333333333,\"a_1\":[null,{\"k\":true}]}\n]\n"},
-		{CSV, table("@a", []any{nil}, []any{" \t+1"}, []any{-1.5}), "'@a\n\"\"\n' \t+1\n-1.5\n"},
+		{CSV, tableOf("@a", []any{nil}, []any{" \t+1"}, []any{-1.5}), "'@a\n\"\"\n' \t+1\n-1.5\n"},
 	} {
 		if got := printed(t, c.format, 0, c.result); got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
@@ -76,7 +76,7 @@ func TestEdges(t *testing.T) {
 
 func TestNoFormatLetsTextDriveATerminal(t *testing.T) {
 	const hostile = "a\x1b]0;x\a\u009b2J\u202e\r\x00\x7f\"\\"
-	result := table(hostile+",list", []any{hostile, []any{hostile}})
+	result := tableOf(hostile+",list", []any{hostile, []any{hostile}})
 	for _, format := range Formats() {
 		got := printed(t, Format(format), 0, result)
 		if strings.ContainsFunc(strings.ReplaceAll(got, "\n", ""), termtext.IsUnsafe) {
@@ -91,7 +91,7 @@ func TestNoFormatLetsTextDriveATerminal(t *testing.T) {
 
 func TestTerminalIsFittedAndPipeIsWhole(t *testing.T) {
 	long := strings.Repeat("wide 日本語 text-", 200) + "end"
-	result := table("body,n,title", []any{long, int64(123456789), "a title of middling length"})
+	result := tableOf("body,n,title", []any{long, int64(123456789), "a title of middling length"})
 	for width := 20; width <= 130; width++ {
 		got := printed(t, Table, width, result)
 		for line := range strings.Lines(got) {
@@ -109,7 +109,7 @@ func TestTerminalIsFittedAndPipeIsWhole(t *testing.T) {
 }
 
 func BenchmarkPrint100kRows(b *testing.B) {
-	result := table("id,title,n,at")
+	result := tableOf("id,title,n,at")
 	for i := range int64(100_000) {
 		result.Rows = append(result.Rows, []any{"PR_kwDOAbCdEf", "Retry a request that times out", i, time.Unix(i, 0)})
 	}

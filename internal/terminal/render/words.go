@@ -6,28 +6,28 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hubtally/hubtally/internal/termtext"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
 // NoValue stands for null where a figure is expected.
 const NoValue = "–"
 
 // Figure words a number for people: 1,204, 3h 20m, 85% or +12%.
-func Figure(unit warehouse.Unit, value float64) string {
+func Figure(unit table.Unit, value float64) string {
 	switch unit {
-	case warehouse.Hours:
+	case table.Hours:
 		return hours(value)
-	case warehouse.WorkingHours:
+	case table.WorkingHours:
 		minutes := int(math.Round(value * 60))
 		return fmt.Sprintf("%dh %02dm", minutes/60, minutes%60)
-	case warehouse.WorkingDays:
-		return Figure(warehouse.WorkingHours, value*24)
-	case warehouse.Days:
+	case table.WorkingDays:
+		return Figure(table.WorkingHours, value*24)
+	case table.Days:
 		return hours(value * 24)
-	case warehouse.Share:
+	case table.Share:
 		return fmt.Sprintf("%.0f%%", value*100)
-	case warehouse.Change:
+	case table.Change:
 		return strings.Replace(fmt.Sprintf("%+.0f%%", value*100), "-0%", "+0%", 1)
 	}
 	if value == math.Trunc(value) || math.Abs(value) >= 100 {
@@ -54,18 +54,18 @@ func hours(value float64) string {
 type figure string
 
 // Worded gives a cell as people should read it, by its column's unit. It is not yet safe for any format.
-func Worded(table *warehouse.Table, row []any, column int) string {
-	if worded, ok := word(table, row, column).(figure); ok {
+func Worded(result *table.Table, row []any, column int) string {
+	if worded, ok := word(result, row, column).(figure); ok {
 		return string(worded)
 	}
-	return readable(word(table, row, column))
+	return readable(word(result, row, column))
 }
 
-func word(table *warehouse.Table, row []any, column int) any {
-	unit := table.Columns[column].Unit
-	if unit == warehouse.ByRow {
-		name, _ := row[table.Index("unit")].(string)
-		unit = warehouse.Unit(name)
+func word(result *table.Table, row []any, column int) any {
+	unit := result.Columns[column].Unit
+	if unit == table.ByRow {
+		name, _ := row[result.Index("unit")].(string)
+		unit = table.Unit(name)
 	}
 	switch value := row[column].(type) {
 	case []any:
@@ -90,22 +90,22 @@ func word(table *warehouse.Table, row []any, column int) any {
 
 // ForPeople words a report's table for the table and Markdown formats. An incomplete period is
 // starred in place of its own column. The other formats keep the exact values.
-func (p Printer) ForPeople(table *warehouse.Table) (worded *warehouse.Table, isIncomplete bool) {
+func (p Printer) ForPeople(result *table.Table) (worded *table.Table, isIncomplete bool) {
 	if p.Format == JSON || p.Format == CSV {
-		return table, false
+		return result, false
 	}
-	period, complete := table.Index("period"), table.Index("complete")
+	period, complete := result.Index("period"), result.Index("complete")
 	var kept []int
-	worded = &warehouse.Table{}
-	for i, c := range table.Columns {
+	worded = &table.Table{}
+	for i, c := range result.Columns {
 		if i != complete && c.Name != "unit" {
 			kept, worded.Columns = append(kept, i), append(worded.Columns, c)
 		}
 	}
-	for _, row := range table.Rows {
+	for _, row := range result.Rows {
 		cells := make([]any, len(kept))
 		for at, i := range kept {
-			if cells[at] = word(table, row, i); i == period && complete >= 0 && row[complete] == false {
+			if cells[at] = word(result, row, i); i == period && complete >= 0 && row[complete] == false {
 				cells[at] = text(row[i]) + "*"
 			}
 		}

@@ -8,8 +8,8 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/hubtally/hubtally/internal/termtext"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
 const (
@@ -34,15 +34,15 @@ type column struct {
 
 // writeAligned lays out the rows itself: lipgloss's table styles and measures each cell several times, and
 // cannot keep numbers whole while it narrows text.
-func (p Printer) writeAligned(out *bufio.Writer, table *warehouse.Table) {
-	header := make([]string, len(table.Columns))
-	columns := make([]column, len(table.Columns))
-	for i, name := range names(table) {
+func (p Printer) writeAligned(out *bufio.Writer, result *table.Table) {
+	header := make([]string, len(result.Columns))
+	columns := make([]column, len(result.Columns))
+	for i, name := range names(result) {
 		header[i] = termtext.Line(name)
-		columns[i] = column{max(ansi.StringWidth(header[i]), 1), isNumberColumn(table, i), name == "url"}
+		columns[i] = column{max(ansi.StringWidth(header[i]), 1), isNumberColumn(result, i), name == "url"}
 	}
-	rows := make([][]string, len(table.Rows))
-	for r, values := range table.Rows {
+	rows := make([][]string, len(result.Rows))
+	for r, values := range result.Rows {
 		rows[r] = make([]string, len(values))
 		for i, value := range values {
 			rows[r][i] = readable(value)

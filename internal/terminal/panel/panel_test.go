@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/hubtally/hubtally/internal/github"
-	"github.com/hubtally/hubtally/internal/progress"
+	"github.com/hubtally/hubtally/internal/terminal/progress"
 )
 
 func TestPlainLines(t *testing.T) {

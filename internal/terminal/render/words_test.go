@@ -5,16 +5,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
 )
 
 func TestFigure(t *testing.T) {
-	for unit, cases := range map[warehouse.Unit]map[float64]string{
-		warehouse.Hours:  {0: "0m", 0.999: "1h 00m", 3.333: "3h 20m", 23.999: "1d 0h", 47.6: "2d 0h", -0.5: "-30m"},
-		warehouse.Days:   {1.5: "1d 12h"},
-		warehouse.Share:  {0.854: "85%"},
-		warehouse.Change: {0.12: "+12%", -0.001: "+0%", -0.5: "-50%"},
-		warehouse.Count:  {1204: "1,204", 2.5: "2.5", 100.5: "101"},
+	for unit, cases := range map[table.Unit]map[float64]string{
+		table.Hours:  {0: "0m", 0.999: "1h 00m", 3.333: "3h 20m", 23.999: "1d 0h", 47.6: "2d 0h", -0.5: "-30m"},
+		table.Days:   {1.5: "1d 12h"},
+		table.Share:  {0.854: "85%"},
+		table.Change: {0.12: "+12%", -0.001: "+0%", -0.5: "-50%"},
+		table.Count:  {1204: "1,204", 2.5: "2.5", 100.5: "101"},
 	} {
 		for value, want := range cases {
 			if got := Figure(unit, value); got != want {
@@ -33,7 +33,7 @@ func TestSparkline(t *testing.T) {
 }
 
 func TestNarrowDropsTheFinestDetailFirst(t *testing.T) {
-	wide := &warehouse.Table{Columns: []warehouse.Column{{Name: "essential", Label: "main"}, {Name: "fine", Detail: 2}, {Name: "more", Detail: 1}}}
+	wide := &table.Table{Columns: []table.Column{{Name: "essential", Label: "main"}, {Name: "fine", Detail: 2}, {Name: "more", Detail: 1}}}
 	for width, want := range map[int]string{0: "essential fine more", 16: "main fine more", 15: "main more", 2: "main"} {
 		narrowed, dropped := Printer{Width: width}.narrow(wide)
 		if got := strings.Join(names(narrowed), " "); got != want || len(dropped) != 3-len(narrowed.Columns) {

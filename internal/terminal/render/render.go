@@ -12,8 +12,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/hubtally/hubtally/internal/suggest"
-	"github.com/hubtally/hubtally/internal/termtext"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
 // Format is a way to print.
@@ -54,14 +54,14 @@ type Printer struct {
 type Section struct {
 	Name  string // its key in JSON
 	Title string // its heading for people
-	Table *warehouse.Table
+	Table *table.Table
 	Note  string // a line for people under the table, or in place of an empty one
 }
 
 // Print writes one table.
-func (p Printer) Print(table *warehouse.Table) error {
+func (p Printer) Print(result *table.Table) error {
 	out := bufio.NewWriterSize(p.Out, 64<<10)
-	p.write(out, table)
+	p.write(out, result)
 	if p.Format == JSON {
 		out.WriteByte('\n')
 	}
@@ -85,16 +85,16 @@ func (p Printer) PrintSections(sections ...Section) error {
 }
 
 // A bufio.Writer keeps its first error for Flush, so the writers here and below need not check.
-func (p Printer) write(out *bufio.Writer, table *warehouse.Table) {
+func (p Printer) write(out *bufio.Writer, result *table.Table) {
 	switch p.Format {
 	case JSON:
-		writeJSON(out, table)
+		writeJSON(out, result)
 	case CSV:
-		writeCSV(out, table)
+		writeCSV(out, result)
 	case Markdown:
-		writeMarkdown(out, table)
+		writeMarkdown(out, result)
 	default:
-		narrowed, dropped := p.narrow(table)
+		narrowed, dropped := p.narrow(result)
 		p.writeAligned(out, narrowed)
 		if len(dropped) > 0 {
 			out.WriteString(p.note(fmt.Sprintf("A wider window, a pipe or --format shows %d more of its columns.", len(dropped))) + "\n")

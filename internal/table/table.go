@@ -1,9 +1,8 @@
-package warehouse
+// Package table holds a result: its columns, their units, and its rows.
+package table
 
 import (
 	"bytes"
-	"context"
-	"database/sql"
 	"encoding/json"
 	"slices"
 	"time"
@@ -82,36 +81,6 @@ func (o Object) MarshalJSON() ([]byte, error) {
 	}
 	out.WriteByte('}')
 	return out.Bytes(), nil
-}
-
-// Table runs a query whose columns are not known in advance.
-func (l *Lease) Table(ctx context.Context, query string, args ...any) (*Table, error) {
-	table := &Table{}
-	err := l.query(ctx, query, args, func(rows *sql.Rows) error {
-		types, err := rows.ColumnTypes()
-		if err != nil {
-			return err
-		}
-		for _, t := range types {
-			table.Columns = append(table.Columns, Column{Name: t.Name(), Type: t.DatabaseTypeName()})
-		}
-		cells, targets := scanTargets(len(types))
-		for rows.Next() {
-			if err := rows.Scan(targets...); err != nil {
-				return err
-			}
-			row := make([]any, len(cells))
-			for i, cell := range cells {
-				row[i] = plainCell(cell, table.Columns[i].Type)
-			}
-			table.Rows = append(table.Rows, row)
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return table, nil
 }
 
 // Index gives the position of the named column, or -1.

@@ -5,24 +5,24 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/hubtally/hubtally/internal/termtext"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
-func writeMarkdown(out *bufio.Writer, table *warehouse.Table) {
-	for _, name := range names(table) {
+func writeMarkdown(out *bufio.Writer, result *table.Table) {
+	for _, name := range names(result) {
 		out.WriteString("| " + escapeMarkdown(name) + " ")
 	}
 	out.WriteString("|\n")
-	for i := range table.Columns {
-		if isNumberColumn(table, i) {
+	for i := range result.Columns {
+		if isNumberColumn(result, i) {
 			out.WriteString("| ---: ")
 		} else {
 			out.WriteString("| --- ")
 		}
 	}
 	out.WriteString("|\n")
-	for _, row := range table.Rows {
+	for _, row := range result.Rows {
 		for _, value := range row {
 			out.WriteString("| " + escapeMarkdown(text(value)) + " ")
 		}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
 )
 
 // comfortableText is the width that a column of text keeps before details are dropped for it.
@@ -14,16 +14,16 @@ const comfortableText = 28
 
 // narrow fits a report's table to the terminal: short headings, and then without its finest
 // details. It returns the names of the columns that it left out.
-func (p Printer) narrow(table *warehouse.Table) (narrowed *warehouse.Table, dropped []string) {
-	if p.Width == 0 || !slices.ContainsFunc(table.Columns, func(c warehouse.Column) bool { return c.Detail > 0 || c.Label != "" }) {
-		return table, nil
+func (p Printer) narrow(result *table.Table) (narrowed *table.Table, dropped []string) {
+	if p.Width == 0 || !slices.ContainsFunc(result.Columns, func(c table.Column) bool { return c.Detail > 0 || c.Label != "" }) {
+		return result, nil
 	}
-	widths := make([]int, len(table.Columns))
-	kept := make([]int, len(table.Columns))
+	widths := make([]int, len(result.Columns))
+	kept := make([]int, len(result.Columns))
 	total := -len(gutter)
-	for i, c := range table.Columns {
+	for i, c := range result.Columns {
 		kept[i], widths[i] = i, ansi.StringWidth(cmp.Or(c.Label, c.Name))
-		for _, row := range table.Rows {
+		for _, row := range result.Rows {
 			widths[i] = max(widths[i], ansi.StringWidth(readable(row[i])))
 		}
 		if c.Name != "url" && c.Name != "command" { // wrapped, they could not be copied
@@ -34,18 +34,18 @@ func (p Printer) narrow(table *warehouse.Table) (narrowed *warehouse.Table, drop
 	for total > p.Width {
 		finest := 0
 		for at, i := range kept {
-			if table.Columns[i].Detail >= table.Columns[kept[finest]].Detail {
+			if result.Columns[i].Detail >= result.Columns[kept[finest]].Detail {
 				finest = at
 			}
 		}
-		if table.Columns[kept[finest]].Detail == 0 {
+		if result.Columns[kept[finest]].Detail == 0 {
 			break
 		}
 		total -= widths[kept[finest]] + len(gutter)
-		dropped = append(dropped, table.Columns[kept[finest]].Name)
+		dropped = append(dropped, result.Columns[kept[finest]].Name)
 		kept = slices.Delete(kept, finest, finest+1)
 	}
-	narrowed = table.Pick(kept...)
+	narrowed = result.Pick(kept...)
 	for i, c := range narrowed.Columns {
 		narrowed.Columns[i].Name = cmp.Or(c.Label, c.Name)
 	}

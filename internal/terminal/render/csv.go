@@ -5,19 +5,19 @@ import (
 	"encoding/csv"
 	"strings"
 
-	"github.com/hubtally/hubtally/internal/termtext"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
-func writeCSV(out *bufio.Writer, table *warehouse.Table) {
+func writeCSV(out *bufio.Writer, result *table.Table) {
 	writer := csv.NewWriter(out)
 	defer writer.Flush()
-	record := make([]string, len(table.Columns))
-	for i, name := range names(table) {
+	record := make([]string, len(result.Columns))
+	for i, name := range names(result) {
 		record[i] = csvText(name)
 	}
 	_ = writer.Write(record)
-	for _, row := range table.Rows {
+	for _, row := range result.Rows {
 		for i, value := range row {
 			if record[i] = text(value); !isNumber(value) {
 				record[i] = csvText(record[i])

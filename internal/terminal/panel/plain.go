@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
 const plainProgressEvery = 10 * time.Second

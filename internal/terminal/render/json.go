@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/hubtally/hubtally/internal/termtext"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
 func writeJSONSections(out *bufio.Writer, sections []Section) {
@@ -26,15 +26,15 @@ func writeJSONSections(out *bufio.Writer, sections []Section) {
 }
 
 // writeJSON writes an array with one object to a line, its keys in column order.
-func writeJSON(out *bufio.Writer, table *warehouse.Table) {
-	if len(table.Rows) == 0 {
+func writeJSON(out *bufio.Writer, result *table.Table) {
+	if len(result.Rows) == 0 {
 		out.WriteString("[]")
 		return
 	}
-	keys := distinct(names(table))
+	keys := distinct(names(result))
 	var line []byte
 	separator := "[\n  {"
-	for _, row := range table.Rows {
+	for _, row := range result.Rows {
 		line = append(line[:0], separator...)
 		for i, value := range row {
 			line = appendMember(line, i, keys[i], value)
@@ -88,7 +88,7 @@ func appendJSON(b []byte, value any) []byte {
 			b = appendJSON(b, element)
 		}
 		return append(b, ']')
-	case warehouse.Object:
+	case table.Object:
 		b = append(b, '{')
 		for i, field := range v {
 			b = appendMember(b, i, field.Name, field.Value)

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/github"
-	"github.com/hubtally/hubtally/internal/progress"
-	"github.com/hubtally/hubtally/internal/termtext"
+	"github.com/hubtally/hubtally/internal/terminal/progress"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
 const refreshEvery = 100 * time.Millisecond
