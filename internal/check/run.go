@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
 // Finding is one row at fault.
@@ -87,14 +89,19 @@ var scopeSQL string
 
 // scope gives the WITH clause that built-in checks read. No ids stand for the whole warehouse.
 func scope(repositoryIDs []string) string {
-	if len(repositoryIDs) == 0 {
-		return strings.NewReplacer("$everything", "true", "$repositories", "NULL").Replace(scopeSQL)
+	quoted := []string{"NULL"}
+	for _, id := range repositoryIDs {
+		quoted = append(quoted, warehouse.QuoteText(id))
 	}
-	quoted := make([]string, len(repositoryIDs))
-	for i, id := range repositoryIDs {
-		quoted[i] = warehouse.QuoteText(id)
+	var parentless []string
+	for _, t := range schema.Tables {
+		if t.Kind == schema.Fact && t.Parent.Owner != nil && t.Parent.Owner != schema.Organization {
+			parentless = append(parentless, fmt.Sprintf("SELECT c.%s, '%s', '%s' FROM %[2]s c ANTI JOIN (%[4]s) p ON p.id = c.%[1]s",
+				t.Parent.Column, t.Name, t.Parent.Owner.Noun, t.Parent.Owner.Select("id")))
+		}
 	}
-	return strings.NewReplacer("$everything", "false", "$repositories", strings.Join(quoted, ", ")).Replace(scopeSQL)
+	return strings.NewReplacer("$everything", strconv.FormatBool(len(repositoryIDs) == 0), "$repositories", strings.Join(quoted, ", "),
+		"$parentless", strings.Join(parentless, " UNION ALL ")).Replace(scopeSQL)
 }
 
 func runBuiltIn(ctx context.Context, w *warehouse.Warehouse, checks []Check, repositoryIDs []string, limit int) ([]Result, error) {

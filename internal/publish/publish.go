@@ -17,6 +17,7 @@ import (
 	"github.com/hubtally/hubtally/internal/terminal/progress"
 	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
 // Destination is where to publish.
@@ -146,7 +147,8 @@ func (r *run) transferAll(w *warehouse.Warehouse, transfers []*transfer, tracker
 					return fmt.Errorf("copy the changes of %s: %w", t.local, err)
 				}
 				comparing.Advance(1)
-				if sending.AddTotal(t.spooled); t != last {
+				sending.AddTotal(t.spooled)
+				if t != last {
 					ready <- t
 				}
 			}
@@ -172,13 +174,17 @@ func (r *run) transferAll(w *warehouse.Warehouse, transfers []*transfer, tracker
 
 func (r *run) describe(w *warehouse.Warehouse) (tables []remoteTable, err error) {
 	err = w.Read(r.ctx, func(lease *warehouse.Lease) error {
-		relations, err := lease.Shareable(r.ctx)
+		relations, err := lease.Describe(r.ctx)
 		if err != nil {
 			return err
 		}
 		for _, relation := range relations {
+			declared, isOurs := schema.Find(relation.Name)
+			if !isOurs || declared.IsBookkeeping {
+				continue
+			}
 			// Coverage goes last, so that it never claims rows which have not arrived.
-			if t := tableOf(relation); t.name == "coverage" {
+			if t := tableOf(declared, relation.Columns); t.name == "coverage" {
 				tables = append(tables, t)
 			} else {
 				tables = append([]remoteTable{t}, tables...)

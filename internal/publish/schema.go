@@ -17,8 +17,8 @@ const bookkeeping = "_source String, _key FixedString(32), _shard String, _bucke
 // noKeeper is how current versions and 18.16 refuse ON CLUSTER without one.
 var noKeeper = regexp.MustCompile(`(?i)no zookeeper configuration|DDL background thread is not initialized`)
 
-// schema is what one server has: each table's engine and columns.
-type schema struct {
+// serverSchema is what one server has: each table's engine and columns.
+type serverSchema struct {
 	Server
 	cluster string
 	// everywhere is the clause that makes a statement reach all nodes, if this server must pass it on.
@@ -39,7 +39,7 @@ func (d Destination) prepare(ctx context.Context, tables []remoteTable) error {
 	// Nothing is made until no server refuses.
 	for i, server := range servers {
 		server.database = d.Server.database
-		s := &schema{Server: server, cluster: d.Cluster, everywhere: everywhere, engines: map[string]string{}, columns: map[string][]string{}}
+		s := &serverSchema{Server: server, cluster: d.Cluster, everywhere: everywhere, engines: map[string]string{}, columns: map[string][]string{}}
 		if plans[i], err = s.plan(ctx, tables); err != nil {
 			return err
 		}
@@ -84,7 +84,7 @@ func (d Destination) clusterClause(ctx context.Context) (string, error) {
 }
 
 // plan gives the statements that this server needs.
-func (s *schema) plan(ctx context.Context, tables []remoteTable) (statements []string, err error) {
+func (s *serverSchema) plan(ctx context.Context, tables []remoteTable) (statements []string, err error) {
 	of := " WHERE database = " + Quote(s.database)
 	engines, err := s.query(ctx, "SELECT name, engine FROM system.tables"+of)
 	if err != nil {
@@ -113,7 +113,7 @@ func (s *schema) plan(ctx context.Context, tables []remoteTable) (statements []s
 	return statements, nil
 }
 
-func (s *schema) statements(t remoteTable) (statements []string, err error) {
+func (s *serverSchema) statements(t remoteTable) (statements []string, err error) {
 	const merging = "ReplacingMergeTree(_version) ORDER BY (_source, _key, _shard)"
 	engine := s.engines[t.rowsName()]
 	for _, name := range []string{t.name, t.rowsName(), t.localName()} {
@@ -147,12 +147,12 @@ func (s *schema) statements(t remoteTable) (statements []string, err error) {
 		view, strings.Join(names, ", "), s.qualified(t.rowsName()))), nil
 }
 
-func (s *schema) missing(name string, t remoteTable) []table.Column {
+func (s *serverSchema) missing(name string, t remoteTable) []table.Column {
 	return slices.DeleteFunc(slices.Clone(t.columns), func(c table.Column) bool { return slices.Contains(s.columns[name], c.Name) })
 }
 
 // table creates a table, or adds the columns that it lacks.
-func (s *schema) table(name string, t remoteTable, engine string) []string {
+func (s *serverSchema) table(name string, t remoteTable, engine string) []string {
 	var definitions []string
 	for _, c := range s.missing(name, t) {
 		columnType, _ := conversion(c)

@@ -6,57 +6,32 @@ import (
 	"strings"
 
 	"github.com/hubtally/hubtally/internal/table"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
-
-// keys are the columns that tell rows apart, where that is not just id. A table with neither
-// is keyed by all its columns, so a change there is a deletion and an insertion.
-var keys = map[string][]string{
-	"backlog_changes":      {"id", "turn"},
-	"board_options":        {"field_id", "id"},
-	"commits":              {"repository_id", "oid"},
-	"coverage":             {"repository_id", "stream"},
-	"credited_commits":     {"repository_id", "oid"},
-	"gaps":                 {"subject_id", "stream", "reason"},
-	"links":                {"item_id", "type", "target_id"},
-	"pull_request_commits": {"pull_request_id", "oid"},
-	"runs":                 {"id", "started_at", "(SELECT id FROM collector)"},
-	"scout.crawl_runs":     {"id", "started_at", "(SELECT id FROM collector)"},
-	"scout.readmes":        {"repository_id"},
-	"scout.sightings":      {"repository_id", "query"},
-	"targets":              {"lower(name)"},
-	"task_flow":            {"id", "board_id"},
-}
-
-// unshared are columns that only a sync reads, and that would make rows differ for no reason.
-var unshared = []string{"fingerprint", "seen_from_oid", "child_count", "value_count", "actors.checked_at"}
 
 // remoteTable is a fact or a model, as the warehouse and ClickHouse name it.
 type remoteTable struct {
 	local, name string
 	columns     []table.Column
 	key         []string // SQL
-	isKeyless   bool
+	isKeyless   bool     // all columns are the key, so a change is a deletion and an insertion
 }
 
 var publishersTable = remoteTable{name: "publishers", columns: []table.Column{
 	{Name: "shard", Type: "VARCHAR"}, {Name: "warehouse", Type: "VARCHAR"}, {Name: "finished_at", Type: "TIMESTAMP"},
 }}
 
-func tableOf(r warehouse.Relation) remoteTable {
-	t := remoteTable{local: r.Name, name: strings.ReplaceAll(r.Name, ".", "_"), key: keys[r.Name]}
-	var all []string
-	for _, c := range r.Columns {
-		if !slices.Contains(unshared, c.Name) && !slices.Contains(unshared, r.Name+"."+c.Name) {
-			t.columns, all = append(t.columns, c), append(all, `"`+c.Name+`"`)
+func tableOf(declared schema.Table, columns []table.Column) remoteTable {
+	t := remoteTable{local: declared.Name, name: strings.ReplaceAll(declared.Name, ".", "_"), key: declared.Key, isKeyless: declared.Key == nil}
+	for _, c := range columns {
+		// A column with no comment is one that the user added.
+		if c.Comment == "" || slices.Contains(declared.Bookkeeping, c.Name) {
+			continue
 		}
-	}
-	switch {
-	case t.key != nil:
-	case slices.Contains(all, `"id"`):
-		t.key = []string{"id"}
-	default:
-		t.key, t.isKeyless = all, true
+		t.columns = append(t.columns, c)
+		if t.isKeyless {
+			t.key = append(t.key, `"`+c.Name+`"`)
+		}
 	}
 	return t
 }

@@ -3,10 +3,12 @@ package report
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
 // StatusOptions shapes a status.
@@ -83,8 +85,8 @@ func statusParts(syncing bool) []statusPart {
 			FROM targets ORDER BY lower(name)`,
 	}, {
 		name: "stored", title: "Stored",
-		complete: storedCounts + `SELECT name, rows FROM stored ORDER BY place`,
-		summary:  storedCounts + `SELECT name, rows FROM stored WHERE rows > 0 OR place = 1 ORDER BY place`,
+		complete: storedCounts() + `SELECT name, rows FROM stored ORDER BY place`,
+		summary:  storedCounts() + `SELECT name, rows FROM stored WHERE rows > 0 OR place = 1 ORDER BY place`,
 	}, {
 		name: "coverage", title: "Coverage", whenEmpty: "No stream has finished a pass yet.",
 		// A repository whose first pass is unfinished is listed too, with no stream.
@@ -112,17 +114,16 @@ func statusParts(syncing bool) []statusPart {
 	}}
 }
 
-const storedCounts = `WITH stored(place, name, rows) AS (
-	SELECT 1, 'repositories', count(*) FROM repositories
-	UNION ALL SELECT 2, 'pull_requests', count(*) FROM pull_requests
-	UNION ALL SELECT 3, 'issues', count(*) FROM issues
-	UNION ALL SELECT 4, 'reviews', count(*) FROM reviews
-	UNION ALL SELECT 5, 'comments', count(*) FROM comments
-	UNION ALL SELECT 6, 'review_comments', count(*) FROM review_comments
-	UNION ALL SELECT 7, 'events', count(*) FROM events
-	UNION ALL SELECT 8, 'commits', count(*) FROM commits
-	UNION ALL SELECT 9, 'releases', count(*) FROM releases
-	UNION ALL SELECT 10, 'actors', count(*) FROM actors) `
+// storedCounts counts the rows of the main tables.
+func storedCounts() string {
+	var counts []string
+	for _, t := range schema.Tables {
+		if t.Kind == schema.Fact && !t.IsDetail {
+			counts = append(counts, fmt.Sprintf("SELECT %d, '%s', count(*) FROM %[2]s", len(counts)+1, t.Name))
+		}
+	}
+	return "WITH stored(place, name, rows) AS (" + strings.Join(counts, " UNION ALL ") + ") "
+}
 
 // A run with no end is the one that holds the lock now, or else was killed.
 const runOutcomes = `WITH outcomes AS (

@@ -46,7 +46,7 @@ ORDER BY schema_name <> 'main', schema_name, table_name, c.column_index`
 
 // relations needs a read lease of its own, whose transaction it may restart.
 func (l *Lease) relations(ctx context.Context) ([]Relation, error) {
-	relations, err := l.describe(ctx)
+	relations, err := l.Describe(ctx)
 	for i, relation := range relations {
 		if relations[i].Rows, err = l.count(ctx, relation); err != nil {
 			return nil, fmt.Errorf("count the rows of %s: %w", relation.Name, err)
@@ -55,7 +55,8 @@ func (l *Lease) relations(ctx context.Context) ([]Relation, error) {
 	return relations, err
 }
 
-func (l *Lease) describe(ctx context.Context) ([]Relation, error) {
+// Describe lists every table and view, without counting their rows.
+func (l *Lease) Describe(ctx context.Context) ([]Relation, error) {
 	type row struct {
 		Schema          string `db:"schema_name"`
 		Table           string `db:"table_name"`

@@ -145,11 +145,11 @@ func plainStruct(fields map[string]any, sqlType string) table.Object {
 	for _, member := range members {
 		end := strings.LastIndexByte(member[:indexOutside(member, ' ')], '"')
 		name := strings.ReplaceAll(member[1:max(1, end)], `""`, `"`)
-		object = append(object, table.Field{name, plainCell(fields[name], strings.TrimSpace(member[end+1:]))})
+		object = append(object, table.Field{Name: name, Value: plainCell(fields[name], strings.TrimSpace(member[end+1:]))})
 	}
 	if members == nil {
 		for _, name := range slices.Sorted(maps.Keys(fields)) {
-			object = append(object, table.Field{name, plainCell(fields[name], "")})
+			object = append(object, table.Field{Name: name, Value: plainCell(fields[name], "")})
 		}
 	}
 	return object
@@ -163,7 +163,7 @@ func plainMap(m duckdb.OrderedMap, sqlType string) table.Object {
 		if t, ok := name.(time.Time); ok {
 			name = t.Format(time.RFC3339Nano)
 		}
-		object[i] = table.Field{fmt.Sprint(name), plainCell(values[i], types[1])}
+		object[i] = table.Field{Name: fmt.Sprint(name), Value: plainCell(values[i], types[1])}
 	}
 	return object
 }

@@ -7,9 +7,11 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
 // Format is an export's file format, and its file extension.
@@ -28,11 +30,14 @@ var copyOptions = map[Format]string{
 	JSONL:   "FORMAT json",
 }
 
+// personalMark ends the comment with which users mark a column of their own as personal.
+const personalMark = "(personal)"
+
 // ExportOptions shapes an export.
 type ExportOptions struct {
 	// Format defaults to Parquet.
 	Format Format
-	// NoPersonal leaves out every column whose comment ends in "(personal)", and
+	// NoPersonal leaves out the columns that the registry or the user calls personal, and
 	// every column with no comment: a user's own view may hold a body under any name.
 	NoPersonal bool
 }
@@ -92,6 +97,11 @@ func makeStaging(dir string) (string, error) {
 	return os.MkdirTemp(dir, ".hubtally-export-")
 }
 
+// Spool runs fn on one read-only snapshot that may also write files, in dir alone.
+func (w *Warehouse) Spool(ctx context.Context, dir string, fn func(*Lease) error) error {
+	return w.upgrading(ctx, func() error { return w.readApart(ctx, openForExport(dir), under(ctx, w.settings, fn)) })
+}
+
 func openForExport(staging string) func(context.Context, string) (*database, error) {
 	return func(ctx context.Context, file string) (*database, error) {
 		return openChecked(ctx, file, func(db *database, version int) error {
@@ -141,10 +151,11 @@ func (w *Warehouse) exportAll(ctx context.Context, l *Lease, staging string, opt
 
 func (w *Warehouse) impersonalColumns(r Relation) (kept []table.Column) {
 	var unknown []string
+	declared, _ := schema.Find(r.Name)
 	for _, c := range r.Columns {
 		if c.Comment == "" {
 			unknown = append(unknown, c.Name)
-		} else if !strings.HasSuffix(c.Comment, "(personal)") {
+		} else if !slices.Contains(declared.Personal, c.Name) && !strings.HasSuffix(c.Comment, personalMark) {
 			kept = append(kept, c)
 		}
 	}

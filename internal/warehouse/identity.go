@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
 // identitySchema marks a file as hubtally's. Every version must be able to
@@ -55,8 +56,8 @@ func (db *database) identify(ctx context.Context, file string) (version int, err
 		return 0, ctx.Err()
 	case err != nil || version < 0:
 		return 0, refuse(file, "it is another program's DuckDB database, not a hubtally warehouse; "+chooseAnother)
-	case version > len(migrations):
-		return 0, refuse(file, fmt.Sprintf("a newer hubtally wrote it (format %d; this one knows up to %d); upgrade hubtally, or %s", version, len(migrations), chooseAnother))
+	case version > len(schema.Migrations):
+		return 0, refuse(file, fmt.Sprintf("a newer hubtally wrote it (format %d; this one knows up to %d); upgrade hubtally, or %s", version, len(schema.Migrations), chooseAnother))
 	}
 	return version, nil
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+
+	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
 // create makes an empty warehouse in the present format.
@@ -19,7 +21,7 @@ func create(ctx context.Context, file string) error {
 			return err
 		}
 		err = db.transact(ctx, func(l *Lease) error {
-			_, err := l.Exec(ctx, withComments(identitySchema))
+			_, err := l.Exec(ctx, schema.WithComments(identitySchema))
 			return err
 		})
 		if err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
 func nothing(*Lease) error { return nil }
@@ -130,9 +131,9 @@ func TestOneHost(t *testing.T) {
 }
 
 func TestReadMigratesAnOlderFormat(t *testing.T) {
-	w, present := seeded(t), migrations
-	defer func() { migrations = present }()
-	migrations = append(slices.Clone(present), "CREATE TABLE notes ( -- A user's notes\r\n  -- aside\r\n  n INT -- Count\r\n);\nALTER TABLE notes ADD COLUMN m INT; -- More")
+	w, present := seeded(t), schema.Migrations
+	defer func() { schema.Migrations = present }()
+	schema.Migrations = append(slices.Clone(present), "CREATE TABLE notes ( -- A user's notes\r\n  -- aside\r\n  n INT -- Count\r\n);\nALTER TABLE notes ADD COLUMN m INT; -- More")
 	before := contents(t, w.Path())
 	must(t, w.CheckHost(t.Context(), "github.com"))
 	if contents(t, w.Path()) != before {

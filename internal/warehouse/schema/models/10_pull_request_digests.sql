@@ -1,0 +1,20 @@
+CREATE OR REPLACE TABLE pull_request_digests ( -- Bookkeeping: each pull request with what the models need from its children
+  id VARCHAR, -- The pull request
+  repository_id VARCHAR, -- Its repository
+  number BIGINT, -- Its number
+  title VARCHAR, -- Title
+  author_id VARCHAR, -- Who opened it
+  base_ref VARCHAR, -- Branch that it merges into
+  labels VARCHAR[], -- Its labels
+  created_at TIMESTAMP, -- When it was opened
+  closed_at TIMESTAMP, -- When it was closed, if it is
+  merged_at TIMESTAMP, -- When it was merged
+  additions BIGINT, -- Lines added
+  deletions BIGINT, -- Lines deleted
+  comments BIGINT, -- Conversation comments
+  reviews BIGINT, -- Submitted reviews
+  first_authored_at TIMESTAMP, -- Earliest author date of its commits
+  peer_reviews STRUCT(author_id VARCHAR, submitted_at TIMESTAMP, approves BOOLEAN)[], -- Reviews by others up to the merge, in order
+  drafts STRUCT(started_at TIMESTAMP, ended_at TIMESTAMP)[], -- The times that it was a draft
+  turns TIMESTAMP[] -- Its closes and reopenings in turn, if it was ever reopened
+);

@@ -1,0 +1,13 @@
+CREATE OR REPLACE TABLE issue_digests ( -- Bookkeeping: each issue with what the models need from its children
+  id VARCHAR, -- The issue
+  repository_id VARCHAR, -- Its repository
+  number BIGINT, -- Its number
+  title VARCHAR, -- Title
+  author_id VARCHAR, -- Who opened it
+  issue_type VARCHAR, -- Name of its type
+  labels VARCHAR[], -- Its labels
+  created_at TIMESTAMP, -- When it was opened
+  closed_at TIMESTAMP, -- When it was closed, if it is
+  responses STRUCT(created_at TIMESTAMP, author_id VARCHAR)[], -- The first comment of each other account, in order
+  turns TIMESTAMP[] -- Its closes and reopenings in turn
+);

@@ -1,0 +1,104 @@
+package schema
+
+// The owners.
+var (
+	Repository   = &Owner{"repository", []string{"repositories"}}
+	Item         = &Owner{"item", []string{"pull_requests", "issues"}}
+	Board        = &Owner{"board", []string{"boards"}}
+	Card         = &Owner{"card", []string{"cards"}}
+	Organization = &Owner{"organization", []string{"targets"}}
+)
+
+// Values that many declarations share.
+var (
+	id, author, actor, body = []string{"id"}, []string{"author_id"}, []string{"actor_id"}, []string{"body"}
+	gitAuthor               = []string{"author_name", "author_email"}
+	runKey                  = []string{"id", "started_at", "(SELECT id FROM collector)"}
+
+	pulls, items, boards, people = []string{"pulls"}, []string{"pulls", "issues"}, []string{"boards"}, []string{"people"}
+
+	ofRepository, ofOrganization = Reference{"repository_id", Repository}, Reference{"org_id", Organization}
+	ofItem, ofPull               = Reference{"item_id", Item}, Reference{"pull_request_id", Item}
+	ofBoard, ofCard              = Reference{"board_id", Board}, Reference{"card_id", Card}
+	targetName                   = NameCopy{"target_name", "target_id"}
+)
+
+// Tables is the registry of every table and view, each after its owners. From it come forget, renames,
+// lost accounts, the orphan check, status, export and publish.
+var Tables = []Table{
+	{Name: "targets", Kind: Record, Key: []string{"lower(name)"}},
+	{Name: "repositories", Key: id},
+	{
+		Name: "pull_requests", Streams: pulls, Key: id, Parent: ofRepository, Accounts: []string{"author_id", "merged_by_id"},
+		HasPageURL: true, Personal: body, Bookkeeping: []string{"fingerprint", "child_count"},
+	},
+	{
+		Name: "issues", Streams: []string{"issues"}, Key: id, Parent: ofRepository, Accounts: author,
+		HasPageURL: true, Personal: body, Bookkeeping: []string{"fingerprint", "child_count"},
+	},
+	{Name: "reviews", Streams: pulls, Key: id, Parent: ofPull, Accounts: author, Personal: body},
+	{Name: "comments", Streams: items, Key: id, Parent: ofItem, Accounts: author, Personal: body},
+	{Name: "review_comments", Streams: pulls, Key: id, Parent: ofPull, Accounts: author, Personal: body},
+	{Name: "events", Streams: items, Key: id, Parent: ofItem, Accounts: []string{"actor_id", "target_id"}, NameCopy: targetName},
+	{Name: "labels", Streams: items, Key: id, Parent: ofRepository, IsDetail: true},
+	{Name: "item_labels", Streams: items, Parent: ofItem, IsDetail: true},
+	{Name: "item_assignees", Streams: items, Parent: ofItem, Accounts: actor, IsDetail: true},
+	{Name: "review_requests", Streams: pulls, Parent: ofPull, Accounts: actor, NameCopy: NameCopy{"team", "team_id"}, IsDetail: true},
+	{Name: "pull_request_commits", Streams: pulls, Key: []string{"pull_request_id", "oid"}, Parent: ofPull, Accounts: author, Personal: gitAuthor, IsDetail: true},
+	{
+		Name: "commits", Streams: []string{"commits"}, Key: []string{"repository_id", "oid"}, Parent: ofRepository, Accounts: author,
+		Personal: gitAuthor, Bookkeeping: []string{"seen_from_oid"},
+	},
+	{Name: "releases", Streams: []string{"releases"}, Key: id, Parent: ofRepository, Accounts: author, HasPageURL: true, Personal: body},
+	{Name: "actors", Key: id, Bookkeeping: []string{"checked_at"}},
+	{Name: "boards", Streams: boards, Key: id},
+	{Name: "board_fields", Streams: boards, Key: id, Parent: ofBoard, IsDetail: true},
+	{Name: "board_options", Streams: boards, Key: []string{"field_id", "id"}, Parent: ofBoard, IsDetail: true},
+	{
+		Name: "cards", Streams: boards, Key: id, Parent: ofBoard, ForgottenWith: []Reference{ofRepository},
+		Personal: body, Bookkeeping: []string{"fingerprint", "value_count"},
+	},
+	{Name: "card_values", Streams: boards, Parent: ofCard, ForgottenWith: []Reference{ofBoard}, IsDetail: true},
+	{Name: "card_changes", Streams: boards, Parent: ofBoard, ForgottenWith: []Reference{ofCard, ofItem}, IsDetail: true},
+	{Name: "links", Streams: []string{"links"}, Key: []string{"item_id", "type", "target_id"}, Parent: ofItem, NameCopy: targetName},
+	{Name: "org_members", Streams: people, Parent: ofOrganization, Accounts: actor, IsDetail: true},
+	{Name: "teams", Streams: people, Key: id, Parent: ofOrganization},
+	{Name: "team_members", Streams: people, Parent: ofOrganization, Accounts: actor, IsDetail: true},
+
+	{Name: "coverage", Kind: Record, Key: []string{"repository_id", "stream"}, Parent: ofRepository},
+	{Name: "gaps", Kind: Record, Key: []string{"subject_id", "stream", "reason"}, ForgottenWith: []Reference{ofRepository, {"subject_id", Board}}},
+	{Name: "runs", Kind: Record, Key: runKey},
+	{Name: "sync_marks", Kind: Record, Parent: ofRepository, IsBookkeeping: true},
+	{Name: "pending_items", Kind: Record, Parent: ofRepository, IsBookkeeping: true},
+	{Name: "forgotten_repositories", Kind: Record, IsBookkeeping: true},
+	{Name: "collector", Kind: Record, IsBookkeeping: true},
+	{Name: "hubtally_file", Kind: Record, IsBookkeeping: true},
+	{Name: "settings_bots", Kind: Record, IsBookkeeping: true},
+	{Name: "settings_bug_labels", Kind: Record, IsBookkeeping: true},
+	{Name: "settings_emails", Kind: Record, Personal: []string{"email"}, IsBookkeeping: true},
+	{Name: "settings_statuses", Kind: Record, IsBookkeeping: true},
+
+	{Name: "pull_request_digests", Kind: Digest, Parent: Reference{"id", Item}, IsBookkeeping: true},
+	{Name: "act_digests", Kind: Digest, Parent: ofItem, IsBookkeeping: true},
+	{Name: "issue_digests", Kind: Digest, Parent: Reference{"id", Item}, IsBookkeeping: true},
+
+	{Name: "bots", Kind: Model, Key: id},
+	{Name: "pull_request_flow", Kind: Model, Key: id},
+	{Name: "pull_request_acts", Kind: Model, Key: id},
+	{Name: "issue_flow", Kind: Model, Key: id},
+	{Name: "backlog_changes", Kind: Model, Key: []string{"id", "turn"}},
+	{Name: "published_releases", Kind: Model, Key: id},
+	{Name: "credited_commits", Kind: Model, Key: []string{"repository_id", "oid"}},
+	{Name: "open_pull_requests", Kind: Model, Key: id},
+	{Name: "contributions", Kind: Model},
+	{Name: "status_spans", Kind: Model},
+	{Name: "link_intervals", Kind: Model},
+	{Name: "task_flow", Kind: Model, Key: []string{"id", "board_id"}},
+
+	{Name: "scout.repositories", Kind: Scout, Key: id, Bookkeeping: []string{"needs_enrichment", "needs_contributors", "is_imported", "etag"}},
+	{Name: "scout.readmes", Kind: Scout, Key: []string{"repository_id"}, Personal: []string{"text"}},
+	{Name: "scout.repo_snapshots", Kind: Scout},
+	{Name: "scout.sightings", Kind: Scout, Key: []string{"repository_id", "query"}},
+	{Name: "scout.crawl_runs", Kind: Scout, Key: runKey},
+	{Name: "scout.done_slices", Kind: Scout, IsBookkeeping: true},
+}
