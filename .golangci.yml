@@ -102,9 +102,10 @@ linters:
         fakehub:
           files: ["**/internal/fakehub/**", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "the stand-in shares no code with what it tests"}]
+          deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "the stand-in shares no code with what it tests, and its server and sample data share only the world"}]
           allow:
-            - github.com/hubtally/hubtally/internal/fakehub
+            - github.com/hubtally/hubtally/internal/fakehub/internal
+            - github.com/hubtally/hubtally/internal/fakehub/world
         support:
           files: ["**/internal/config/**", "**/internal/terminal/panel/**", "**/internal/terminal/render/**", "!$test"]
           list-mode: lax

@@ -6,11 +6,12 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
 )
 
 func BenchmarkFirstCrawl(b *testing.B) {
 	const size = 13_000
-	hub := fakehub.Start(fakehub.Catalog(1, time.Date(2026, time.June, 1, 0, 0, 0, 0, time.UTC), size), fakehub.Options{Limit: ampleQuota})
+	hub := fakehub.Start(sample.Catalog(1, time.Date(2026, time.June, 1, 0, 0, 0, 0, time.UTC), size), fakehub.Options{Limit: ampleQuota})
 	defer hub.Close()
 	var total usage
 	for b.Loop() {

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
 )
 
 const (
@@ -105,7 +106,7 @@ func BenchmarkPages(b *testing.B) {
 
 // BenchmarkReadersDuringSync times a sync in another process, alone and then under readers who never pause.
 func BenchmarkReadersDuringSync(b *testing.B) {
-	hub := fakehub.Start(fakehub.Uniform(syncedPulls), fakehub.Options{Limit: ampleQuota})
+	hub := fakehub.Start(sample.Uniform(syncedPulls), fakehub.Options{Limit: ampleQuota})
 	defer hub.Close()
 	var alone, crowded time.Duration
 	var times []time.Duration

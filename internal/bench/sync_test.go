@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
 )
 
 // ampleQuota keeps waits for the quota out of a measurement.
@@ -20,7 +21,7 @@ func BenchmarkFirstSync(b *testing.B) {
 }
 
 func firstSync(b *testing.B, pulls int) {
-	hub := fakehub.Start(fakehub.Uniform(pulls), fakehub.Options{Limit: ampleQuota})
+	hub := fakehub.Start(sample.Uniform(pulls), fakehub.Options{Limit: ampleQuota})
 	defer hub.Close()
 	var total usage
 	var w workspace
@@ -55,7 +56,7 @@ func firstSync(b *testing.B, pulls int) {
 func BenchmarkSlowNetwork(b *testing.B) {
 	for _, concurrency := range []string{"1", "8"} {
 		b.Run("concurrency="+concurrency, func(b *testing.B) {
-			hub := fakehub.Start(fakehub.Uniform(1000), fakehub.Options{Limit: ampleQuota})
+			hub := fakehub.Start(sample.Uniform(1000), fakehub.Options{Limit: ampleQuota})
 			defer hub.Close()
 			hub.SetFaults(fakehub.Faults{Latency: 300 * time.Millisecond})
 			for b.Loop() {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/ledger"
 	"github.com/hubtally/hubtally/internal/mirror"
@@ -87,7 +88,7 @@ func (a *app) demo(ctx context.Context) error {
 	if err := a.removeOldDemo(ctx); err != nil {
 		return err
 	}
-	hub := fakehub.Start(fakehub.Company(demoSeed, a.Now(), fakehub.DemoSize), fakehub.Options{})
+	hub := fakehub.Start(sample.Company(demoSeed, a.Now(), sample.DemoSize), fakehub.Options{})
 	defer hub.Close()
 	client := github.New(github.Options{
 		Endpoint:    github.Endpoint{REST: hub.URL, GraphQL: hub.URL + "/graphql", Host: demoHost},

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/scout"
 	"github.com/hubtally/hubtally/internal/scout/catalog"
@@ -24,7 +25,7 @@ func (a *app) demoScout(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	hub := fakehub.Start(fakehub.Catalog(demoSeed, a.Now().Add(-demoPollDays*24*time.Hour), demoCatalogSize), fakehub.Options{})
+	hub := fakehub.Start(sample.Catalog(demoSeed, a.Now().Add(-demoPollDays*24*time.Hour), demoCatalogSize), fakehub.Options{})
 	defer hub.Close()
 	client := github.New(github.Options{
 		Endpoint:    github.Endpoint{REST: hub.URL, GraphQL: hub.URL + "/graphql", Host: demoHost},
@@ -41,7 +42,7 @@ func (a *app) demoScout(ctx context.Context) error {
 			return false
 		}
 		daysLeft--
-		hub.Edit((*fakehub.World).PassDay)
+		hub.Edit(sample.PassDay)
 		return true
 	}
 	passDay()

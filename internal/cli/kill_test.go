@@ -9,10 +9,11 @@ import (
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
-// halfStoredSQL counts the pull requests of fakehub.Uniform that lack rows or have too many, and rows without one.
+// halfStoredSQL counts the pull requests of sample.Uniform that lack rows or have too many, and rows without one.
 const halfStoredSQL = `
 	WITH parts AS (
 		SELECT id, 'pull' AS part FROM pull_requests
@@ -28,7 +29,7 @@ const halfStoredSQL = `
 
 func TestAKilledSyncLeavesWholeItemsAndIsResumed(t *testing.T) {
 	const pulls, pauseAt, killAt = 1000, 25, 35
-	hub := fakehub.Start(fakehub.Uniform(pulls), fakehub.Options{})
+	hub := fakehub.Start(sample.Uniform(pulls), fakehub.Options{})
 	t.Cleanup(hub.Close)
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()

@@ -7,14 +7,15 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 	"github.com/hubtally/hubtally/internal/ledger"
 )
 
 // runNightly runs the action's two commands in a new folder, and gives the ledger and the points that it cost.
-func runNightly(t *testing.T, world *fakehub.World, faults fakehub.Faults) (*ledger.Folder, int) {
+func runNightly(t *testing.T, w *world.World, faults fakehub.Faults) (*ledger.Folder, int) {
 	t.Helper()
 	t.Chdir(t.TempDir())
-	hub := fakehub.Start(world, fakehub.Options{Limit: 1000})
+	hub := fakehub.Start(w, fakehub.Options{Limit: 1000})
 	defer hub.Close()
 	hub.SetFaults(faults)
 	for _, line := range []string{
@@ -36,25 +37,25 @@ func runNightly(t *testing.T, world *fakehub.World, faults fakehub.Faults) (*led
 
 func TestLedgerCounts(t *testing.T) {
 	monday := time.Date(2026, 2, 23, 0, 0, 0, 0, time.UTC)
-	w := fakehub.NewWorld(monday.Add(-time.Second))
-	otter, heron, lynx, gone, bot := w.AddUser("otter"), w.AddUser("heron"), w.AddUser("lynx"), w.AddUser("gone"), w.AddActor(fakehub.Bot, "updater")
+	w := world.New(monday.Add(-time.Second))
+	otter, heron, lynx, gone, bot := w.AddUser("otter"), w.AddUser("heron"), w.AddUser("lynx"), w.AddUser("gone"), w.AddActor(world.Bot, "updater")
 	app := w.AddRepository(w.AddOrganization("acme", otter), "app")
-	reviewed := func(author *fakehub.Actor, reviewers ...*fakehub.Actor) *fakehub.Item {
+	reviewed := func(author *world.Actor, reviewers ...*world.Actor) *world.Item {
 		pull := w.OpenPull(app, author, "Change", w.NewCommit(app, author, "Work", w.Now))
 		for _, reviewer := range reviewers {
-			w.Review(pull, reviewer, fakehub.Commented, "A remark")
+			w.Review(pull, reviewer, world.Commented, "A remark")
 		}
 		return pull
 	}
 	w.OpenIssue(app, lynx, "On Sunday")
-	pulls := []*fakehub.Item{reviewed(otter, otter, heron, heron, bot, gone), reviewed(bot, heron), reviewed(gone, otter)}
-	w.Review(pulls[0], lynx, fakehub.Pending, "Never sent")
+	pulls := []*world.Item{reviewed(otter, otter, heron, heron, bot, gone), reviewed(bot, heron), reviewed(gone, otter)}
+	w.Review(pulls[0], lynx, world.Pending, "Never sent")
 	w.Close(reviewed(lynx, heron), otter)
 	w.Now = monday
 	for _, pull := range pulls {
 		w.Merge(pull, otter)
 	}
-	for _, author := range []*fakehub.Actor{heron, bot, gone} {
+	for _, author := range []*world.Actor{heron, bot, gone} {
 		w.OpenIssue(app, author, "On Monday")
 	}
 	w.DeleteUser(gone)
@@ -76,7 +77,7 @@ func TestLedgerCounts(t *testing.T) {
 }
 
 func TestLedgerNightFitsTheActionsToken(t *testing.T) {
-	w := fakehub.NewWorld(scriptNow.AddDate(0, 0, -14))
+	w := world.New(scriptNow.AddDate(0, 0, -14))
 	otter, heron := w.AddUser("otter"), w.AddUser("heron")
 	acme := w.AddOrganization("acme", otter, heron)
 	w.AddTeam(acme, "core", otter)
@@ -88,7 +89,7 @@ func TestLedgerNightFitsTheActionsToken(t *testing.T) {
 		for range 20 {
 			pull := w.OpenPull(r, otter, "Change", w.NewCommit(r, otter, "Work", w.Now))
 			w.Comment(pull, heron, "Looking")
-			w.Review(pull, heron, fakehub.Approved, "Good", "A small point")
+			w.Review(pull, heron, world.Approved, "Good", "A small point")
 			w.Merge(pull, heron)
 			w.Advance(time.Hour)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 const scriptToken = "ghp_scriptSecret0123456789"
@@ -50,7 +51,7 @@ func scriptHub(ts *testscript.TestScript, negated bool, args []string) {
 		ts.Check(err)
 		hub.Advance(duration)
 	case verb == "comment" && len(args) == 2:
-		hub.Edit(func(w *fakehub.World) { w.Comment(w.Repository(args[0]).Pulls[0], w.Actor("heron"), args[1]) })
+		hub.Edit(func(w *world.World) { w.Comment(w.Repository(args[0]).Pulls[0], w.Actor("heron"), args[1]) })
 	case verb == "requests" && len(args) == 0:
 		ts.Check(json.NewEncoder(ts.Stdout()).Encode(hub.Stats().Requests))
 		hub.ResetStats()
@@ -61,8 +62,8 @@ func scriptHub(ts *testscript.TestScript, negated bool, args []string) {
 
 // scriptWorld has acme/app, the archived acme/legacy, the private acme/vault and lynx/notes.
 // Each holds a commit, an open pull request, a closed issue and a release, all a month old.
-func scriptWorld() *fakehub.World {
-	w := fakehub.NewWorld(scriptNow.AddDate(0, -1, 0))
+func scriptWorld() *world.World {
+	w := world.New(scriptNow.AddDate(0, -1, 0))
 	otter, heron := w.AddUser("otter"), w.AddUser("heron")
 	acme := w.AddOrganization("acme", otter, heron)
 	w.AddTeam(acme, "core", otter)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -32,7 +33,7 @@ type strain struct {
 
 func newStrain(t *testing.T, dir string) *strain {
 	t.Helper()
-	hub := fakehub.Start(fakehub.Uniform(strainPulls), fakehub.Options{})
+	hub := fakehub.Start(sample.Uniform(strainPulls), fakehub.Options{})
 	t.Cleanup(hub.Close)
 	s := &strain{t: t, dir: dir, url: hub.URL, program: "hubtally"}
 	s.sync(exitDone, "", "--skip", "pulls")

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
 )
 
 // connection is one page of a list.
@@ -47,7 +49,7 @@ func defineConnections(r registry) {
 			if len(p.nodes) == 0 {
 				return nil
 			}
-			return p.cursor(either(c.field.Name == "startCursor", 0, len(p.nodes)-1))
+			return p.cursor(choose.If(c.field.Name == "startCursor", 0, len(p.nodes)-1))
 		},
 	})
 	define(r, "Edge", fields[*edge]{
@@ -57,7 +59,7 @@ func defineConnections(r registry) {
 }
 
 // A sort key is text that sorts as the list does, and ends in an id so that it is unique.
-func idKey[T identified](n T) string { return fmt.Sprintf("%016x", n.identity().DatabaseID) }
+func idKey[T identified](n T) string { return fmt.Sprintf("%016x", n.Identity().DatabaseID) }
 
 func timeKey(t time.Time, n identified) string { return t.UTC().Format(time.RFC3339) + idKey(n) }
 
@@ -82,7 +84,7 @@ func sortedBy[T any](list []T, key func(T) string) []T {
 // hold a key, so they keep their place when the list changes between pages.
 func byKey[T any](c *call, list []T, key func(T) string) any {
 	falling := c.args.input("orderBy").text("direction") == "DESC"
-	at := func(i int) T { return list[either(falling, len(list)-1-i, i)] }
+	at := func(i int) T { return list[choose.If(falling, len(list)-1-i, i)] }
 	return paginate(c, len(list), func(i int) any { return at(i) }, func(i int) string { return key(at(i)) }, falling)
 }
 
@@ -107,7 +109,7 @@ func paginate(c *call, length int, at func(int) any, key func(int) string, falli
 		if err != nil || !ok {
 			return badCursor(c.args.text(bound))
 		}
-		order := func(i int) int { return strings.Compare(key(i), mark) * either(falling, -1, 1) }
+		order := func(i int) int { return strings.Compare(key(i), mark) * choose.If(falling, -1, 1) }
 		if bound == "after" {
 			from = sort.Search(length, func(i int) bool { return order(i) > 0 })
 		} else {

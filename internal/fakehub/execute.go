@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
 )
 
 // execution runs one operation and writes its JSON as it goes.
@@ -46,7 +48,7 @@ func (ex *execution) run() []byte {
 	ex.out = append(ex.out, `{"data":`...)
 	calls := ex.plan(ex.root, ex.schema.Query, ex.index.world)
 	if ex.dryRun {
-		calls = filter(calls, func(c *call) bool { return c.field.Name == "rateLimit" })
+		calls = choose.Filter(calls, func(c *call) bool { return c.field.Name == "rateLimit" })
 	}
 	if !ex.writeObject(calls, ex.index.world) {
 		ex.out = []byte(`{"data":null`)
@@ -71,7 +73,7 @@ func (ex *execution) plan(set ast.SelectionSet, t *ast.Definition, object any) [
 	}
 	calls := []*call{}
 	ex.eachField(set, applies, func(f *ast.Field) {
-		c := find(calls, func(c *call) bool { return c.field.Alias == f.Alias })
+		c := choose.Find(calls, func(c *call) bool { return c.field.Alias == f.Alias })
 		if c == nil {
 			c = ex.newCall(f, t, object)
 			calls = append(calls, c)
@@ -88,7 +90,8 @@ func (ex *execution) newCall(f *ast.Field, t *ast.Definition, object any) *call 
 		return c
 	}
 	c.result, c.args = t.Fields.ForName(f.Name).Type, f.ArgumentMap(ex.variables)
-	if c.resolve = resolverFor(t.Name, f.Name, object); c.resolve == nil {
+	c.resolve = resolverFor(t.Name, f.Name, object)
+	if c.resolve == nil {
 		ex.refuse(t.Name + "." + f.Name)
 	}
 	return c

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 // Faults say how a Hub misbehaves. The zero value is GitHub on a good day.
@@ -188,7 +190,7 @@ func badCredentials() reply {
 	return r
 }
 
-func names(list []string, r *Repository) bool {
+func names(list []string, r *world.Repository) bool {
 	return r != nil && slices.ContainsFunc(list, func(name string) bool {
 		return name == r.ID || strings.EqualFold(name, r.FullName())
 	})
@@ -204,7 +206,7 @@ func (f *Faults) hides(object any) bool {
 
 // forbids returns the error that stands in for an object the token may not read.
 func (f *Faults) forbids(object any) *apiError {
-	if _, isTeam := object.(*Team); isTeam && f.TeamsForbidden || f.BoardsForbidden && boardOf(object) != nil {
+	if _, isTeam := object.(*world.Team); isTeam && f.TeamsForbidden || f.BoardsForbidden && boardOf(object) != nil {
 		return notForApps()
 	}
 	if names(f.Forbidden, repositoryOf(object)) {

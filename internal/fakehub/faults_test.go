@@ -8,6 +8,10 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 func TestEachShapeFailsOneRequest(t *testing.T) {
@@ -36,14 +40,14 @@ func TestEachShapeFailsOneRequest(t *testing.T) {
 		StrayUnauthorized:  {401, "Bad credentials", "X-Ratelimit-Remaining: 0"},
 	}
 	const query = `{repository(owner:"acme",name:"uniform"){pullRequests(first:20){nodes{body}}}}`
-	h := serve(t, Uniform(20), Options{})
+	h := serve(t, sample.Uniform(20), Options{})
 	good := post(h, query, nil).body
 	for _, shape := range AllShapes() {
 		h.SetFaults(Faults{Next: []Shape{shape}, RetryAfter: 7 * time.Second})
 		r, want := post(h, query, nil), wants[shape]
 		var header strings.Builder
 		_ = r.header.Write(&header) // a Builder never fails
-		status := either(r.lost != nil, lost, r.status)
+		status := choose.If(r.lost != nil, lost, r.status)
 		if r.body == good || status != want.status || !strings.Contains(r.body, want.inBody) || !strings.Contains(header.String(), want.inHeader) {
 			t.Errorf("%s: got %d %v\n%s%.300s", shape, r.status, r.lost, &header, r.body)
 		}
@@ -99,7 +103,7 @@ func TestQuotaRunsOutAndRefills(t *testing.T) {
 	expect(t, h, query, "{rateLimit:{remaining:1,resetAt:2026-06-01T14:00:00Z}}")
 	expect(t, h, query, "{rateLimit:{remaining:0,resetAt:2026-06-01T14:00:00Z}}")
 	expect(t, h, query, "!RATE_LIMIT")
-	h.Edit(func(w *World) { w.Advance(time.Hour) })
+	h.Edit(func(w *world.World) { w.Advance(time.Hour) })
 	header := post(h, query, nil).header
 	got := header.Get("Date") + " " + header.Get("X-Ratelimit-Remaining") + " " + header.Get("X-Ratelimit-Reset")
 	if want := "Mon, 01 Jun 2026 14:00:00 GMT 1 " + strconv.FormatInt(testTime.Add(3*time.Hour).Unix(), 10); got != want {

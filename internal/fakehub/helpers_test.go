@@ -8,12 +8,14 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 var testTime = time.Date(2026, time.June, 1, 12, 0, 0, 0, time.UTC)
 
 // serve starts a hub whose clock stands still.
-func serve(t testing.TB, w *World, options Options) *Hub {
+func serve(t testing.TB, w *world.World, options Options) *Hub {
 	t.Helper()
 	start := w.Now
 	options.Clock = func() time.Time { return start }
@@ -83,16 +85,16 @@ func expect(t *testing.T, h *Hub, query, want string) {
 
 // shop is a small world: acme/shop with pull request 1 and issue 2, and an empty acme/other.
 type shop struct {
-	*World
-	otter, heron      *Actor
-	org               *Organization
-	team              *Team
-	repository, other *Repository
-	pull, issue       *Item
+	*world.World
+	otter, heron      *world.Actor
+	org               *world.Organization
+	team              *world.Team
+	repository, other *world.Repository
+	pull, issue       *world.Item
 }
 
 func newShop() *shop {
-	s := &shop{World: NewWorld(testTime)}
+	s := &shop{World: world.New(testTime)}
 	s.otter, s.heron = s.AddUser("otter"), s.AddUser("heron")
 	s.org = s.AddOrganization("acme", s.otter)
 	s.team = s.AddTeam(s.org, "Core", s.heron)

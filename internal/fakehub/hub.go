@@ -7,6 +7,8 @@ import (
 	"net/http/httptest"
 	"sync"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 // Options configure a Hub. The zero value is github.com with any token accepted.
@@ -51,14 +53,14 @@ type Hub struct {
 }
 
 // Start serves a world on 127.0.0.1 until Close.
-func Start(world *World, options Options) *Hub {
+func Start(w *world.World, options Options) *Hub {
 	options.Limit = cmp.Or(options.Limit, 5000)
 	options.Window = cmp.Or(options.Window, time.Hour)
-	h := &Hub{options: options, index: newIndex(world), queries: map[queryKey]*query{}}
+	h := &Hub{options: options, index: newIndex(w), queries: map[queryKey]*query{}}
 	if options.Clock == nil {
 		h.options.Clock = time.Now
-		if !world.Now.IsZero() {
-			h.SetNow(world.Now)
+		if !w.Now.IsZero() {
+			h.SetNow(w.Now)
 		}
 	}
 	h.SetFaults(Faults{})
@@ -85,7 +87,7 @@ func (h *Hub) Close() {
 
 // Edit gives change sole use of the world, with World.Now set to the hub's time.
 // change must not call the hub's methods.
-func (h *Hub) Edit(change func(*World)) {
+func (h *Hub) Edit(change func(*world.World)) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	w := h.index.world

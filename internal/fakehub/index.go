@@ -1,14 +1,19 @@
 package fakehub
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
+)
 
 // index holds what is derived from a world, each part built on first use. An edit replaces it.
 type index struct {
-	world *World
+	world *world.World
 	memo  map[any]any
 }
 
-func newIndex(w *World) *index { return &index{world: w, memo: map[any]any{}} }
+func newIndex(w *world.World) *index { return &index{world: w, memo: map[any]any{}} }
 
 // cached builds a value once for each key.
 func cached[T any](ix *index, key any, build func() T) T {
@@ -26,39 +31,39 @@ type nodesKey struct{ small bool }
 func (ix *index) node(id string) identified {
 	prefix, _, _ := strings.Cut(id, "_")
 	small := prefix == "IC" || prefix == "PRRC" || prefix == "E" || prefix == "RR" || prefix == "C"
-	return cached(ix, nodesKey{small}, either(small, ix.smallNodes, ix.mainNodes))[id]
+	return cached(ix, nodesKey{small}, choose.If(small, ix.smallNodes, ix.mainNodes))[id]
 }
 
-func enrol[T identified](nodes map[string]identified, list []T) {
+func addNodes[T identified](nodes map[string]identified, list []T) {
 	for _, n := range list {
-		nodes[n.identity().ID] = n
+		nodes[n.Identity().ID] = n
 	}
 }
 
 func (ix *index) mainNodes() map[string]identified {
 	nodes := map[string]identified{}
-	enrol(nodes, ix.world.Actors)
-	enrol(nodes, ix.world.Organizations)
-	enrol(nodes, ix.world.Repositories)
-	enrol(nodes, ix.world.Boards)
+	addNodes(nodes, ix.world.Actors)
+	addNodes(nodes, ix.world.Organizations)
+	addNodes(nodes, ix.world.Repositories)
+	addNodes(nodes, ix.world.Boards)
 	for _, b := range ix.world.Boards {
-		enrol(nodes, b.Fields)
-		enrol(nodes, b.Cards)
+		addNodes(nodes, b.Fields)
+		addNodes(nodes, b.Cards)
 		for _, card := range b.Cards {
-			enrol(nodes, card.Values)
-			enrol(nodes, without([]*DraftIssue{card.Draft}, nil))
+			addNodes(nodes, card.Values)
+			addNodes(nodes, choose.Without([]*world.DraftIssue{card.Draft}, nil))
 		}
 	}
 	for _, o := range ix.world.Organizations {
-		enrol(nodes, o.Teams)
+		addNodes(nodes, o.Teams)
 	}
 	for _, r := range ix.world.Repositories {
-		enrol(nodes, r.Items())
-		enrol(nodes, r.Releases)
-		enrol(nodes, r.Labels)
-		enrol(nodes, r.Milestones)
+		addNodes(nodes, r.Items())
+		addNodes(nodes, r.Releases)
+		addNodes(nodes, r.Labels)
+		addNodes(nodes, r.Milestones)
 		for _, it := range r.Pulls {
-			enrol(nodes, it.Reviews)
+			addNodes(nodes, it.Reviews)
 		}
 	}
 	return nodes
@@ -67,21 +72,21 @@ func (ix *index) mainNodes() map[string]identified {
 func (ix *index) smallNodes() map[string]identified {
 	nodes := map[string]identified{}
 	for _, r := range ix.world.Repositories {
-		enrol(nodes, r.Commits)
+		addNodes(nodes, r.Commits)
 		for _, it := range r.Items() {
-			enrol(nodes, it.AllComments())
-			enrol(nodes, it.Events)
-			enrol(nodes, it.ReviewRequests)
+			addNodes(nodes, it.AllComments())
+			addNodes(nodes, it.Events)
+			addNodes(nodes, it.ReviewRequests)
 		}
 	}
 	return nodes
 }
 
-type commitsKey struct{ repository *Repository }
+type commitsKey struct{ repository *world.Repository }
 
-func (ix *index) commit(r *Repository, oid string) *Commit {
-	return cached(ix, commitsKey{r}, func() map[string]*Commit {
-		byOID := make(map[string]*Commit, len(r.Commits))
+func (ix *index) commit(r *world.Repository, oid string) *world.Commit {
+	return cached(ix, commitsKey{r}, func() map[string]*world.Commit {
+		byOID := make(map[string]*world.Commit, len(r.Commits))
 		for _, c := range r.Commits {
 			byOID[c.OID] = c
 		}
@@ -91,11 +96,11 @@ func (ix *index) commit(r *Repository, oid string) *Commit {
 
 type namesKey struct{ former bool }
 
-func (ix *index) repository(fullName string, followRenames bool) *Repository {
-	return cached(ix, namesKey{followRenames}, func() map[string]*Repository {
-		byName := map[string]*Repository{}
+func (ix *index) repository(fullName string, followRenames bool) *world.Repository {
+	return cached(ix, namesKey{followRenames}, func() map[string]*world.Repository {
+		byName := map[string]*world.Repository{}
 		for _, r := range ix.world.Repositories {
-			for _, former := range either(followRenames, r.FormerNames, nil) {
+			for _, former := range choose.If(followRenames, r.FormerNames, nil) {
 				byName[strings.ToLower(former)] = r
 			}
 		}
@@ -107,40 +112,40 @@ func (ix *index) repository(fullName string, followRenames bool) *Repository {
 }
 
 // repositoryOf names the repository whose access rules cover an object, if there is one.
-func repositoryOf(object any) *Repository {
+func repositoryOf(object any) *world.Repository {
 	switch v := object.(type) {
-	case *Repository:
+	case *world.Repository:
 		return v
-	case *Item:
+	case *world.Item:
 		return v.Repository
-	case *Release:
+	case *world.Release:
 		return v.Repository
-	case *Commit:
+	case *world.Commit:
 		return v.Repository
-	case *Review:
+	case *world.Review:
 		return v.Item.Repository
-	case *Comment:
+	case *world.Comment:
 		return v.Item.Repository
-	case *Event:
+	case *world.Event:
 		return v.Item.Repository
-	case *ReviewRequest:
+	case *world.ReviewRequest:
 		return v.Item.Repository
 	}
 	return nil
 }
 
 // boardOf does the same for boards.
-func boardOf(object any) *Board {
+func boardOf(object any) *world.Board {
 	switch v := object.(type) {
-	case *Board:
+	case *world.Board:
 		return v
-	case *Field:
+	case *world.Field:
 		return v.Board
-	case *Card:
+	case *world.Card:
 		return v.Board
-	case *DraftIssue:
+	case *world.DraftIssue:
 		return v.Card.Board
-	case *FieldValue:
+	case *world.FieldValue:
 		return v.Card.Board
 	}
 	return nil

@@ -4,37 +4,40 @@ import (
 	"slices"
 
 	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 func defineQuery(r registry) {
-	define(r, "Query", fields[*World]{
-		"node": func(c *call, _ *World) any { return c.lookUp(c.args.text("id")) },
-		"nodes": func(c *call, _ *World) any {
+	define(r, "Query", fields[*world.World]{
+		"node": func(c *call, _ *world.World) any { return c.lookUp(c.args.text("id")) },
+		"nodes": func(c *call, _ *world.World) any {
 			nodes := []any{}
 			for _, id := range c.args.list("ids") {
 				nodes = append(nodes, c.lookUp(id))
 			}
 			return nodes
 		},
-		"repository": func(c *call, _ *World) any { return c.repositoryNamed(c.args.text("owner")) },
+		"repository": func(c *call, _ *world.World) any { return c.repositoryNamed(c.args.text("owner")) },
 		// An unknown owner is null with no error, unlike an unknown user or organization.
-		"repositoryOwner": func(c *call, w *World) any {
+		"repositoryOwner": func(c *call, w *world.World) any {
 			if o := w.Organization(c.args.text("login")); o != nil {
 				return o
 			}
 			return userNamed(w, c.args.text("login"))
 		},
-		"organization": func(c *call, w *World) any {
+		"organization": func(c *call, w *world.World) any {
 			login := c.args.text("login")
 			return orNotFound(w.Organization(login), "an Organization with the login of '%s'.", login)
 		},
-		"user": func(c *call, w *World) any {
+		"user": func(c *call, w *world.World) any {
 			login := c.args.text("login")
 			return orNotFound(userNamed(w, login), "a User with the login of '%s'.", login)
 		},
-		"viewer":    always[*World](&Actor{Node: Node{ID: "U_viewer", DatabaseID: 1}, Kind: User, Login: "token-owner"}),
-		"rateLimit": func(c *call, _ *World) any { return either[any](c.faults.OldEnterprise, nil, c.quota) },
-		"__type":    func(c *call, _ *World) any { return c.schema.Types[c.args.text("name")] },
+		"viewer":    always[*world.World](&world.Actor{Node: world.Node{ID: "U_viewer", DatabaseID: 1}, Kind: world.User, Login: "token-owner"}),
+		"rateLimit": func(c *call, _ *world.World) any { return choose.If[any](c.faults.OldEnterprise, nil, c.quota) },
+		"__type":    func(c *call, _ *world.World) any { return c.schema.Types[c.args.text("name")] },
 	})
 	define(r, "RateLimit", fields[quota]{
 		"cost":      func(c *call, _ quota) any { return c.cost() },
@@ -78,11 +81,11 @@ func (c *call) repositoryNamed(owner string) any {
 	return orNotFound(visible(c, c.index.repository(name, c.args.flag("followRenames"))), "a Repository with the name '%s'.", name)
 }
 
-func visible[T any](c *call, object *T) *T { return either(c.faults.hides(object), nil, object) }
+func visible[T any](c *call, object *T) *T { return choose.If(c.faults.hides(object), nil, object) }
 
-func userNamed(w *World, login string) *Actor {
+func userNamed(w *world.World, login string) *world.Actor {
 	a := w.Actor(login)
-	return either(a != nil && a.Kind == User, a, nil)
+	return choose.If(a != nil && a.Kind == world.User, a, nil)
 }
 
 func orNotFound[T any](found *T, what string, name any) any {

@@ -6,21 +6,24 @@ import (
 	"sort"
 	"strings"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 func defineRepositories(r registry) {
-	type repo = *Repository
+	type repo = *world.Repository
 	define(r, "Repository", fields[repo]{
 		"name":             func(_ *call, r repo) any { return r.Name },
 		"nameWithOwner":    func(_ *call, r repo) any { return r.FullName() },
 		"owner":            func(_ *call, r repo) any { return r.Owner },
 		"description":      func(_ *call, r repo) any { return optional(r.Description) },
-		"url":              func(_ *call, r repo) any { return webRoot + r.FullName() },
+		"url":              func(_ *call, r repo) any { return world.WebRoot + r.FullName() },
 		"resourcePath":     func(_ *call, r repo) any { return "/" + r.FullName() },
 		"createdAt":        func(_ *call, r repo) any { return r.CreatedAt },
 		"updatedAt":        func(_ *call, r repo) any { return r.UpdatedAt },
 		"pushedAt":         func(_ *call, r repo) any { return r.PushedAt },
-		"archivedAt":       func(_ *call, r repo) any { return either(r.Archived, r.UpdatedAt, time.Time{}) },
+		"archivedAt":       func(_ *call, r repo) any { return choose.If(r.Archived, r.UpdatedAt, time.Time{}) },
 		"isPrivate":        func(_ *call, r repo) any { return r.Private },
 		"visibility":       func(_ *call, r repo) any { return visibility(r) },
 		"isArchived":       func(_ *call, r repo) any { return r.Archived },
@@ -31,8 +34,8 @@ func defineRepositories(r registry) {
 		"hasIssuesEnabled": func(_ *call, r repo) any { return !r.IssuesDisabled },
 		"stargazerCount":   func(_ *call, r repo) any { return r.Stars },
 		"forkCount":        func(_ *call, r repo) any { return r.Forks },
-		"diskUsage":        func(_ *call, r repo) any { return r.sizeKB() },
-		"primaryLanguage":  func(_ *call, r repo) any { return optional(Language{Name: r.Language}) },
+		"diskUsage":        func(_ *call, r repo) any { return sizeKB(r) },
+		"primaryLanguage":  func(_ *call, r repo) any { return optional(world.Language{Name: r.Language}) },
 
 		"isDisabled isLocked isMirror hasWikiEnabled hasDiscussionsEnabled": always[repo](false),
 		"hasPullRequestsEnabled":      func(_ *call, r repo) any { return !r.PullsDisabled },
@@ -49,35 +52,39 @@ func defineRepositories(r registry) {
 		"latestRelease":      func(_ *call, r repo) any { return latestRelease(r) },
 		"releases":           listReleases,
 	})
-	define(r, "Language", fields[Language]{"name": func(_ *call, l Language) any { return l.Name }})
-	define(r, "Release", fields[*Release]{
-		"name":         func(_ *call, r *Release) any { return optional(r.Name) },
-		"tagName":      func(_ *call, r *Release) any { return r.Tag },
-		"tagCommit":    func(_ *call, r *Release) any { return r.Commit },
-		"description":  func(_ *call, r *Release) any { return optional(r.Description) },
-		"author":       func(_ *call, r *Release) any { return asUser(r.Author) },
-		"isDraft":      func(_ *call, r *Release) any { return r.Draft },
-		"isPrerelease": func(_ *call, r *Release) any { return r.Prerelease },
-		"isLatest":     func(_ *call, r *Release) any { return latestRelease(r.Repository) == r },
-		"createdAt":    func(_ *call, r *Release) any { return r.CreatedAt },
-		"updatedAt":    func(_ *call, r *Release) any { return r.UpdatedAt },
-		"publishedAt":  func(_ *call, r *Release) any { return r.PublishedAt },
-		"repository":   func(_ *call, r *Release) any { return r.Repository },
-		"url":          func(_ *call, r *Release) any { return webRoot + r.Repository.FullName() + "/releases/tag/" + r.Tag },
+	define(r, "Language", fields[world.Language]{"name": func(_ *call, l world.Language) any { return l.Name }})
+	define(r, "Release", fields[*world.Release]{
+		"name":         func(_ *call, r *world.Release) any { return optional(r.Name) },
+		"tagName":      func(_ *call, r *world.Release) any { return r.Tag },
+		"tagCommit":    func(_ *call, r *world.Release) any { return r.Commit },
+		"description":  func(_ *call, r *world.Release) any { return optional(r.Description) },
+		"author":       func(_ *call, r *world.Release) any { return asUser(r.Author) },
+		"isDraft":      func(_ *call, r *world.Release) any { return r.Draft },
+		"isPrerelease": func(_ *call, r *world.Release) any { return r.Prerelease },
+		"isLatest":     func(_ *call, r *world.Release) any { return latestRelease(r.Repository) == r },
+		"createdAt":    func(_ *call, r *world.Release) any { return r.CreatedAt },
+		"updatedAt":    func(_ *call, r *world.Release) any { return r.UpdatedAt },
+		"publishedAt":  func(_ *call, r *world.Release) any { return r.PublishedAt },
+		"repository":   func(_ *call, r *world.Release) any { return r.Repository },
+		"url": func(_ *call, r *world.Release) any {
+			return world.WebRoot + r.Repository.FullName() + "/releases/tag/" + r.Tag
+		},
 	})
 }
 
-func visibility(r *Repository) string { return either(r.Private, "PRIVATE", "PUBLIC") }
+func visibility(r *world.Repository) string { return choose.If(r.Private, "PRIVATE", "PUBLIC") }
 
 // asUser is for fields of type User, where a bot can stand but a mannequin cannot.
-func asUser(a *Actor) *Actor { return either(a != nil && a.Kind == Mannequin, nil, a) }
-
-func numbered(c *call, items []*Item, what string) any {
-	number := c.args.number("number")
-	return orNotFound(find(items, func(it *Item) bool { return it.Number == number }), what+" with the number of %d.", number)
+func asUser(a *world.Actor) *world.Actor {
+	return choose.If(a != nil && a.Kind == world.Mannequin, nil, a)
 }
 
-func latestRelease(r *Repository) *Release {
+func numbered(c *call, items []*world.Item, what string) any {
+	number := c.args.number("number")
+	return orNotFound(choose.Find(items, func(it *world.Item) bool { return it.Number == number }), what+" with the number of %d.", number)
+}
+
+func latestRelease(r *world.Repository) *world.Release {
 	for _, release := range slices.Backward(r.Releases) {
 		if !release.Draft && !release.Prerelease {
 			return release
@@ -86,10 +93,10 @@ func latestRelease(r *Repository) *Release {
 	return nil
 }
 
-func listReleases(c *call, r *Repository) any {
-	key := func(r *Release) string { return timeKey(r.CreatedAt, r) }
+func listReleases(c *call, r *world.Repository) any {
+	key := func(r *world.Release) string { return timeKey(r.CreatedAt, r) }
 	if c.args.input("orderBy").text("field") == "NAME" {
-		key = func(r *Release) string { return r.Name + " " + idKey(r) }
+		key = func(r *world.Release) string { return r.Name + " " + idKey(r) }
 	}
 	if !c.args.has("orderBy") {
 		c.args["orderBy"] = map[string]any{"direction": "DESC"}
@@ -97,10 +104,10 @@ func listReleases(c *call, r *Repository) any {
 	return byKey(c, sortedBy(r.Releases, key), key)
 }
 
-func listRepositories(c *call, owner Owner) any {
+func listRepositories(c *call, owner world.Owner) any {
 	c.understands("ownerAffiliations", "affiliations", "orderBy", "privacy", "visibility", "isFork", "isArchived")
 	args := c.args
-	list := filter(c.index.world.Repositories, func(r *Repository) bool {
+	list := choose.Filter(c.index.world.Repositories, func(r *world.Repository) bool {
 		return r.Owner == owner && !c.faults.hides(r) &&
 			(!args.has("ownerAffiliations") || slices.Contains(args.list("ownerAffiliations"), "OWNER")) &&
 			(!args.has("privacy") || args.text("privacy") == visibility(r)) &&
@@ -108,7 +115,7 @@ func listRepositories(c *call, owner Owner) any {
 			(!args.has("isFork") || args.flag("isFork") == r.Fork) &&
 			(!args.has("isArchived") || args.flag("isArchived") == r.Archived)
 	})
-	key := func(r *Repository) string {
+	key := func(r *world.Repository) string {
 		switch args.input("orderBy").text("field") {
 		case "NAME":
 			return strings.ToLower(r.Name) + " " + idKey(r)
@@ -125,12 +132,12 @@ func listRepositories(c *call, owner Owner) any {
 }
 
 type itemsKey struct {
-	repository           *Repository
+	repository           *world.Repository
 	field, order, states string
 	since                time.Time
 }
 
-func listItems(c *call, r *Repository, items []*Item) any {
+func listItems(c *call, r *world.Repository, items []*world.Item) any {
 	c.understands("states", "orderBy", "filterBy")
 	filterBy, order := c.args.input("filterBy"), c.args.input("orderBy").text("field")
 	for name := range filterBy {
@@ -144,19 +151,19 @@ func listItems(c *call, r *Repository, items []*Item) any {
 	}
 	states := append(c.args.list("states"), filterBy.list("states")...)
 	if r.Totals != nil {
-		return countOnly(c, r.Totals.items(c.field.Name == "issues", states))
+		return countOnly(c, countItems(r.Totals, c.field.Name == "issues", states))
 	}
-	key := func(it *Item) string { return timeKey(it.CreatedAt, it) }
+	key := func(it *world.Item) string { return timeKey(it.CreatedAt, it) }
 	wanted := itemsKey{r, c.field.Name, order, strings.Join(states, " "), since.UTC()}
 	switch order {
 	case "COMMENTS":
-		key = func(it *Item) string { return fmt.Sprintf("%010d", len(it.Comments)) + idKey(it) }
+		key = func(it *world.Item) string { return fmt.Sprintf("%010d", len(it.Comments)) + idKey(it) }
 	case "UPDATED_AT":
-		key = func(it *Item) string { return timeKey(it.UpdatedAt, it) }
+		key = func(it *world.Item) string { return timeKey(it.UpdatedAt, it) }
 		wanted.since = time.Time{} // one sorted list serves every since
 	}
-	list := cached(c.index, wanted, func() []*Item {
-		return sortedBy(filter(items, func(it *Item) bool {
+	list := cached(c.index, wanted, func() []*world.Item {
+		return sortedBy(choose.Filter(items, func(it *world.Item) bool {
 			return (len(states) == 0 || slices.Contains(states, it.State)) && !it.UpdatedAt.Before(wanted.since)
 		}), key)
 	})

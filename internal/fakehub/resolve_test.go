@@ -9,6 +9,10 @@ import (
 	"time"
 
 	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 func TestTraps(t *testing.T) {
@@ -24,7 +28,7 @@ func TestTraps(t *testing.T) {
 			want:  "{r:{p:{a:{totalCount:4,filteredCount:2,pageInfo:{hasNextPage:false}},b:{totalCount:3,filteredCount:1,pageInfo:{hasNextPage:false}}}}}"},
 		{name: "commits stop at 250", change: func(s *shop) {
 			for range 299 {
-				s.Push(s.pull, s.NewCommit(s.repository, s.otter, either(len(s.pull.Commits) == 249, "250th", "other"), s.Now))
+				s.Push(s.pull, s.NewCommit(s.repository, s.otter, choose.If(len(s.pull.Commits) == 249, "250th", "other"), s.Now))
 			}
 		}, query: inPull(`commits(last:1){totalCount nodes{commit{message}}}`), want: "{r:{p:{commits:{totalCount:300,nodes:[{commit:{message:250th}}]}}}}"},
 		{name: "force push", change: func(s *shop) { s.ForcePush(s.pull, s.otter, s.NewCommit(s.repository, s.otter, "C", s.Now)) },
@@ -38,7 +42,7 @@ func TestTraps(t *testing.T) {
 		{name: "quiet changes", change: func(s *shop) { s.React(s.issue); s.RenameUser(s.heron, "egret") },
 			query: inIssue(`updatedAt reactions{totalCount} author{login}`), want: "{r:{i:{updatedAt:2026-06-01T12:00:00Z,reactions:{totalCount:1},author:{login:egret}}}}"},
 		{name: "deleted account", change: func(s *shop) { s.DeleteUser(s.heron) }, query: inIssue(`author{login}`), want: "{r:{i:{author:null}}}"},
-		{name: "a bot's two spellings", change: func(s *shop) { s.OpenPull(s.repository, s.AddActor(Bot, "owl"), "Bump") },
+		{name: "a bot's two spellings", change: func(s *shop) { s.OpenPull(s.repository, s.AddActor(world.Bot, "owl"), "Bump") },
 			query: inShop(`pullRequest(number:3){a:author{...on User{login}} author{login} commits(first:1){nodes{commit{author{user{login}}}}}}`),
 			want:  "{r:{pullRequest:{a:{},author:{login:owl},commits:{nodes:[{commit:{author:{user:{login:owl[bot]}}}}]}}}}"},
 		{name: "a pull request is no issue", query: inShop(`issue(number:1){id}`), want: "{r:{issue:null}} !NOT_FOUND[r,issue]"},
@@ -99,8 +103,8 @@ func TestPagingWhileAnUnreadItemChanges(t *testing.T) {
 		"{field:UPDATED_AT,direction:ASC}":  {1, 2, 4, 5, 3},
 		"{field:CREATED_AT,direction:DESC}": {5, 4, 3, 2, 1},
 	} {
-		h := serve(t, Uniform(5), Options{})
-		touch := func() { h.Edit(func(w *World) { w.EditBody(w.Repositories[0].Pulls[2], "Changed") }) }
+		h := serve(t, sample.Uniform(5), Options{})
+		touch := func() { h.Edit(func(w *world.World) { w.EditBody(w.Repositories[0].Pulls[2], "Changed") }) }
 		if got := pullNumbers(t, h, order, 2, touch); !slices.Equal(got, want) {
 			t.Errorf("%s: got %v, want %v", order, got, want)
 		}
@@ -139,18 +143,18 @@ func everyField(t *ast.Definition, object any, depth int) string {
 }
 
 // eventfulWorld changes a company until it holds every type of event.
-func eventfulWorld(t *testing.T) *World {
+func eventfulWorld(t *testing.T) *world.World {
 	t.Helper()
-	w, random := Company(1, testTime, 60), rand.New(rand.NewPCG(1, 0))
+	w, random := sample.Company(1, testTime, 60), rand.New(rand.NewPCG(1, 0))
 	var missing []string
 	for range 20 {
 		for range 500 {
-			RandomChange(w, random)
+			sample.RandomChange(w, random)
 		}
 		missing = strings.Fields(eventTypes)
-		for _, it := range w.items() {
+		for _, it := range w.Items() {
 			for _, e := range it.Events {
-				missing = without(missing, e.Type)
+				missing = choose.Without(missing, e.Type)
 			}
 		}
 		if len(missing) == 0 {
@@ -180,7 +184,7 @@ func TestEveryObjectAnswersEveryField(t *testing.T) {
 }
 
 func BenchmarkList100000Pulls(b *testing.B) {
-	h := serve(b, Uniform(100_000), Options{Limit: 1 << 30, Window: time.Hour})
+	h := serve(b, sample.Uniform(100_000), Options{Limit: 1 << 30, Window: time.Hour})
 	for b.Loop() {
 		if got := len(pullNumbers(b, h, newestFirst, maxPage, func() {})); got != 100_000 {
 			b.Fatalf("listed %d", got)

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 const eventTypes = `ClosedEvent ReopenedEvent MergedEvent LabeledEvent UnlabeledEvent AssignedEvent UnassignedEvent
@@ -20,38 +23,42 @@ const eventTypes = `ClosedEvent ReopenedEvent MergedEvent LabeledEvent Unlabeled
 const wholeTimelines = 40
 
 func defineTimeline(r registry) {
-	define(r, "Issue PullRequest", fields[*Item]{"timelineItems": listTimeline})
+	define(r, "Issue PullRequest", fields[*world.Item]{"timelineItems": listTimeline})
 	// The schema decides which event has which field.
-	define(r, eventTypes, fields[*Event]{
-		"actor":             func(_ *call, e *Event) any { return e.Actor },
-		"createdAt":         func(_ *call, e *Event) any { return e.CreatedAt },
-		"label":             func(_ *call, e *Event) any { return e.Label },
-		"assignee user":     func(_ *call, e *Event) any { return e.User },
-		"requestedReviewer": func(_ *call, e *Event) any { return either[any](e.Team != nil, e.Team, e.User) },
-		"review":            func(_ *call, e *Event) any { return e.Review },
-		"beforeCommit":      func(_ *call, e *Event) any { return e.Before },
-		"mergeRefName":      func(_ *call, e *Event) any { return e.Item.BaseRef },
-		"issueType":         func(_ *call, e *Event) any { return e.IssueType },
-		"prevIssueType":     func(_ *call, e *Event) any { return e.PreviousType },
-		"fromRepository":    func(c *call, e *Event) any { return visible(c, e.From) },
-		"project":           func(c *call, e *Event) any { return visible(c, e.Board) },
-		"wasAutomated":      func(_ *call, e *Event) any { return e.Actor != nil && e.Actor.Kind == Bot },
-		"previousStatus":    func(_ *call, e *Event) any { return e.Previous },
-		"status":            func(_ *call, e *Event) any { return e.Current },
-		"subject":           func(_ *call, e *Event) any { return either(e.connects(), e.Other, e.Item) },
-		"canonical":         func(c *call, e *Event) any { return visible(c, either(e.Incoming, e.Item, e.Other)) },
-		"duplicate":         func(c *call, e *Event) any { return visible(c, either(e.Incoming, e.Other, e.Item)) },
-		"isCrossRepository": func(_ *call, e *Event) any { return e.Other != nil && e.Other.Repository != e.Item.Repository },
-		"closer":            func(c *call, e *Event) any { return visible(c, either(e.Current == "DUPLICATE", nil, e.Other)) },
-		"duplicateOf":       func(c *call, e *Event) any { return visible(c, either(e.Current == "DUPLICATE", e.Other, nil)) },
+	define(r, eventTypes, fields[*world.Event]{
+		"actor":             func(_ *call, e *world.Event) any { return e.Actor },
+		"createdAt":         func(_ *call, e *world.Event) any { return e.CreatedAt },
+		"label":             func(_ *call, e *world.Event) any { return e.Label },
+		"assignee user":     func(_ *call, e *world.Event) any { return e.User },
+		"requestedReviewer": func(_ *call, e *world.Event) any { return choose.If[any](e.Team != nil, e.Team, e.User) },
+		"review":            func(_ *call, e *world.Event) any { return e.Review },
+		"beforeCommit":      func(_ *call, e *world.Event) any { return e.Before },
+		"mergeRefName":      func(_ *call, e *world.Event) any { return e.Item.BaseRef },
+		"issueType":         func(_ *call, e *world.Event) any { return e.IssueType },
+		"prevIssueType":     func(_ *call, e *world.Event) any { return e.PreviousType },
+		"fromRepository":    func(c *call, e *world.Event) any { return visible(c, e.From) },
+		"project":           func(c *call, e *world.Event) any { return visible(c, e.Board) },
+		"wasAutomated":      func(_ *call, e *world.Event) any { return e.Actor != nil && e.Actor.Kind == world.Bot },
+		"previousStatus":    func(_ *call, e *world.Event) any { return e.Previous },
+		"status":            func(_ *call, e *world.Event) any { return e.Current },
+		"subject":           func(_ *call, e *world.Event) any { return choose.If(e.IsConnection(), e.Other, e.Item) },
+		"canonical":         func(c *call, e *world.Event) any { return visible(c, choose.If(e.Incoming, e.Item, e.Other)) },
+		"duplicate":         func(c *call, e *world.Event) any { return visible(c, choose.If(e.Incoming, e.Other, e.Item)) },
+		"isCrossRepository": func(_ *call, e *world.Event) any { return e.Other != nil && e.Other.Repository != e.Item.Repository },
+		"closer": func(c *call, e *world.Event) any {
+			return visible(c, choose.If(e.Current == "DUPLICATE", nil, e.Other))
+		},
+		"duplicateOf": func(c *call, e *world.Event) any {
+			return visible(c, choose.If(e.Current == "DUPLICATE", e.Other, nil))
+		},
 
-		"afterCommit commit": func(_ *call, e *Event) any { return e.After },
-		"previousTitle previousRefName previousReviewState":      func(_ *call, e *Event) any { return e.Previous },
-		"currentTitle currentRefName milestoneTitle":             func(_ *call, e *Event) any { return e.Current },
-		"stateReason dismissalMessage":                           func(_ *call, e *Event) any { return optional(e.Current) },
-		"pullRequest issue source closable labelable assignable": func(_ *call, e *Event) any { return e.Item },
-		"subIssue parent blockingIssue blockedIssue":             func(c *call, e *Event) any { return visible(c, e.Other) },
-		"ref": always[*Event](nil),
+		"afterCommit commit": func(_ *call, e *world.Event) any { return e.After },
+		"previousTitle previousRefName previousReviewState":      func(_ *call, e *world.Event) any { return e.Previous },
+		"currentTitle currentRefName milestoneTitle":             func(_ *call, e *world.Event) any { return e.Current },
+		"stateReason dismissalMessage":                           func(_ *call, e *world.Event) any { return optional(e.Current) },
+		"pullRequest issue source closable labelable assignable": func(_ *call, e *world.Event) any { return e.Item },
+		"subIssue parent blockingIssue blockedIssue":             func(c *call, e *world.Event) any { return visible(c, e.Other) },
+		"ref": always[*world.Event](nil),
 	})
 }
 
@@ -61,7 +68,7 @@ type timelineEntry struct {
 }
 
 // timeline lists all that an item's page shows, oldest first.
-func (c *call) timeline(it *Item) []timelineEntry {
+func (c *call) timeline(it *world.Item) []timelineEntry {
 	var entries []timelineEntry
 	for _, listed := range listedCommits(it) {
 		entries = append(entries, timelineEntry{listed.commit.CommittedAt, listed})
@@ -73,7 +80,7 @@ func (c *call) timeline(it *Item) []timelineEntry {
 		entries = append(entries, timelineEntry{review.CreatedAt, review})
 	}
 	for _, e := range it.Events {
-		if !e.connects() || !c.faults.hides(e.Other) {
+		if !e.IsConnection() || !c.faults.hides(e.Other) {
 			entries = append(entries, timelineEntry{e.CreatedAt, e})
 		}
 	}
@@ -93,7 +100,7 @@ func (c *call) wantedTypes() func(name string) bool {
 	}
 }
 
-func listTimeline(c *call, it *Item) any {
+func listTimeline(c *call, it *world.Item) any {
 	c.understands("itemTypes", "since")
 	since, err := c.args.moment("since")
 	if err != nil {
@@ -107,7 +114,8 @@ func listTimeline(c *call, it *Item) any {
 		}
 	}
 	total := len(all) // totalCount ignores itemTypes
-	if c.timelines++; c.timelines > cmp.Or(c.faults.TimelineParents, wholeTimelines) {
+	c.timelines++
+	if c.timelines > cmp.Or(c.faults.TimelineParents, wholeTimelines) {
 		kept := len(matching) / 2
 		total -= len(matching) - kept
 		matching = matching[:kept]

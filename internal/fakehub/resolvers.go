@@ -4,6 +4,9 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 // resolver gives a field's value: a scalar, an object, []any, nil or an *apiError.
@@ -35,14 +38,14 @@ var resolvers = sync.OnceValue(func() registry {
 		area(r)
 	}
 	define(r, "Node", fields[identified]{
-		"id":             func(_ *call, n identified) any { return n.identity().ID },
-		"databaseId":     func(_ *call, n identified) any { return n.identity().DatabaseID },
-		"fullDatabaseId": func(_ *call, n identified) any { return strconv.FormatInt(n.identity().DatabaseID, 10) },
+		"id":             func(_ *call, n identified) any { return n.Identity().ID },
+		"databaseId":     func(_ *call, n identified) any { return n.Identity().DatabaseID },
+		"fullDatabaseId": func(_ *call, n identified) any { return strconv.FormatInt(n.Identity().DatabaseID, 10) },
 	})
 	return r
 })
 
-type identified interface{ identity() *Node }
+type identified interface{ Identity() *world.Node }
 
 // resolverFor looks under the type's own name, then under the family its objects belong to.
 func resolverFor(typeName, field string, object any) resolver {
@@ -61,39 +64,14 @@ func resolverFor(typeName, field string, object any) resolver {
 }
 
 // typeName gives the concrete type of an object behind an interface or a union.
-func typeName(object any) string { return object.(interface{ typeName() string }).typeName() }
+func typeName(object any) string { return object.(interface{ TypeName() string }).TypeName() }
 
-func (a *Actor) typeName() string       { return string(a.Kind) }
-func (*Organization) typeName() string  { return "Organization" }
-func (*Team) typeName() string          { return "Team" }
-func (*Repository) typeName() string    { return "Repository" }
-func (*Commit) typeName() string        { return "Commit" }
-func (*Release) typeName() string       { return "Release" }
-func (*Review) typeName() string        { return "PullRequestReview" }
-func (*ReviewRequest) typeName() string { return "ReviewRequest" }
-func (*Board) typeName() string         { return "ProjectV2" }
-func (*Card) typeName() string          { return "ProjectV2Item" }
-func (*DraftIssue) typeName() string    { return "DraftIssue" }
-func (*Label) typeName() string         { return "Label" }
-func (*Milestone) typeName() string     { return "Milestone" }
-func (e *Event) typeName() string       { return e.Type }
-func (pullCommit) typeName() string     { return "PullRequestCommit" }
-func (it *Item) typeName() string       { return either(it.IsPull, "PullRequest", "Issue") }
-func (c *Comment) typeName() string {
-	return either(c.Review != nil, "PullRequestReviewComment", "IssueComment")
-}
-
-func either[T any](condition bool, yes, no T) T {
-	if condition {
-		return yes
-	}
-	return no
-}
+func (pullCommit) TypeName() string { return "PullRequestCommit" }
 
 // optional turns a zero value into null.
 func optional[T comparable](v T) any {
 	var zero T
-	return either[any](v == zero, nil, v)
+	return choose.If[any](v == zero, nil, v)
 }
 
 func always[T any](value any) func(*call, T) any { return func(*call, T) any { return value } }
@@ -105,5 +83,3 @@ func anyList[T any](list []T) []any {
 	}
 	return values
 }
-
-const webRoot = "https://github.com/"

@@ -7,10 +7,13 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 // serveREST answers for one repository. REST has no quota here.
-func (h *Hub) serveREST(answer func(*http.Request, *Repository) reply) http.HandlerFunc {
+func (h *Hub) serveREST(answer func(*http.Request, *world.Repository) reply) http.HandlerFunc {
 	return func(w http.ResponseWriter, request *http.Request) {
 		number, faults := h.enter()
 		defer h.leave()
@@ -22,7 +25,7 @@ func (h *Hub) serveREST(answer func(*http.Request, *Repository) reply) http.Hand
 	}
 }
 
-func (h *Hub) respondREST(request *http.Request, answer func(*http.Request, *Repository) reply) (result reply) {
+func (h *Hub) respondREST(request *http.Request, answer func(*http.Request, *world.Repository) reply) (result reply) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	name := request.PathValue("owner") + "/" + request.PathValue("name")
@@ -77,14 +80,14 @@ type restRepository struct {
 	PushedAt    time.Time    `json:"pushed_at,omitzero"`
 }
 
-func describeRepository(request *http.Request, r *Repository) reply {
-	open := len(filter(r.Items(), isOpen))
+func describeRepository(request *http.Request, r *world.Repository) reply {
+	open := len(choose.Filter(r.Items(), (*world.Item).IsOpen))
 	if r.Totals != nil {
 		open = r.Totals.OpenIssues + r.Totals.OpenPulls
 	}
 	body := encode(restRepository{
-		r.ID, r.FullName(), webRoot + r.FullName(), restAccount{r.Owner.ownerLogin(), typeName(r.Owner)}, r.Description, r.Homepage, r.Language,
-		either(r.License == "", nil, &restLicense{r.License}), r.sizeKB(), r.Stars, r.Forks, open, r.Archived, r.Fork, r.Private, r.Template,
+		r.ID, r.FullName(), world.WebRoot + r.FullName(), restAccount{r.Owner.OwnerLogin(), typeName(r.Owner)}, r.Description, r.Homepage, r.Language,
+		choose.If(r.License == "", nil, &restLicense{r.License}), sizeKB(r), r.Stars, r.Forks, open, r.Archived, r.Fork, r.Private, r.Template,
 		r.CreatedAt, r.UpdatedAt, r.PushedAt,
 	})
 	header := map[string]string{"ETag": fmt.Sprintf(`W/"%x"`, sha256.Sum256(body))}
@@ -94,7 +97,7 @@ func describeRepository(request *http.Request, r *Repository) reply {
 	return reply{status: http.StatusOK, header: header, body: body}
 }
 
-func listContributors(request *http.Request, r *Repository) reply {
+func listContributors(request *http.Request, r *world.Repository) reply {
 	switch {
 	case r.TooLarge:
 		return messageReply(http.StatusForbidden, "The history or contributor list is too large to list contributors for this repository via the API.")
@@ -103,12 +106,12 @@ func listContributors(request *http.Request, r *Repository) reply {
 	}
 	number := func(name string, usual int) int {
 		n, _ := strconv.Atoi(request.URL.Query().Get(name))
-		return either(n > 0, n, usual)
+		return choose.If(n > 0, n, usual)
 	}
 	size, page := min(100, number("per_page", 30)), number("page", 1)
 	listed := []restAccount{}
 	for i := (page - 1) * size; i < min(page*size, r.Contributors); i++ {
-		listed = append(listed, restAccount{fmt.Sprint("contributor-", i+1), string(User)})
+		listed = append(listed, restAccount{fmt.Sprint("contributor-", i+1), string(world.User)})
 	}
 	result := reply{status: http.StatusOK, body: encode(listed)}
 	if last := (r.Contributors + size - 1) / size; page < last {

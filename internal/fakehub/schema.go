@@ -10,6 +10,8 @@ import (
 
 	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
 )
 
 //go:embed schema.graphql
@@ -42,7 +44,7 @@ func loadOldEnterpriseSchema() *ast.Schema {
 		t.EnumValues = slices.DeleteFunc(t.EnumValues, func(v *ast.EnumValueDefinition) bool { return newer(v.Name) })
 	}
 	for name, members := range schema.PossibleTypes {
-		schema.PossibleTypes[name] = filter(members, func(t *ast.Definition) bool { return !newer(t.Name) })
+		schema.PossibleTypes[name] = choose.Filter(members, func(t *ast.Definition) bool { return !newer(t.Name) })
 	}
 	return schema
 }

@@ -6,9 +6,10 @@ import (
 	"testing"
 
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
-func (s *scene) cardIn(b *fakehub.Board, it *fakehub.Item, status string) *fakehub.Card {
+func (s *scene) cardIn(b *world.Board, it *world.Item, status string) *world.Card {
 	c := s.AddCard(b, it, s.otter)
 	s.MoveCard(c, s.otter, status)
 	return c
@@ -32,10 +33,10 @@ func TestEveryKindOfCardAndValueIsStored(t *testing.T) {
 	s.Assign(issue, s.otter, s.heron)
 	s.SetMilestone(issue, s.otter, "v1")
 	s.RequestTeamReview(pull, s.otter, s.core)
-	s.AddLink(fakehub.Link{From: pull, Kind: fakehub.Closes, To: issue}, s.otter)
+	s.AddLink(world.Link{From: pull, Kind: world.Closes, To: issue}, s.otter)
 	c := s.cardIn(b, issue, "Done")
-	for kind, value := range map[fakehub.FieldType]string{
-		fakehub.TextField: "it's", fakehub.NumberField: "0", fakehub.DateField: "2026-03-05", fakehub.MultiSelectField: "Red, Green", fakehub.IterationField: "Sprint 1",
+	for kind, value := range map[world.FieldType]string{
+		world.TextField: "it's", world.NumberField: "0", world.DateField: "2026-03-05", world.MultiSelectField: "Red, Green", world.IterationField: "Sprint 1",
 	} {
 		s.SetField(c, s.AddField(b, string(kind), kind).Name, value)
 	}
@@ -53,7 +54,7 @@ func TestEveryKindOfCardAndValueIsStored(t *testing.T) {
 func TestRepositoryTargetReadsOnlyItsBoards(t *testing.T) {
 	s := newScene()
 	s.AddBoard(s.acme, "Other")
-	s.AddBoard(s.acme, "Linked").Repositories = []*fakehub.Repository{s.app}
+	s.AddBoard(s.acme, "Linked").Repositories = []*world.Repository{s.app}
 	g := newRig(t, s.World)
 	g.sync(of("acme/app"))
 	g.wantRows("SELECT title FROM boards", "Linked")
@@ -69,7 +70,7 @@ func TestCardDraggedDuringASweepIsNotLost(t *testing.T) {
 	for _, wanted := range []Tally{{New: 120}, {}} {
 		var pages atomic.Int32
 		g.at(func(request fakehub.Request) bool { return asking("CardPage")(request) && pages.Add(1) == 2 },
-			func() { g.hub.Edit(func(*fakehub.World) { s.DragCard(b.Cards[119], 0) }) })
+			func() { g.hub.Edit(func(*world.World) { s.DragCard(b.Cards[119], 0) }) })
 		wantTally(t, g.syncWhole(of("acme")), wanted)
 		if pages.Load() < 3 {
 			t.Errorf("%d pages were read, so the drag hid nothing", pages.Load())
@@ -134,7 +135,7 @@ func TestCardsBringOldItemsInAndKeepThemCurrent(t *testing.T) {
 func TestEachChangeOfACardIsKept(t *testing.T) {
 	s := newScene()
 	b := s.AddBoard(s.acme, "Plan")
-	s.AddField(b, "Size", fakehub.NumberField)
+	s.AddField(b, "Size", world.NumberField)
 	c := s.cardIn(b, s.closedIssue(s.app), "Todo")
 	g := newRig(t, s.World)
 	g.sync(of("acme"))
@@ -155,7 +156,7 @@ func TestOldServerStillGivesCardsAndClosingReferences(t *testing.T) {
 	b, issue := s.AddBoard(s.acme, "Plan"), s.closedIssue(s.app)
 	s.cardIn(b, issue, "Todo")
 	archived := s.cardIn(b, s.closedIssue(s.app), "Done")
-	s.AddLink(fakehub.Link{From: s.OpenPull(s.app, s.otter, "Fix"), Kind: fakehub.Closes, To: issue}, s.otter)
+	s.AddLink(world.Link{From: s.OpenPull(s.app, s.otter, "Fix"), Kind: world.Closes, To: issue}, s.otter)
 	g := newRig(t, s.World)
 	g.hub.SetFaults(fakehub.Faults{OldEnterprise: true})
 	want(t, "unread", g.sync(of("acme")).Unread())

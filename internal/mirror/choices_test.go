@@ -3,7 +3,7 @@ package mirror
 import (
 	"testing"
 
-	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 func TestSinceKeepsOpenItemsAndWideningBackfills(t *testing.T) {
@@ -71,7 +71,7 @@ func TestEachTargetKeepsItsOptions(t *testing.T) {
 
 func TestFiltersChooseRepositories(t *testing.T) {
 	s := newScene()
-	add := func(name string) *fakehub.Repository {
+	add := func(name string) *world.Repository {
 		r := s.AddRepository(s.acme, name)
 		s.closedIssue(r)
 		return r

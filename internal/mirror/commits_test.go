@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 func longHistory(commits int) *scene {
@@ -23,7 +23,7 @@ func TestBranchFollowsMergesAndForcePushes(t *testing.T) {
 
 	g.edit(func() {
 		// Older than all of the branch, so they are listed last.
-		old := func() *fakehub.Commit { return s.NewCommit(s.app, s.heron, "Last year", s.Now.Add(-400*day)) }
+		old := func() *world.Commit { return s.NewCommit(s.app, s.heron, "Last year", s.Now.Add(-400*day)) }
 		s.MergeWithCommit(s.OpenPull(s.app, s.heron, "Old work", old(), old()), s.otter)
 	})
 	wantTally(t, g.syncWhole(Request{}), Tally{New: 4})

@@ -8,12 +8,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
 	"github.com/hubtally/hubtally/internal/github"
 )
 
 func TestRequestBudgets(t *testing.T) {
-	g := newRig(t, fakehub.Uniform(1000))
+	g := newRig(t, sample.Uniform(1000))
 	first := g.syncWhole(of("acme/uniform"), noPeople)
 	again := g.sync(Request{}).cost
 	t.Logf("first: %+v; again: %+v", first.cost, again)
@@ -31,8 +31,8 @@ func TestRequestBudgets(t *testing.T) {
 }
 
 func TestDryRunForetellsTheSyncAndStoresNothing(t *testing.T) {
-	world := fakehub.Company(1, newYear, 400)
-	g := newRig(t, world)
+	w := sample.Company(1, newYear, 400)
+	g := newRig(t, w)
 	dry := g.sync(Request{Targets: []Name{"acme"}, DryRun: true})
 	if files, _ := os.ReadDir(filepath.Dir(g.warehouse.Path())); len(files) > 0 {
 		t.Errorf("a dry run left %v", files)
@@ -49,7 +49,7 @@ func TestDryRunForetellsTheSyncAndStoresNothing(t *testing.T) {
 		t.Errorf("the dry run spent %d points to foretell %d, and the sync took %d", dry.cost.Points, foretold, spent)
 	}
 
-	g.edit(func() { world.Comment(world.Repositories[0].Pulls[0], nil, "Late") })
+	g.edit(func() { w.Comment(w.Repositories[0].Pulls[0], nil, "Late") })
 	unchanged := g.wantUntouched()
 	dry = g.sync(Request{DryRun: true, Choices: Choices{Only: listOf(Pulls, Commits)}})
 	pulls, _ := dry.Estimate.Of(Pulls)

@@ -5,16 +5,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
-func expectBoards(ts tables, w *fakehub.World) {
+func expectBoards(ts tables, w *world.World) {
 	for _, b := range w.Boards {
 		var login, id, path string
 		switch owner := b.Owner.(type) {
-		case *fakehub.Organization:
+		case *world.Organization:
 			login, id, path = owner.Login, owner.ID, "orgs"
-		case *fakehub.Actor:
+		case *world.Actor:
 			login, id, path = owner.Login, owner.ID, "users"
 		}
 		ts.add("boards", row{
@@ -25,7 +25,7 @@ func expectBoards(ts tables, w *fakehub.World) {
 			ts.add("board_fields", row{"id": f.ID, "board_id": b.ID, "name": f.Name, "data_type": f.Type, "position": i + 1})
 			for at, o := range f.Options {
 				option := row{"id": o.ID, "board_id": b.ID, "field_id": f.ID, "name": o.Name, "position": at + 1}
-				if f.Type == fakehub.IterationField {
+				if f.Type == world.IterationField {
 					option.with(row{"starts_on": o.Start.Format("2006-01-02"), "duration_days": 14})
 				}
 				ts.add("board_options", option)
@@ -37,7 +37,7 @@ func expectBoards(ts tables, w *fakehub.World) {
 	}
 }
 
-func expectCard(ts tables, w *fakehub.World, c *fakehub.Card) {
+func expectCard(ts tables, w *world.World, c *world.Card) {
 	cells := row{"id": c.ID, "board_id": c.Board.ID, "type": "REDACTED", "is_archived": c.Archived, "created_at": c.CreatedAt, "updated_at": c.UpdatedAt}
 	if ts.add("cards", cells); c.Redacted {
 		return
@@ -62,9 +62,9 @@ func expectCard(ts tables, w *fakehub.World, c *fakehub.Card) {
 	for _, v := range c.Values {
 		texts, more := []string{v.String()}, row{"updated_at": v.UpdatedAt}
 		switch {
-		case v.Field.Type == fakehub.MultiSelectField:
+		case v.Field.Type == world.MultiSelectField:
 			texts = strings.Split(v.String(), ", ")
-		case v.Field.Type == fakehub.NumberField:
+		case v.Field.Type == world.NumberField:
 			more["number"] = v.Number
 		case v.Field.Name == "Status":
 			cells.with(row{"status": v.String(), "status_updated_at": v.UpdatedAt})
@@ -75,12 +75,12 @@ func expectCard(ts tables, w *fakehub.World, c *fakehub.Card) {
 	}
 }
 
-func builtInValues(w *fakehub.World, it *fakehub.Item) map[string][]string {
+func builtInValues(w *world.World, it *world.Item) map[string][]string {
 	values := map[string][]string{
 		"Repository": {it.Repository.FullName()},
-		"Labels":     keysOf(it.Labels, func(l *fakehub.Label) string { return l.Name }),
-		"Assignees":  keysOf(it.Assignees, func(a *fakehub.Actor) string { return a.Login }),
-		"Reviewers": keysOf(it.ReviewRequests, func(q *fakehub.ReviewRequest) string {
+		"Labels":     keysOf(it.Labels, func(l *world.Label) string { return l.Name }),
+		"Assignees":  keysOf(it.Assignees, func(a *world.Actor) string { return a.Login }),
+		"Reviewers": keysOf(it.ReviewRequests, func(q *world.ReviewRequest) string {
 			if q.Team != nil {
 				return teamName(q.Team)
 			}
@@ -99,13 +99,13 @@ func builtInValues(w *fakehub.World, it *fakehub.Item) map[string][]string {
 }
 
 type linkEnd struct {
-	item     *fakehub.Item
+	item     *world.Item
 	linkType string
-	target   *fakehub.Item
+	target   *world.Item
 }
 
-func linkEnds(w *fakehub.World) (ends []linkEnd) {
-	add := func(from *fakehub.Item, forth, back string, to *fakehub.Item) {
+func linkEnds(w *world.World) (ends []linkEnd) {
+	add := func(from *world.Item, forth, back string, to *world.Item) {
 		for _, end := range []linkEnd{{from, forth, to}, {to, back, from}} {
 			if end.linkType != "" && !slices.Contains(ends, end) {
 				ends = append(ends, end)
@@ -114,17 +114,17 @@ func linkEnds(w *fakehub.World) (ends []linkEnd) {
 	}
 	for _, l := range w.Links {
 		switch l.Kind {
-		case fakehub.ParentOf:
+		case world.ParentOf:
 			add(l.From, "sub_issue", "parent", l.To)
-		case fakehub.BlockedBy:
+		case world.BlockedBy:
 			add(l.From, "blocked_by", "blocking", l.To)
-		case fakehub.DuplicateOf:
+		case world.DuplicateOf:
 			add(l.From, "duplicate_of", "", l.To)
-		case fakehub.Closes:
+		case world.Closes:
 			if l.From.BaseRef == l.From.Repository.DefaultBranch {
 				add(l.From, "closes", "closed_by", l.To)
 			}
-		case fakehub.ConnectedTo:
+		case world.ConnectedTo:
 			if add(l.From, "connected", "connected", l.To); l.From.IsPull {
 				add(l.From, "closes", "closed_by", l.To)
 			} else {
@@ -135,13 +135,13 @@ func linkEnds(w *fakehub.World) (ends []linkEnd) {
 	return ends
 }
 
-func expectLinks(ts tables, w *fakehub.World) {
+func expectLinks(ts tables, w *world.World) {
 	for _, end := range linkEnds(w) {
 		ts.add("links", row{"item_id": end.item.ID, "type": end.linkType, "target_id": end.target.ID, "target_name": end.target.Reference()})
 	}
 }
 
-func boardOrLinkDetails(e *fakehub.Event) row {
+func boardOrLinkDetails(e *world.Event) row {
 	target := row{}
 	if e.Other != nil {
 		target = row{"target_id": e.Other.ID, "target_name": e.Other.Reference()}
@@ -149,7 +149,7 @@ func boardOrLinkDetails(e *fakehub.Event) row {
 	switch e.Type {
 	case "AddedToProjectV2Event", "RemovedFromProjectV2Event", "ConvertedFromDraftEvent", "ProjectV2ItemStatusChangedEvent":
 		return row{
-			"board_id": through(e.Board, func(b *fakehub.Board) string { return b.ID }), "status": orNull(e.Current), "previous_status": orNull(e.Previous),
+			"board_id": through(e.Board, func(b *world.Board) string { return b.ID }), "status": orNull(e.Current), "previous_status": orNull(e.Previous),
 		}
 	case "MarkedAsDuplicateEvent", "UnmarkedAsDuplicateEvent":
 		if e.Incoming {

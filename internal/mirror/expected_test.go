@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 // What the warehouse should hold, worked out from the world and not from the collector's code.
@@ -24,24 +24,24 @@ func through[T any](object *T, field func(*T) string) any {
 	return field(object)
 }
 
-func idOf(a *fakehub.Actor) any   { return through(a, func(a *fakehub.Actor) string { return a.ID }) }
-func oidOf(c *fakehub.Commit) any { return through(c, func(c *fakehub.Commit) string { return c.OID }) }
+func idOf(a *world.Actor) any   { return through(a, func(a *world.Actor) string { return a.ID }) }
+func oidOf(c *world.Commit) any { return through(c, func(c *world.Commit) string { return c.OID }) }
 
-func typeName(t *fakehub.IssueType) any {
-	return through(t, func(t *fakehub.IssueType) string { return t.Name })
+func typeName(t *world.IssueType) any {
+	return through(t, func(t *world.IssueType) string { return t.Name })
 }
 
 // userOf is for fields of type User, where a mannequin cannot stand.
-func userOf(a *fakehub.Actor) any {
-	if a != nil && a.Kind == fakehub.Mannequin {
+func userOf(a *world.Actor) any {
+	if a != nil && a.Kind == world.Mannequin {
 		return nil
 	}
 	return idOf(a)
 }
 
-func teamName(t *fakehub.Team) string { return t.Organization.Login + "/" + t.Slug }
+func teamName(t *world.Team) string { return t.Organization.Login + "/" + t.Slug }
 
-func expectPeople(ts tables, w *fakehub.World) {
+func expectPeople(ts tables, w *world.World) {
 	for _, a := range w.Actors {
 		ts.add("actors", row{"id": a.ID, "login": a.Login, "kind": a.Kind, "is_missing": false})
 	}
@@ -50,7 +50,7 @@ func expectPeople(ts tables, w *fakehub.World) {
 			ts.add("org_members", row{"org": o.Login, "org_id": o.ID, "actor_id": a.ID})
 		}
 		for _, t := range o.Teams {
-			parent := through(t.Parent, func(t *fakehub.Team) string { return t.ID })
+			parent := through(t.Parent, func(t *world.Team) string { return t.ID })
 			ts.add("teams", row{"id": t.ID, "org": o.Login, "org_id": o.ID, "slug": t.Slug, "name": t.Name, "parent_id": parent})
 			for _, a := range t.AllMembers() {
 				ts.add("team_members", row{"team_id": t.ID, "org_id": o.ID, "actor_id": a.ID})
@@ -59,7 +59,7 @@ func expectPeople(ts tables, w *fakehub.World) {
 	}
 }
 
-func expectRepositories(ts tables, w *fakehub.World) {
+func expectRepositories(ts tables, w *world.World) {
 	for _, r := range w.Repositories {
 		for _, label := range r.Labels {
 			ts.add("labels", row{"id": label.ID, "repository_id": r.ID, "name": label.Name})
@@ -89,27 +89,27 @@ func expectRepositories(ts tables, w *fakehub.World) {
 	}
 }
 
-func commitCells(c *fakehub.Commit) row {
+func commitCells(c *world.Commit) row {
 	return row{
 		"oid": c.OID, "headline": c.Headline(), "author_id": userOf(c.Author.User), "author_name": orNull(c.Author.Name),
 		"author_email": orNull(c.Author.Email), "authored_at": c.AuthoredAt, "committed_at": c.CommittedAt,
 	}
 }
 
-func commentCells(c *fakehub.Comment) row {
+func commentCells(c *world.Comment) row {
 	return row{
 		"id": c.ID, "author_id": idOf(c.Author), "author_association": c.Association,
 		"created_at": c.CreatedAt, "updated_at": c.UpdatedAt, "body": c.Body,
 	}
 }
 
-func expectItems(ts tables, w *fakehub.World) {
+func expectItems(ts tables, w *world.World) {
 	for _, r := range w.Repositories {
 		for _, it := range r.Items() {
 			item := row{
 				"id": it.ID, "repository_id": r.ID, "number": it.Number, "title": it.Title, "body": it.Body, "url": it.URL(),
 				"state": it.State, "author_id": idOf(it.Author), "author_association": it.Association,
-				"milestone":  through(it.Milestone, func(m *fakehub.Milestone) string { return m.Title }),
+				"milestone":  through(it.Milestone, func(m *world.Milestone) string { return m.Title }),
 				"created_at": it.CreatedAt, "updated_at": it.UpdatedAt, "closed_at": it.ClosedAt,
 				"reaction_count": it.Reactions, "comment_count": len(it.Comments),
 			}
@@ -132,7 +132,7 @@ func expectItems(ts tables, w *fakehub.World) {
 	}
 }
 
-func expectPull(ts tables, it *fakehub.Item, item row) {
+func expectPull(ts tables, it *world.Item, item row) {
 	ts.add("pull_requests", item.with(row{
 		"is_draft": it.Draft, "review_decision": orNull(it.ReviewDecision()), "base_ref": it.BaseRef, "head_ref": it.HeadRef,
 		"head_oid": it.HeadCommit().OID, "merge_commit_oid": oidOf(it.MergeCommit), "merged_by_id": idOf(it.MergedBy),
@@ -145,7 +145,7 @@ func expectPull(ts tables, it *fakehub.Item, item row) {
 	for _, q := range it.ReviewRequests {
 		ts.add("review_requests", row{
 			"pull_request_id": it.ID, "actor_id": idOf(q.User),
-			"team_id": through(q.Team, func(t *fakehub.Team) string { return t.ID }), "team": through(q.Team, teamName),
+			"team_id": through(q.Team, func(t *world.Team) string { return t.ID }), "team": through(q.Team, teamName),
 		})
 	}
 	for _, review := range it.Reviews {
@@ -156,15 +156,15 @@ func expectPull(ts tables, it *fakehub.Item, item row) {
 		for _, c := range review.Comments {
 			ts.add("review_comments", commentCells(c).with(row{
 				"pull_request_id": it.ID, "review_id": review.ID, "path": c.Path,
-				"reply_to_id": through(c.ReplyTo, func(c *fakehub.Comment) string { return c.ID }),
+				"reply_to_id": through(c.ReplyTo, func(c *world.Comment) string { return c.ID }),
 			}))
 		}
 	}
 }
 
-func expectEvents(ts tables, it *fakehub.Item) {
+func expectEvents(ts tables, it *world.Item) {
 	position := 0
-	for _, e := range slices.SortedStableFunc(slices.Values(it.Events), func(a, b *fakehub.Event) int { return a.CreatedAt.Compare(b.CreatedAt) }) {
+	for _, e := range slices.SortedStableFunc(slices.Values(it.Events), func(a, b *world.Event) int { return a.CreatedAt.Compare(b.CreatedAt) }) {
 		if details := eventDetails(e); details != nil {
 			position++
 			ts.add("events", details.with(row{
@@ -175,7 +175,7 @@ func expectEvents(ts tables, it *fakehub.Item) {
 }
 
 // eventDetails is nil for the types that are not collected.
-func eventDetails(e *fakehub.Event) row {
+func eventDetails(e *world.Event) row {
 	switch e.Type {
 	case "ReopenedEvent", "ReadyForReviewEvent", "ConvertToDraftEvent":
 		return row{}

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 	"github.com/hubtally/hubtally/internal/github"
 )
 
@@ -49,7 +51,7 @@ func TestOldServerLosesOnlyWhatItLacks(t *testing.T) {
 	g.sync(of("acme"))
 
 	g.hub.SetFaults(fakehub.Faults{OldEnterprise: true})
-	var unseen *fakehub.Item
+	var unseen *world.Item
 	g.edit(func() { s.Comment(issue, s.otter, "Later") })
 	done := g.sync(Request{})
 	want(t, "unread", done.Unread())
@@ -81,7 +83,7 @@ func TestItemThatAlwaysFailsIsPendingUntilItHeals(t *testing.T) {
 	g := newRig(t, s.World)
 	g.sync(of("acme"))
 
-	var slow, doomed *fakehub.Item
+	var slow, doomed *world.Item
 	g.edit(func() {
 		s.Retitle(stored, s.otter, "Retitled")
 		slow, doomed = s.closedIssue(s.app), s.closedIssue(s.app)
@@ -113,7 +115,7 @@ func TestOneSyncOutlastsPassingFaults(t *testing.T) {
 		"short timelines": {TimelineParents: 3},
 	} {
 		t.Run(name, func(t *testing.T) {
-			g := newRig(t, fakehub.Uniform(160))
+			g := newRig(t, sample.Uniform(160))
 			g.hub.SetFaults(faults)
 			g.options.Concurrency = 1
 			done := g.syncWhole(of("acme"))
@@ -126,7 +128,7 @@ func TestOneSyncOutlastsPassingFaults(t *testing.T) {
 }
 
 func TestNoWaitStopsAtTheQuotaAndKeepsWhatIsDone(t *testing.T) {
-	g := newRigWith(t, fakehub.Uniform(300), fakehub.Options{Limit: 17})
+	g := newRigWith(t, sample.Uniform(300), fakehub.Options{Limit: 17})
 	g.options.NoWait, g.options.Concurrency = true, 2
 	done, err := g.try(t.Context(), of("acme").with(Choices{Only: listOf(Pulls)}))
 	if quota, ok := errors.AsType[*github.QuotaError](err); !ok || !quota.Reset.After(g.hub.Now()) {
@@ -143,14 +145,14 @@ func TestNoWaitStopsAtTheQuotaAndKeepsWhatIsDone(t *testing.T) {
 }
 
 func TestInterruptedSyncStoresOnlyWholeItems(t *testing.T) {
-	world := fakehub.Uniform(150)
-	g := newRig(t, world)
+	w := sample.Uniform(150)
+	g := newRig(t, w)
 	g.options.Concurrency = 1
 	g.interrupt(of("acme").with(Choices{Only: listOf(Pulls)}), func(r fakehub.Request) bool { return r.Number == 9 })
 	stored := g.stored()
 	kept := stored.cells()
 	var missing []string
-	for _, pull := range world.Repositories[0].Pulls {
+	for _, pull := range w.Repositories[0].Pulls {
 		if !kept[pull.ID] {
 			missing = append(missing, pull.ID)
 		}

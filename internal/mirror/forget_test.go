@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -29,7 +30,7 @@ func TestForgetLeavesNoTrace(t *testing.T) {
 	s.Assign(pull, insider, insider)
 	s.RequestReview(pull, insider, s.heron)
 	s.Comment(pull, insider, secret)
-	s.Review(pull, insider, fakehub.Commented, secret, secret)
+	s.Review(pull, insider, world.Commented, secret, secret)
 	s.Merge(pull, insider)
 	s.OpenIssue(vault, insider, secret)
 	s.Release(vault, insider, secret)

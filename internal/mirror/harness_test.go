@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/terminal/progress"
 	"github.com/hubtally/hubtally/internal/warehouse"
@@ -24,29 +25,29 @@ var newYear = time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC)
 
 // scene is a small world to build on: acme with two members, a team and the empty repository app.
 type scene struct {
-	*fakehub.World
-	otter, heron *fakehub.Actor
-	acme         *fakehub.Organization
-	core         *fakehub.Team
-	app          *fakehub.Repository
+	*world.World
+	otter, heron *world.Actor
+	acme         *world.Organization
+	core         *world.Team
+	app          *world.Repository
 }
 
 func newScene() *scene {
-	w := fakehub.NewWorld(newYear)
+	w := world.New(newYear)
 	s := &scene{World: w, otter: w.AddUser("otter"), heron: w.AddUser("heron")}
 	s.acme = w.AddOrganization("acme", s.otter, s.heron)
 	s.core, s.app = w.AddTeam(s.acme, "Core", s.heron), w.AddRepository(s.acme, "app")
 	return s
 }
 
-func (s *scene) mergedPull(r *fakehub.Repository) *fakehub.Item {
+func (s *scene) mergedPull(r *world.Repository) *world.Item {
 	it := s.OpenPull(r, s.otter, "Merged")
 	s.Comment(it, s.heron, "Thanks")
 	s.Merge(it, s.heron)
 	return it
 }
 
-func (s *scene) closedIssue(r *fakehub.Repository) *fakehub.Item {
+func (s *scene) closedIssue(r *world.Repository) *world.Item {
 	it := s.OpenIssue(r, s.otter, "Closed")
 	s.Comment(it, s.heron, "Done")
 	s.Close(it, s.heron)
@@ -62,16 +63,16 @@ type rig struct {
 }
 
 // newRig serves a world an hour after its last change, and makes the test parallel.
-func newRig(t *testing.T, world *fakehub.World) *rig {
+func newRig(t *testing.T, w *world.World) *rig {
 	t.Helper()
-	return newRigWith(t, world, fakehub.Options{})
+	return newRigWith(t, w, fakehub.Options{})
 }
 
-func newRigWith(t *testing.T, world *fakehub.World, options fakehub.Options) *rig {
+func newRigWith(t *testing.T, w *world.World, options fakehub.Options) *rig {
 	t.Helper()
 	t.Parallel()
-	world.Advance(time.Hour)
-	hub := fakehub.Start(world, options)
+	w.Advance(time.Hour)
+	hub := fakehub.Start(w, options)
 	t.Cleanup(hub.Close)
 	endpoint, err := github.ParseEndpoint(hub.URL)
 	if err != nil {
@@ -86,7 +87,7 @@ func newRigWith(t *testing.T, world *fakehub.World, options fakehub.Options) *ri
 // edit changes the world, with an hour on either side so that no overlap hides a miss.
 func (g *rig) edit(change func()) {
 	g.hub.Advance(time.Hour)
-	g.hub.Edit(func(*fakehub.World) { change() })
+	g.hub.Edit(func(*world.World) { change() })
 	g.hub.Advance(time.Hour)
 }
 

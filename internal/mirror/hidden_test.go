@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 func TestSwitchingItemsOffDeletesNone(t *testing.T) {
@@ -53,7 +54,7 @@ func TestItemThatJumpsAheadOfTheCursorIsStillListed(t *testing.T) {
 			pages++
 		}
 		return pages == 2
-	}, func() { g.hub.Edit(func(*fakehub.World) { s.Comment(oldest, s.heron, "Late") }) })
+	}, func() { g.hub.Edit(func(*world.World) { s.Comment(oldest, s.heron, "Late") }) })
 	g.options.Concurrency = 1
 	g.syncWhole(of("acme"))
 }
@@ -97,13 +98,13 @@ func TestForgottenRepositoryStaysOutUntilNamed(t *testing.T) {
 }
 
 func TestEventsThatNameADeletedItemGo(t *testing.T) {
-	for name, destroy := range map[string]func(*scene, *fakehub.Item){
-		"issue":      func(s *scene, it *fakehub.Item) { s.DeleteIssue(it) },
-		"repository": func(s *scene, it *fakehub.Item) { s.DeleteRepository(it.Repository) },
+	for name, destroy := range map[string]func(*scene, *world.Item){
+		"issue":      func(s *scene, it *world.Item) { s.DeleteIssue(it) },
+		"repository": func(s *scene, it *world.Item) { s.DeleteRepository(it.Repository) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newScene()
-			link := fakehub.Link{From: s.mergedPull(s.app), Kind: fakehub.ConnectedTo, To: s.closedIssue(s.AddRepository(s.acme, "web"))}
+			link := world.Link{From: s.mergedPull(s.app), Kind: world.ConnectedTo, To: s.closedIssue(s.AddRepository(s.acme, "web"))}
 			s.AddLink(link, s.otter)
 			s.RemoveLink(link, s.otter)
 			g := newRig(t, s.World)

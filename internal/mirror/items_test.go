@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 func TestLateChangesLandAndAreTallied(t *testing.T) {
@@ -19,7 +20,7 @@ func TestLateChangesLandAndAreTallied(t *testing.T) {
 	wantTally(t, g.syncWhole(of("ACME")), Tally{New: 4 + 3 + 3}) // items, releases, commits
 
 	g.edit(func() {
-		s.Review(reviewed, s.heron, fakehub.ChangesRequested, "Too late", "Here")
+		s.Review(reviewed, s.heron, world.ChangesRequested, "Too late", "Here")
 		s.Unlabel(relabelled, s.otter, "bug")
 		s.Label(relabelled, s.otter, "it's \"odd\"; 100% 日本")
 		s.ForcePush(pushed, s.otter)
@@ -45,16 +46,16 @@ func TestLongListsAreStoredWhole(t *testing.T) {
 		s.RequestReview(pull, s.otter, user)
 		s.Push(pull)
 		s.AddRepository(s.acme, fmt.Sprint("empty-", i))
-		for _, it := range []*fakehub.Item{pull, issue} {
+		for _, it := range []*world.Item{pull, issue} {
 			s.Label(it, s.otter, fmt.Sprint("label-", i))
 			s.Assign(it, s.otter, user)
 			s.Comment(it, user, "Me too")
 		}
 	}
 	for range 336 {
-		s.Review(pull, s.otter, fakehub.Commented, "Again")
+		s.Review(pull, s.otter, world.Commented, "Again")
 	}
-	s.Review(pull, s.otter, fakehub.Commented, "Many points", make([]string, 440)...)
+	s.Review(pull, s.otter, world.Commented, "Many points", make([]string, 440)...)
 	newRig(t, s.World).syncWhole(of("acme"))
 }
 
@@ -100,7 +101,7 @@ func TestIssueThatOnlyAnUnfinishedSyncSawIsDeleted(t *testing.T) {
 	g := newRig(t, s.World)
 	g.syncWhole(of("acme"))
 
-	var brief, slow *fakehub.Item
+	var brief, slow *world.Item
 	g.edit(func() {
 		brief, slow = s.closedIssue(s.app), s.OpenIssue(s.app, s.otter, "Long")
 		for range 101 {
@@ -119,7 +120,7 @@ func TestSilentChangesNeedFullOrRefetch(t *testing.T) {
 	s := newScene()
 	closed, edited := s.closedIssue(s.app), s.mergedPull(s.app)
 	pull, issue, typed := s.OpenPull(s.app, s.otter, "Open"), s.OpenIssue(s.app, s.otter, "Open"), s.OpenIssue(s.app, s.otter, "Typed")
-	inline := s.Review(pull, s.heron, fakehub.Commented, "", "Inline").Comments[0]
+	inline := s.Review(pull, s.heron, world.Commented, "", "Inline").Comments[0]
 	s.WithoutEvents(func() { s.SetType(typed, s.otter, "Bug") })
 	g := newRig(t, s.World)
 	g.syncWhole(of("acme"))
@@ -168,7 +169,7 @@ func TestChangesDuringASyncLandWithTheNext(t *testing.T) {
 	g.at(asking(doomed.ID), func() {
 		g.edit(func() {
 			s.DeleteIssue(doomed)
-			s.Review(pull, s.heron, fakehub.Approved, "Its first review", "Inline")
+			s.Review(pull, s.heron, world.Approved, "Its first review", "Inline")
 			s.RenameRepository(s.app, "interim")
 		})
 	})

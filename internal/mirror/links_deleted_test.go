@@ -3,16 +3,16 @@ package mirror
 import (
 	"testing"
 
-	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 // No sync lists the closed ends again, so counts left as they were would fail the checks for good.
 func TestDeletedIssueLeavesTheCountsOfItsOtherEnds(t *testing.T) {
 	s := newScene()
 	doomed, closed, pull := s.OpenIssue(s.app, s.otter, "Doomed"), s.closedIssue(s.app), s.mergedPull(s.app)
-	s.link(closed, fakehub.BlockedBy, doomed)
-	s.link(closed, fakehub.BlockedBy, s.closedIssue(s.app))
-	s.link(pull, fakehub.ConnectedTo, doomed)
+	s.link(closed, world.BlockedBy, doomed)
+	s.link(closed, world.BlockedBy, s.closedIssue(s.app))
+	s.link(pull, world.ConnectedTo, doomed)
 	g := newRig(t, s.World)
 	g.syncWhole(of("acme"))
 	g.edit(func() { s.DeleteIssue(doomed) })

@@ -5,29 +5,30 @@ import (
 	"testing"
 
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
-func (s *scene) link(from *fakehub.Item, kind fakehub.LinkKind, to *fakehub.Item) fakehub.Link {
-	l := fakehub.Link{From: from, Kind: kind, To: to}
+func (s *scene) link(from *world.Item, kind world.LinkKind, to *world.Item) world.Link {
+	l := world.Link{From: from, Kind: kind, To: to}
 	s.AddLink(l, s.otter)
 	return l
 }
 
 func TestLinkThatReplacesAnotherLands(t *testing.T) {
 	s := newScene()
-	open := func() *fakehub.Item { return s.OpenIssue(s.app, s.otter, "Open") }
+	open := func() *world.Item { return s.OpenIssue(s.app, s.otter, "Open") }
 	spare, closed, other := open(), s.closedIssue(s.app), s.closedIssue(s.app)
-	links := []fakehub.Link{
-		s.link(open(), fakehub.ParentOf, open()), s.link(open(), fakehub.BlockedBy, open()), s.link(open(), fakehub.DuplicateOf, open()),
-		s.link(s.OpenPull(s.app, s.otter, "Keyword"), fakehub.Closes, open()), s.link(s.OpenPull(s.app, s.otter, "By hand"), fakehub.ConnectedTo, open()),
+	links := []world.Link{
+		s.link(open(), world.ParentOf, open()), s.link(open(), world.BlockedBy, open()), s.link(open(), world.DuplicateOf, open()),
+		s.link(s.OpenPull(s.app, s.otter, "Keyword"), world.Closes, open()), s.link(s.OpenPull(s.app, s.otter, "By hand"), world.ConnectedTo, open()),
 	}
-	s.link(open(), fakehub.ConnectedTo, s.OpenPull(s.app, s.otter, "From the issue"))
-	onClosed := s.link(closed, fakehub.BlockedBy, other)
+	s.link(open(), world.ConnectedTo, s.OpenPull(s.app, s.otter, "From the issue"))
+	onClosed := s.link(closed, world.BlockedBy, other)
 	g := newRig(t, s.World)
 	g.syncWhole(of("acme"))
 	wantTally(t, g.sync(Request{}), Tally{})
 
-	replace := func(l fakehub.Link) {
+	replace := func(l world.Link) {
 		s.RemoveLink(l, s.heron)
 		s.link(l.From, l.Kind, spare)
 	}
@@ -44,15 +45,15 @@ func TestLinkThatReplacesAnotherLands(t *testing.T) {
 func TestLinksAreDrainedPast100(t *testing.T) {
 	s := newScene()
 	epic, spare := s.OpenIssue(s.app, s.otter, "Epic"), s.OpenIssue(s.app, s.otter, "Spare")
-	var last fakehub.Link
+	var last world.Link
 	for range 105 {
-		last = s.link(epic, fakehub.BlockedBy, s.OpenIssue(s.app, s.otter, "Blocker"))
+		last = s.link(epic, world.BlockedBy, s.OpenIssue(s.app, s.otter, "Blocker"))
 	}
 	g := newRig(t, s.World)
 	g.syncWhole(of("acme"))
 	g.edit(func() {
 		s.RemoveLink(last, s.otter)
-		s.link(epic, fakehub.BlockedBy, spare)
+		s.link(epic, world.BlockedBy, spare)
 	})
 	wantTally(t, g.syncWhole(Request{}), Tally{Changed: 3})
 }
@@ -60,9 +61,9 @@ func TestLinksAreDrainedPast100(t *testing.T) {
 func TestOtherEndMayBeUnsyncedOrForbidden(t *testing.T) {
 	s := newScene()
 	web, issue := s.AddRepository(s.acme, "web"), s.OpenIssue(s.app, s.otter, "Here")
-	s.link(issue, fakehub.BlockedBy, s.OpenIssue(web, s.otter, "Blocker"))
-	s.link(s.OpenIssue(web, s.otter, "Parent"), fakehub.ParentOf, issue)
-	s.link(issue, fakehub.ConnectedTo, s.OpenPull(web, s.otter, "Fix"))
+	s.link(issue, world.BlockedBy, s.OpenIssue(web, s.otter, "Blocker"))
+	s.link(s.OpenIssue(web, s.otter, "Parent"), world.ParentOf, issue)
+	s.link(issue, world.ConnectedTo, s.OpenPull(web, s.otter, "Fix"))
 	g := newRig(t, s.World)
 	g.syncWhole(of("acme/app"), without(web.ID), noPeople)
 
@@ -84,8 +85,8 @@ func TestForgetTakesCardsAndTheNamesInLinks(t *testing.T) {
 	hidden := s.OpenIssue(vault, s.otter, secret)
 	s.cardIn(b, hidden, "Todo")
 	s.cardIn(b, issue, "Todo")
-	s.link(issue, fakehub.BlockedBy, hidden)
-	s.link(s.OpenPull(vault, s.otter, secret), fakehub.Closes, issue)
+	s.link(issue, world.BlockedBy, hidden)
+	s.link(s.OpenPull(vault, s.otter, secret), world.Closes, issue)
 	g := newRig(t, s.World)
 	g.sync(of("acme"))
 	g.forget("acme/"+secret, true)

@@ -7,14 +7,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
 // The oracle compares every table and column. One that no expectation fills must be empty or
 // null, so a new table fails every test until it has a line in expectations or in bookkeeping.
 var (
-	expectations = []func(tables, *fakehub.World){expectPeople, expectRepositories, expectItems, expectBoards, expectLinks}
+	expectations = []func(tables, *world.World){expectPeople, expectRepositories, expectItems, expectBoards, expectLinks}
 
 	// bookkeeping is the tables and columns that describe syncs, not GitHub.
 	bookkeeping = []string{
@@ -89,7 +89,7 @@ func gap(subject, stream string, isRetryable bool) func(tables) {
 // expected is what a complete copy of the server holds now.
 func (g *rig) expected() tables {
 	ts := tables{}
-	g.hub.Edit(func(w *fakehub.World) {
+	g.hub.Edit(func(w *world.World) {
 		for _, expect := range expectations {
 			expect(ts, w)
 		}

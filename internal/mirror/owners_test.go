@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 func TestRenamesKeepARowEachWithItsPresentName(t *testing.T) {
@@ -34,12 +35,12 @@ func TestEveryKindOfAuthorKeepsItsRows(t *testing.T) {
 	s := newScene()
 	leaver, old := s.AddUser("leaver"), s.AddRepository(s.acme, "old")
 	s.AddMember(s.acme, leaver)
-	for _, author := range []*fakehub.Actor{s.AddActor(fakehub.Bot, "robot"), s.AddActor(fakehub.Mannequin, "imported"), nil, leaver} {
+	for _, author := range []*world.Actor{s.AddActor(world.Bot, "robot"), s.AddActor(world.Mannequin, "imported"), nil, leaver} {
 		pull := s.OpenPull(s.app, author, "Change")
 		pull.DatabaseID += 1 << 40
 		s.Assign(pull, author, author)
 		s.Comment(pull, author, "Comment")
-		s.Review(pull, author, fakehub.Commented, "Review", "Inline")
+		s.Review(pull, author, world.Commented, "Review", "Inline")
 		s.Merge(pull, author)
 		s.Close(s.OpenIssue(s.app, author, "Issue"), author)
 		s.Release(s.app, author, "v"+pull.HeadRef)
@@ -84,7 +85,7 @@ func TestLostAccessKeepsRowsAndIsAGap(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newScene()
 			s.acme.Members, s.acme.Teams = nil, nil
-			for _, r := range []*fakehub.Repository{s.app, s.AddRepository(s.acme, "web")} {
+			for _, r := range []*world.Repository{s.app, s.AddRepository(s.acme, "web")} {
 				r.Private = true
 				s.OpenIssue(r, s.otter, "Secret")
 			}

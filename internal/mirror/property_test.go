@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 	"github.com/hubtally/hubtally/internal/github"
 )
 
@@ -26,9 +28,9 @@ type history struct {
 func (h *history) change(times int) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.hub.Edit(func(w *fakehub.World) {
+	h.hub.Edit(func(w *world.World) {
 		for range times {
-			description, silent := fakehub.RandomChange(w, h.random)
+			description, silent := sample.RandomChange(w, h.random)
 			h.wasSilent = h.wasSilent || silent
 			h.t.Log(description)
 		}
@@ -61,12 +63,12 @@ func (h *history) troubledSync(random *rand.Rand) {
 	case 4:
 		request.Skip = listOf(Streams()[random.IntN(len(Streams()))])
 	case 5:
-		h.hub.Edit(func(w *fakehub.World) {
+		h.hub.Edit(func(w *world.World) {
 			r := w.Repositories[random.IntN(len(w.Repositories))]
 			faults.Forbidden = []string{r.ID}
 		})
 	case 6:
-		h.hub.Edit(func(w *fakehub.World) {
+		h.hub.Edit(func(w *world.World) {
 			for _, it := range w.Repositories[0].Items() {
 				faults.BrokenIDs = append(faults.BrokenIDs, it.ID)
 			}
@@ -87,11 +89,11 @@ func TestOneCleanSyncMendsAnyHistory(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(*seeds) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			world := fakehub.Company(seed, newYear, 20)
-			for _, r := range world.Repositories {
+			w := sample.Company(seed, newYear, 20)
+			for _, r := range w.Repositories {
 				r.Private = false // or deleting the private ones would look like a token that lost them
 			}
-			h := &history{rig: newRig(t, world), random: rand.New(rand.NewPCG(seed, 1))}
+			h := &history{rig: newRig(t, w), random: rand.New(rand.NewPCG(seed, 1))}
 			random := rand.New(rand.NewPCG(seed, 2))
 			for range 3 {
 				for range 1 + random.IntN(2) {

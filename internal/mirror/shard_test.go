@@ -7,7 +7,8 @@ import (
 	"testing"
 
 	"github.com/hubtally/hubtally/internal/config"
-	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -24,16 +25,16 @@ func (r Request) inShard(index, count int) Request {
 }
 
 func TestShardsAreDisjointAndComplete(t *testing.T) {
-	world := fakehub.Company(1, newYear, 80)
-	otter, acme := world.Actor("amber-otter"), Name("acme")
-	board := world.AddBoard(world.Organization("acme"), "Ideas", "Todo")
-	drafts := map[string]*fakehub.Card{}
+	w := sample.Company(1, newYear, 80)
+	otter, acme := w.Actor("amber-otter"), Name("acme")
+	board := w.AddBoard(w.Organization("acme"), "Ideas", "Todo")
+	drafts := map[string]*world.Card{}
 	for _, name := range []string{"api", "web", "mobile", "playground"} {
-		drafts[name] = world.AddDraftCard(board, otter, name)
+		drafts[name] = w.AddDraftCard(board, otter, name)
 	}
-	world.AddDraftCard(board, otter, "Stays a draft")
-	world.AddCard(board, world.OpenIssue(world.Repository("acme/web"), otter, "Secret"), otter).Redacted = true
-	whole := newRig(t, world)
+	w.AddDraftCard(board, otter, "Stays a draft")
+	w.AddCard(board, w.OpenIssue(w.Repository("acme/web"), otter, "Secret"), otter).Redacted = true
+	whole := newRig(t, w)
 	shards := []*rig{whole.beside(), whole.beside(), whole.beside()}
 	compare := func() {
 		t.Helper()
@@ -64,7 +65,7 @@ func TestShardsAreDisjointAndComplete(t *testing.T) {
 	// These cards move to their repositories' shards, which remember their shares.
 	whole.edit(func() {
 		for name, card := range drafts {
-			world.ConvertDraftCard(card, otter, world.Repository("acme/"+name))
+			w.ConvertDraftCard(card, otter, w.Repository("acme/"+name))
 		}
 	})
 	for _, g := range append(shards, whole) {

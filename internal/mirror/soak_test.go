@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
 )
 
 var (
@@ -80,12 +81,12 @@ func TestSoak(t *testing.T) {
 	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", program, "../../cmd/hubtally").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	world := fakehub.Company(*soakSeed, newYear, 20)
-	for _, r := range world.Repositories {
+	w := sample.Company(*soakSeed, newYear, 20)
+	for _, r := range w.Repositories {
 		r.Private = false // or deleting the private ones would look like a token that lost them
 	}
 	s := &soak{
-		history: &history{rig: newRig(t, world), random: rand.New(rand.NewPCG(*soakSeed, 1))},
+		history: &history{rig: newRig(t, w), random: rand.New(rand.NewPCG(*soakSeed, 1))},
 		program: program, dice: rand.New(rand.NewPCG(*soakSeed, 2)),
 	}
 	var faulty, faults, killed int

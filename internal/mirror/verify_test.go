@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -49,9 +49,9 @@ func TestRowsDeletedByHandAreFoundAndRestored(t *testing.T) {
 	issue, pull := s.closedIssue(s.app), s.OpenPull(s.app, s.otter, "Fix")
 	s.Label(issue, s.otter, "bug")
 	s.Assign(issue, s.otter, s.heron)
-	s.Review(pull, s.heron, fakehub.Commented, "Hm", "Here")
+	s.Review(pull, s.heron, world.Commented, "Hm", "Here")
 	s.RequestTeamReview(pull, s.otter, s.core)
-	s.link(pull, fakehub.Closes, issue)
+	s.link(pull, world.Closes, issue)
 	s.cardIn(s.AddBoard(s.acme, "Plan"), issue, "Done")
 	s.Commit(s.app, s.otter, "Direct")
 	s.Release(s.app, s.otter, "v1")

@@ -18,6 +18,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/cli"
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -106,9 +107,9 @@ type collector struct {
 	environ []string
 }
 
-func serve(t *testing.T, world *fakehub.World) *fakehub.Hub {
-	world.Advance(time.Hour)
-	hub := fakehub.Start(world, fakehub.Options{Limit: 1_000_000})
+func serve(t *testing.T, w *world.World) *fakehub.Hub {
+	w.Advance(time.Hour)
+	hub := fakehub.Start(w, fakehub.Options{Limit: 1_000_000})
 	t.Cleanup(hub.Close)
 	return hub
 }

@@ -18,19 +18,20 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
-func smallCompany() *fakehub.World { return fakehub.Company(3, today, 80) }
+func smallCompany() *world.World { return sample.Company(3, today, 80) }
 
 func TestChangesReachClickHouse(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, s store) {
-		world := smallCompany()
-		otter, api := world.Actor("amber-otter"), world.Repository("acme/api")
-		board := world.AddBoard(world.Organization("acme"), "Chores", "Todo", "Done")
-		doomed, kept := world.OpenIssue(api, otter, "Doomed"), world.OpenIssue(api, otter, "Kept")
-		removed, draft := world.AddCard(board, kept, otter), world.AddDraftCard(board, otter, "Draft")
-		hub := serve(t, world)
+		w := smallCompany()
+		otter, api := w.Actor("amber-otter"), w.Repository("acme/api")
+		board := w.AddBoard(w.Organization("acme"), "Chores", "Todo", "Done")
+		doomed, kept := w.OpenIssue(api, otter, "Doomed"), w.OpenIssue(api, otter, "Kept")
+		removed, draft := w.AddCard(board, kept, otter), w.AddDraftCard(board, otter, "Draft")
+		hub := serve(t, w)
 		whole, shards := collect(t, hub, ""), []collector{collect(t, hub, "", "--shard", "1/2"), collect(t, hub, "", "--shard", "2/2")}
 		each := func(step func(collector)) {
 			step(whole)
@@ -44,7 +45,7 @@ func TestChangesReachClickHouse(t *testing.T) {
 		s.want(both, "2")
 
 		hub.Advance(time.Hour)
-		hub.Edit(func(w *fakehub.World) {
+		hub.Edit(func(w *world.World) {
 			w.DeleteIssue(doomed)
 			w.RemoveCard(removed, otter)
 			// Whichever shard has the draft, one of these crosses to the other.
@@ -205,7 +206,7 @@ func TestAKilledPublishIsFinishedByTheNext(t *testing.T) {
 func TestSourcesStayApartUntilOneIsTakenOver(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, s store) {
 		// The two worlds use the same ids for different things.
-		one, other := collect(t, serve(t, smallCompany()), ""), collect(t, serve(t, fakehub.Company(4, today, 40)), "")
+		one, other := collect(t, serve(t, smallCompany()), ""), collect(t, serve(t, sample.Company(4, today, 40)), "")
 		one.publish(s)
 		other.refuses(2, "--take-over", s.publishing()...)
 		other.publish(s, "--source", "lab")

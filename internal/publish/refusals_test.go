@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
 )
 
 const password = "open sesame"
 
 func tiny(t *testing.T, flags ...string) collector {
-	return collect(t, serve(t, fakehub.Company(5, today, 10)), "", flags...)
+	return collect(t, serve(t, sample.Company(5, today, 10)), "", flags...)
 }
 
 func stub(t *testing.T, handler http.HandlerFunc) string {

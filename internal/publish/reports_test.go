@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
 )
 
 const companyConfig = `
@@ -15,7 +15,7 @@ teams: {shop: {members: [amber-otter, hazel-finch], repos: [acme/web, acme/api]}
 
 func TestTwoShardsGiveTheSingleFilesReports(t *testing.T) {
 	nodes(t)
-	hub := serve(t, fakehub.Company(1, today, 500))
+	hub := serve(t, sample.Company(1, today, 500))
 	whole, first, second := collect(t, hub, companyConfig), collect(t, hub, companyConfig, "--shard", "1/2"), collect(t, hub, companyConfig, "--shard", "2/2")
 	onEachEngine(t, func(t *testing.T, s store) {
 		whole, first, second := whole.in(t), first.in(t), second.in(t)
@@ -53,12 +53,12 @@ func TestTwoShardsGiveTheSingleFilesReports(t *testing.T) {
 func TestHostileTextStaysText(t *testing.T) {
 	nodes(t)
 	texts := []string{`it's`, `back\`, `\'); DROP TABLE x; --`, "FROM issues", `"},{"_deleted":1`, "tab\tline\r\nend", "\x01\x1b[2J", "🦦\u2028é", `%s %[1]d ? {a:String} $1`, `\N`, "NULL"}
-	world := fakehub.Company(2, today, 20)
+	w := sample.Company(2, today, 20)
 	for _, text := range texts {
-		issue := world.OpenIssue(world.Repository("acme/api"), world.Actor("amber-otter"), text)
-		world.Label(issue, issue.Author, text)
+		issue := w.OpenIssue(w.Repository("acme/api"), w.Actor("amber-otter"), text)
+		w.Label(issue, issue.Author, text)
 	}
-	whole := collect(t, serve(t, world), `teams: {"o'\\ FROM teams": {members: [amber-otter]}}`)
+	whole := collect(t, serve(t, w), `teams: {"o'\\ FROM teams": {members: [amber-otter]}}`)
 	// Git and boards allow dates that ClickHouse cannot hold.
 	whole.write(`UPDATE commits SET authored_at = CASE WHEN hash(oid) % 2 = 0 THEN TIMESTAMP '1901-01-01' ELSE TIMESTAMP '2999-01-01' END`)
 	onEachEngine(t, func(t *testing.T, s store) {

@@ -6,19 +6,21 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 func TestTiersAndTTLs(t *testing.T) {
 	r := newRig(t, 4, nil)
 	expect(r, "new", r.crawl().Tally, Tally{Found: 4, New: 4, Snapshots: 4, Enriched: 4})
-	r.hub.Edit(func(w *fakehub.World) {
+	r.hub.Edit(func(w *world.World) {
 		w.Advance(time.Hour)
 		r.repos[0].Stars++
 		w.Commit(r.repos[1], nil, "Push")
 		w.RenameRepository(r.repos[2], "renamed")
 	})
 	expect(r, "within both TTLs", r.crawl().Tally, Tally{Found: 4, Refreshed: 3, Skipped: 1, Snapshots: 3})
-	r.hub.Edit(func(w *fakehub.World) {
+	r.hub.Edit(func(w *world.World) {
 		w.Advance(24 * time.Hour)
 		w.DeleteRepository(r.repos[3])
 	})
@@ -31,15 +33,15 @@ func TestTiersAndTTLs(t *testing.T) {
 
 func TestEnrichment(t *testing.T) {
 	paths := []string{"README.md", "readme.rst", "docs/Readme.md", ".github/README.md", "README", "src/README.md"}
-	r := newRig(t, len(paths), func(i int, repo *fakehub.Repository) {
+	r := newRig(t, len(paths), func(i int, repo *world.Repository) {
 		repo.Stars, repo.Files = i, map[string]string{paths[i]: "pip install it"}
 		repo.Labels, repo.Topics, repo.Languages = nil, nil, nil
 		if i == 0 {
 			for n := range 230 {
-				repo.Labels = append(repo.Labels, &fakehub.Label{Name: fmt.Sprint("label ", n)})
+				repo.Labels = append(repo.Labels, &world.Label{Name: fmt.Sprint("label ", n)})
 			}
-			repo.Topics, repo.Languages = []string{"cli"}, []fakehub.Language{{Name: "Go", Bytes: 70}}
-			repo.Totals = &fakehub.Totals{OpenIssues: 1, ClosedIssues: 2, OpenPulls: 4, MergedPulls: 8, Commits: 16}
+			repo.Topics, repo.Languages = []string{"cli"}, []world.Language{{Name: "Go", Bytes: 70}}
+			repo.Totals = &world.Totals{OpenIssues: 1, ClosedIssues: 2, OpenPulls: 4, MergedPulls: 8, Commits: 16}
 		}
 		if i == 5 {
 			repo.Head = nil
@@ -55,7 +57,7 @@ func TestEnrichment(t *testing.T) {
 
 func TestContributors(t *testing.T) {
 	const counts = "SELECT contributors FROM scout.repositories ORDER BY stars"
-	r := newRig(t, 4, func(i int, repo *fakehub.Repository) {
+	r := newRig(t, 4, func(i int, repo *world.Repository) {
 		repo.Stars, repo.Contributors, repo.TooLarge = i, i*i, i == 3
 	})
 	r.request.NoContributors = false
@@ -74,14 +76,14 @@ func TestContributors(t *testing.T) {
 func TestPoll(t *testing.T) {
 	for name, rest := range map[string]bool{"GraphQL": false, "REST": true} {
 		t.Run(name, func(t *testing.T) {
-			r := newRig(t, 4, func(_ int, repo *fakehub.Repository) { repo.Totals = &fakehub.Totals{OpenIssues: 2, OpenPulls: 5} })
+			r := newRig(t, 4, func(_ int, repo *world.Repository) { repo.Totals = &world.Totals{OpenIssues: 2, OpenPulls: 5} })
 			r.crawl()
 			for range 2 {
 				r.hub.Advance(time.Hour)
 				expect(r, "half", r.poll(PollRequest{Limit: 2, REST: rest}), Tally{Found: 2, Skipped: 2, Snapshots: 2})
 			}
 			r.expectRows("[[2] [2] [2] [2]]", "SELECT count(*) FROM scout.repo_snapshots GROUP BY repository_id")
-			r.hub.Edit(func(w *fakehub.World) {
+			r.hub.Edit(func(w *world.World) {
 				r.repos[0].Stars, r.repos[0].Totals.OpenIssues = 77777, 3
 				w.RenameRepository(r.repos[1], "renamed")
 				w.DeleteRepository(r.repos[2])
@@ -100,7 +102,7 @@ func TestRepeatedPollStoresTheLastRound(t *testing.T) {
 	r.crawl()
 	days := 0
 	r.poll(PollRequest{Limit: 30, Again: func() bool {
-		r.hub.Edit((*fakehub.World).PassDay)
+		r.hub.Edit(sample.PassDay)
 		days++
 		return days < 4
 	}})
@@ -117,7 +119,7 @@ func TestImportedRowsTakeGitHubsIDs(t *testing.T) {
 	const history = `SELECT count(*), count(*) FILTER (is_imported OR year(scraped_at) > 2025),
 		(SELECT count(*) FROM scout.repo_snapshots WHERE year(taken_at) = 2025 AND repository_id IN (SELECT id FROM scout.repositories)) FROM scout.repositories`
 	imported("old-1", r.repos[0].FullName())
-	r.hub.Edit(func(w *fakehub.World) { w.RenameRepository(r.repos[0], "renamed") })
+	r.hub.Edit(func(w *world.World) { w.RenameRepository(r.repos[0], "renamed") })
 	imported("old-2", r.repos[0].FullName())
 	r.poll(PollRequest{Limit: 9})
 	r.expectRows("[[1 0 2]]", history)

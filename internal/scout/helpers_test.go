@@ -9,6 +9,8 @@ import (
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/terminal/progress"
 	"github.com/hubtally/hubtally/internal/warehouse"
@@ -21,26 +23,26 @@ type rig struct {
 	*testing.T
 	hub     *fakehub.Hub
 	store   *warehouse.Warehouse
-	repos   []*fakehub.Repository
+	repos   []*world.Repository
 	request CrawlRequest
 }
 
-func newRig(t *testing.T, size int, shape func(int, *fakehub.Repository)) *rig {
+func newRig(t *testing.T, size int, shape func(int, *world.Repository)) *rig {
 	t.Helper()
 	t.Parallel()
-	world := fakehub.Catalog(1, testNow, size)
-	for i, repo := range world.Repositories {
+	w := sample.Catalog(1, testNow, size)
+	for i, repo := range w.Repositories {
 		if repo.Fork = false; shape != nil {
 			shape(i, repo)
 		}
 	}
-	hub := fakehub.Start(world, fakehub.Options{Clock: func() time.Time { return testNow }})
+	hub := fakehub.Start(w, fakehub.Options{Clock: func() time.Time { return testNow }})
 	t.Cleanup(hub.Close)
 	query, err := ParseQuery("stars:>=0")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &rig{t, hub, warehouse.New(warehouse.Options{Path: filepath.Join(t.TempDir(), "test.duckdb")}), world.Repositories, CrawlRequest{
+	return &rig{t, hub, warehouse.New(warehouse.Options{Path: filepath.Join(t.TempDir(), "test.duckdb")}), w.Repositories, CrawlRequest{
 		Crawl:  config.Crawl{RefreshTTL: 24 * time.Hour, SnapshotTTL: 6 * time.Hour, MaxEnrichments: 4},
 		Search: query, NoContributors: true, Weights: config.Defaults().Scout.Weights,
 	}}

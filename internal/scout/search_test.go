@@ -9,10 +9,11 @@ import (
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 func TestSplitsDownToSecondsAndStars(t *testing.T) {
-	r := newRig(t, 1150, func(i int, repo *fakehub.Repository) {
+	r := newRig(t, 1150, func(i int, repo *world.Repository) {
 		if i < 1050 {
 			repo.CreatedAt = testNow.AddDate(-1, 0, 0)
 		}
@@ -34,7 +35,7 @@ func TestShortSlicesAreSplitUnlessCut(t *testing.T) {
 }
 
 func TestResumesAfterFailedSliceAndInterrupt(t *testing.T) {
-	r := newRig(t, 60, func(i int, repo *fakehub.Repository) { repo.Language = []string{"Go", "Rust"}[i%2] })
+	r := newRig(t, 60, func(i int, repo *world.Repository) { repo.Language = []string{"Go", "Rust"}[i%2] })
 	var err error
 	r.request.Search, err = ParseQuery("language:go language:rust")
 	r.must(err)
@@ -58,7 +59,7 @@ func TestResumesAfterFailedSliceAndInterrupt(t *testing.T) {
 }
 
 func TestShardsAreDisjointAndComplete(t *testing.T) {
-	r := newRig(t, 30, func(i int, repo *fakehub.Repository) {
+	r := newRig(t, 30, func(i int, repo *world.Repository) {
 		// Either side of the edges between blocks, and before the first.
 		repo.CreatedAt = time.Unix((testNow.Unix()/shardBlock-int64(i/2*80))*shardBlock-int64(i%2), 0).UTC()
 	})

@@ -16,6 +16,8 @@ import (
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/mirror"
 	"github.com/hubtally/hubtally/internal/scout"
@@ -34,21 +36,21 @@ const (
 var companyNow = time.Date(2026, 5, 20, 15, 0, 0, 0, time.UTC)
 
 // companyWorld has one public board, which also holds cards of private repositories.
-func companyWorld() *fakehub.World {
-	world := fakehub.Company(1, companyNow, 400)
-	for _, repository := range world.Repositories {
+func companyWorld() *world.World {
+	w := sample.Company(1, companyNow, 400)
+	for _, repository := range w.Repositories {
 		title := markupTitle
 		if repository.Private {
 			repository.Name, title = privateWord+"-"+repository.Name, privateWord+" work"
 		}
-		for _, items := range [][]*fakehub.Item{repository.Pulls, repository.Issues} {
+		for _, items := range [][]*world.Item{repository.Pulls, repository.Issues} {
 			for _, item := range items {
 				item.Title = title
 			}
 		}
 	}
-	world.Boards[0].Public, world.Boards[1].Title = true, privateWord+" board"
-	return world
+	w.Boards[0].Public, w.Boards[1].Title = true, privateWord+" board"
+	return w
 }
 
 func clientOf(hub *fakehub.Hub) *github.Client {
@@ -65,7 +67,7 @@ func fillCompany(ctx context.Context, w *warehouse.Warehouse) error {
 	if _, err := mirror.Sync(ctx, clientOf(company), w, mirror.Request{Targets: []mirror.Name{"acme"}, Project: project}, progress.New()); err != nil {
 		return err
 	}
-	strangers := fakehub.Start(fakehub.Catalog(1, companyNow, 60), fakehub.Options{})
+	strangers := fakehub.Start(sample.Catalog(1, companyNow, 60), fakehub.Options{})
 	defer strangers.Close()
 	query, err := scout.ParseQuery("stars:>=0")
 	if err != nil {

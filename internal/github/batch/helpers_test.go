@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 	"github.com/hubtally/hubtally/internal/github"
 )
 
@@ -71,8 +72,8 @@ func newRig(t *testing.T, client Client) *rig {
 }
 
 // hubRig talks to a fakehub, which checks each query against GitHub's schema and prices it.
-func hubRig(t *testing.T, world *fakehub.World) (*rig, *fakehub.Hub) {
-	hub := fakehub.Start(world, fakehub.Options{})
+func hubRig(t *testing.T, w *world.World) (*rig, *fakehub.Hub) {
+	hub := fakehub.Start(w, fakehub.Options{})
 	t.Cleanup(hub.Close)
 	return newRig(t, github.New(github.Options{
 		Endpoint:    github.Endpoint{REST: hub.URL, GraphQL: hub.URL + "/graphql"},

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
 	"github.com/hubtally/hubtally/internal/github"
 )
 
@@ -52,8 +52,8 @@ func TestAsksThatDifferInMoreThanTheirIDDoNotShareAField(t *testing.T) {
 }
 
 func TestDroppedFragmentsLeaveAValidQuery(t *testing.T) {
-	world := fakehub.Uniform(1)
-	pull := world.Repositories[0].Pulls[0]
+	w := sample.Uniform(1)
+	pull := w.Repositories[0].Pulls[0]
 	for dropped, want := range map[string]string{
 		"":             `{"name":"Change 1","author":{"login":"amber-otter"}}`,
 		"Who":          `{"name":"Change 1","author":{"__typename":"User"}}`,
@@ -61,7 +61,7 @@ func TestDroppedFragmentsLeaveAValidQuery(t *testing.T) {
 		"Byline":       `{"name":"Change 1"}`,
 		"Title Byline": `{"__typename":"PullRequest"}`,
 	} {
-		r, _ := hubRig(t, world)
+		r, _ := hubRig(t, w)
 		ask := Ask{ID: pull.ID, Fragments: []string{"Title", "Byline"}}
 		whole := r.Library()
 		before := requestFor(whole, ask).Query
@@ -79,7 +79,7 @@ func TestConnectionsAgreeWithGitHubsPrice(t *testing.T) {
 	for fragment, want := range map[string]int{
 		"Title": 0, "Counts": 0, "Labels": 1, "LastLabels": 1, "Comments": 1, "SpreadTimeline": 1, "Inline": 11, "Pulls": 31,
 	} {
-		r, hub := hubRig(t, fakehub.Uniform(1))
+		r, hub := hubRig(t, sample.Uniform(1))
 		ask := Ask{ID: "a", Fragments: []string{fragment}, First: 30, Args: []Arg{Text("direction", "OrderDirection!", "ASC")}}
 		equal(t, fragment, r.Library().Connections(&ask), want)
 

@@ -3,7 +3,7 @@ package batch
 import (
 	"testing"
 
-	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
 )
 
 func TestPackingLimits(t *testing.T) {
@@ -35,9 +35,9 @@ func TestPackingLimits(t *testing.T) {
 }
 
 func TestEveryPackedRequestIsValidAndCostsOnePoint(t *testing.T) {
-	world := fakehub.Uniform(400)
-	r, hub := hubRig(t, world)
-	for i, pull := range world.Repositories[0].Pulls {
+	w := sample.Uniform(400)
+	r, hub := hubRig(t, w)
+	for i, pull := range w.Repositories[0].Pulls {
 		fragment := "Labels" // the first request has more ids than one list takes
 		if i >= 200 {
 			fragment = []string{"Title", "Comments", "Timeline", "Inline"}[i%4]

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 	"github.com/hubtally/hubtally/internal/github"
 )
 
@@ -39,31 +41,31 @@ func (r *rig) collect(walk Walk[comment]) *walked {
 }
 
 // talkativeWorld has pull requests with so many comments each, whose bodies it returns.
-func talkativeWorld(pulls, comments int) (world *fakehub.World, bodies []string) {
-	world = fakehub.Uniform(0)
+func talkativeWorld(pulls, comments int) (w *world.World, bodies []string) {
+	w = sample.Uniform(0)
 	for i := range comments {
 		bodies = append(bodies, strconv.Itoa(i))
 	}
 	for range pulls {
-		pull := world.OpenPull(world.Repositories[0], world.Actors[0], "Talk")
+		pull := w.OpenPull(w.Repositories[0], w.Actors[0], "Talk")
 		for _, body := range bodies {
-			world.Comment(pull, world.Actors[0], body)
+			w.Comment(pull, w.Actors[0], body)
 		}
 	}
-	return world, bodies
+	return w, bodies
 }
 
 func TestWalksShareRequestsAndReadEveryRowInOrder(t *testing.T) {
-	world, bodies := talkativeWorld(5, 250)
+	w, bodies := talkativeWorld(5, 250)
 	for name, faults := range map[string]fakehub.Faults{
 		"no faults": {},
 		"timeouts":  {MaxRows: 40},
 		"faults":    {Next: []fakehub.Shape{"", fakehub.ResourceLimits, fakehub.TruncatedJSON, fakehub.ServiceUnavailable, fakehub.Timeout200}},
 	} {
-		r, hub := hubRig(t, world)
+		r, hub := hubRig(t, w)
 		hub.SetFaults(faults)
 		var results []*walked
-		for _, pull := range world.Repositories[0].Pulls {
+		for _, pull := range w.Repositories[0].Pulls {
 			results = append(results, r.collect(commentsOf(pull.ID)))
 		}
 		r.run()
@@ -75,9 +77,9 @@ func TestWalksShareRequestsAndReadEveryRowInOrder(t *testing.T) {
 }
 
 func TestASmallPageGrowsUntilTheCallerHasEnough(t *testing.T) {
-	world, _ := talkativeWorld(1, 600)
-	r, _ := hubRig(t, world)
-	walk := commentsOf(world.Repositories[0].Pulls[0].ID)
+	w, _ := talkativeWorld(1, 600)
+	r, _ := hubRig(t, w)
+	walk := commentsOf(w.Repositories[0].Pulls[0].ID)
 	var sizes []int
 	var ends []error
 	walk.Ask.First = 20

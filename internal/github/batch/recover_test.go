@@ -11,13 +11,14 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
 	"github.com/hubtally/hubtally/internal/github"
 )
 
 func TestBisectingBlamesOnlyTheAskAtFault(t *testing.T) {
-	world := fakehub.Uniform(64)
-	pulls := world.Repositories[0].Pulls
-	r, hub := hubRig(t, world)
+	w := sample.Uniform(64)
+	pulls := w.Repositories[0].Pulls
+	r, hub := hubRig(t, w)
 	hub.SetFaults(fakehub.Faults{TimeoutIDs: []string{pulls[37].ID}})
 	for _, pull := range pulls {
 		r.ask(Ask{ID: pull.ID, Fragments: []string{"Title"}})

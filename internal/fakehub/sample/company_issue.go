@@ -1,8 +1,11 @@
-package fakehub
+package sample
 
 import (
 	"fmt"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 type issueKind struct {
@@ -20,27 +23,27 @@ func issueKinds() []issueKind {
 type ticket struct {
 	*company
 	product *product
-	issue   *Item
+	issue   *world.Item
 	kind    issueKind
 	part    string
-	owner   *Actor
-	card    *Card    // nil off the board
-	depth   int      // among sub-issues
-	waiting []func() // for the issue to close
+	owner   *world.Actor
+	card    *world.Card // nil off the board
+	depth   int         // among sub-issues
+	waiting []func()    // for the issue to close
 }
 
 func (c *company) fileIssue(p *product) {
 	author := c.colleague(p, nil)
 	if !p.repository.Private && c.chance(0.6) {
-		author = pick(c.random, c.outsiders)
+		author = choose.Random(c.random, c.outsiders)
 	}
 	c.fileTicket(p, author, c.part(p))
 }
 
-func (c *company) fileTicket(p *product, author *Actor, part string) *ticket {
-	t := &ticket{company: c, product: p, kind: pick(c.random, issueKinds()), part: part}
+func (c *company) fileTicket(p *product, author *world.Actor, part string) *ticket {
+	t := &ticket{company: c, product: p, kind: choose.Random(c.random, issueKinds()), part: part}
 	t.issue = c.OpenIssue(p.repository, author, c.phraseAbout(t.part, t.kind.titles))
-	t.issue.Body, t.issue.Reactions = c.line(issueBodies), int(c.longTail(either(p.repository.Private, 0.4, 1.5), 1.2))
+	t.issue.Body, t.issue.Reactions = c.line(issueBodies), int(c.longTail(choose.If(p.repository.Private, 0.4, 1.5), 1.2))
 	c.after(t.issue, 3*time.Hour, t.triage)
 	return t
 }
@@ -60,7 +63,7 @@ func (t *ticket) triage() {
 		t.SetMilestone(it, by, fmt.Sprintf("%d Q%d", t.Now.Year(), (t.Now.Month()+2)/3))
 	}
 	if original := t.original(); original != nil && t.chance(0.12) {
-		t.AddLink(Link{it, DuplicateOf, original}, by)
+		t.AddLink(world.Link{From: it, Kind: world.DuplicateOf, To: original}, by)
 		t.closeAs(by, "DUPLICATE")
 		return
 	}
@@ -72,13 +75,13 @@ func (t *ticket) triage() {
 		})
 		return
 	}
-	t.after(it, either(len(t.waiting) == 0 && t.chance(0.12), 120*workday, t.kind.pickup/2), func() {
+	t.after(it, choose.If(len(t.waiting) == 0 && t.chance(0.12), 120*workday, t.kind.pickup/2), func() {
 		t.reach(planned, by)
 		t.after(it, t.kind.pickup/2, t.begin)
 	})
 }
 
-func (t *ticket) closeAs(by *Actor, reason string) {
+func (t *ticket) closeAs(by *world.Actor, reason string) {
 	t.CloseAs(t.issue, by, reason)
 	for _, resume := range t.waiting {
 		resume()
@@ -86,7 +89,7 @@ func (t *ticket) closeAs(by *Actor, reason string) {
 	t.waiting = nil
 }
 
-func (t *ticket) discuss(by *Actor) {
+func (t *ticket) discuss(by *world.Actor) {
 	t.Comment(t.issue, by, t.line(issueRemarks))
 	if t.chance(0.45) {
 		t.after(t.issue, 4*time.Hour, func() { t.discuss(t.colleague(t.product, by)) })
@@ -107,7 +110,7 @@ func (t *ticket) begin() {
 	case t.chance(0.08):
 		t.after(t.issue, 3*time.Hour, t.block)
 	default:
-		t.after(t.issue, workday, either(t.chance(0.8), t.submit, t.finish))
+		t.after(t.issue, workday, choose.If(t.chance(0.8), t.submit, t.finish))
 	}
 }
 
@@ -115,9 +118,9 @@ func (t *ticket) submit() {
 	fix := t.propose(t.product, t.owner, t.part, t.kind.pullTitles)
 	if t.chance(0.8) {
 		fix.pull.Body += fmt.Sprintf("\n\nCloses #%d", t.issue.Number)
-		t.AddLink(Link{fix.pull, Closes, t.issue}, t.owner)
+		t.AddLink(world.Link{From: fix.pull, Kind: world.Closes, To: t.issue}, t.owner)
 	} else {
-		t.AddLink(either(t.chance(0.5), Link{fix.pull, ConnectedTo, t.issue}, Link{t.issue, ConnectedTo, fix.pull}), t.owner)
+		t.AddLink(choose.If(t.chance(0.5), world.Link{From: fix.pull, Kind: world.ConnectedTo, To: t.issue}, world.Link{From: t.issue, Kind: world.ConnectedTo, To: fix.pull}), t.owner)
 	}
 	t.reach(inReview, t.owner)
 	fix.onMerge = t.finish

@@ -1,6 +1,11 @@
-package fakehub
+package world
 
-import "time"
+import (
+	"fmt"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
+)
 
 // Board is a Projects v2 board.
 type Board struct {
@@ -30,18 +35,20 @@ const (
 
 // The built-in types of field, which show a part of the card's item.
 const (
-	titleField       FieldType = "TITLE"
-	assigneesField   FieldType = "ASSIGNEES"
-	labelsField      FieldType = "LABELS"
-	linkedPullsField FieldType = "LINKED_PULL_REQUESTS"
-	milestoneField   FieldType = "MILESTONE"
-	repositoryField  FieldType = "REPOSITORY"
-	reviewersField   FieldType = "REVIEWERS"
+	TitleField       FieldType = "TITLE"
+	AssigneesField   FieldType = "ASSIGNEES"
+	LabelsField      FieldType = "LABELS"
+	LinkedPullsField FieldType = "LINKED_PULL_REQUESTS"
+	MilestoneField   FieldType = "MILESTONE"
+	RepositoryField  FieldType = "REPOSITORY"
+	ReviewersField   FieldType = "REVIEWERS"
 )
 
 const (
-	statusField   = "Status"
-	iterationDays = 14
+	// StatusField names the field that holds a card's column.
+	StatusField = "Status"
+	// IterationDays is the length of every iteration.
+	IterationDays = 14
 )
 
 // Field is a field of a board.
@@ -93,23 +100,29 @@ type FieldValue struct {
 
 // Field finds a field by name, or returns nil.
 func (b *Board) Field(name string) *Field {
-	return find(b.Fields, func(f *Field) bool { return f.Name == name })
+	return choose.Find(b.Fields, func(f *Field) bool { return f.Name == name })
 }
 
 // Card finds an item's card, or returns nil.
 func (b *Board) Card(it *Item) *Card {
-	return find(b.Cards, func(c *Card) bool { return c.Item == it })
+	return choose.Find(b.Cards, func(c *Card) bool { return c.Item == it })
 }
 
 // Value finds the card's own value for a field, or returns nil.
 func (c *Card) Value(field string) *FieldValue {
-	return find(c.Values, func(v *FieldValue) bool { return v.Field.Name == field })
+	return choose.Find(c.Values, func(v *FieldValue) bool { return v.Field.Name == field })
 }
 
 // Status is the card's column, or "".
 func (c *Card) Status() string {
-	if v := c.Value(statusField); v != nil {
+	if v := c.Value(StatusField); v != nil {
 		return v.Options[0].Name
 	}
 	return ""
+}
+
+// Path is the board's web address below WebRoot.
+func (b *Board) Path() string {
+	_, ofOrganization := b.Owner.(*Organization)
+	return fmt.Sprintf("%s/%s/projects/%d", choose.If(ofOrganization, "orgs", "users"), b.Owner.OwnerLogin(), b.Number)
 }

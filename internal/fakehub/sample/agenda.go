@@ -1,10 +1,13 @@
-package fakehub
+package sample
 
 import (
 	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 // The working day, in UTC.
@@ -17,7 +20,7 @@ const (
 // agenda plays steps in the order of their times, so that ids rise with time as on
 // GitHub. A step past the end never happens, which leaves recent work unfinished.
 type agenda struct {
-	*World
+	*world.World
 	random     *rand.Rand
 	start, end time.Time
 	steps      []step // latest first
@@ -29,7 +32,8 @@ type step struct {
 }
 
 func (a *agenda) at(t time.Time, run func()) {
-	if t = t.Truncate(time.Second); t.Before(a.end) {
+	t = t.Truncate(time.Second)
+	if t.Before(a.end) {
 		i, _ := slices.BinarySearchFunc(a.steps, t, func(s step, t time.Time) int { return t.Compare(s.at) })
 		a.steps = slices.Insert(a.steps, i, step{t, run})
 	}
@@ -46,9 +50,9 @@ func (a *agenda) play() {
 
 // after plans a step on an item once about typical working time has passed. A few
 // steps ignore the working day, and none happens in an archived repository.
-func (a *agenda) after(it *Item, typical time.Duration, run func()) {
+func (a *agenda) after(it *world.Item, typical time.Duration, run func()) {
 	wait := time.Second + time.Duration(a.longTail(float64(typical), 1.1))
-	a.at(either(a.chance(0.04), a.Now.Add(wait), addWorkingTime(a.Now, wait)), func() {
+	a.at(choose.If(a.chance(0.04), a.Now.Add(wait), addWorkingTime(a.Now, wait)), func() {
 		if !it.Repository.Archived {
 			run()
 		}
@@ -73,7 +77,8 @@ func isWeekend(t time.Time) bool { return t.Weekday() == time.Saturday || t.Week
 // scatter plans count steps at busy moments.
 func (a *agenda) scatter(count int, run func()) {
 	for count > 0 {
-		if share := a.random.Float64(); a.chance(a.busyness(share)) {
+		share := a.random.Float64()
+		if a.chance(a.busyness(share)) {
 			a.at(a.moment(share), run)
 			count--
 		}

@@ -1,8 +1,10 @@
-package fakehub
+package world
 
 import (
 	"fmt"
 	"slices"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
 )
 
 // OpenPull opens a pull request with the given commits, or with one new commit.
@@ -25,7 +27,7 @@ func (w *World) Push(it *Item, commits ...*Commit) {
 	if len(commits) == 0 {
 		commits = []*Commit{w.NewCommit(it.Repository, it.Author, it.Title, w.Now)}
 	}
-	chain(it.HeadCommit(), commits)
+	Chain(it.HeadCommit(), commits)
 	for _, c := range commits {
 		it.Additions += c.Additions
 		it.Deletions += c.Deletions
@@ -42,18 +44,18 @@ func (w *World) ForcePush(it *Item, by *Actor, commits ...*Commit) {
 	before := it.HeadCommit()
 	it.Commits, it.Additions, it.Deletions = nil, 0, 0
 	w.Push(it, commits...)
-	w.record(it, by, Event{Type: "HeadRefForcePushedEvent", Before: before, After: it.HeadCommit()})
+	w.addEventAndTouch(it, by, Event{Type: "HeadRefForcePushedEvent", Before: before, After: it.HeadCommit()})
 }
 
 // ForcePushBase records that the base branch was rewritten to the repository's present head.
 func (w *World) ForcePushBase(it *Item, by *Actor) {
-	w.record(it, by, Event{Type: "BaseRefForcePushedEvent", Before: it.Base, After: it.Repository.Head})
+	w.addEventAndTouch(it, by, Event{Type: "BaseRefForcePushedEvent", Before: it.Base, After: it.Repository.Head})
 	it.Base = it.Repository.Head
 }
 
 // ChangeBase points a pull request at another branch.
 func (w *World) ChangeBase(it *Item, by *Actor, branch string) {
-	w.record(it, by, Event{Type: "BaseRefChangedEvent", Previous: it.BaseRef, Current: branch})
+	w.addEventAndTouch(it, by, Event{Type: "BaseRefChangedEvent", Previous: it.BaseRef, Current: branch})
 	it.BaseRef = branch
 }
 
@@ -61,7 +63,7 @@ func (w *World) ChangeBase(it *Item, by *Actor, branch string) {
 func (w *World) ConvertToDraft(it *Item, by *Actor) {
 	if !it.Draft {
 		it.Draft = true
-		w.record(it, by, Event{Type: "ConvertToDraftEvent"})
+		w.addEventAndTouch(it, by, Event{Type: "ConvertToDraftEvent"})
 	}
 }
 
@@ -69,7 +71,7 @@ func (w *World) ConvertToDraft(it *Item, by *Actor) {
 func (w *World) MarkReady(it *Item, by *Actor) {
 	if it.Draft {
 		it.Draft = false
-		w.record(it, by, Event{Type: "ReadyForReviewEvent"})
+		w.addEventAndTouch(it, by, Event{Type: "ReadyForReviewEvent"})
 	}
 }
 
@@ -85,13 +87,13 @@ func (w *World) request(it *Item, by, user *Actor, team *Team) {
 		return
 	}
 	it.ReviewRequests = append(it.ReviewRequests, &ReviewRequest{Node: w.newNode("RR"), Item: it, User: user, Team: team})
-	w.record(it, by, Event{Type: "ReviewRequestedEvent", User: user, Team: team})
+	w.addEventAndTouch(it, by, Event{Type: "ReviewRequestedEvent", User: user, Team: team})
 }
 
 // RemoveReviewRequest withdraws a request.
 func (w *World) RemoveReviewRequest(q *ReviewRequest, by *Actor) {
-	q.Item.ReviewRequests = without(q.Item.ReviewRequests, q)
-	w.record(q.Item, by, Event{Type: "ReviewRequestRemovedEvent", User: q.User, Team: q.Team})
+	q.Item.ReviewRequests = choose.Without(q.Item.ReviewRequests, q)
+	w.addEventAndTouch(q.Item, by, Event{Type: "ReviewRequestRemovedEvent", User: q.User, Team: q.Team})
 }
 
 // Review submits a review with an inline comment for each text in inline. Requests to
@@ -112,7 +114,7 @@ func (w *World) Review(it *Item, by *Actor, state, body string, inline ...string
 	}
 	review.SubmittedAt = w.Now
 	if by != nil && by != it.Author {
-		it.ReviewRequests = filter(it.ReviewRequests, func(q *ReviewRequest) bool {
+		it.ReviewRequests = choose.Filter(it.ReviewRequests, func(q *ReviewRequest) bool {
 			return q.User != by && (q.Team == nil || !slices.Contains(q.Team.Members, by))
 		})
 	}
@@ -128,7 +130,7 @@ func (w *World) Reply(to *Comment, by *Actor, body string) *Comment {
 
 // Dismiss dismisses a review.
 func (w *World) Dismiss(review *Review, by *Actor, message string) {
-	w.record(review.Item, by, Event{Type: "ReviewDismissedEvent", Review: review, Previous: review.State, Current: message})
+	w.addEventAndTouch(review.Item, by, Event{Type: "ReviewDismissedEvent", Review: review, Previous: review.State, Current: message})
 	review.State, review.UpdatedAt = Dismissed, w.Now
 }
 
@@ -158,13 +160,13 @@ func (w *World) land(it *Item, by *Actor, c *Commit) {
 	r.PushedAt = w.Now
 	if it.BaseRef == r.DefaultBranch {
 		r.Head = c
-		for _, issue := range otherEnds(w.Links, it, Link.closing) {
+		for _, issue := range OtherEnds(w.Links, it, Link.IsClosing) {
 			w.closeFor(issue, by, "COMPLETED", it)
 		}
 	}
 	it.State, it.ClosedAt, it.MergedAt, it.MergedBy, it.MergeCommit = Merged, w.Now, w.Now, by, c
-	w.record(it, by, Event{Type: "MergedEvent", After: c})
-	w.record(it, by, Event{Type: "ClosedEvent"})
+	w.addEventAndTouch(it, by, Event{Type: "MergedEvent", After: c})
+	w.addEventAndTouch(it, by, Event{Type: "ClosedEvent"})
 }
 
 // ReviewDecision is GitHub's verdict from each reviewer's last word, or "" without one.

@@ -1,9 +1,62 @@
-package fakehub
+package world
 
 import (
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
 )
+
+// ActorKind is an account's GraphQL type.
+type ActorKind string
+
+// The kinds of account.
+const (
+	User      ActorKind = "User"
+	Bot       ActorKind = "Bot"
+	Mannequin ActorKind = "Mannequin"
+)
+
+// Actor is an account. A nil *Actor is a deleted account. A bot's Login has no "[bot]".
+type Actor struct {
+	Node
+	Kind               ActorKind
+	Login, Name, Email string
+	CreatedAt          time.Time
+}
+
+// Organization owns repositories and has members and teams.
+type Organization struct {
+	Node
+	Login, Name, Description string
+	CreatedAt                time.Time
+	Members, Admins          []*Actor // every admin is also a member
+	Teams                    []*Team
+}
+
+// Team is a group in an organization. Members holds the immediate members only.
+type Team struct {
+	Node
+	Organization            *Organization
+	Parent                  *Team
+	Slug, Name, Description string
+	Secret                  bool
+	CreatedAt               time.Time
+	Members                 []*Actor
+}
+
+// Owner is an *Organization or an *Actor.
+type Owner interface {
+	Identity() *Node
+	OwnerLogin() string
+}
+
+// OwnerLogin is the organization's login.
+func (o *Organization) OwnerLogin() string { return o.Login }
+
+// OwnerLogin is the account's login.
+func (a *Actor) OwnerLogin() string { return a.Login }
 
 // AddUser creates a user.
 func (w *World) AddUser(login string) *Actor { return w.AddActor(User, login) }
@@ -31,7 +84,7 @@ func (w *World) RenameUser(a *Actor, login string) {
 
 // DeleteUser removes an account with its repositories and boards, and leaves nil wherever it acted.
 func (w *World) DeleteUser(a *Actor) {
-	w.Actors = without(w.Actors, a)
+	w.Actors = choose.Without(w.Actors, a)
 	for _, o := range w.Organizations {
 		w.RemoveMember(o, a)
 	}
@@ -63,8 +116,8 @@ func (w *World) DeleteUser(a *Actor) {
 		}
 		for _, it := range r.Items() {
 			forget(&it.Author, &it.MergedBy)
-			it.Assignees = without(it.Assignees, a)
-			it.ReviewRequests = filter(it.ReviewRequests, func(q *ReviewRequest) bool { return q.User != a })
+			it.Assignees = choose.Without(it.Assignees, a)
+			it.ReviewRequests = choose.Filter(it.ReviewRequests, func(q *ReviewRequest) bool { return q.User != a })
 			for _, c := range it.AllComments() {
 				forget(&c.Author)
 			}
@@ -94,7 +147,7 @@ func (w *World) AddMember(o *Organization, a *Actor) {
 
 // RemoveMember takes a user out of an organization and its teams.
 func (w *World) RemoveMember(o *Organization, a *Actor) {
-	o.Members, o.Admins = without(o.Members, a), without(o.Admins, a)
+	o.Members, o.Admins = choose.Without(o.Members, a), choose.Without(o.Admins, a)
 	for _, t := range o.Teams {
 		w.LeaveTeam(t, a)
 	}
@@ -120,14 +173,14 @@ func (w *World) JoinTeam(t *Team, a *Actor) {
 }
 
 // LeaveTeam takes a user out of a team.
-func (w *World) LeaveTeam(t *Team, a *Actor) { t.Members = without(t.Members, a) }
+func (w *World) LeaveTeam(t *Team, a *Actor) { t.Members = choose.Without(t.Members, a) }
 
 // AllMembers lists a team's members with those of its child teams.
 func (t *Team) AllMembers() []*Actor {
 	all := slices.Clone(t.Members)
 	for _, child := range t.Organization.Teams {
 		if child.Parent == t {
-			all = append(all, filter(child.AllMembers(), func(a *Actor) bool { return !slices.Contains(all, a) })...)
+			all = append(all, choose.Filter(child.AllMembers(), func(a *Actor) bool { return !slices.Contains(all, a) })...)
 		}
 	}
 	return all

@@ -1,4 +1,4 @@
-package fakehub
+package sample
 
 import (
 	"fmt"
@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 // DemoSize is the size of Company that fills a dashboard: about 1,500 pull requests and 600 issues.
@@ -14,10 +17,10 @@ const DemoSize = 2100
 // Company makes up the organization acme with the 15 months of work that end at now.
 // size is roughly the number of issues and pull requests; the eight repositories, four
 // teams with their people, and two boards are there at any size. The same arguments give the same world.
-func Company(seed uint64, now time.Time, size int) *World {
+func Company(seed uint64, now time.Time, size int) *world.World {
 	end := now.UTC().Truncate(time.Second)
 	start := end.AddDate(0, -15, 0)
-	c := &company{agenda: agenda{World: NewWorld(start), random: rand.New(rand.NewPCG(seed, 0)), start: start, end: end}}
+	c := &company{agenda: agenda{World: world.New(start), random: rand.New(rand.NewPCG(seed, 0)), start: start, end: end}}
 	c.hire()
 	for _, plan := range productPlans() {
 		c.launch(plan, size)
@@ -43,18 +46,18 @@ const deletedLogin = "gone-gecko"
 
 type company struct {
 	agenda
-	org                                 *Organization
+	org                                 *world.Organization
 	products                            []*product
-	outsiders                           []*Actor
-	dependabot, reviewBot, releaseRobot *Actor
-	automation                          *Actor
+	outsiders                           []*world.Actor
+	dependabot, reviewBot, releaseRobot *world.Actor
+	automation                          *world.Actor
 }
 
 // product is a repository with the team that works on it.
 type product struct {
 	productPlan
-	repository   *Repository
-	team         *Team
+	repository   *world.Repository
+	team         *world.Team
 	workflow     *workflow // nil without a board
 	minor, patch int
 }
@@ -77,7 +80,7 @@ func (c *company) hire() {
 	for login := range strings.FieldsSeq(outsiderLogins) {
 		c.outsiders = append(c.outsiders, c.AddUser(login))
 	}
-	c.dependabot, c.reviewBot = c.AddActor(Bot, "dependabot"), c.AddActor(Bot, "review-owl")
+	c.dependabot, c.reviewBot = c.AddActor(world.Bot, "dependabot"), c.AddActor(world.Bot, "review-owl")
 	c.releaseRobot = c.AddUser("release-robot")
 	c.AddMember(c.org, c.releaseRobot)
 }
@@ -86,7 +89,7 @@ func (c *company) launch(plan productPlan, size int) {
 	r := c.AddRepository(c.org, plan.name)
 	r.Description, r.Language, r.Private = plan.description, plan.language, plan.stars == 0
 	r.Stars, r.Forks = plan.stars, plan.stars/9
-	p := &product{productPlan: plan, repository: r, team: find(c.org.Teams, func(t *Team) bool { return t.Name == plan.teamName })}
+	p := &product{productPlan: plan, repository: r, team: choose.Find(c.org.Teams, func(t *world.Team) bool { return t.Name == plan.teamName })}
 	c.Commit(r, p.team.Members[0], "Initial commit")
 	c.products = append(c.products, slices.Repeat([]*product{p}, plan.weight)...)
 	releases := 1 + size*plan.weight/300
@@ -97,13 +100,13 @@ func (c *company) launch(plan productPlan, size int) {
 }
 
 func (c *company) anyProduct() *product {
-	return pick(c.random, filter(c.products, func(p *product) bool { return !p.repository.Archived }))
+	return choose.Random(c.random, choose.Filter(c.products, func(p *product) bool { return !p.repository.Archived }))
 }
 
 // colleague picks a member of the product's team other than the given one, or now and then of another team.
-func (c *company) colleague(p *product, other *Actor) *Actor {
-	team := either(c.chance(0.08), pick(c.random, c.org.Teams), p.team)
-	return favourite(c.random, without(team.Members, other))
+func (c *company) colleague(p *product, other *world.Actor) *world.Actor {
+	team := choose.If(c.chance(0.08), choose.Random(c.random, c.org.Teams), p.team)
+	return favourite(c.random, choose.Without(team.Members, other))
 }
 
 func (c *company) ship(p *product) {
@@ -112,7 +115,8 @@ func (c *company) ship(p *product) {
 	}
 	tag, candidate := fmt.Sprintf("v1.%d.0-rc.%d", p.minor+1, len(p.repository.Releases)), c.chance(0.12)
 	if !candidate {
-		if p.patch++; c.chance(0.4) {
+		p.patch++
+		if c.chance(0.4) {
 			p.minor, p.patch = p.minor+1, 0
 		}
 		tag = fmt.Sprintf("v1.%d.%d", p.minor, p.patch)
@@ -129,7 +133,7 @@ func (c *company) pushDirectly(p *product) {
 	commit := c.Commit(p.repository, by, c.phrase(p, choreTitles))
 	commit.Additions, commit.Deletions = 1+c.random.IntN(20), c.random.IntN(10)
 	if c.chance(0.4) {
-		commit.Author = Signature{Name: by.Login, Email: by.Login + "@laptop.example.com"}
+		commit.Author = world.Signature{Name: by.Login, Email: by.Login + "@laptop.example.com"}
 		commit.Committer = commit.Author
 	}
 }
@@ -139,11 +143,15 @@ func (c *company) phrase(p *product, patterns string) string {
 	return c.phraseAbout(c.part(p), patterns)
 }
 
-func (c *company) part(p *product) string { return pick(c.random, strings.Split(p.parts, ", ")) }
+func (c *company) part(p *product) string {
+	return choose.Random(c.random, strings.Split(p.parts, ", "))
+}
 
 func (c *company) phraseAbout(part, patterns string) string {
 	text := strings.ReplaceAll(c.line(patterns), "%s", part)
 	return strings.ToUpper(text[:1]) + text[1:]
 }
 
-func (c *company) line(lines string) string { return pick(c.random, strings.Split(lines, "\n")) }
+func (c *company) line(lines string) string {
+	return choose.Random(c.random, strings.Split(lines, "\n"))
+}

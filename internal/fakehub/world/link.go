@@ -1,6 +1,10 @@
-package fakehub
+package world
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
+)
 
 // LinkKind says how a link's From relates to its To.
 type LinkKind string
@@ -40,19 +44,19 @@ func (w *World) AddLink(l Link, by *Actor) {
 		}
 	}
 	w.Links = append(w.Links, l)
-	w.noteLink(l, by, true)
+	w.addLinkEvents(l, by, true)
 }
 
 // RemoveLink undoes AddLink.
 func (w *World) RemoveLink(l Link, by *Actor) {
 	if slices.Contains(w.Links, l) {
-		w.Links = without(w.Links, l)
-		w.noteLink(l, by, false)
+		w.Links = choose.Without(w.Links, l)
+		w.addLinkEvents(l, by, false)
 	}
 }
 
-func (w *World) noteLink(l Link, by *Actor, added bool) {
-	suffix := either(added, "AddedEvent", "RemovedEvent")
+func (w *World) addLinkEvents(l Link, by *Actor, added bool) {
+	suffix := choose.If(added, "AddedEvent", "RemovedEvent")
 	var onFrom, onTo string
 	switch l.Kind {
 	case ParentOf:
@@ -60,55 +64,59 @@ func (w *World) noteLink(l Link, by *Actor, added bool) {
 	case BlockedBy:
 		onFrom, onTo = "BlockedBy"+suffix, "Blocking"+suffix
 	case DuplicateOf:
-		onFrom = either(added, "MarkedAsDuplicateEvent", "UnmarkedAsDuplicateEvent")
+		onFrom = choose.If(added, "MarkedAsDuplicateEvent", "UnmarkedAsDuplicateEvent")
 		onTo = onFrom
 	case ConnectedTo:
-		onFrom = either(added, "ConnectedEvent", "DisconnectedEvent")
+		onFrom = choose.If(added, "ConnectedEvent", "DisconnectedEvent")
 	case Closes:
 		l.From.UpdatedAt = w.Now
 		return
 	}
-	w.note(l.From, by, Event{Type: onFrom, Other: l.To})
+	w.addEvent(l.From, by, Event{Type: onFrom, Other: l.To})
 	if onTo != "" {
-		w.note(l.To, by, Event{Type: onTo, Other: l.From, Incoming: true})
+		w.addEvent(l.To, by, Event{Type: onTo, Other: l.From, Incoming: true})
 	}
 }
 
-// otherEnds lists what an item is joined to by the links that fit, each once.
-func otherEnds(links []Link, it *Item, fits func(Link) bool) (ends []*Item) {
+// OtherEnds lists what an item is joined to by the links that fit, each once.
+func OtherEnds(links []Link, it *Item, fits func(Link) bool) (ends []*Item) {
 	for _, l := range links {
-		if end := either(l.From == it, l.To, l.From); (l.From == it || l.To == it) && fits(l) && !slices.Contains(ends, end) {
+		if end := choose.If(l.From == it, l.To, l.From); (l.From == it || l.To == it) && fits(l) && !slices.Contains(ends, end) {
 			ends = append(ends, end)
 		}
 	}
 	return ends
 }
 
-func (l Link) closing() bool { return l.Kind == Closes || l.Kind == ConnectedTo }
+// IsClosing reports whether merging the link's pull request closes its issue.
+func (l Link) IsClosing() bool { return l.Kind == Closes || l.Kind == ConnectedTo }
 
-func (e *Event) connects() bool { return e.Type == "ConnectedEvent" || e.Type == "DisconnectedEvent" }
+// IsConnection reports whether the event makes or undoes a ConnectedTo link.
+func (e *Event) IsConnection() bool {
+	return e.Type == "ConnectedEvent" || e.Type == "DisconnectedEvent"
+}
 
-// repoint makes links, cards and events follow the items that successor replaces, or drop those that it makes nil.
-func (w *World) repoint(successor func(*Item) *Item) {
+// replaceReferences makes links, cards and events follow the items that successor replaces, or drop those that it makes nil.
+func (w *World) replaceReferences(successor func(*Item) *Item) {
 	for i, l := range w.Links {
-		w.Links[i] = Link{successor(l.From), l.Kind, successor(l.To)}
+		w.Links[i] = Link{From: successor(l.From), Kind: l.Kind, To: successor(l.To)}
 	}
-	w.Links = filter(w.Links, func(l Link) bool { return l.From != nil && l.To != nil })
+	w.Links = choose.Filter(w.Links, func(l Link) bool { return l.From != nil && l.To != nil })
 	for _, b := range w.Boards {
 		for _, card := range b.Cards {
 			if card.Item != nil {
 				card.Item = successor(card.Item)
 			}
 		}
-		b.Cards = filter(b.Cards, func(card *Card) bool { return card.Item != nil || card.Draft != nil })
+		b.Cards = choose.Filter(b.Cards, func(card *Card) bool { return card.Item != nil || card.Draft != nil })
 	}
-	for _, it := range w.items() {
+	for _, it := range w.Items() {
 		for _, e := range it.Events {
 			if e.Other != nil {
 				e.Other = successor(e.Other)
 			}
 		}
 		// The schema gives these no way to lack an end.
-		it.Events = slices.DeleteFunc(it.Events, func(e *Event) bool { return e.connects() && e.Other == nil })
+		it.Events = slices.DeleteFunc(it.Events, func(e *Event) bool { return e.IsConnection() && e.Other == nil })
 	}
 }

@@ -1,8 +1,10 @@
-package fakehub
+package world
 
 import (
 	"slices"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
 )
 
 func (w *World) newItem(prefix string, r *Repository, by *Actor, title string) *Item {
@@ -13,14 +15,14 @@ func (w *World) newItem(prefix string, r *Repository, by *Actor, title string) *
 	}
 }
 
-// record writes an event and moves the item's updatedAt.
-func (w *World) record(it *Item, by *Actor, e Event) {
-	w.note(it, by, e)
+// addEventAndTouch writes an event and moves the item's updatedAt.
+func (w *World) addEventAndTouch(it *Item, by *Actor, e Event) {
+	w.addEvent(it, by, e)
 	it.UpdatedAt = w.Now
 }
 
-// note writes an event and leaves the item's updatedAt.
-func (w *World) note(it *Item, by *Actor, e Event) {
+// addEvent writes an event and leaves the item's updatedAt.
+func (w *World) addEvent(it *Item, by *Actor, e Event) {
 	if !w.losingEvents {
 		e.Node, e.Item, e.Actor, e.CreatedAt = w.newNode("E"), it, by, w.Now
 		it.Events = append(it.Events, &e)
@@ -67,10 +69,10 @@ func (w *World) EditComment(c *Comment, body string) { c.Body, c.UpdatedAt = bod
 // DeleteComment removes a comment of either kind. The item's updatedAt stays.
 func (w *World) DeleteComment(c *Comment) {
 	if c.Review == nil {
-		c.Item.Comments = without(c.Item.Comments, c)
+		c.Item.Comments = choose.Without(c.Item.Comments, c)
 		return
 	}
-	c.Review.Comments = without(c.Review.Comments, c)
+	c.Review.Comments = choose.Without(c.Review.Comments, c)
 	for _, other := range c.Item.AllComments() {
 		if other.ReplyTo == c {
 			other.ReplyTo = nil
@@ -81,8 +83,9 @@ func (w *World) DeleteComment(c *Comment) {
 // React adds a reaction. The item's updatedAt stays.
 func (w *World) React(it *Item) { it.Reactions++ }
 
-func (w *World) labelNamed(r *Repository, name string) *Label {
-	label := find(r.Labels, func(l *Label) bool { return l.Name == name })
+// LabelNamed finds a repository's label, and creates it if need be.
+func (w *World) LabelNamed(r *Repository, name string) *Label {
+	label := choose.Find(r.Labels, func(l *Label) bool { return l.Name == name })
 	if label == nil {
 		label = &Label{Node: w.newNode("LA"), Name: name, Color: "ededed"}
 		r.Labels = append(r.Labels, label)
@@ -92,17 +95,18 @@ func (w *World) labelNamed(r *Repository, name string) *Label {
 
 // Label adds a label, which is created if the repository lacks it.
 func (w *World) Label(it *Item, by *Actor, name string) {
-	if label := w.labelNamed(it.Repository, name); !slices.Contains(it.Labels, label) {
+	label := w.LabelNamed(it.Repository, name)
+	if !slices.Contains(it.Labels, label) {
 		it.Labels = append(it.Labels, label)
-		w.record(it, by, Event{Type: "LabeledEvent", Label: label})
+		w.addEventAndTouch(it, by, Event{Type: "LabeledEvent", Label: label})
 	}
 }
 
 // Unlabel removes a label.
 func (w *World) Unlabel(it *Item, by *Actor, name string) {
-	if label := find(it.Labels, func(l *Label) bool { return l.Name == name }); label != nil {
-		it.Labels = without(it.Labels, label)
-		w.record(it, by, Event{Type: "UnlabeledEvent", Label: label})
+	if label := choose.Find(it.Labels, func(l *Label) bool { return l.Name == name }); label != nil {
+		it.Labels = choose.Without(it.Labels, label)
+		w.addEventAndTouch(it, by, Event{Type: "UnlabeledEvent", Label: label})
 	}
 }
 
@@ -110,20 +114,20 @@ func (w *World) Unlabel(it *Item, by *Actor, name string) {
 func (w *World) Assign(it *Item, by, assignee *Actor) {
 	if assignee != nil && !slices.Contains(it.Assignees, assignee) {
 		it.Assignees = append(it.Assignees, assignee)
-		w.record(it, by, Event{Type: "AssignedEvent", User: assignee})
+		w.addEventAndTouch(it, by, Event{Type: "AssignedEvent", User: assignee})
 	}
 }
 
 // Unassign removes an assignee.
 func (w *World) Unassign(it *Item, by, assignee *Actor) {
 	if slices.Contains(it.Assignees, assignee) {
-		it.Assignees = without(it.Assignees, assignee)
-		w.record(it, by, Event{Type: "UnassignedEvent", User: assignee})
+		it.Assignees = choose.Without(it.Assignees, assignee)
+		w.addEventAndTouch(it, by, Event{Type: "UnassignedEvent", User: assignee})
 	}
 }
 
 func (w *World) milestoneTitled(r *Repository, title string) *Milestone {
-	m := find(r.Milestones, func(m *Milestone) bool { return m.Title == title })
+	m := choose.Find(r.Milestones, func(m *Milestone) bool { return m.Title == title })
 	if m == nil {
 		m = &Milestone{Node: w.newNode("MI"), Number: len(r.Milestones) + 1, Title: title, CreatedAt: w.Now}
 		r.Milestones = append(r.Milestones, m)
@@ -138,11 +142,11 @@ func (w *World) SetMilestone(it *Item, by *Actor, title string) {
 			return
 		}
 		it.Milestone = nil
-		w.record(it, by, Event{Type: "DemilestonedEvent", Current: old.Title})
+		w.addEventAndTouch(it, by, Event{Type: "DemilestonedEvent", Current: old.Title})
 	}
 	if title != "" {
 		it.Milestone = w.milestoneTitled(it.Repository, title)
-		w.record(it, by, Event{Type: "MilestonedEvent", Current: title})
+		w.addEventAndTouch(it, by, Event{Type: "MilestonedEvent", Current: title})
 	}
 }
 
@@ -161,17 +165,17 @@ func (w *World) SetType(it *Item, by *Actor, name string) {
 	it.Type = next
 	switch {
 	case old == nil:
-		w.record(it, by, Event{Type: "IssueTypeAddedEvent", IssueType: next})
+		w.addEventAndTouch(it, by, Event{Type: "IssueTypeAddedEvent", IssueType: next})
 	case next == nil:
-		w.record(it, by, Event{Type: "IssueTypeRemovedEvent", IssueType: old})
+		w.addEventAndTouch(it, by, Event{Type: "IssueTypeRemovedEvent", IssueType: old})
 	default:
-		w.record(it, by, Event{Type: "IssueTypeChangedEvent", PreviousType: old, IssueType: next})
+		w.addEventAndTouch(it, by, Event{Type: "IssueTypeChangedEvent", PreviousType: old, IssueType: next})
 	}
 }
 
 // Retitle changes the title.
 func (w *World) Retitle(it *Item, by *Actor, title string) {
-	w.record(it, by, Event{Type: "RenamedTitleEvent", Previous: it.Title, Current: title})
+	w.addEventAndTouch(it, by, Event{Type: "RenamedTitleEvent", Previous: it.Title, Current: title})
 	it.Title = title
 }
 
@@ -182,7 +186,7 @@ func (w *World) Close(it *Item, by *Actor) { w.CloseAs(it, by, "COMPLETED") }
 func (w *World) CloseAs(it *Item, by *Actor, reason string) {
 	var original *Item
 	if reason == "DUPLICATE" {
-		original = onlyItem(otherEnds(w.Links, it, func(l Link) bool { return l.Kind == DuplicateOf && l.From == it }))
+		original = choose.First(OtherEnds(w.Links, it, func(l Link) bool { return l.Kind == DuplicateOf && l.From == it }))
 	}
 	w.closeFor(it, by, reason, original)
 }
@@ -195,7 +199,7 @@ func (w *World) closeFor(it *Item, by *Actor, reason string, cause *Item) {
 	if !it.IsPull {
 		it.StateReason = reason
 	}
-	w.record(it, by, Event{Type: "ClosedEvent", Current: it.StateReason, Other: cause})
+	w.addEventAndTouch(it, by, Event{Type: "ClosedEvent", Current: it.StateReason, Other: cause})
 }
 
 // Reopen reopens a closed item. A merged pull request stays merged.
@@ -207,15 +211,15 @@ func (w *World) Reopen(it *Item, by *Actor) {
 	if !it.IsPull {
 		it.StateReason = "REOPENED"
 	}
-	w.record(it, by, Event{Type: "ReopenedEvent", Current: it.StateReason})
+	w.addEventAndTouch(it, by, Event{Type: "ReopenedEvent", Current: it.StateReason})
 }
 
 // DeleteIssue removes an issue with its cards and links.
 func (w *World) DeleteIssue(it *Item) { w.replaceIssue(it, nil) }
 
 func (w *World) replaceIssue(it, successor *Item) {
-	it.Repository.Issues = without(it.Repository.Issues, it)
-	w.repoint(func(other *Item) *Item { return either(other == it, successor, other) })
+	it.Repository.Issues = choose.Without(it.Repository.Issues, it)
+	w.replaceReferences(func(other *Item) *Item { return choose.If(other == it, successor, other) })
 }
 
 // TransferIssue moves an issue and returns it as it is in its new place, where it has
@@ -227,7 +231,7 @@ func (w *World) TransferIssue(it *Item, by *Actor, to *Repository) *Item {
 	moved.Node, moved.Repository, moved.Number = w.newNode("I"), to, to.lastNumber
 	moved.Labels, moved.Milestone = nil, nil
 	for _, label := range it.Labels {
-		moved.Labels = append(moved.Labels, w.labelNamed(to, label.Name))
+		moved.Labels = append(moved.Labels, w.LabelNamed(to, label.Name))
 	}
 	if it.Milestone != nil {
 		moved.Milestone = w.milestoneTitled(to, it.Milestone.Title)
@@ -238,7 +242,7 @@ func (w *World) TransferIssue(it *Item, by *Actor, to *Repository) *Item {
 	for _, e := range moved.Events {
 		e.Item = &moved
 	}
-	w.record(&moved, by, Event{Type: "TransferredEvent", From: it.Repository})
+	w.addEventAndTouch(&moved, by, Event{Type: "TransferredEvent", From: it.Repository})
 	to.Issues = append(to.Issues, &moved)
 	return &moved
 }

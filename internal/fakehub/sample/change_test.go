@@ -1,4 +1,4 @@
-package fakehub
+package sample
 
 import (
 	"maps"
@@ -7,9 +7,11 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
-func updateTimes(w *World) map[string]time.Time {
+func updateTimes(w *world.World) map[string]time.Time {
 	times := map[string]time.Time{}
 	for _, r := range w.Repositories {
 		for _, it := range r.Items() {

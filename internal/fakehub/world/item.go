@@ -1,6 +1,11 @@
-package fakehub
+package world
 
-import "time"
+import (
+	"fmt"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
+)
 
 // The states of an item.
 const (
@@ -139,3 +144,14 @@ type Event struct {
 	Other    *Item
 	Incoming bool
 }
+
+// Reference is "owner/name#number".
+func (it *Item) Reference() string { return fmt.Sprintf("%s#%d", it.Repository.FullName(), it.Number) }
+
+// URL is the item's web address.
+func (it *Item) URL() string {
+	return fmt.Sprintf("%s%s/%s/%d", WebRoot, it.Repository.FullName(), choose.If(it.IsPull, "pull", "issues"), it.Number)
+}
+
+// IsOpen reports whether the item is neither closed nor merged.
+func (it *Item) IsOpen() bool { return it.State == Open }

@@ -1,4 +1,4 @@
-package fakehub
+package sample
 
 import (
 	"fmt"
@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 // niche is a kind of project. Its lists are split by commas.
@@ -27,16 +30,16 @@ var installCommands = map[string]string{
 }
 
 type cataloger struct {
-	*World
+	*world.World
 	random *rand.Rand
-	owners map[string]Owner
+	owners map[string]world.Owner
 	taken  map[string]bool
 }
 
 // Catalog returns so many public repositories, made up from the seed, in the five years before now.
 // Most are young, stars have a long tail, and a few are rising fast. None belongs to acme.
-func Catalog(seed uint64, now time.Time, size int) *World {
-	c := &cataloger{NewWorld(now), rand.New(rand.NewPCG(seed, 0)), map[string]Owner{}, map[string]bool{}}
+func Catalog(seed uint64, now time.Time, size int) *world.World {
+	c := &cataloger{world.New(now), rand.New(rand.NewPCG(seed, 0)), map[string]world.Owner{}, map[string]bool{}}
 	now = c.Now
 	for range size {
 		days := 1 + 1825*math.Pow(c.random.Float64(), 2)
@@ -53,9 +56,11 @@ func Catalog(seed uint64, now time.Time, size int) *World {
 	return c.World
 }
 
-func (c *cataloger) oneOf(list string) string { return pick(c.random, strings.Split(list, ",")) }
+func (c *cataloger) oneOf(list string) string {
+	return choose.Random(c.random, strings.Split(list, ","))
+}
 
-func (c *cataloger) owner() Owner {
+func (c *cataloger) owner() world.Owner {
 	suffix := c.oneOf(",,,-labs,-io")
 	login := c.oneOf("amber,brisk,coral,dusky,early,fern,gilt,hazel,ivory,jade,keen,lunar,misty,north,opal,quiet") + "-" +
 		c.oneOf("badger,crane,dingo,egret,finch,gecko,ibis,koala,lemur,marten,newt,osprey,puffin,stoat,tapir,wren") + suffix
@@ -67,12 +72,12 @@ func (c *cataloger) owner() Owner {
 	return c.owners[login]
 }
 
-func (c *cataloger) add(days float64) *Repository {
-	kind := pick(c.random, niches)
+func (c *cataloger) add(days float64) *world.Repository {
+	kind := choose.Random(c.random, niches)
 	thing := c.oneOf(kind.things)
-	var owner Owner
+	var owner world.Owner
 	var name string
-	for owner == nil || c.taken[owner.ownerLogin()+"/"+name] {
+	for owner == nil || c.taken[owner.OwnerLogin()+"/"+name] {
 		owner = c.owner()
 		name = c.oneOf("arc,bolt,cinder,drift,ember,flint,glow,haze,kite,loom,moss,nova,pico,quill,reef,silk,tide,wisp") +
 			c.oneOf("kit,lab,flow,forge,-"+strings.ReplaceAll(thing, " ", "-")+",-"+strings.ReplaceAll(thing, " ", "-"))
@@ -82,33 +87,38 @@ func (c *cataloger) add(days float64) *Repository {
 	quality := c.oneOf(kind.qualities)
 	r.Description = strings.ToUpper(quality[:1]) + quality[1:] + " " + thing + c.oneOf(", for small teams, with no dependencies, that runs on a laptop, for production")
 	r.Language, r.License = c.oneOf(kind.languages), c.oneOf("MIT,MIT,MIT,Apache-2.0,Apache-2.0,BSD-3-Clause,GPL-3.0,AGPL-3.0,")
-	r.Topics = filter(strings.Split(kind.topics, ","), func(string) bool { return c.random.IntN(2) == 0 })
+	r.Topics = choose.Filter(strings.Split(kind.topics, ","), func(string) bool { return c.random.IntN(2) == 0 })
 	bytes := 20_000 + c.random.IntN(900_000)
-	r.Languages = []Language{{r.Language, bytes}, {c.oneOf("Shell,Makefile,Dockerfile,HTML"), bytes / (8 + c.random.IntN(40))}}
+	r.Languages = []world.Language{
+		{Name: r.Language, Bytes: bytes},
+		{Name: c.oneOf("Shell,Makefile,Dockerfile,HTML"), Bytes: bytes / (8 + c.random.IntN(40))},
+	}
 	for _, label := range []string{"bug", "enhancement", "documentation", "good first issue", "help wanted"}[:c.random.IntN(6)] {
-		r.Labels = append(r.Labels, &Label{Node: c.newNode("LA"), Name: label, Color: "ededed"})
+		c.LabelNamed(r, label)
 	}
 	r.Stars = min(90_000, int(math.Exp(4.8+1.5*c.random.NormFloat64())*math.Pow(days/200, 0.3)))
 	share := func(part float64) int { return int(float64(r.Stars) * part * (0.3 + c.random.Float64())) }
 	r.Forks, r.Watchers, r.OtherBranches, r.Contributors = share(0.12), 1+share(0.02), c.random.IntN(9), 1+min(450, share(0.015))
-	r.Totals = &Totals{share(0.02), share(0.07), share(0.005), share(0.08), 5 + share(0.6)}
+	r.Totals = &world.Totals{
+		OpenIssues: share(0.02), ClosedIssues: share(0.07), OpenPulls: share(0.005), MergedPulls: share(0.08), Commits: 5 + share(0.6),
+	}
 	r.Fork, r.Archived = c.random.IntN(40) == 0, days > 365 && c.random.IntN(12) == 0
-	r.starsPerDay = float64(r.Stars) / (days + 30) * c.random.Float64()
+	r.StarsPerDay = float64(r.Stars) / (days + 30) * c.random.Float64()
 	if c.random.IntN(25) == 0 && !r.Archived {
-		r.starsPerDay += 3 + float64(share(0.06))
+		r.StarsPerDay += 3 + float64(share(0.06))
 	}
 	if c.random.IntN(3) == 0 {
 		r.Homepage = "https://" + name + ".example.com"
 	}
 	r.Files = map[string]string{"LICENSE": r.License}
 	if c.random.IntN(30) > 0 {
-		r.Files[either(c.random.IntN(15) > 0, "README.md", c.oneOf("readme.md,Readme.md,README,docs/README.md,.github/README.md"))] = c.readme(r)
+		r.Files[choose.If(c.random.IntN(15) > 0, "README.md", c.oneOf("readme.md,Readme.md,README,docs/README.md,.github/README.md"))] = c.readme(r)
 	}
 	return r
 }
 
-func (c *cataloger) readme(r *Repository) string {
-	sections := filter([]string{
+func (c *cataloger) readme(r *world.Repository) string {
+	sections := choose.Filter([]string{
 		"![build](https://ci.example.com/" + r.FullName() + "/badge.svg)",
 		"## Install\n\n```sh\n" + installCommands[r.Language] + " " + r.Name + "\n```",
 		"## Demo\n\n![A short tour](docs/tour.gif)",
@@ -120,12 +130,12 @@ func (c *cataloger) readme(r *Repository) string {
 }
 
 // PassDay moves a Catalog on by a day, in which its repositories gain stars and forks and some are pushed to.
-func (w *World) PassDay() {
+func PassDay(w *world.World) {
 	w.Advance(day)
-	random := rand.New(rand.NewPCG(uint64(w.serial), 0))
-	w.serial++
+	random := rand.New(rand.NewPCG(uint64(w.NextSerial()-1), 0))
 	for _, r := range w.Repositories {
-		if gained := int(r.starsPerDay*(0.5+random.Float64()) + random.Float64()); gained > 0 {
+		gained := int(r.StarsPerDay*(0.5+random.Float64()) + random.Float64())
+		if gained > 0 {
 			r.Stars, r.Forks, r.UpdatedAt = r.Stars+gained, r.Forks+(gained+random.IntN(10))/10, w.Now
 		}
 		if r.Totals != nil && !r.Archived && random.IntN(8) == 0 {

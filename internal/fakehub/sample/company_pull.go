@@ -1,4 +1,4 @@
-package fakehub
+package sample
 
 import (
 	"fmt"
@@ -6,15 +6,18 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 // proposal is a pull request on its way through review.
 type proposal struct {
 	*company
 	product           *product
-	pull              *Item
+	pull              *world.Item
 	part              string
-	reviewer          *Actor
+	reviewer          *world.Actor
 	onMerge, onGiveUp func()
 }
 
@@ -23,17 +26,17 @@ func (c *company) proposeChange(p *product) {
 	if !p.repository.Private && c.chance(0.35) {
 		author = favourite(c.random, c.outsiders)
 	}
-	c.propose(p, author, c.part(p), pick(c.random, []string{featureTitles, featureTitles, choreTitles, choreTitles, fixTitles}))
+	c.propose(p, author, c.part(p), choose.Random(c.random, []string{featureTitles, featureTitles, choreTitles, choreTitles, fixTitles}))
 }
 
-func (c *company) propose(p *product, author *Actor, part, titles string) *proposal {
+func (c *company) propose(p *product, author *world.Actor, part, titles string) *proposal {
 	title := c.phraseAbout(part, titles)
-	lines := c.longTail(either(titles == featureTitles, 110.0, 35.0), 1.3)
-	commits := make([]*Commit, 1+c.random.IntN(1+int(math.Log2(1+lines/20))))
+	lines := c.longTail(choose.If(titles == featureTitles, 110.0, 35.0), 1.3)
+	commits := make([]*world.Commit, 1+c.random.IntN(1+int(math.Log2(1+lines/20))))
 	coding := time.Duration(c.longTail(float64(time.Hour)*math.Sqrt(lines)/2, 1.2))
 	for i := range commits {
 		at := c.Now.Add(-coding / time.Duration(1+i*i))
-		commits[i] = c.work(p, author, either(i == 0, title, c.line(commitMessages)), at, lines/float64(len(commits)))
+		commits[i] = c.work(p, author, choose.If(i == 0, title, c.line(commitMessages)), at, lines/float64(len(commits)))
 	}
 	it := c.OpenPull(p.repository, author, title, commits...)
 	it.Body, it.CrossRepository = c.line(pullBodies), slices.Contains(c.outsiders, author)
@@ -42,7 +45,8 @@ func (c *company) propose(p *product, author *Actor, part, titles string) *propo
 		c.Label(it, author, map[string]string{featureTitles: "enhancement", fixTitles: "bug", choreTitles: "chore"}[titles])
 	}
 	s := &proposal{company: c, product: p, pull: it, part: part, reviewer: c.colleague(p, author), onMerge: func() {}, onGiveUp: func() {}}
-	if it.Draft = c.chance(0.2); !it.Draft {
+	it.Draft = c.chance(0.2)
+	if !it.Draft {
 		s.askForReview()
 	} else if c.chance(0.98) {
 		c.after(it, 6*time.Hour, s.leaveDraft)
@@ -50,7 +54,7 @@ func (c *company) propose(p *product, author *Actor, part, titles string) *propo
 	return s
 }
 
-func (c *company) work(p *product, by *Actor, message string, at time.Time, lines float64) *Commit {
+func (c *company) work(p *product, by *world.Actor, message string, at time.Time, lines float64) *world.Commit {
 	commit := c.NewCommit(p.repository, by, message, at)
 	commit.Additions, commit.Deletions = 1+int(lines), int(c.longTail(lines/3, 0.9))
 	return commit
@@ -66,10 +70,10 @@ func (s *proposal) askForReview() {
 	it := s.pull
 	if s.product.weight > 4 && s.elapsed() > 0.45 { // the busiest repositories take on the bot
 		s.at(s.Now.Add(time.Duration(60+s.random.IntN(240))*time.Second), func() {
-			s.remark(s.reviewBot, Commented, "Automated review finished.", s.random.IntN(3))
+			s.remark(s.reviewBot, world.Commented, "Automated review finished.", s.random.IntN(3))
 		})
 	}
-	if !it.CrossRepository && s.chance(either(it.Additions < 20, 0.2, 0.04)) {
+	if !it.CrossRepository && s.chance(choose.If(it.Additions < 20, 0.2, 0.04)) {
 		s.after(it, 20*time.Minute, s.merge)
 		return
 	}
@@ -80,7 +84,7 @@ func (s *proposal) askForReview() {
 	}
 	switch {
 	case s.forgotten():
-	case s.chance(either(it.CrossRepository, 0.2, 0.06)):
+	case s.chance(choose.If(it.CrossRepository, 0.2, 0.06)):
 		s.after(it, 3*workday, s.abandon)
 	default:
 		s.after(it, s.reviewWait(), s.review)
@@ -98,11 +102,11 @@ func (s *proposal) forgotten() bool {
 
 // reviewWait is longer for large changes and for outsiders, and shortens as the months pass.
 func (s *proposal) reviewWait() time.Duration {
-	factor := math.Pow(float64(s.pull.Additions)/60, 0.3) * (1.4 - 0.7*s.elapsed()) * either(s.pull.CrossRepository, 3.0, 1.0)
+	factor := math.Pow(float64(s.pull.Additions)/60, 0.3) * (1.4 - 0.7*s.elapsed()) * choose.If(s.pull.CrossRepository, 3.0, 1.0)
 	return time.Duration(factor * float64(s.product.reviewWait))
 }
 
-func (s *proposal) remark(by *Actor, state, body string, inline int) *Review {
+func (s *proposal) remark(by *world.Actor, state, body string, inline int) *world.Review {
 	texts := make([]string, inline)
 	for i := range texts {
 		texts[i] = s.line(inlineRemarks)
@@ -118,16 +122,16 @@ func (s *proposal) remark(by *Actor, state, body string, inline int) *Review {
 func (s *proposal) review() {
 	it := s.pull
 	if s.chance(0.3) {
-		s.Comment(it, pick(s.random, []*Actor{s.reviewer, it.Author, s.colleague(s.product, nil)}), s.line(pullRemarks))
+		s.Comment(it, choose.Random(s.random, []*world.Actor{s.reviewer, it.Author, s.colleague(s.product, nil)}), s.line(pullRemarks))
 	}
 	if s.chance(min(0.55, 0.06*math.Log2(2+float64(it.Additions))) / float64(1+len(it.Reviews)/3)) {
-		review := s.remark(s.reviewer, pick(s.random, []string{ChangesRequested, Commented}), "A few things to look at.", 1+int(s.longTail(1.5, 0.8)))
+		review := s.remark(s.reviewer, choose.Random(s.random, []string{world.ChangesRequested, world.Commented}), "A few things to look at.", 1+int(s.longTail(1.5, 0.8)))
 		if !s.forgotten() {
 			s.after(it, 2*time.Hour, func() { s.respond(review) })
 		}
 		return
 	}
-	approval := s.remark(s.reviewer, Approved, pick(s.random, []string{"", "", "Looks good.", "Nice, thanks!"}), s.random.IntN(5)/4)
+	approval := s.remark(s.reviewer, world.Approved, choose.Random(s.random, []string{"", "", "Looks good.", "Nice, thanks!"}), s.random.IntN(5)/4)
 	switch {
 	case s.chance(0.05):
 		s.after(it, time.Hour, func() {
@@ -143,7 +147,7 @@ func (s *proposal) review() {
 	}
 }
 
-func (s *proposal) respond(review *Review) {
+func (s *proposal) respond(review *world.Review) {
 	for _, c := range review.Comments {
 		if s.chance(0.5) {
 			s.Reply(c, s.pull.Author, s.line(answers))
@@ -175,8 +179,8 @@ func (s *proposal) revise() {
 }
 
 func (s *proposal) merge() {
-	by := either(s.pull.Association == "MEMBER", s.pull.Author, s.reviewer)
-	either(s.product.mergeCommits, s.MergeWithCommit, s.Merge)(s.pull, by)
+	by := choose.If(s.pull.Association == "MEMBER", s.pull.Author, s.reviewer)
+	choose.If(s.product.mergeCommits, s.MergeWithCommit, s.Merge)(s.pull, by)
 	s.onMerge()
 }
 
@@ -194,7 +198,7 @@ func (s *proposal) abandon() {
 }
 
 func (c *company) bumpDependency(p *product) {
-	name, minor := pick(c.random, strings.Fields(p.dependencies)), int(c.elapsed()*40)
+	name, minor := choose.Random(c.random, strings.Fields(p.dependencies)), int(c.elapsed()*40)
 	title := fmt.Sprintf("Bump %s from 2.%d.%d to 2.%d.0", name, minor, c.random.IntN(6), minor+1)
 	it := c.OpenPull(p.repository, c.dependabot, title, c.work(p, c.dependabot, title, c.Now, c.longTail(5, 0.8)))
 	it.Body, it.HeadRef = "Updates "+name+".", fmt.Sprintf("dependabot/%s-2.%d.0", name, minor+1)
@@ -208,7 +212,7 @@ func (c *company) bumpDependency(p *product) {
 	}
 	c.after(it, workday, func() {
 		by := c.colleague(p, nil)
-		c.Review(it, by, Approved, "")
+		c.Review(it, by, world.Approved, "")
 		c.Merge(it, by)
 	})
 }

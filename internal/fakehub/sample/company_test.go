@@ -1,13 +1,18 @@
-package fakehub
+package sample
 
 import (
 	"fmt"
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
-func story(w *World) (lines []string) {
+var testTime = time.Date(2026, time.June, 1, 12, 0, 0, 0, time.UTC)
+
+func story(w *world.World) (lines []string) {
 	for _, r := range w.Repositories {
 		for _, it := range r.Items() {
 			lines = append(lines, fmt.Sprint(it.ID, it.Title, it.State, it.UpdatedAt, len(it.Events), it.Additions))
@@ -29,16 +34,16 @@ func TestCompanyFollowsItsSeed(t *testing.T) {
 func TestDemoCompanyIsLifelike(t *testing.T) {
 	w := Company(1, testTime, DemoSize)
 	counts := map[string]int{}
-	note := func(name string, holds bool) { counts[name] += either(holds, 1, 0) }
+	note := func(name string, holds bool) { counts[name] += choose.If(holds, 1, 0) }
 	for _, l := range w.Links {
 		note(string(l.Kind), true)
-		note("blocked now", l.Kind == BlockedBy && isOpen(l.From) && isOpen(l.To))
+		note("blocked now", l.Kind == world.BlockedBy && l.From.IsOpen() && l.To.IsOpen())
 	}
 	for _, b := range w.Boards {
 		for _, card := range b.Cards {
 			note(card.Status(), true)
 			note("archived cards", card.Archived)
-			note("done but open", card.Status() == "Done" && isOpen(card.Item))
+			note("done but open", card.Status() == "Done" && card.Item.IsOpen())
 		}
 	}
 	for _, r := range w.Repositories {
@@ -50,9 +55,9 @@ func TestDemoCompanyIsLifelike(t *testing.T) {
 			note("commits with no account", c.Author.User == nil)
 		}
 		for _, it := range r.Items() {
-			note(typeName(it), true)
+			note(it.TypeName(), true)
 			note("at weekends", isWeekend(it.CreatedAt))
-			note("by bots", it.Author != nil && it.Author.Kind == Bot)
+			note("by bots", it.Author != nil && it.Author.Kind == world.Bot)
 			note("by a deleted account", it.Author == nil)
 			note("by outsiders", it.Association == "CONTRIBUTOR")
 			note("stale", isOpenPull(it) && testTime.Sub(it.UpdatedAt) > 14*day)
@@ -71,7 +76,7 @@ func TestDemoCompanyIsLifelike(t *testing.T) {
 		"by a deleted account": {1, 80}, "by outsiders": {50, 200}, "stale": {4, 40}, "second half": {1150, 1400},
 		"ReviewDismissedEvent": {20, 150}, "ReadyForReviewEvent": {150, 400}, "ReopenedEvent": {15, 80}, "out of order": {0, 0},
 		"Backlog": {5, 80}, "In Progress": {2, 30}, "Done": {200, 400}, "✅ Done": {80, 200}, "archived cards": {250, 500}, "done but open": {0, 0},
-		string(ParentOf): {50, 180}, string(DuplicateOf): {5, 50}, string(Closes): {200, 450}, "BlockedByAddedEvent": {20, 70}, "blocked now": {1, 10},
+		string(world.ParentOf): {50, 180}, string(world.DuplicateOf): {5, 50}, string(world.Closes): {200, 450}, "BlockedByAddedEvent": {20, 70}, "blocked now": {1, 10},
 	} {
 		if got := counts[name]; got < want[0] || got > want[1] {
 			t.Errorf("%s: %d, want %d to %d", name, got, want[0], want[1])

@@ -1,13 +1,16 @@
-package fakehub
+package world
 
 import (
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
 )
 
-// No verb in this file moves an item's updatedAt.
+// No method in this file moves an item's updatedAt.
 
 // AddBoard creates a board with the built-in fields and the given columns, or Todo, In Progress and Done.
 func (w *World) AddBoard(owner Owner, title string, columns ...string) *Board {
@@ -17,24 +20,24 @@ func (w *World) AddBoard(owner Owner, title string, columns ...string) *Board {
 			b.Number = other.Number + 1
 		}
 	}
-	w.AddField(b, "Title", titleField)
-	w.AddField(b, "Assignees", assigneesField)
-	w.AddField(b, statusField, SingleSelectField, either(len(columns) > 0, columns, []string{"Todo", "In Progress", "Done"})...)
-	w.AddField(b, "Labels", labelsField)
-	w.AddField(b, "Linked pull requests", linkedPullsField)
-	w.AddField(b, "Milestone", milestoneField)
-	w.AddField(b, "Repository", repositoryField)
-	w.AddField(b, "Reviewers", reviewersField)
+	w.AddField(b, "Title", TitleField)
+	w.AddField(b, "Assignees", AssigneesField)
+	w.AddField(b, StatusField, SingleSelectField, choose.If(len(columns) > 0, columns, []string{"Todo", "In Progress", "Done"})...)
+	w.AddField(b, "Labels", LabelsField)
+	w.AddField(b, "Linked pull requests", LinkedPullsField)
+	w.AddField(b, "Milestone", MilestoneField)
+	w.AddField(b, "Repository", RepositoryField)
+	w.AddField(b, "Reviewers", ReviewersField)
 	w.Boards = append(w.Boards, b)
 	return b
 }
 
 // DeleteBoard removes a board with its cards. Its events stay, with no project.
 func (w *World) DeleteBoard(b *Board) {
-	w.Boards = without(w.Boards, b)
-	for _, it := range w.items() {
+	w.Boards = choose.Without(w.Boards, b)
+	for _, it := range w.Items() {
 		for _, e := range it.Events {
-			e.Board = either(e.Board == b, nil, e.Board)
+			e.Board = choose.If(e.Board == b, nil, e.Board)
 		}
 	}
 }
@@ -43,18 +46,19 @@ func (w *World) DeleteBoard(b *Board) {
 func (w *World) AddField(b *Board, name string, kind FieldType, options ...string) *Field {
 	f := &Field{Node: w.newNode("PVTF"), Board: b, Name: name, Type: kind, CreatedAt: w.Now}
 	for _, option := range options {
-		w.optionNamed(f, option)
+		w.OptionNamed(f, option)
 	}
 	b.Fields, b.UpdatedAt = append(b.Fields, f), w.Now
 	return f
 }
 
-func (w *World) optionNamed(f *Field, name string) *Option {
-	option := find(f.Options, func(o *Option) bool { return o.Name == name })
+// OptionNamed finds a field's option, and creates it if need be.
+func (w *World) OptionNamed(f *Field, name string) *Option {
+	option := choose.Find(f.Options, func(o *Option) bool { return o.Name == name })
 	if option == nil {
 		option = &Option{ID: fmt.Sprintf("%08x", w.newNode("").DatabaseID), Name: name}
 		if f.Type == IterationField {
-			option.Start = f.CreatedAt.Truncate(day).AddDate(0, 0, iterationDays*len(f.Options))
+			option.Start = f.CreatedAt.Truncate(24*time.Hour).AddDate(0, 0, IterationDays*len(f.Options))
 		}
 		f.Options = append(f.Options, option)
 	}
@@ -67,10 +71,11 @@ func (w *World) newCard(b *Board, by *Actor) *Card {
 	return card
 }
 
-// noteCard writes an event on a card's item. A draft has no timeline.
-func (w *World) noteCard(card *Card, by *Actor, e Event) {
-	if e.Board = card.Board; card.Item != nil {
-		w.note(card.Item, by, e)
+// addCardEvent writes an event on a card's item. A draft has no timeline.
+func (w *World) addCardEvent(card *Card, by *Actor, e Event) {
+	e.Board = card.Board
+	if card.Item != nil {
+		w.addEvent(card.Item, by, e)
 	}
 }
 
@@ -80,7 +85,7 @@ func (w *World) AddCard(b *Board, it *Item, by *Actor) *Card {
 	if card == nil {
 		card = w.newCard(b, by)
 		card.Item = it
-		w.noteCard(card, by, Event{Type: "AddedToProjectV2Event"})
+		w.addCardEvent(card, by, Event{Type: "AddedToProjectV2Event"})
 	}
 	return card
 }
@@ -97,15 +102,15 @@ func (w *World) ConvertDraftCard(card *Card, by *Actor, r *Repository) *Item {
 	it := w.OpenIssue(r, by, card.Draft.Title)
 	it.Body = card.Draft.Body
 	card.Item, card.Draft, card.UpdatedAt = it, nil, w.Now
-	w.noteCard(card, by, Event{Type: "ConvertedFromDraftEvent"})
+	w.addCardEvent(card, by, Event{Type: "ConvertedFromDraftEvent"})
 	return it
 }
 
 // MoveCard sets a card's status. A move by a Bot counts as automated.
 func (w *World) MoveCard(card *Card, by *Actor, status string) {
 	if previous := card.Status(); previous != status {
-		w.SetField(card, statusField, status)
-		w.noteCard(card, by, Event{Type: "ProjectV2ItemStatusChangedEvent", Previous: previous, Current: status})
+		w.SetField(card, StatusField, status)
+		w.addCardEvent(card, by, Event{Type: "ProjectV2ItemStatusChangedEvent", Previous: previous, Current: status})
 	}
 }
 
@@ -116,7 +121,7 @@ func (w *World) SetField(card *Card, field, value string) {
 	if old.String() == value {
 		return
 	}
-	card.Values, card.UpdatedAt = without(card.Values, old), w.Now
+	card.Values, card.UpdatedAt = choose.Without(card.Values, old), w.Now
 	if value == "" {
 		return
 	}
@@ -128,13 +133,14 @@ func (w *World) SetField(card *Card, field, value string) {
 	case TextField, DateField:
 		v.Text = value
 	case NumberField:
-		var err error
-		if v.Number, err = strconv.ParseFloat(value, 64); err != nil {
+		number, err := strconv.ParseFloat(value, 64)
+		if err != nil {
 			panic("fakehub: the field " + field + " needs a number, not " + value)
 		}
+		v.Number = number
 	default:
-		for _, name := range either(v.Field.Type == MultiSelectField, strings.Split(value, ", "), []string{value}) {
-			v.Options = append(v.Options, w.optionNamed(v.Field, name))
+		for _, name := range choose.If(v.Field.Type == MultiSelectField, strings.Split(value, ", "), []string{value}) {
+			v.Options = append(v.Options, w.OptionNamed(v.Field, name))
 		}
 	}
 	card.Values = append(card.Values, v)
@@ -157,16 +163,16 @@ func (v *FieldValue) String() string {
 
 // DragCard gives a card another position, from 0, which can make a sweep skip or repeat a card.
 func (w *World) DragCard(card *Card, position int) {
-	card.Board.Cards = slices.Insert(without(card.Board.Cards, card), position, card)
+	card.Board.Cards = slices.Insert(choose.Without(card.Board.Cards, card), position, card)
 }
 
 // RemoveCard takes a card off its board. There is no status event for it.
 func (w *World) RemoveCard(card *Card, by *Actor) {
-	card.Board.Cards = without(card.Board.Cards, card)
-	w.noteCard(card, by, Event{Type: "RemovedFromProjectV2Event"})
+	card.Board.Cards = choose.Without(card.Board.Cards, card)
+	w.addCardEvent(card, by, Event{Type: "RemovedFromProjectV2Event"})
 }
 
-// WithoutEvents runs verbs and drops the events that they write, as GitHub sometimes does.
+// WithoutEvents runs change and drops the events that it writes, as GitHub sometimes does.
 func (w *World) WithoutEvents(change func()) {
 	before := w.losingEvents
 	w.losingEvents = true
