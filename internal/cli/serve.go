@@ -18,6 +18,9 @@ import (
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/web"
+	"github.com/hubtally/hubtally/internal/web/auth"
+	"github.com/hubtally/hubtally/internal/web/pages"
+	"github.com/hubtally/hubtally/internal/web/source"
 )
 
 const (
@@ -25,9 +28,9 @@ const (
 
 	serveHelp = `Serve the dashboard and the JSON API, or write the dashboard as a static site.
 
-Any address but loopback, and --public-url, need sign-in: ` + web.ViewerTokenName + `
-or ` + web.AdminTokenName + ` in the environment, or OIDC with its secret in
-` + web.ClientSecretName + `.`
+Any address but loopback, and --public-url, need sign-in: ` + auth.ViewerTokenName + `
+or ` + auth.AdminTokenName + ` in the environment, or OIDC with its secret in
+` + auth.ClientSecretName + `.`
 )
 
 func loopbackAddress(port int) string { return fmt.Sprintf("127.0.0.1:%d", port) }
@@ -75,12 +78,13 @@ func newServeCommand(a *app) *cobra.Command {
 		syncer := &backgroundSync{app: a}
 		if publishTo != "" {
 			to, err := destination.destination(publishTo, a.getenv)
-			if syncer.publishTo = &to; err != nil {
+			if err != nil {
 				return err
 			}
+			syncer.publishTo = &to
 		}
 		secret := func(name string) string { return strings.TrimSpace(a.getenv(name)) } // never from .env
-		access.ViewerToken, access.AdminToken, access.ClientSecret = secret(web.ViewerTokenName), secret(web.AdminTokenName), secret(web.ClientSecretName)
+		access.ViewerToken, access.AdminToken, access.ClientSecret = secret(auth.ViewerTokenName), secret(auth.AdminTokenName), secret(auth.ClientSecretName)
 		if err := access.Validate(listen); err != nil {
 			return usage.Mark(err)
 		}
@@ -104,23 +108,24 @@ func newServeCommand(a *app) *cobra.Command {
 	return command
 }
 
-func (a *app) site() *web.Site {
-	return &web.Site{Warehouse: a.warehouse(), Project: func() config.Project { return a.settings.Project }, Now: a.Now, AsOf: a.asOf, Log: a.logger()}
+func (a *app) webSource() *source.Source {
+	return &source.Source{Warehouse: a.warehouse(), Project: func() config.Project { return a.settings.Project }, Now: a.Now, AsOf: a.asOf, Log: a.logger()}
 }
 
 func (a *app) serve(ctx context.Context, server *web.Server, listener net.Listener) error {
-	server.Site = a.site()
+	server.Source = a.webSource()
 	return server.Serve(ctx, listener, func(address string) { a.infof("The dashboard is at %s (Ctrl-C stops it).", address) })
 }
 
 func (a *app) exportSite(ctx context.Context, dir string, includePrivate bool) error {
-	site, scope := a.site(), "public repositories only"
-	if site.PublicOnly = !includePrivate; includePrivate {
+	site, scope := &pages.Site{Source: a.webSource()}, "public repositories only"
+	site.PublicOnly = !includePrivate
+	if includePrivate {
 		scope = "private repositories included"
 	}
-	pages, err := site.Export(ctx, dir)
+	written, err := site.Export(ctx, dir)
 	if err == nil {
-		a.infof("Wrote %d pages to %s, %s. Open %s.", pages, dir, scope, filepath.Join(dir, "index.html"))
+		a.infof("Wrote %d pages to %s, %s. Open %s.", written, dir, scope, filepath.Join(dir, "index.html"))
 	}
 	return err
 }

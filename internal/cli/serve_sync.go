@@ -12,7 +12,7 @@ import (
 	"github.com/hubtally/hubtally/internal/mirror"
 	"github.com/hubtally/hubtally/internal/publish"
 	"github.com/hubtally/hubtally/internal/terminal/progress"
-	"github.com/hubtally/hubtally/internal/web"
+	"github.com/hubtally/hubtally/internal/web/admin"
 )
 
 // backgroundBackoff ends a sync soon in an outage, since the next one comes anyway and visitors are then told why.
@@ -44,27 +44,28 @@ func (b *backgroundSync) run(ctx context.Context, settings config.Settings) erro
 	b.client.Store(client)
 	client.SetConcurrency(int(b.concurrency.Load())) // it may have changed meanwhile
 	request := mirror.Request{Project: settings.Project}
-	if _, request.Configured, err = a.syncTargets(ctx, nil); err != nil {
+	_, request.Configured, err = a.syncTargets(ctx, nil)
+	if err != nil {
 		return err
 	}
 	result, err := mirror.Sync(ctx, client, a.warehouse(), request, progress.New())
 	if quota, isQuota := errors.AsType[*github.QuotaError](err); isQuota {
-		return web.SyncError{Err: err, Cause: "GitHub's rate limit is reached", RetryAfter: max(0, quota.Reset.Sub(client.Now())) + 2*time.Second}
+		return admin.SyncError{Err: err, Cause: "GitHub's rate limit is reached", RetryAfter: max(0, quota.Reset.Sub(client.Now())) + 2*time.Second}
 	}
 	switch {
 	case errors.Is(err, github.ErrUnavailable), errors.Is(err, github.ErrUnreachable):
-		return web.SyncError{Err: err, Cause: "GitHub is not answering"}
+		return admin.SyncError{Err: err, Cause: "GitHub is not answering"}
 	case err != nil:
 		return err
 	}
 	var flawed, unpublished error
 	if err := errors.Join(unfinished(result), a.checkAfterSync(ctx, result.Touched)); err != nil {
-		flawed = web.SyncError{Err: err, Cause: "The last sync left gaps or failed a check, which the Data page shows"}
+		flawed = admin.SyncError{Err: err, Cause: "The last sync left gaps or failed a check, which the Data page shows"}
 	}
 	// Gaps are published too, so they hold nothing back.
 	if b.publishTo != nil {
 		if _, err := publish.Publish(ctx, a.warehouse(), settings.Project, *b.publishTo, nil); err != nil {
-			unpublished = web.SyncError{Err: err, Cause: "The last sync could not be published to ClickHouse"}
+			unpublished = admin.SyncError{Err: err, Cause: "The last sync could not be published to ClickHouse"}
 		}
 	}
 	return cmp.Or(unpublished, flawed)

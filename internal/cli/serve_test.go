@@ -50,7 +50,8 @@ func await(t *testing.T, address, want string) (body string, header http.Header)
 		}
 		text, _ := io.ReadAll(response.Body)
 		response.Body.Close()
-		if body = string(text); strings.Contains(body, want) {
+		body = string(text)
+		if strings.Contains(body, want) {
 			return body, response.Header
 		}
 	}
@@ -64,7 +65,8 @@ func postTo(t *testing.T, address, form string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if response.Body.Close(); response.StatusCode != http.StatusOK {
+	response.Body.Close()
+	if response.StatusCode != http.StatusOK {
 		t.Fatalf("%s: %s", address, response.Status)
 	}
 }

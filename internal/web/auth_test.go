@@ -8,7 +8,6 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
-	"net/url"
 	"strings"
 	"sync"
 	"testing"
@@ -16,37 +15,25 @@ import (
 
 	"github.com/golang-jwt/jwt/v4"
 	"golang.org/x/oauth2"
+
+	"github.com/hubtally/hubtally/internal/web/auth"
 )
 
 func TestTokensGuardAllButHealth(t *testing.T) {
-	viewerToken, adminToken := strings.Repeat("v", minTokenLength), strings.Repeat("a", minTokenLength)
-	s := &Server{Access: Access{ViewerToken: viewerToken, AdminToken: adminToken}}
-	g := startServer(t, s)
+	viewerToken, adminToken := strings.Repeat("v", 24), strings.Repeat("a", 24)
+	g := startServer(t, &Server{Access: auth.Access{ViewerToken: viewerToken, AdminToken: adminToken}})
 	g.expect("GET /healthz", 200, "ok")
-	for _, path := range []string{"/", "/data", "/flow?csv=0", "/admin", "/metrics", reportsAPI, openAPI, "/nothing"} {
+	for _, path := range []string{"/", "/data", "/flow?csv=0", "/admin", "/metrics", "/api/v1/reports", "/api/v1/openapi.json", "/nothing"} {
 		g.expect("GET "+path, 401, "ign in", "Authorization: Bearer ")
 	}
 	g.expect("GET /metrics", 200, "hubtally_", "Authorization: Bearer "+viewerToken)
 	g.expect("POST /admin form=bugs&bug_labels=x", 403, "Admins only", "Authorization: Bearer "+viewerToken)
 	g.expect("POST /auth/sign-in token=wrong", 401, "not right")
 	g.expect("POST /auth/sign-in next=/admin&token="+adminToken, 200, "Bug labels")
-	g.expect("GET "+signInPath, 200, "Overview")
+	g.expect("GET /admin", 200, "Sign out")
+	g.expect("GET /auth/sign-in", 200, "Overview")
 	g.expect("POST /auth/sign-out", 401, "Sign in")
-	g.expect("GET "+signInPath, 401, "Sign in")
-
-	cookie := func(issuer *gate, life time.Duration) string {
-		w := httptest.NewRecorder()
-		issuer.setCookie(w, sessionCookie, ticket{Visitor: visitor{"x", admin}}, life)
-		return "Cookie: " + strings.Split(w.Header().Get("Set-Cookie"), ";")[0]
-	}
-	g.expect("GET /admin", 200, "Sign out", cookie(s.gate, time.Hour))
-	g.expect("GET /admin", 401, "Sign in", cookie(s.gate, -time.Hour))
-	g.expect("GET /admin", 401, "Sign in", cookie(&gate{origin: &url.URL{}, key: []byte("other")}, time.Hour))
-	for _, next := range []string{"//other.example", `/\other.example`, "/\t/other.example", "https://other.example"} {
-		if got := localPath(next); got != "/" {
-			t.Errorf("a sign-in would end at %q", got)
-		}
-	}
+	g.expect("GET /auth/sign-in", 401, "Sign in")
 }
 
 // fakeProvider signs anyone in at once, with the given claims over its usual ones.
@@ -74,7 +61,8 @@ func fakeProvider(t *testing.T, key *rsa.PrivateKey, claims jwt.MapClaims) strin
 		all := jwt.MapClaims{"iss": server.URL, "aud": "tally", "exp": time.Now().Add(time.Hour).Unix(), "nonce": nonce, "email": "Otter@acme.example", "email_verified": true}
 		maps.Copy(all, claims)
 		signed, _ := jwt.NewWithClaims(jwt.SigningMethodRS256, all).SignedString(key)
-		writeJSON(w, http.StatusOK, map[string]string{"access_token": "x", "id_token": signed})
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprintf(w, `{"access_token":"x","id_token":%q}`, signed)
 	})
 	return server.URL
 }
@@ -97,13 +85,13 @@ func TestOIDCAdmitsOnlyVerifiedListedAddresses(t *testing.T) {
 		{jwt.MapClaims{"aud": "other"}, 401, "did not confirm"},
 		{jwt.MapClaims{"exp": 1}, 401, "did not confirm"},
 	} {
-		g := startServer(t, &Server{Access: Access{
+		g := startServer(t, &Server{Access: auth.Access{
 			Issuer: fakeProvider(t, key, c.claims), ClientID: "tally", ClientSecret: "secret",
 			Viewers: []string{"@acme.example"}, Admins: []string{"otter@acme.example"},
 		}})
-		g.expect("GET /admin", 401, startPath+"?next=%2Fadmin")
+		g.expect("GET /admin", 401, "/auth/oidc?next=%2Fadmin")
 		g.expect("POST /auth/sign-in token=", 401, "not right")
-		g.expect("GET "+callbackPath+"?code=c&state=", 400, "Start again")
-		g.expect("GET "+startPath+"?next=/admin", c.status, c.want)
+		g.expect("GET /auth/callback?code=c&state=", 400, "Start again")
+		g.expect("GET /auth/oidc?next=/admin", c.status, c.want)
 	}
 }

@@ -1,3 +1,4 @@
+// Package web is the server: it puts the pages, the API, sign-in and the settings page on one address.
 package web
 
 import (
@@ -7,19 +8,19 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"net/netip"
-	"net/url"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/web/admin"
+	"github.com/hubtally/hubtally/internal/web/api"
+	"github.com/hubtally/hubtally/internal/web/auth"
+	"github.com/hubtally/hubtally/internal/web/pages"
+	"github.com/hubtally/hubtally/internal/web/source"
 )
 
 const (
 	maxHeaderBytes = 32 << 10
-	maxBodyBytes   = 256 << 10
 	readTimeout    = 10 * time.Second
 	writeTimeout   = time.Minute
 	shutdownGrace  = 10 * time.Second
@@ -29,46 +30,48 @@ const (
 	contentPolicy = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 
-// Server puts the API, sign-in, the settings page and background syncs around a Site.
+// Server serves one warehouse.
 type Server struct {
-	Site   *Site
+	Source *source.Source
 	Config *config.Live
-	Access Access
-	// Sync runs one sync under the given settings. It is nil if the server cannot sync.
-	Sync func(context.Context, config.Settings) error
+	Access auth.Access
+	// Sync is nil if the server cannot sync.
+	Sync admin.SyncFunc
 	// SyncEvery is the pause between syncs. At zero, only an admin starts one.
 	SyncEvery time.Duration
 
-	gate     *gate
-	schedule schedule
+	gate     *auth.Gate
+	schedule *admin.Schedule
 }
 
 // Serve answers on the listener until ctx ends, then lets the requests and the sync in progress finish.
 // It calls ready once it can answer.
 func (s *Server) Serve(ctx context.Context, listener net.Listener, ready func(address string)) (err error) {
 	defer listener.Close()
-	if s.gate, err = newGate(ctx, s.Site, s.Access, listener.Addr().String()); err != nil {
+	site := &pages.Site{Source: s.Source, Decorate: s.decorate}
+	s.gate, err = auth.NewGate(ctx, site, s.Access, listener.Addr().String())
+	if err != nil {
 		return err
 	}
-	s.Site.Frame, s.schedule.wake = s.decorate, make(chan struct{}, 1)
-	s.Site.Project = func() config.Project {
+	s.schedule = admin.NewSchedule(s.Source, s.Config, s.Sync, s.SyncEvery)
+	s.Source.Project = func() config.Project {
 		settings, _ := s.Config.Current()
 		return settings.Project
 	}
 	server := &http.Server{
-		Handler: s.handler(), MaxHeaderBytes: maxHeaderBytes, ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: time.Minute,
-		ErrorLog: slog.NewLogLogger(s.Site.Log.Handler(), slog.LevelWarn),
+		Handler: s.handler(site), MaxHeaderBytes: maxHeaderBytes, ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: time.Minute,
+		ErrorLog: slog.NewLogLogger(s.Source.Log.Handler(), slog.LevelWarn),
 	}
 	var background sync.WaitGroup
 	defer background.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	if s.Sync != nil {
-		background.Go(func() { s.syncRegularly(ctx) })
+		background.Go(func() { s.schedule.Run(ctx) })
 	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
-	ready(s.gate.origin.String())
+	ready(s.gate.Origin())
 	for poll := time.Tick(configPoll); ; {
 		select {
 		case <-poll:
@@ -83,29 +86,30 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, ready func(ad
 	}
 }
 
-func (s *Server) handler() http.Handler {
+func (s *Server) handler(site *pages.Site) http.Handler {
 	guarded := http.NewServeMux()
-	s.Site.Routes(guarded)
-	s.Site.apiRoutes(guarded)
-	s.adminRoutes(guarded)
+	site.Routes(guarded)
+	api.Routes(guarded, s.Source)
+	settings := &admin.Page{Site: site, Gate: s.gate, Config: s.Config, Schedule: s.schedule}
+	settings.Routes(guarded)
 	guarded.HandleFunc("GET /metrics", s.serveMetrics)
 
 	mux := http.NewServeMux()
-	mux.Handle("/", s.gate.guard(guarded))
+	mux.Handle("/", s.gate.Guard(guarded))
 	mux.Handle("GET /assets/{name}", guarded) // the sign-in page needs them, and they hold no data
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
-	s.gate.routes(mux)
+	s.gate.Routes(mux)
 
 	sameOrigin := http.NewCrossOriginProtection()
-	_ = sameOrigin.AddTrustedOrigin(s.gate.origin.String()) // Access.Validate has checked its form
-	inner := http.MaxBytesHandler(sameOrigin.Handler(mux), maxBodyBytes)
+	_ = sameOrigin.AddTrustedOrigin(s.gate.Origin()) // Access.Validate has checked its form
+	inner := http.MaxBytesHandler(sameOrigin.Handler(mux), admin.MaxFormBytes)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("Content-Security-Policy", contentPolicy)
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("Referrer-Policy", "same-origin")
 		header.Set("Cache-Control", "no-store")
-		if !s.gate.answersTo(r) {
+		if !s.gate.AnswersTo(r) {
 			http.Error(w, "This server does not answer to that address. Behind a proxy, start it with --public-url and sign-in.", http.StatusMisdirectedRequest)
 			return
 		}
@@ -113,48 +117,27 @@ func (s *Server) handler() http.Handler {
 	})
 }
 
-var proxyHeaders = []string{"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP"}
-
-// answersTo keeps another site from reaching the server under a name of its own,
-// and a proxy from passing strangers off as local visitors.
-func (g *gate) answersTo(r *http.Request) bool {
-	host := hostOf(r.Host)
-	if !g.access.hasSignIn() {
-		return isLoopback(host) && !slices.ContainsFunc(proxyHeaders, func(name string) bool { return r.Header.Get(name) != "" })
-	}
-	_, notAnAddress := netip.ParseAddr(host)
-	namesAreUnknown := g.access.PublicURL == "" && !isLoopback(g.origin.Hostname())
-	return notAnAddress == nil || isLoopback(host) || strings.EqualFold(host, g.origin.Hostname()) || namesAreUnknown
-}
-
-func hostOf(address string) string { return (&url.URL{Host: address}).Hostname() }
-
-func isLoopback(host string) bool {
-	address, _ := netip.ParseAddr(host)
-	return address.IsLoopback() || strings.EqualFold(host, "localhost")
-}
-
 // decorate adds the account, the Admin entry and the banners to a page's frame.
-func (s *Server) decorate(r *http.Request, f *frame) {
-	who := s.gate.identify(r)
-	if who.Role == stranger {
+func (s *Server) decorate(r *http.Request, f *pages.Frame) {
+	who := s.gate.Identify(r)
+	if who.Role == auth.Stranger {
 		f.Menu = nil
 		return
 	}
-	if s.Access.hasSignIn() {
-		f.Account, f.SignOut = who.Name, signOutPath
+	if s.Access.HasSignIn() {
+		f.Account, f.SignOut = who.Name, auth.SignOutPath
 	}
-	if who.Role == admin {
-		f.Menu = append(f.Menu, link{Text: "Admin", Href: adminPath, IsCurrent: f.Path == adminPath})
+	if who.Role == auth.Admin {
+		f.Menu = append(f.Menu, pages.Link{Text: "Admin", Href: admin.Path, IsCurrent: f.Path == admin.Path})
 	}
 	if _, broken := s.Config.Current(); broken != nil {
 		banner := "The config file has a mistake, so its last good settings are in use."
-		if who.Role == admin {
+		if who.Role == auth.Admin {
 			banner += " " + broken.Error()
 		}
 		f.Banners = append(f.Banners, banner)
 	}
-	if banner := s.schedule.read().banner(s.Site.Now()); banner != "" {
+	if banner := s.schedule.State().Banner(s.Source.Now()); banner != "" {
 		f.Banners = append(f.Banners, banner)
 	}
 }

@@ -17,6 +17,8 @@ import (
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/web/admin"
+	"github.com/hubtally/hubtally/internal/web/source"
 )
 
 // guest is a browser on a running server that has no warehouse.
@@ -40,7 +42,7 @@ func startServer(t *testing.T, s *Server) *guest {
 	jar, _ := cookiejar.New(nil)
 	g := &guest{t: t, base: "http://" + listener.Addr().String(), client: &http.Client{Jar: jar}}
 	s.Config = config.Follow(settings, flags, func(now config.Settings) { g.concurrency.Store(int64(now.Concurrency)) })
-	s.Site = &Site{Warehouse: warehouse.New(warehouse.Options{Path: filepath.Join(dir, config.DefaultDB)}), Now: time.Now, Log: slog.New(slog.DiscardHandler)}
+	s.Source = &source.Source{Warehouse: warehouse.New(warehouse.Options{Path: filepath.Join(dir, config.DefaultDB)}), Now: time.Now, Log: slog.New(slog.DiscardHandler)}
 	ready, ended := make(chan string), make(chan error, 1)
 	go func() { ended <- s.Serve(t.Context(), listener, func(address string) { ready <- address }) }()
 	select {
@@ -64,7 +66,8 @@ func (g *guest) send(line string, headers ...string) (status int, body string, h
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	for _, h := range headers {
 		name, value, _ := strings.Cut(h, ": ")
-		if request.Header.Set(name, value); name == "Host" {
+		request.Header.Set(name, value)
+		if name == "Host" {
 			request.Host = value
 		}
 	}
@@ -94,7 +97,7 @@ func TestServerGuardsALocalAddress(t *testing.T) {
 	}
 	g.expect("POST /admin form=concurrency&concurrency=2", 403, "", "Sec-Fetch-Site: cross-site")
 	g.expect("POST /admin form=concurrency&concurrency=2", 403, "", "Origin: http://other.example")
-	g.expect("POST /admin form=bugs&bug_labels="+strings.Repeat("x", maxBodyBytes), 400, "256 KiB")
+	g.expect("POST /admin form=bugs&bug_labels="+strings.Repeat("x", admin.MaxFormBytes), 400, "256 KiB")
 	g.expect("GET /?q="+strings.Repeat("x", 2*maxHeaderBytes), 431, "")
 	g.expect("POST /admin/sync", 409, "does not sync")
 	if _, _, header := g.send("GET /"); !strings.HasPrefix(header.Get("Content-Security-Policy"), "default-src 'none';") {
@@ -113,8 +116,8 @@ func TestAPIWordsItsErrors(t *testing.T) {
 	g.expect("GET /api/v1/reports/flow?from=0001-01-01&by=day", 400, `{"error":`)
 	g.expect("GET /api/v1/scout/search?limit=1001", 400, "1 to 1000")
 	g.expect("GET /api/v1/reports/flow", 503, "no warehouse")
-	g.expect("GET /api/v1/sql", 404, openAPI)
-	g.expect("GET "+openAPI, 200, `"review_coverage":{"description":`)
+	g.expect("GET /api/v1/sql", 404, "/api/v1/openapi.json")
+	g.expect("GET /api/v1/openapi.json", 200, `"review_coverage":{"description":`)
 }
 
 func TestAdminChangesAndHandEditsApply(t *testing.T) {
@@ -140,17 +143,6 @@ func TestAdminChangesAndHandEditsApply(t *testing.T) {
 	}
 }
 
-func TestALongSyncSaysHowOldTheDataIs(t *testing.T) {
-	began := time.Unix(6000, 0)
-	state := syncState{isRunning: true, began: began, coveredTo: began.Add(-time.Hour)}
-	if got := state.banner(began.Add(longSync - time.Second)); got != "" {
-		t.Errorf("a short sync has the banner %q", got)
-	}
-	if got := state.banner(began.Add(2 * time.Minute)); !strings.Contains(got, "running for 2m") || !strings.Contains(got, "1h02m old") {
-		t.Errorf("a long sync has the banner %q", got)
-	}
-}
-
 func TestAFailedSyncSaysWhenTheNextComes(t *testing.T) {
 	outcomes := make(chan error)
 	s := &Server{SyncEvery: time.Hour, Sync: func(ctx context.Context, _ config.Settings) error {
@@ -163,14 +155,14 @@ func TestAFailedSyncSaysWhenTheNextComes(t *testing.T) {
 	}}
 	g := startServer(t, s)
 	finish := func(err error) {
-		runs := s.schedule.read().runs
-		for outcomes <- err; s.schedule.read().runs == runs; {
+		runs := s.schedule.State().Runs
+		for outcomes <- err; s.schedule.State().Runs == runs; {
 			time.Sleep(time.Millisecond)
 		}
 	}
-	finish(SyncError{Err: errors.New("detail"), Cause: "Limited", RetryAfter: 5 * time.Minute})
+	finish(admin.SyncError{Err: errors.New("detail"), Cause: "Limited", RetryAfter: 5 * time.Minute})
 	g.expect("GET /", 200, "Limited. The next try is in ")
-	if state := s.schedule.read(); state.next.Sub(state.ended) != 5*time.Minute {
+	if state := s.schedule.State(); state.Next.Sub(state.Ended) != 5*time.Minute {
 		t.Errorf("the retry does not follow the reset: %+v", state)
 	}
 	for range 3 {

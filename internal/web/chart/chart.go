@@ -133,10 +133,10 @@ func (d Data) highest() (top float64) {
 	for at := range d.Steps {
 		stack := 0.0
 		for _, series := range d.Series {
-			if stack += max(0, series.Points[at].Value); d.Kind != Stacked {
-				stack = series.Points[at].Value
+			top = max(top, stack+series.Points[at].Value)
+			if d.Kind == Stacked {
+				stack += max(0, series.Points[at].Value)
 			}
-			top = max(top, stack)
 		}
 	}
 	return top
@@ -203,7 +203,8 @@ func (c *Chart) label(steps []Step) {
 func (c *Chart) place(data Data, scale func(float64) float64) {
 	slot := 100 / float64(len(data.Steps))
 	breadth := min(slot*0.76, widestBar*float64(len(data.Series)))
-	if c.IsDense = len(data.Steps) > denseSteps; c.IsDense {
+	c.IsDense = len(data.Steps) > denseSteps
+	if c.IsDense {
 		breadth = slot
 	}
 	stacks := make([]float64, len(data.Steps))

@@ -1,0 +1,102 @@
+package auth
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+	"golang.org/x/oauth2"
+)
+
+const (
+	startPath    = "/auth/oidc"
+	callbackPath = "/auth/callback"
+
+	attemptCookie   = "hubtally_attempt"
+	attemptLife     = 10 * time.Minute
+	providerTimeout = 10 * time.Second
+)
+
+// attempt ties the provider's answer to the browser that asked for it.
+type attempt struct{ State, Nonce, Verifier, Next string }
+
+type provider struct {
+	client   *http.Client
+	oauth    oauth2.Config
+	verifier *oidc.IDTokenVerifier
+}
+
+func discover(ctx context.Context, access Access, callback string) (*provider, error) {
+	client := &http.Client{Timeout: providerTimeout}
+	found, err := oidc.NewProvider(oidc.ClientContext(ctx, client), access.Issuer)
+	if err != nil {
+		return nil, fmt.Errorf("cannot use the OIDC provider: check --oidc-issuer (%.300s)", err.Error())
+	}
+	return &provider{
+		client: client, verifier: found.Verifier(&oidc.Config{ClientID: access.ClientID}),
+		oauth: oauth2.Config{
+			ClientID: access.ClientID, ClientSecret: access.ClientSecret, Endpoint: found.Endpoint(),
+			RedirectURL: callback, Scopes: []string{oidc.ScopeOpenID, "email"},
+		},
+	}, nil
+}
+
+func (g *Gate) startOIDC(w http.ResponseWriter, r *http.Request) {
+	a := attempt{rand.Text(), rand.Text(), oauth2.GenerateVerifier(), localPath(r.URL.Query().Get("next"))}
+	g.setCookie(w, attemptCookie, ticket{Attempt: a}, attemptLife)
+	http.Redirect(w, r, g.provider.oauth.AuthCodeURL(a.State, oidc.Nonce(a.Nonce), oauth2.S256ChallengeOption(a.Verifier)), http.StatusSeeOther)
+}
+
+func (g *Gate) finishOIDC(w http.ResponseWriter, r *http.Request) {
+	a, query := g.readCookie(r, attemptCookie).Attempt, r.URL.Query()
+	if a.State == "" || a.State != query.Get("state") {
+		g.askToSignIn(w, r, http.StatusBadRequest, "/", "That sign-in has expired, or began in another browser. Start again.")
+		return
+	}
+	g.setCookie(w, attemptCookie, ticket{}, -time.Second)
+	email, err := g.provider.verifiedEmail(r.Context(), query.Get("code"), a)
+	switch who := (Visitor{email, g.access.roleOf(email)}); {
+	case err != nil:
+		g.site.Log.Warn("a sign-in failed", "error", err, "provider_error", query.Get("error"))
+		g.askToSignIn(w, r, http.StatusUnauthorized, a.Next, "The provider did not confirm a verified e-mail address. The server's log says why.")
+	case who.Role == Stranger:
+		g.askToSignIn(w, r, http.StatusForbidden, a.Next, "The address "+email+" is not among the viewers. Ask an admin to add it.")
+	default:
+		g.admit(w, r, who, a.Next)
+	}
+}
+
+func (p *provider) verifiedEmail(ctx context.Context, code string, a attempt) (string, error) {
+	if code == "" {
+		return "", errors.New("the provider sent no code")
+	}
+	ctx = oidc.ClientContext(ctx, p.client)
+	tokens, err := p.oauth.Exchange(ctx, code, oauth2.VerifierOption(a.Verifier))
+	if err != nil {
+		return "", err
+	}
+	raw, _ := tokens.Extra("id_token").(string)
+	token, err := p.verifier.Verify(ctx, raw)
+	if err != nil {
+		return "", err
+	}
+	var claims struct {
+		Email    string          `json:"email"`
+		Verified json.RawMessage `json:"email_verified"` // some providers quote it
+	}
+	switch err := token.Claims(&claims); {
+	case err != nil:
+		return "", err
+	case token.Nonce != a.Nonce:
+		return "", errors.New("the ID token is for another sign-in")
+	case claims.Email == "" || strings.Trim(string(claims.Verified), `"`) != "true":
+		return "", errors.New("the ID token needs the claims email and email_verified")
+	}
+	return claims.Email, nil
+}

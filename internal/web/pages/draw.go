@@ -1,0 +1,214 @@
+package pages
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/web/chart"
+	"github.com/hubtally/hubtally/internal/web/params"
+)
+
+const (
+	// maxSteps is the most periods that a chart draws: the latest.
+	maxSteps = 400
+	maxRanks = 15
+
+	nothingHere = "Nothing in this range."
+)
+
+// rowsHref leads to the rows behind one of an answer's measures.
+func (a answer) rowsHref(measure string, query url.Values) string {
+	return a.site.href(rowsPath, params.With(query, "report", a.Report.Name, "rows", measure, "per", "", "by", ""))
+}
+
+// during sets a query's range to these days.
+func during(query url.Values, days report.Range) url.Values {
+	return params.With(query, "from", days.Start.Format(time.DateOnly), "to", days.LastDay().Format(time.DateOnly), "by", "")
+}
+
+// periodOf gives a row's period, cut to the answer's range.
+func (a answer) periodOf(row table.Record) report.Range {
+	if a.By == "all" {
+		return a.Range
+	}
+	date := time.Time(row.Get(report.PeriodColumn).(table.Date))
+	period := report.PeriodAt(a.By, time.Date(date.Year(), date.Month(), date.Day(), 12, 0, 0, 0, a.Range.Start.Location()))
+	if period.Start.Before(a.Range.Start) {
+		period.Start = a.Range.Start
+	}
+	if period.End.After(a.Range.End) {
+		period.End = a.Range.End
+	}
+	return period
+}
+
+func stepOf(by string, start time.Time) chart.Step {
+	switch by {
+	case "month":
+		return chart.Step{Label: start.Format("Jan ’06"), Name: start.Format("Jan 2006")}
+	case "quarter":
+		quarter := fmt.Sprintf("Q%d", (int(start.Month())+2)/3)
+		return chart.Step{Label: quarter + start.Format(" ’06"), Name: quarter + start.Format(" 2006")}
+	case "week":
+		return chart.Step{Label: start.Format("2 Jan"), Name: start.Format("Week of 2 Jan 2006")}
+	case "day":
+		return chart.Step{Label: start.Format("2 Jan"), Name: start.Format("2 Jan 2006")}
+	default:
+		return chart.Step{Label: "whole range", Name: "Whole range"}
+	}
+}
+
+func pointOf(cell any, href string) chart.Point {
+	value, hasValue := report.Number(cell)
+	return chart.Point{Value: value, HasValue: hasValue, Href: href}
+}
+
+// overTime lays out measures of an answer that has a row for each period.
+func (a answer) overTime(kind chart.Kind, measures ...string) chart.Data {
+	result := a.table()
+	data := chart.Data{Kind: kind, Unit: a.Report.Measure(measures[0]).Unit}
+	for _, name := range measures {
+		data.Series = append(data.Series, chart.Series{Name: a.Report.Measure(name).Label})
+	}
+	for _, row := range result.Records()[max(0, len(result.Rows)-maxSteps):] {
+		step := stepOf(a.By, time.Time(row.Get(report.PeriodColumn).(table.Date)))
+		step.IsIncomplete = row.Get(report.CompleteColumn) == false
+		data.Steps = append(data.Steps, step)
+		for i, name := range measures {
+			data.Series[i].Points = append(data.Series[i].Points, pointOf(row.Get(name), a.rowsHref(name, during(a.query, a.periodOf(row)))))
+		}
+	}
+	return data
+}
+
+func (a answer) definitions(measures ...string) (columns []table.Column) {
+	for _, name := range measures {
+		columns = append(columns, a.Report.Measure(name).Column)
+	}
+	return columns
+}
+
+// timeChart is a block that draws measures by period.
+func (a answer) timeChart(title string, span int, kind chart.Kind, measures ...string) *block {
+	figures := a.table().Only(append([]string{report.PeriodColumn, report.CompleteColumn}, measures...)...)
+	b := drawing(title, span, a.overTime(kind, measures...), figures)
+	b.Definitions = a.definitions(measures...)
+	if len(figures.Rows) > maxSteps {
+		b.Note = fmt.Sprintf("The last %d periods. Choose longer ones to see the whole range.", maxSteps)
+	}
+	return b
+}
+
+func drawing(title string, span int, data chart.Data, result *table.Table) *block {
+	b := &block{Title: title, Span: span, Chart: chart.Lay(data), download: offering(result)}
+	if b.Chart == nil {
+		b.Note = nothingHere
+	} else {
+		b.Figures = gridOf(result, gridOptions{limit: maxSteps})
+	}
+	return b
+}
+
+// rank is one horizontal bar.
+type rank struct {
+	Name, NameHref, Href string
+	value                float64
+	// Value and Width are set by ranking.
+	Value string
+	Width float64
+}
+
+// ranking is a block of horizontal bars, in the order given.
+func ranking(title string, span int, unit table.Unit, entries []rank, result *table.Table) *block {
+	b := &block{Title: title, Span: span, download: offering(result)}
+	switch {
+	case len(entries) == 0:
+		b.Note = nothingHere
+		return b
+	case len(entries) > maxRanks:
+		b.Note, entries = fmt.Sprintf("The first %d of %d. The CSV has them all.", maxRanks, len(entries)), entries[:maxRanks]
+	}
+	top := max(1e-9, slices.MaxFunc(entries, func(x, y rank) int { return cmp.Compare(x.value, y.value) }).value)
+	for _, e := range entries {
+		e.Value, e.Width = render.Figure(unit, e.value), float64(int(1000*max(0, e.value)/top))/10
+		b.Ranks = append(b.Ranks, e)
+	}
+	return b
+}
+
+func largestFirst(entries []rank) []rank {
+	slices.SortStableFunc(entries, func(x, y rank) int { return cmp.Compare(y.value, x.value) })
+	return entries
+}
+
+// rowFilters gives, for a column that names a row, the parameter that filters by it.
+var rowFilters = map[string]string{"reviewer": "reviewer", "bot": "reviewer", "author": "author", "repository": "repo"}
+
+// rowQuery narrows an answer's options to one of its rows.
+func (a answer) rowQuery(row table.Record) url.Values {
+	query := during(a.query, a.Range)
+	for column, parameter := range rowFilters {
+		if a.table().Index(column) >= 0 {
+			query = params.With(query, parameter, cmp.Or(row.Text(column), report.Nobody))
+		}
+	}
+	return query
+}
+
+// rankChart is a block that ranks the rows of a whole-range answer by a measure.
+func (v *view) rankChart(title string, span int, a answer, by, measure string) *block {
+	var entries []rank
+	for _, row := range a.table().Records() {
+		if value, ok := report.Number(row.Get(measure)); ok && (value > 0 || a.Report.Measure(measure).Unit != table.Count) {
+			entries = append(entries, rank{
+				Name: cmp.Or(row.Text(by), "no account"), NameHref: v.profileHref(by, row.Text(by)), Href: a.rowsHref(measure, a.rowQuery(row)), value: value,
+			})
+		}
+	}
+	b := ranking(title, span, a.Report.Measure(measure).Unit, largestFirst(entries), a.table().Only(by, measure))
+	b.Definitions = a.definitions(measure)
+	return b
+}
+
+// profileHref leads from a name in a column to that account's or repository's own view.
+func (v *view) profileHref(column, name string) string {
+	shared := params.Pick(v.query, sharedFilters...)
+	switch {
+	case name == "":
+		return ""
+	case column == "bot":
+		return v.site.href("/bots", params.With(shared, "login", name))
+	case column == "repository":
+		return v.site.href("/flow", params.With(shared, "repo", name))
+	default:
+		return v.site.href("/people", params.With(shared, "login", name))
+	}
+}
+
+func (v *view) profileLinks(column string) links {
+	return links{column: func(row table.Record) string { return v.profileHref(column, row.Text(column)) }}
+}
+
+// measureTable is a block that shows a whole-range answer, each figure leading to its rows.
+func (v *view) measureTable(title string, a answer) *block {
+	subject := a.Report.Subject
+	options := gridOptions{columns: []string{subject}, limit: 100, links: v.profileLinks(subject)}
+	for _, m := range a.Report.Measures {
+		options.columns = append(options.columns, m.Name)
+		options.links[m.Name] = func(row table.Record) string {
+			if value, _ := report.Number(row.Get(m.Name)); value > 0 {
+				return a.rowsHref(m.Name, a.rowQuery(row))
+			}
+			return ""
+		}
+	}
+	b := listing(title, Full, a.table(), options)
+	b.Definitions = a.definitions(options.columns[1:]...)
+	return b
+}

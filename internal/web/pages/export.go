@@ -1,0 +1,86 @@
+package pages
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+)
+
+// exportedCSV matches the downloads of an earlier export, which must not outlive it: it may have had private rows.
+var exportedCSV = regexp.MustCompile(`^([a-z]+)-\d+\.csv$`)
+
+// Export writes each page's default view to dir as a static site, and says how many pages it has.
+// Nothing is written until every page is built.
+func (s *Site) Export(ctx context.Context, dir string) (pageCount int, err error) {
+	s.isStatic = true
+	written := map[string][]byte{".nojekyll": nil}
+	for _, p := range pages() {
+		if p.isHidden {
+			continue
+		}
+		if err := s.exportPage(ctx, p, written); err != nil {
+			return 0, fmt.Errorf("the %s page: %w", p.title, err)
+		}
+		pageCount++
+	}
+	assets, _ := fs.Glob(files, "assets/*") // fails only on a malformed pattern
+	for _, name := range assets {
+		written[name], err = files.ReadFile(name)
+		if err != nil {
+			return 0, err
+		}
+	}
+	folderMode, fileMode := fs.FileMode(0o700), fs.FileMode(0o600)
+	if s.PublicOnly {
+		folderMode, fileMode = 0o755, 0o644
+	}
+	if err := os.MkdirAll(filepath.Join(dir, "assets"), folderMode); err != nil {
+		return 0, fmt.Errorf("cannot export to %s: name a folder that you can write to (%w)", dir, err)
+	}
+	for name, content := range written {
+		if err := config.ReplaceFile(filepath.Join(dir, name), content, fileMode); err != nil {
+			return 0, err
+		}
+	}
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if match := exportedCSV.FindStringSubmatch(entry.Name()); err == nil && match != nil && written[match[1]+".html"] != nil && written[entry.Name()] == nil {
+			err = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+	return pageCount, err
+}
+
+func (s *Site) exportPage(ctx context.Context, p *page, written map[string][]byte) error {
+	v, err := s.build(ctx, p, nil)
+	if err != nil {
+		return err
+	}
+	v.Form = nil
+	written[fileName(p.path)+".html"], err = execute(templates.Lookup("layout.html"), s.frame(v))
+	if err != nil {
+		return err
+	}
+	for _, b := range v.Blocks {
+		if b.download == nil {
+			continue
+		}
+		table, err := b.download(ctx)
+		if err != nil {
+			return err
+		}
+		var text bytes.Buffer
+		if err := (render.Printer{Out: &text, Format: render.CSV}).Print(table); err != nil {
+			return err
+		}
+		written[b.CSV] = text.Bytes()
+	}
+	return nil
+}

@@ -1,0 +1,165 @@
+package pages
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
+)
+
+// grid is a table ready to be shown.
+type grid struct {
+	Class string
+	Heads []cell
+	Rows  [][]cell
+}
+
+type cell struct {
+	Text, Href, Class, Hint string
+	Tags                    []string
+}
+
+// gridOptions shapes a grid.
+type gridOptions struct {
+	// columns are shown, in this order. Without them, all are but url.
+	columns []string
+	// limit, if set, is the most rows.
+	limit int
+	zone  *time.Location
+	links links
+}
+
+// links gives the address of each cell in some columns.
+type links map[string]func(table.Record) string
+
+func headingOf(c table.Column) string {
+	return capital(strings.ReplaceAll(cmp.Or(c.Label, strings.TrimSuffix(c.Name, "_at")), "_", " "))
+}
+
+// webAddress keeps an address from the warehouse only if it is a web page's.
+func webAddress(text string) string {
+	if address, err := url.Parse(text); err == nil && (address.Scheme == "https" || address.Scheme == "http") {
+		return address.String()
+	}
+	return ""
+}
+
+// linkedColumns may lead to a row's url. Only the first of them that is shown does.
+var linkedColumns = []string{"title", "headline", "tag", "item", "number", "name"}
+
+func gridOf(result *table.Table, options gridOptions) *grid {
+	positions := result.Positions(options.columns...)
+	for at, c := range result.Columns {
+		if options.columns == nil && c.Name != "url" && c.Name != "board_id" {
+			positions = append(positions, at)
+		}
+	}
+	linked := slices.IndexFunc(linkedColumns, func(name string) bool { return slices.Contains(positions, result.Index(name)) })
+	g := &grid{}
+	for _, at := range positions {
+		c := result.Columns[at]
+		g.Heads = append(g.Heads, cell{Text: headingOf(c), Hint: c.Comment, Class: classOf(result, at)})
+	}
+	for n, row := range result.Records()[:min(len(result.Rows), cmp.Or(options.limit, len(result.Rows)))] {
+		cells := make([]cell, len(positions))
+		for i, at := range positions {
+			name := result.Columns[at].Name
+			cells[i] = cellOf(result, result.Rows[n], at, cmp.Or(options.zone, time.UTC))
+			cells[i].Class = strings.TrimSpace(cells[i].Class + " " + g.Heads[i].Class)
+			if link := options.links[name]; link != nil {
+				cells[i].Href = link(row)
+			}
+			if cells[i].Href == "" && linked >= 0 && name == linkedColumns[linked] {
+				cells[i].Href = webAddress(row.Text("url"))
+			}
+		}
+		g.Rows = append(g.Rows, cells)
+	}
+	return g
+}
+
+func classOf(result *table.Table, column int) string {
+	c := result.Columns[column]
+	isNumber := slices.ContainsFunc(result.Rows[:min(len(result.Rows), 50)], func(row []any) bool {
+		switch row[column].(type) {
+		case int64, float64:
+			return true
+		}
+		return false
+	})
+	switch {
+	case isNumber || c.Unit != "":
+		return "number"
+	case slices.Contains([]string{"title", "headline", "description", "reason", "remedy", "detail", "note", "blocker_title"}, c.Name):
+		return "prose"
+	}
+	return ""
+}
+
+func cellOf(result *table.Table, row []any, column int, zone *time.Location) cell {
+	switch name := result.Columns[column].Name; value := row[column].(type) {
+	case time.Time:
+		return cell{Text: value.In(zone).Format("2006-01-02 15:04")}
+	case bool:
+		return cell{Text: map[bool]string{true: "yes", false: "no"}[value]}
+	case []any:
+		tags := make([]string, len(value))
+		for i, entry := range value {
+			tags[i] = termtext.Line(fmt.Sprint(entry))
+			if name == "reasons" {
+				tags[i] = strings.ReplaceAll(tags[i], "_", " ")
+			}
+		}
+		return cell{Tags: tags}
+	case string:
+		switch name {
+		case "grade", "outcome", "result":
+			return cell{Text: value, Class: "grade " + value}
+		case "oid":
+			return cell{Text: value[:min(len(value), 9)]}
+		}
+	case float64:
+		if name == "potential_score" {
+			return cell{Text: fmt.Sprintf("%.1f", value)}
+		}
+	case int64:
+		if name == "number" {
+			return cell{Text: fmt.Sprint("#", value)}
+		}
+	}
+	return cell{Text: render.Worded(result, row, column)}
+}
+
+// listing is a block that shows a table's first rows, and offers all as CSV.
+func listing(title string, span int, result *table.Table, options gridOptions) *block {
+	b := &block{Title: title, Span: span, download: offering(result)}
+	if len(result.Rows) == 0 {
+		b.Note, b.download = "None.", nil
+		return b
+	}
+	b.Table = gridOf(result, options)
+	if len(b.Table.Rows) < len(result.Rows) {
+		b.Note = fmt.Sprintf("The first %d of %s. The CSV has them all.", len(b.Table.Rows), termtext.Number(len(result.Rows)))
+	}
+	return b
+}
+
+// defined adds a definition that no measure declares.
+func (b *block) defined(name, meaning string) *block {
+	b.Definitions = append(b.Definitions, table.Column{Name: name, Label: name, Comment: meaning})
+	return b
+}
+
+// zone is the visitor's time zone, or UTC. A report refuses a zone that does not exist.
+func (v *view) zone() *time.Location {
+	if zone, err := time.LoadLocation(v.query.Get("tz")); err == nil {
+		return zone
+	}
+	return time.UTC
+}

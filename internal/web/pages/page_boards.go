@@ -1,0 +1,162 @@
+package pages
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/usage"
+	"github.com/hubtally/hubtally/internal/web/chart"
+	"github.com/hubtally/hubtally/internal/web/params"
+)
+
+const (
+	// usualFlowDays is the span of the cumulative flow if no range is chosen.
+	usualFlowDays = "90d"
+	shownCards    = 8
+)
+
+func boardsPage(v *view) error {
+	// The list of boards decides which one to ask about.
+	if _, err := v.run(question{report: "releases", query: params.With(nil, "from", "1d")}); err != nil {
+		return err
+	}
+	if len(v.Choices.Boards) == 0 {
+		note := "No Projects board is stored. Give the token the scope, with `gh auth refresh -s read:project`, then run `hubtally sync OWNER`."
+		if v.site.PublicOnly {
+			note = "This site shows public boards only, and there are none."
+		}
+		v.ignore(sharedFilters...)
+		v.Days = ""
+		v.add(&block{Title: "No boards", Span: Full, Note: note})
+		return nil
+	}
+	chosen, day := cmp.Or(v.query.Get("board"), v.Choices.Boards[0].Path), v.query.Get("day")
+	v.Form = &form{Kept: v.query}
+	boards := field{Name: "board", Label: "Board", Value: chosen}
+	for _, b := range v.Choices.Boards {
+		boards.Options = append(boards.Options, option{b.Path, b.Title})
+	}
+	v.Form.add(boards)
+	v.Form.add(field{Name: "day", Label: "As it stood at the end of", Value: day, Type: "date"})
+
+	filters := v.filters()
+	if day != "" {
+		date, err := time.ParseInLocation(time.DateOnly, day, v.zone())
+		if err != nil {
+			return usage.Errorf("the day is %.40q: use a date such as 2026-03-05", day)
+		}
+		if end := date.AddDate(0, 0, 1).Add(-time.Second); end.Before(v.now()) {
+			filters = params.With(filters, "as-of", end.UTC().Format(time.RFC3339))
+		}
+	}
+	onBoard := params.With(filters, "board", chosen)
+	answers, err := v.run(
+		question{report: "board", query: params.With(onBoard, "by", "", "from", cmp.Or(filters.Get("from"), usualFlowDays))},
+		question{report: "links", query: params.Pick(filters, "team", "repo", "tz", "as-of")},
+		question{report: "tasks", query: onBoard, measures: []string{"median_pickup_hours", "median_dev_hours"}},
+	)
+	if err != nil {
+		return err
+	}
+	board := answers[0]
+	blocked := listing("Blocked work", Full, answers[1].section("blocked"), gridOptions{
+		columns: []string{"item", "title", "blocked_by", "blocker_title", "blocked_days"}, limit: 25,
+		links: links{"blocked_by": func(row table.Record) string { return webAddress(row.Text("blocker_url")) }},
+	})
+	v.add(
+		cardsByDay("Cumulative flow", board, board.section("flow")),
+		cardsByDay("Work not yet done", board, board.section("flow").Where(func(row table.Record) bool { return row.Get("category") != "done" })),
+		timeInColumn(board),
+		answers[2].timeChart("Pickup and work, by the issue's close", Half, chart.Lines, "median_pickup_hours", "median_dev_hours"),
+		lanes(board, v.zone()),
+		listing("Ageing work", Full, board.section("wip"), gridOptions{columns: []string{"status", "item", "title", "since", "age_days"}, limit: 25, zone: v.zone()}).
+			defined("Age", "Time since the card entered its column, for the columns that count as in progress"),
+		blocked.defined("Blocked", "Open issues that another issue blocks, on any board or none, and for how long"),
+	)
+	return nil
+}
+
+// cardsByDay stacks the columns of a board's flow.
+func cardsByDay(title string, board answer, result *table.Table) *block {
+	data := chart.Data{Kind: chart.Stacked, Unit: table.Count}
+	var days []time.Time
+	lastFirst := board.section("flow").Records()
+	slices.Reverse(lastFirst)
+	// The table has the latest day first and a day's columns in order, so going back puts the last column at the bottom.
+	oldest := board.Range.LastDay().AddDate(0, 0, -maxSteps).Format(time.DateOnly)
+	for _, row := range slices.Backward(result.Records()) {
+		day, status := time.Time(row.Get("day").(table.Date)), row.Text("status")
+		if day.Format(time.DateOnly) <= oldest {
+			continue
+		}
+		if len(days) == 0 || !days[len(days)-1].Equal(day) {
+			days, data.Steps = append(days, day), append(data.Steps, stepOf("day", day))
+		}
+		at := slices.IndexFunc(data.Series, func(s chart.Series) bool { return s.Name == status })
+		if at < 0 {
+			at, data.Series = len(data.Series), append(data.Series, chart.Series{Name: status, Points: make([]chart.Point, len(days)-1)})
+			if len(data.Series) == 1 {
+				// A column has the same look in every chart of its board.
+				data.FirstStyle = slices.IndexFunc(lastFirst, func(row table.Record) bool { return row.Get("status") == status })
+			}
+		}
+		end := time.Date(day.Year(), day.Month(), day.Day()+1, 0, 0, -1, 0, board.Range.Start.Location())
+		query := params.With(board.query, "status", status, "from", "", "to", "")
+		if now := cmp.Or(board.site.AsOf, board.site.Now()); end.Before(now) {
+			query = params.With(query, "as-of", end.UTC().Format(time.RFC3339))
+		} else {
+			data.Steps[len(days)-1].IsIncomplete = true
+		}
+		data.Series[at].Points = append(data.Series[at].Points, pointOf(row.Get("cards"), board.rowsHref("cards", query)))
+	}
+	b := drawing(title, Half, data, result.Only("day", "status", "cards"))
+	if len(days) == maxSteps {
+		b.Note = fmt.Sprintf("The last %d days. The CSV has them all.", maxSteps)
+	}
+	return b.defined("Cards", "Cards in each column at the end of each day, archived ones included")
+}
+
+func timeInColumn(board answer) *block {
+	result := board.section("columns").Where(func(row table.Record) bool { return row.Get("median_days") != nil })
+	data := chart.Data{Kind: chart.Bars, Unit: table.Days, HasNamedSteps: true, Series: []chart.Series{{Name: "median"}, {Name: "p90"}}}
+	for _, row := range result.Records() {
+		status := row.Text("status")
+		data.Steps = append(data.Steps, chart.Step{Label: status, Name: status})
+		for i, column := range []string{"median_days", "p90_days"} {
+			data.Series[i].Points = append(data.Series[i].Points, pointOf(row.Get(column), board.rowsHref("stays", params.With(board.query, "status", status))))
+		}
+	}
+	return drawing("Time in column", Half, data, result.Only("status", "stays", "median_days", "p90_days")).
+		defined("Median, p90", "Length of the stays in a column that ended in the range")
+}
+
+// lanes draws the board itself: its columns side by side, each with its latest cards.
+func lanes(board answer, zone *time.Location) *block {
+	cards := board.section("cards")
+	b := &block{Title: "The board", Span: Full, download: offering(cards)}
+	for _, column := range board.section("columns").Records() {
+		status := column.Get("status")
+		own := cards.Where(func(row table.Record) bool { return row.Get("status") == status })
+		lane := lane{Title: fmt.Sprintf("%s (%d)", cmp.Or(column.Text("status"), "No status"), len(own.Rows))}
+		slices.Reverse(own.Rows)
+		lane.Cards = gridOf(own, gridOptions{columns: []string{"title", "item", "age_days"}, limit: shownCards, zone: zone}).Rows
+		for _, card := range lane.Cards {
+			card[0].Text = cmp.Or(card[0].Text, "An item that the token cannot see")
+		}
+		if len(own.Rows) > shownCards && status != nil {
+			lane.More = Link{Text: fmt.Sprintf("%d more", len(own.Rows)-shownCards), Href: board.rowsHref("cards", params.With(board.query, "status", column.Text("status"), "from", "", "to", ""))}
+		}
+		b.Lanes = append(b.Lanes, lane)
+	}
+	return b.defined("Cards", "Each column's cards that are not archived, the latest to arrive first, with their time in it")
+}
+
+// lane is one column of a board.
+type lane struct {
+	Title string
+	Cards [][]cell
+	More  Link
+}

@@ -1,0 +1,132 @@
+package pages
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/check"
+	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
+	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/web/chart"
+	"github.com/hubtally/hubtally/internal/web/params"
+	"github.com/hubtally/hubtally/internal/web/source"
+)
+
+func dataPage(v *view) error {
+	if _, err := v.run(question{report: "releases", query: params.With(nil, "from", "1d")}); err != nil {
+		return err
+	}
+	v.Notices = nil // the blocks below say the same
+	status, err := v.site.Status(v.ctx)
+	if err != nil {
+		return err
+	}
+	if v.site.PublicOnly {
+		isPublic := func(column string) func(table.Record) bool {
+			return func(row table.Record) bool {
+				name, _, _ := strings.Cut(row.Text(column), "#")
+				return slices.Contains(v.Choices.Repositories, name)
+			}
+		}
+		status.Coverage, status.Gaps = status.Coverage.Where(isPublic("repository")), status.Gaps.Where(isPublic("subject"))
+	}
+	runs := status.Runs.Only("started_at", "command", "outcome", "new", "changed", "deleted", "gaps", "requests", "points", "quota_remaining", "quota_limit", "quota_reset_at")
+	checks, failing, err := v.checks()
+	if err != nil {
+		return err
+	}
+	v.add(
+		&block{Span: Full, Tiles: v.dataTiles(status.Health(), failing)},
+		listing("Gaps", Full, status.Gaps, gridOptions{columns: []string{"subject", "stream", "reason", "remedy", "noticed_at"}, limit: 50}).
+			defined("Gap", "Something that GitHub would not give"),
+		costChart(runs),
+		listing("Runs", Full-Third, runs, gridOptions{columns: []string{"started_at", "command", "outcome", "new", "changed", "deleted", "requests", "points"}, limit: 8}),
+		coverageBlock(status.Coverage),
+		checks,
+	)
+	return nil
+}
+
+func (v *view) dataTiles(h source.Health, failing int) []tile {
+	grade := func(isFine bool) string { return map[bool]string{true: "ok", false: "warn"}[isFine] }
+	freshness := tile{Title: "Age of the data", Value: render.NoValue, Note: "no sync has finished"}
+	if age := v.site.Now().Sub(h.CoveredTo); !h.CoveredTo.IsZero() {
+		freshness.Value, freshness.Note, freshness.Grade = render.Figure(table.Hours, max(0, age.Hours())), "of the stalest stream", grade(age < report.OldAfter)
+	}
+	quota := tile{Title: "Quota", Value: render.NoValue, Note: "GitHub has stated no limit"}
+	if h.QuotaLimit > 0 {
+		quota.Value, quota.Grade = termtext.Number(int(h.QuotaRemaining)), grade(5*h.QuotaRemaining > h.QuotaLimit)
+		quota.Note = "of " + termtext.Number(int(h.QuotaLimit)) + " points left after the last sync"
+	}
+	return []tile{
+		freshness,
+		{Title: "Gaps", Value: termtext.Number(h.Gaps), Href: "#gaps", Note: "things GitHub would not give", Grade: grade(h.Gaps == 0)},
+		{Title: "Checks with findings", Value: termtext.Number(failing), Href: "#checks", Note: "the copy, tested against itself", Grade: grade(failing == 0)},
+		quota,
+	}
+}
+
+func (v *view) checks() (b *block, failing int, err error) {
+	const examples = 3
+	results, err := v.site.checks.get(v.site.stamp(), func() ([]check.Result, error) {
+		return check.Run(v.ctx, v.site.Warehouse.Under(warehouse.Settings{Project: v.site.Project()}), nil, examples)
+	})
+	table := render.NewTable("title", "result", "findings", "detail", "remedy")
+	table.Columns[0].Label = "fault looked for"
+	for _, result := range results {
+		var subjects []string
+		for _, finding := range result.Findings {
+			subjects = append(subjects, finding.Subject)
+		}
+		row := []any{result.Title, string(result.Status()), int64(result.Count), nil, nil}
+		if result.Count > 0 {
+			failing++
+			row[4] = result.Remedy
+			if !v.site.PublicOnly {
+				row[3] = strings.Join(subjects, ", ")
+			}
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	return listing("Checks", Full, withoutEmptyColumns(table), gridOptions{}), failing, err
+}
+
+func costChart(runs *table.Table) *block {
+	data := chart.Data{Kind: chart.Bars, Unit: table.Count, Series: []chart.Series{{Name: "points"}}}
+	for _, row := range slices.Backward(runs.Records()) {
+		started, _ := row.Get("started_at").(time.Time)
+		data.Steps = append(data.Steps, chart.Step{Label: started.Format("15:04"), Name: started.Format("2 Jan 15:04"), IsIncomplete: row.Get("outcome") != "complete"})
+		data.Series[0].Points = append(data.Series[0].Points, pointOf(row.Get("points"), "#runs"))
+	}
+	return drawing("Cost of each run", Third, data, runs.Only("started_at", "requests", "points")).defined("Points", "GraphQL points spent, of the hourly quota")
+}
+
+// coverageBlock has a row for each repository and a column for each stream.
+func coverageBlock(coverage *table.Table) *block {
+	wide := render.NewTable("repository")
+	for _, row := range coverage.Records() {
+		if stream := row.Text("stream"); stream != "" && wide.Index(stream) < 0 {
+			wide.Columns = append(wide.Columns, table.Column{Name: stream})
+		}
+	}
+	for _, row := range coverage.Records() {
+		if len(wide.Rows) == 0 || wide.Rows[len(wide.Rows)-1][0] != row.Get("repository") {
+			wide.Rows = append(wide.Rows, append([]any{row.Get("repository")}, make([]any, len(wide.Columns)-1)...))
+		}
+		if to, ok := row.Get("covered_to").(time.Time); ok {
+			from := "start"
+			if start, ok := row.Get("covered_from").(time.Time); ok {
+				from = start.Format(time.DateOnly)
+			}
+			wide.Rows[len(wide.Rows)-1][wide.Index(row.Text("stream"))] = fmt.Sprintf("%s to %s", from, to.Format("2 Jan 15:04"))
+		}
+	}
+	b := listing("Coverage", Full, wide, gridOptions{limit: 50}).defined("Coverage", "From when to when, in UTC, each stream of each repository is complete")
+	b.download = offering(coverage)
+	return b
+}

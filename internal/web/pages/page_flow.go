@@ -1,0 +1,38 @@
+package pages
+
+import (
+	"github.com/hubtally/hubtally/internal/web/chart"
+	"github.com/hubtally/hubtally/internal/web/params"
+)
+
+const slowestShown = 10
+
+func flowPage(v *view) error {
+	filters := v.filters()
+	stages := []string{"median_coding_hours", "median_draft_hours", "median_first_review_hours", "median_review_hours"}
+	slowest := params.With(filters, "rows", "median_merge_hours", "largest", "true", "by", "")
+	answers, err := v.run(
+		question{report: "flow", query: filters, measures: append([]string{"p90_first_review_hours", "median_merge_hours", "p90_merge_hours", "review_coverage"}, stages...)},
+		question{report: "throughput", query: filters, measures: []string{"opened", "merged", "median_additions", "median_deletions"}},
+		question{report: "flow", query: slowest, limit: slowestShown},
+	)
+	if err != nil {
+		return err
+	}
+	flow, throughput := answers[0], answers[1]
+	longest := listing("Slowest pull requests", Full, answers[2].table(), gridOptions{
+		columns: []string{"repository", "number", "title", "author", "merged_at", "draft_hours", "first_review_hours", "review_hours", "merge_hours"}, zone: v.zone(),
+	})
+	longest.defined("Merge", "Time from creation to the merge").More = []Link{{Text: "All, the slowest first", Href: flow.rowsHref("median_merge_hours", slowest)}}
+	v.add(
+		flow.timeChart("Stages", Full, chart.Stacked, stages...).
+			defined("Height", "Each stage is its own median, so a bar need not equal the median time to merge"),
+		flow.timeChart("Spread of the wait for a first review", Half, chart.Lines, "median_first_review_hours", "p90_first_review_hours"),
+		flow.timeChart("Spread of the time to merge", Half, chart.Lines, "median_merge_hours", "p90_merge_hours"),
+		throughput.timeChart("Throughput", Third, chart.Bars, "opened", "merged"),
+		throughput.timeChart("Size, in lines", Third, chart.Lines, "median_additions", "median_deletions"),
+		flow.timeChart("Review coverage", Third, chart.Bars, "review_coverage"),
+		longest,
+	)
+	return nil
+}

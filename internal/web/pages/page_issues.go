@@ -1,0 +1,24 @@
+package pages
+
+import "github.com/hubtally/hubtally/internal/web/chart"
+
+func issuesPage(v *view) error {
+	answers, err := v.run(question{report: "issues", query: v.filters()}, question{report: "releases", query: v.filters()})
+	if err != nil {
+		return err
+	}
+	issues := answers[0]
+	bugs := issues.timeChart("Bugs", Third, chart.Bars, "bugs", "bugs_closed")
+	if bugs.Chart == nil {
+		bugs.Note = "No bugs in this range. If yours have another label, add it to `bug_labels` in the config."
+	}
+	v.add(
+		issues.timeChart("Opened and closed", Half, chart.Bars, "opened", "closed"),
+		issues.timeChart("Backlog", Half, chart.Lines, "backlog"),
+		bugs,
+		issues.timeChart("Time to close a bug", Third, chart.Lines, "median_bug_resolution_days"),
+		issues.timeChart("Time to a first response", Third, chart.Lines, "median_first_response_hours"),
+		answers[1].timeChart("Releases", Full, chart.Bars, "releases"),
+	)
+	return nil
+}

@@ -1,0 +1,109 @@
+package pages
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/ledger"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/web/chart"
+	"github.com/hubtally/hubtally/internal/web/params"
+)
+
+func peoplePage(v *view) error {
+	login := v.query.Get("login")
+	v.Form = &form{Kept: v.query}
+	v.Form.add(field{Name: "login", Label: "One person", Value: login, Hint: "a login"})
+	if login != "" {
+		return v.person(login)
+	}
+	v.ignore("by")
+	whole := params.With(v.filters(), "by", "all", "authors", "humans")
+	answers, err := v.run(
+		question{report: "throughput", query: params.With(whole, "per", "author"), measures: []string{"merged"}},
+		question{report: "commits", query: whole},
+	)
+	if err != nil {
+		return err
+	}
+	weeks, err := v.site.ledger.get(v.site.stamp()+v.now().UTC().Format(time.DateOnly), func() (map[ledger.Week]ledger.Sheet, error) {
+		return ledger.Tally(v.ctx, v.site.Warehouse, ledger.Options{Weeks: ledger.DefaultWeeks, Project: v.site.Project(), Now: v.now()})
+	})
+	if err != nil {
+		return err
+	}
+	sum, ranks := ledger.Sum(weeks), render.NewTable("login", "merged_prs", "reviews", "issues", "total")
+	for _, login := range sum.Ranking() {
+		c := sum[login]
+		ranks.Rows = append(ranks.Rows, []any{login, int64(c.MergedPRs), int64(c.Reviews), int64(c.Issues), int64(c.Total)})
+	}
+	ranks.Columns[1].Label = "merged"
+	v.Form.Fields[0].Suggestions = sum.Ranking()[:min(len(sum), 500)]
+	v.add(
+		v.rankChart("Pull requests merged", Half, answers[0], "author", "merged"),
+		v.rankChart("Commits", Half, answers[1], "author", "commits"),
+		listing("Contributor ledger: 52 weeks, public repositories", Full, ranks, gridOptions{limit: 100, links: v.profileLinks("login")}).
+			defined("Ledger", "Merged pull requests, merged pull requests reviewed, and issues opened, by humans. The filter bar does not apply"),
+	)
+	return nil
+}
+
+// person is the person report's figures, asked of the reports that have their rows.
+func (v *view) person(login string) error {
+	v.Title, v.Summary = login, "What they shipped and reviewed, and who reviewed them."
+	v.ignore("team")
+	filters := v.filters()
+	own, given := params.With(filters, "author", login), params.With(filters, "reviewer", login)
+	answers, err := v.run(
+		question{report: "throughput", query: own, measures: []string{"opened", "merged"}},
+		question{report: "reviews", query: params.With(given, "by", v.period())},
+		question{report: "reviews", query: params.With(given, "by", "", "per", "author"), measures: []string{"reviews"}},
+		question{report: "reviews", query: params.With(own, "by", ""), measures: []string{"reviews"}},
+		question{report: "throughput", query: params.With(own, "by", "", "rows", "merged"), limit: 25},
+	)
+	if err != nil {
+		return err
+	}
+	shipped := listing("Shipped", Full, answers[4].table(), gridOptions{
+		columns: []string{"repository", "number", "title", "merged_at", "additions", "deletions", "merge_hours"}, zone: v.zone(),
+	})
+	shipped.More = []Link{{Text: "All merged pull requests", Href: answers[0].rowsHref("merged", own)}}
+	v.add(
+		answers[0].timeChart("Pull requests", Half, chart.Bars, "opened", "merged"),
+		answers[1].timeChart("Reviews and comments given", Half, chart.Stacked, "reviews", "review_comments", "comments"),
+		v.rankChart("Reviewed", Half, answers[2], "author", "reviews"),
+		v.rankChart("Reviewed by", Half, answers[3], "reviewer", "reviews"),
+		shipped,
+	)
+	return nil
+}
+
+func (v *view) period() string { return cmp.Or(v.query.Get("by"), "month") }
+
+func botsPage(v *view) error {
+	if login := v.query.Get("login"); login != "" {
+		v.Title, v.Summary = login, "What this bot does on pull requests."
+		answers, err := v.run(question{report: "bots", query: params.With(v.filters(), "reviewer", login, "by", v.period())})
+		if err != nil {
+			return err
+		}
+		v.add(
+			answers[0].timeChart("Reviews and comments", Half, chart.Stacked, "reviews", "review_comments", "comments"),
+			answers[0].timeChart("Pull requests", Half, chart.Bars, "pull_requests", "opened"),
+		)
+		return nil
+	}
+	answers, err := v.run(
+		question{report: "bots", query: params.With(v.filters(), "by", "")},
+		question{report: "throughput", query: params.With(v.filters(), "authors", "bots"), measures: []string{"opened", "merged"}},
+	)
+	if err != nil {
+		return err
+	}
+	v.add(
+		v.measureTable("All bots", answers[0]),
+		v.rankChart("Pull requests touched", Half, answers[0], "bot", "pull_requests"),
+		answers[1].timeChart("Pull requests by bots", Half, chart.Bars, "opened", "merged"),
+	)
+	return nil
+}

@@ -1,0 +1,129 @@
+package pages
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/hubtally/hubtally/internal/scout/catalog"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
+	"github.com/hubtally/hubtally/internal/usage"
+	"github.com/hubtally/hubtally/internal/web/chart"
+	"github.com/hubtally/hubtally/internal/web/params"
+	"github.com/hubtally/hubtally/internal/web/source"
+)
+
+const scoutPageRows = 50
+
+func scoutPage(v *view) error {
+	if name := v.query.Get("show"); name != "" {
+		return v.scoutRepository(name)
+	}
+	number, err := params.Number(v.query, "page", 1, 1, maxPage)
+	if err != nil {
+		return err
+	}
+	filter, err := v.site.ScoutFilter(v.query)
+	if err != nil {
+		return err
+	}
+	filter.Limit, filter.Offset = scoutPageRows, (number-1)*scoutPageRows
+	found, err := catalog.Search(v.ctx, v.site.Warehouse, filter)
+	if err != nil {
+		return err
+	}
+	v.Form = &form{Kept: params.With(v.query, "page", "")}
+	for _, f := range []field{
+		{Name: "name", Label: "Name"}, {Name: "language", Label: "Language"}, {Name: "topic", Label: "Topic"},
+		{Name: "stars", Label: "Stars", Hint: ">500 or 100..900"},
+		{Name: "tier", Label: "Tier", Options: optionsOf("All tiers", catalog.Tiers()...)},
+		{Name: "sort", Label: "Sort by", Value: "score", Options: optionsOf("", catalog.Sorts()...)},
+	} {
+		f.Value = cmp.Or(v.query.Get(f.Name), f.Value)
+		v.Form.add(f)
+	}
+	if found.Total == 0 && len(params.With(v.query, "team", "", "repo", "", "from", "", "to", "", "by", "", "tz", "")) == 0 {
+		return errNothingSynced
+	}
+	list := v.scoutList(found, filter)
+	list.More = v.pager(number, found.Total, scoutPageRows)
+	v.add(list)
+	return nil
+}
+
+func (v *view) scoutList(found catalog.Page, filter catalog.Filter) *block {
+	labels := map[string]string{"potential_score": "score", "primary_language": "language", "age_tier": "age", "maturity_tier": "maturity"}
+	for i, c := range found.Table.Columns {
+		found.Table.Columns[i].Label = labels[c.Name]
+		if c.Type == "BIGINT" {
+			found.Table.Columns[i].Unit = table.Count
+		}
+	}
+	columns := []string{"name", "potential_score", "stars", "forks", "contributors", "primary_language", "age_tier", "maturity_tier", "description"}
+	if sorted := filter.SortColumn(); !strings.Contains(strings.Join(columns, " ")+" ", sorted+" ") {
+		columns = append(columns[:len(columns)-1], sorted, "description")
+	}
+	show := func(row table.Record) string {
+		return v.site.href(v.page.path, params.With(nil, "show", row.Text("name")))
+	}
+	b := listing(termtext.Number(found.Total)+" repositories", Full, found.Table, gridOptions{columns: columns, links: links{"name": show}})
+	b.download = func(ctx context.Context) (*table.Table, error) {
+		if found.Total > source.MaxRows && !v.site.isStatic {
+			return nil, usage.Errorf("there are over %s rows: filter them, or use `hubtally scout export`", termtext.Number(source.MaxRows))
+		}
+		all := filter
+		all.Limit, all.Offset = source.MaxRows, 0
+		page, err := source.Limited(ctx, func(ctx context.Context) (catalog.Page, error) { return catalog.Search(ctx, v.site.Warehouse, all) })
+		return page.Table, err
+	}
+	return b.defined("Score", "0 to 100, from stars per day, youth, activity, recent growth and the README, against repositories of the same two tiers")
+}
+
+// scoutRepository shows how one repository's score comes about, and its stars over time.
+func (v *view) scoutRepository(name string) error {
+	site := v.site
+	explained, err := catalog.Explain(v.ctx, site.Warehouse, name, site.PublicOnly, site.Project().Scout.Weights, v.now())
+	if err != nil {
+		return err
+	}
+	snapshots, err := catalog.History(v.ctx, site.Warehouse, name, site.PublicOnly)
+	if err != nil {
+		return err
+	}
+	found, err := catalog.Search(v.ctx, site.Warehouse, catalog.Filter{Name: name, PublicOnly: site.PublicOnly, Sort: "name", Limit: scoutPageRows})
+	if err != nil {
+		return err
+	}
+	own := found.Table.Where(func(row table.Record) bool { return strings.EqualFold(row.Text("name"), name) })
+	v.Title = name
+	v.Summary = fmt.Sprintf("Score %.1f, among %s %s repositories of %s maturity.", explained.Score, termtext.Number(explained.CohortSize),
+		strings.ToLower(explained.AgeTier), strings.ToLower(explained.MaturityTier))
+
+	factors := render.NewTable("factor", "measure", "input", "value", "weight", "points")
+	factors.Columns[3].Unit, factors.Columns[4].Unit = table.Share, table.Share
+	var entries []rank
+	for _, f := range explained.Factors {
+		factors.Rows = append(factors.Rows, []any{f.Name, f.Measure, f.Input, f.Value, f.Weight, f.Points})
+		entries = append(entries, rank{Name: f.Name, Href: "#factors", value: f.Points})
+	}
+	history := render.NewTable("taken_at", "stars", "forks", "open_issues")
+	data := chart.Data{Kind: chart.Lines, Unit: table.Count, Series: []chart.Series{{Name: "stars"}}}
+	for i, s := range snapshots {
+		history.Rows = append(history.Rows, []any{s.TakenAt, s.Stars, s.Forks, s.OpenIssues})
+		if i >= len(snapshots)-maxSteps {
+			data.Steps = append(data.Steps, chart.Step{Label: s.TakenAt.Format("2 Jan"), Name: s.TakenAt.Format("2 Jan 2006 15:04")})
+			data.Series[0].Points = append(data.Series[0].Points, chart.Point{Value: float64(s.Stars), HasValue: true, Href: "#snapshots"})
+		}
+	}
+	v.add(
+		listing("Repository", Full, own, gridOptions{columns: []string{"name", "description", "primary_language", "license", "topics", "created_at", "pushed_at"}}),
+		ranking("Points from each factor", Half, table.Count, entries, factors).defined("Points", "100 × the factor's weight × its value"),
+		drawing("Star history", Half, data, history).defined("Stars", "The count at each snapshot, in turn"),
+		listing("Factors", Half, factors, gridOptions{}),
+		listing("Snapshots", Half, history, gridOptions{limit: maxSteps}),
+	)
+	return nil
+}

@@ -1,0 +1,127 @@
+// Package pages is the dashboard. It draws what report declares, and defines no metric.
+package pages
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"github.com/hubtally/hubtally/internal/check"
+	"github.com/hubtally/hubtally/internal/ledger"
+	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/web/params"
+	"github.com/hubtally/hubtally/internal/web/source"
+)
+
+// Site is the dashboard's pages, served or written as files.
+type Site struct {
+	*source.Source
+	// Decorate, if set, adds what a server knows to the frame around a page.
+	Decorate func(*http.Request, *Frame)
+
+	isStatic bool
+	views    viewCache
+	// No filter changes these two, and each reads the whole warehouse.
+	checks memo[[]check.Result]
+	ledger memo[map[ledger.Week]ledger.Sheet]
+}
+
+// page is one address of the dashboard.
+type page struct {
+	path, title, summary string
+	// filters are those of the filter bar that apply to it.
+	filters []string
+	// isHidden keeps it out of the menu and the static site.
+	isHidden bool
+	// needsNoSync is set if it has something to show with no repository synced.
+	needsNoSync bool
+	build       func(*view) error
+}
+
+// presentFilters are those of a page that has no range of days.
+var presentFilters = []string{"team", "repo", "tz"}
+
+// sharedFilters are the parameters that follow a visitor from page to page.
+var sharedFilters = []string{"team", "repo", "from", "to", "by", "tz"}
+
+func pages() []*page {
+	return []*page{
+		{path: "/", title: "Overview", summary: "The last 30 days, against the 30 before.", filters: presentFilters, build: overviewPage},
+		{path: "/attention", title: "Attention", summary: "Open pull requests that need someone, the most urgent first.", filters: presentFilters, build: attentionPage},
+		{path: "/flow", title: "Flow", summary: "Where merged pull requests spent their time.", filters: sharedFilters, build: flowPage},
+		{path: "/reviews", title: "Reviews", summary: "Who reviews, for whom, and how soon.", filters: sharedFilters, build: reviewsPage},
+		{path: "/issues", title: "Issues", summary: "What comes in, what goes out, and what ships.", filters: sharedFilters, build: issuesPage},
+		{path: "/boards", title: "Boards", summary: "How work moves across a Projects board.", filters: sharedFilters, build: boardsPage},
+		{path: "/people", title: "People", summary: "Who contributes what.", filters: sharedFilters, build: peoplePage},
+		{path: "/bots", title: "Bots", summary: "What bots do on pull requests.", filters: sharedFilters, build: botsPage},
+		{path: "/scout", title: "Scout", summary: "Discovered repositories, ranked by their potential.", needsNoSync: true, build: scoutPage},
+		{path: "/data", title: "Data", summary: "How fresh and how complete the copy is, and what it costs.", needsNoSync: true, build: dataPage},
+		{path: rowsPath, title: "Rows", isHidden: true, build: rowsPage},
+	}
+}
+
+// Routes adds the pages and their style sheet.
+func (s *Site) Routes(mux *http.ServeMux) {
+	for _, p := range pages() {
+		pattern := "GET " + p.path
+		if p.path == "/" {
+			pattern += "{$}"
+		}
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.servePage(w, r, p) })
+	}
+	mux.HandleFunc("GET /assets/{name}", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "max-age=300")
+		http.ServeFileFS(w, r, files, "assets/"+r.PathValue("name"))
+	})
+	mux.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) {
+		s.ShowMessage(w, r, http.StatusNotFound, "Not found", "There is no such page. The menu has them all.")
+	})
+}
+
+func (s *Site) servePage(w http.ResponseWriter, r *http.Request, p *page) {
+	query := r.URL.Query()
+	v, err := s.views.get(r.Context(), s, p, params.With(query, "csv", ""))
+	status := source.StatusOf(err)
+	if err != nil {
+		v = s.newView(r.Context(), p, query)
+		v.Problem = s.Explain(err)
+	}
+	if err != nil || !query.Has("csv") {
+		s.show(w, r, status, v)
+		return
+	}
+	at, err := strconv.Atoi(query.Get("csv"))
+	if err != nil || at < 0 || at >= len(v.Blocks) || v.Blocks[at].download == nil {
+		s.ShowMessage(w, r, http.StatusNotFound, "Not found", "This page has no such download.")
+		return
+	}
+	table, err := v.Blocks[at].download(r.Context())
+	if err != nil {
+		s.ShowMessage(w, r, source.StatusOf(err), "No download", s.Explain(err))
+		return
+	}
+	w.Header().Set("Content-Type", "text/csv; charset=utf-8")
+	w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="%s"`, v.csvName(at)))
+	_ = render.Printer{Out: w, Format: render.CSV}.Print(table) // fails only if the visitor has left
+}
+
+// href gives the address of a page. A static site has only each page's default view, so any other has none.
+func (s *Site) href(path string, query url.Values) string {
+	switch {
+	case s.isStatic && len(query) > 0:
+		return ""
+	case s.isStatic:
+		return fileName(path) + ".html"
+	case len(query) == 0:
+		return path
+	}
+	return path + "?" + query.Encode()
+}
+
+func fileName(path string) string {
+	if path == "/" {
+		return "index"
+	}
+	return path[1:]
+}

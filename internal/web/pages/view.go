@@ -1,0 +1,218 @@
+package pages
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/web/chart"
+	"github.com/hubtally/hubtally/internal/web/params"
+)
+
+// view is a page as built for one query. Once built, it does not change.
+type view struct {
+	ctx   context.Context
+	site  *Site
+	page  *page
+	query url.Values
+
+	Title, Summary string
+	// Days is the range that the page covers, if the filter bar sets it.
+	Days    string
+	Notices []string
+	// Done confirms a change.
+	Done string
+	// Problem says why there is nothing to show.
+	Problem string
+	// IsEmpty is set if the warehouse has nothing for this page yet.
+	IsEmpty bool
+	Choices report.Choices
+	// Form is the page's own controls, below the filter bar.
+	Form   *form
+	Blocks []*block
+}
+
+// block is one card on a page. It has one of the kinds of content.
+type block struct {
+	Title, Note string
+	// Span is its width in sixths of the page.
+	Span        int
+	Definitions []table.Column
+	CSV         string
+	More        []Link
+
+	Tiles []tile
+	Chart *chart.Chart
+	Ranks []rank
+	Table *grid
+	Lanes []lane
+	// Figures has a chart's numbers, for those who cannot see it or want them exact.
+	Figures *grid
+	// Form is content from another package, which only a server shows.
+	Form *FormCard
+
+	download func(context.Context) (*table.Table, error)
+}
+
+// The widths of a block.
+const (
+	Third = 2
+	Half  = 3
+	Full  = 6
+)
+
+// Link is an entry of the menu, or a link below a block.
+type Link struct {
+	Text, Href string
+	IsCurrent  bool
+}
+
+// tile is one headline figure.
+type tile struct {
+	Title, Value, Href string
+	Change, Note       string
+	// Grade colours it: ok, warn or bad.
+	Grade string
+	Spark *chart.Chart
+}
+
+// form is a row of controls that submits to the page itself.
+type form struct {
+	Fields []field
+	Kept   url.Values
+}
+
+// field is an input, or a select if it has options.
+type field struct {
+	Name, Label, Value, Hint, Type string
+	Options                        []option
+	// Suggestions are offered, and anything else may be typed.
+	Suggestions []string
+}
+
+type option struct{ Value, Text string }
+
+func optionsOf(none string, values ...string) (options []option) {
+	if none != "" {
+		options = append(options, option{"", none})
+	}
+	for _, value := range values {
+		options = append(options, option{value, value})
+	}
+	return options
+}
+
+func (s *Site) newView(ctx context.Context, p *page, query url.Values) *view {
+	return &view{ctx: ctx, site: s, page: p, query: query, Title: p.title, Summary: p.summary}
+}
+
+var errNothingSynced = errors.New("no repository is stored")
+
+func (s *Site) build(ctx context.Context, p *page, query url.Values) (*view, error) {
+	v := s.newView(ctx, p, query)
+	err := p.build(v)
+	if errors.Is(err, warehouse.ErrMissing) || errors.Is(err, errNothingSynced) {
+		v = s.newView(ctx, p, query)
+		v.IsEmpty, err = true, nil
+	}
+	for at, b := range v.Blocks {
+		if b.download != nil && s.isStatic {
+			b.CSV = v.csvName(at)
+		} else if b.download != nil {
+			b.CSV = s.href(p.path, params.With(query, "csv", strconv.Itoa(at)))
+		}
+	}
+	return v, err
+}
+
+func (v *view) csvName(block int) string {
+	return fmt.Sprintf("%s-%d.csv", fileName(v.page.path), block+1)
+}
+
+// filters is the filter bar's values that apply to this page.
+func (v *view) filters() url.Values { return params.Pick(v.query, v.page.filters...) }
+
+// question names a report and its options, as a URL would give them.
+type question struct {
+	report string
+	query  url.Values
+	// measures narrows the report to those that the page draws.
+	measures []string
+	limit    int
+	offset   int
+}
+
+// answer is a report's result, with the options that lead back to its rows.
+type answer struct {
+	*report.Result
+	query url.Values
+	site  *Site
+}
+
+func (a answer) table() *table.Table { return a.Sections[0].Table }
+
+func (a answer) section(name string) *table.Table {
+	return a.Sections[slices.IndexFunc(a.Sections, func(s report.Section) bool { return s.Name == name })].Table
+}
+
+// run answers a page's questions from one snapshot.
+func (v *view) run(questions ...question) ([]answer, error) {
+	requests := make([]report.Request, len(questions))
+	for i, one := range questions {
+		request, err := v.site.Request(one.report, one.query)
+		if err != nil {
+			return nil, err
+		}
+		request.Measures, request.Limit, request.Offset, request.WantsChoices = one.measures, one.limit, one.offset, i == 0
+		requests[i] = request
+	}
+	results, err := report.RunAll(v.ctx, v.site.Warehouse, requests...)
+	if err != nil {
+		return nil, err
+	}
+	v.Choices = results[0].Choices
+	if len(v.Choices.Repositories) == 0 && !v.page.needsNoSync {
+		return nil, errNothingSynced
+	}
+	if slices.Contains(v.page.filters, "from") {
+		v.Days = daysOf(results[0].Range)
+	}
+	answers := make([]answer, len(results))
+	for i, result := range results {
+		answers[i] = answer{result, questions[i].query, v.site}
+		if result.Notice != "" && len(v.Notices) == 0 {
+			v.Notices = append(v.Notices, result.Notice)
+		}
+	}
+	return answers, nil
+}
+
+func daysOf(days report.Range) string {
+	const layout = "2 Jan 2006"
+	return days.Start.Format(layout) + " to " + days.LastDay().Format(layout)
+}
+
+// ignore takes filters that this view does not use out of its filter bar.
+func (v *view) ignore(filters ...string) {
+	narrower := *v.page
+	narrower.filters = slices.DeleteFunc(slices.Clone(narrower.filters), func(name string) bool { return slices.Contains(filters, name) })
+	v.page = &narrower
+}
+
+func (v *view) add(blocks ...*block) { v.Blocks = append(v.Blocks, blocks...) }
+
+// offering is a download of a table that is already at hand.
+func offering(result *table.Table) func(context.Context) (*table.Table, error) {
+	return func(context.Context) (*table.Table, error) { return result, nil }
+}
+
+// now is the present of the page's reports, in the visitor's time zone.
+func (v *view) now() time.Time { return cmp.Or(v.site.AsOf, v.site.Now()).In(v.zone()) }

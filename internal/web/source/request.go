@@ -1,0 +1,87 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/scout/catalog"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
+	"github.com/hubtally/hubtally/internal/usage"
+	"github.com/hubtally/hubtally/internal/web/params"
+)
+
+// MaxRows bounds what one request may make the server hold.
+const MaxRows = 200_000
+
+// Request reads a report's options from a URL, where they have the names of the command line's flags.
+func (s *Source) Request(name string, query url.Values) (q report.Request, err error) {
+	q = report.Request{
+		Report: name, Argument: query.Get("login"),
+		Repos: params.List(query, "repo"), Teams: params.List(query, "team"), Authors: params.List(query, "author"), Labels: params.Values(query, "label"),
+		Bases: params.List(query, "base"), Reviewers: params.List(query, "reviewer"), Reasons: params.List(query, "reason"),
+		Boards: params.Values(query, "board"), Statuses: params.Values(query, "status"),
+		AuthorKind: query.Get("authors"), From: query.Get("from"), To: query.Get("to"), By: query.Get("by"), Per: query.Get("per"),
+		TZ: query.Get("tz"), Clock: query.Get("clock"),
+		PublicOnly: s.PublicOnly, Now: s.Now(), AsOf: s.AsOf, Project: s.Project(), Log: s.Log,
+	}
+	if query.Has("rows") {
+		q.Rows = cmp.Or(query.Get("rows"), report.DefaultRows)
+	}
+	for flag, into := range map[string]*bool{"compare": &q.Compare, "working-hours": &q.WorkingHours, "largest": &q.LargestFirst} {
+		*into, err = params.Flag(query, flag)
+		if err != nil {
+			return q, err
+		}
+	}
+	if text := query.Get("as-of"); text != "" {
+		q.AsOf, err = report.ParseAsOf(text)
+	}
+	return q, usage.Mark(err)
+}
+
+// Report runs the report that a URL asks for. It refuses a result of over MaxRows, and never cuts one short.
+func (s *Source) Report(ctx context.Context, name string, query url.Values) (*report.Result, error) {
+	request, err := s.Request(name, query)
+	if err != nil {
+		return nil, err
+	}
+	if request.Rows != "" {
+		request.Limit = MaxRows + 1
+	}
+	result, err := report.Run(ctx, s.Warehouse, request)
+	if err == nil && slices.ContainsFunc(result.Sections, func(section report.Section) bool { return len(section.Table.Rows) > MaxRows }) {
+		return nil, usage.Errorf("there are over %s rows: narrow the range, or use the command line", termtext.Number(MaxRows))
+	}
+	return result, err
+}
+
+// ScoutFilter reads a search from a URL, whose parameters have the names of `scout search`'s flags.
+func (s *Source) ScoutFilter(query url.Values) (f catalog.Filter, err error) {
+	f = catalog.Filter{
+		Name: query.Get("name"), Query: query.Get("query"), Language: query.Get("language"), License: query.Get("license"),
+		Label: query.Get("label"), Topic: query.Get("topic"), Tiers: params.List(query, "tier"), Sort: query.Get("sort"),
+		Ranges: map[string]string{}, PublicOnly: s.PublicOnly,
+	}
+	for _, fields := range []map[string]string{catalog.Counts, catalog.Dates} {
+		for name := range fields {
+			if bounds := strings.TrimSpace(query.Get(name)); bounds != "" {
+				f.Ranges[name] = bounds
+			}
+		}
+	}
+	for name, into := range map[string]**bool{"fork": &f.IsFork, "archived": &f.IsArchived} {
+		if query.Get(name) != "" {
+			isSet, err := params.Flag(query, name)
+			if err != nil {
+				return f, err
+			}
+			*into = &isSet
+		}
+	}
+	f.Reverse, err = params.Flag(query, "reverse")
+	return f, err
+}

@@ -1,0 +1,74 @@
+// Package source is how the pages and the API read the warehouse: a URL made into a request, the limits on a query, and errors worded for a visitor.
+package source
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"runtime"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/usage"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+// Source is the warehouse, with what every question to it needs.
+type Source struct {
+	Warehouse *warehouse.Warehouse
+	// Project gives the config as it is now.
+	Project func() config.Project
+	Now     func() time.Time
+	// AsOf, if set, is the present for every report.
+	AsOf       time.Time
+	PublicOnly bool
+	Log        *slog.Logger
+}
+
+// queryTimeout is how long one page or API call may wait for and use the warehouse.
+const queryTimeout = 20 * time.Second
+
+// querySlots keeps a crowd of readers from taking every core, and from making a sync wait long for its turn.
+var querySlots = make(chan struct{}, max(2, runtime.NumCPU()))
+
+// Limited runs a query in its turn, and within the time limit.
+func Limited[T any](ctx context.Context, query func(context.Context) (T, error)) (found T, err error) {
+	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
+	defer cancel()
+	select {
+	case querySlots <- struct{}{}:
+		defer func() { <-querySlots }()
+		return query(ctx)
+	case <-ctx.Done():
+		return found, ctx.Err()
+	}
+}
+
+// StatusOf gives the HTTP status for an error.
+func StatusOf(err error) int {
+	switch {
+	case err == nil:
+		return http.StatusOK
+	case usage.Is(err):
+		return http.StatusBadRequest
+	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled), errors.Is(err, warehouse.ErrMissing):
+		return http.StatusServiceUnavailable
+	default:
+		return http.StatusInternalServerError
+	}
+}
+
+// Explain words an error for a visitor. The server's own faults go to its log, since they may name its files.
+func (s *Source) Explain(err error) string {
+	switch {
+	case StatusOf(err) == http.StatusBadRequest:
+		return err.Error()
+	case errors.Is(err, warehouse.ErrMissing):
+		return "There is no warehouse yet: run `hubtally sync OWNER`."
+	case StatusOf(err) == http.StatusServiceUnavailable:
+		return "This took too long. Try a shorter range, or again in a moment."
+	}
+	s.Log.Error("a page failed", "error", err)
+	return "The warehouse could not be read. The server's log says why."
+}
