@@ -81,7 +81,8 @@ func Load(dir string) ([]Check, error) {
 
 func load(folder fs.FS, name string) Check {
 	check := Check{Name: strings.TrimSuffix(path.Base(name), path.Ext(name)), Kind: Model}
-	if check.query, check.loadErr = readText(folder, name); check.loadErr == nil {
+	check.query, check.loadErr = readText(folder, name)
+	if check.loadErr == nil {
 		check.loadErr = check.readHeader()
 	}
 	return check
@@ -101,7 +102,8 @@ var headerLine = regexp.MustCompile(`(?i)^--[\s\pZ]*(title|severity|kind|remedy)
 // readHeader reads the comments above the query. Those with no known key are the author's notes.
 func (c *Check) readHeader() error {
 	for line := range strings.Lines(c.query) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "--") {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "--") {
 			break
 		}
 		match := headerLine.FindStringSubmatch(line)

@@ -159,7 +159,8 @@ func (r *Result) runOwn(ctx context.Context, w *warehouse.Warehouse, limit int) 
 		return errors.New("its query must return the columns subject and detail: name them with AS")
 	}
 	rows := result.Rows
-	if r.Count = len(rows); limit > 0 {
+	r.Count = len(rows)
+	if limit > 0 {
 		rows = rows[:min(limit, len(rows))]
 	}
 	for _, row := range rows {

@@ -51,7 +51,8 @@ func (a *app) models() *warehouse.Warehouse {
 
 // client returns a client for the configured GitHub. Of the options, the caller sets only its own, such as NoWait.
 func (a *app) client(options github.Options) (client *github.Client, err error) {
-	if options.Endpoint, err = a.endpoint(); err != nil {
+	options.Endpoint, err = a.endpoint()
+	if err != nil {
 		return nil, usage.Mark(err)
 	}
 	options.Credentials, err = github.FindCredentials(options.Endpoint, a.settings.Getenv, (*github.App)(a.settings.App))

@@ -30,7 +30,8 @@ func newExportCommand(a *app) *cobra.Command {
 			return nil
 		},
 		RunE: func(command *cobra.Command, args []string) (err error) {
-			if options.Format, err = parseExportFormat(format); err != nil {
+			options.Format, err = parseExportFormat(format)
+			if err != nil {
 				return err
 			}
 			files, err := a.models().Export(command.Context(), args[0], options)

@@ -30,7 +30,8 @@ func (d *destinationFlags) register(flags *pflag.FlagSet) {
 
 func (d *destinationFlags) destination(address string, getenv func(string) string) (to publish.Destination, err error) {
 	to = d.Destination
-	if to.Server, err = publish.ParseServer(address, getenv); err != nil {
+	to.Server, err = publish.ParseServer(address, getenv)
+	if err != nil {
 		return to, err
 	}
 	for _, address := range d.nodes {

@@ -111,10 +111,12 @@ func (a *app) prepare(command *cobra.Command, global globalFlags) (err error) {
 			return fmt.Errorf("--%s is empty: give it a value, or leave it out", name)
 		}
 	}
-	if a.format, err = render.ParseFormat(global.format); err != nil {
+	a.format, err = render.ParseFormat(global.format)
+	if err != nil {
 		return err
 	}
-	if a.asOf, err = report.ParseAsOf(global.asOf); err != nil {
+	a.asOf, err = report.ParseAsOf(global.asOf)
+	if err != nil {
 		return err
 	}
 	a.parsed = true
@@ -127,7 +129,8 @@ func (a *app) prepare(command *cobra.Command, global globalFlags) (err error) {
 	if command.Name() == "init" {
 		return a.loadSettingsForInit(global.Flags)
 	}
-	if a.settings, err = config.Load(global.Flags, a.getenv); err != nil {
+	a.settings, err = config.Load(global.Flags, a.getenv)
+	if err != nil {
 		return usage.Mark(err)
 	}
 	return nil

@@ -30,7 +30,8 @@ func newCleanCommand(a *app) *cobra.Command {
 		Example: "  hubtally scout clean --archived --score-below 20\n  hubtally scout clean --archived --score-below 20 --execute",
 		Args:    cobra.NoArgs,
 		RunE: a.offline(func(command *cobra.Command, _ []string) (err error) {
-			if cleaning.Before, err = report.ParseAsOf(before); err != nil || (before != "" && cleaning.Before.IsZero()) {
+			cleaning.Before, err = report.ParseAsOf(before)
+			if err != nil || (before != "" && cleaning.Before.IsZero()) {
 				return usage.Errorf("--before is %.40q: use a date such as 2026-03-01 or a time such as 2026-03-01T12:00:00Z", before)
 			}
 			// In search, =false leaves those out. Ignoring it here would delete what the user meant to keep.

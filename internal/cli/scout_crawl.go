@@ -33,13 +33,16 @@ func newCrawlCommand(a *app) *cobra.Command {
 			if err := refuseEmptyFlags(command); err != nil {
 				return err
 			}
-			if request.Crawl, err = a.settings.Crawl(typed); err != nil {
+			request.Crawl, err = a.settings.Crawl(typed)
+			if err != nil {
 				return usage.Mark(err)
 			}
-			if request.Search, err = scout.ParseQuery(cmp.Or(request.Query, scout.DefaultQuery(a.Now()))); err != nil {
+			request.Search, err = scout.ParseQuery(cmp.Or(request.Query, scout.DefaultQuery(a.Now())))
+			if err != nil {
 				return usage.Mark(err)
 			}
-			if request.Shard, err = config.ParseShard(shard); err != nil {
+			request.Shard, err = config.ParseShard(shard)
+			if err != nil {
 				return usage.Mark(err)
 			}
 			client, err := a.client(github.Options{NoWait: noWait})

@@ -60,7 +60,8 @@ func newScoutExportCommand(a *app) *cobra.Command {
 	complete := registerCatalogFilter(command, &filter, 0)
 	command.Flags().StringVarP(&path, "output", "o", "", "`file` to write or replace: .csv, .parquet or .json")
 	command.RunE = a.offline(func(command *cobra.Command, _ []string) error {
-		if complete(); path == "" {
+		complete()
+		if path == "" {
 			return usage.Errorf("name the file to write, as in -o repositories.csv")
 		}
 		rows, err := catalog.Export(command.Context(), a.warehouse(), filter, path)

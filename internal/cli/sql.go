@@ -61,7 +61,8 @@ func explainLeadingComment(command *cobra.Command, err error) error {
 
 func (a *app) runQuery(ctx context.Context, query string) (err error) {
 	if query == "-" {
-		if query, err = a.readInput(ctx); err != nil {
+		query, err = a.readInput(ctx)
+		if err != nil {
 			return err
 		}
 	}

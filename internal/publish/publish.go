@@ -198,7 +198,8 @@ func (r *run) describe(w *warehouse.Warehouse) (tables []remoteTable, err error)
 
 // makeSpool uses one folder for each warehouse, so that what a killed publish left is removed by the next.
 func (r *run) makeSpool(w *warehouse.Warehouse) (err error) {
-	if r.dir, err = filepath.Abs(w.Path() + ".publish"); err != nil {
+	r.dir, err = filepath.Abs(w.Path() + ".publish")
+	if err != nil {
 		return err
 	}
 	if err := os.RemoveAll(r.dir); err != nil {

@@ -65,7 +65,8 @@ func TestTheLoginComesFromTheEnvironment(t *testing.T) {
 	c.environ = append(c.environ, "CLICKHOUSE_PASSWORD="+password)
 	for _, args := range [][]string{s.publishing(), {"report", "flow", "--warehouse", s.url()}} {
 		code, output, messages := c.try(t.Context(), append(args, "--log-level", "debug")...)
-		if printed += output + messages; code != 0 || strings.Contains(printed, "sesame") {
+		printed += output + messages
+		if code != 0 || strings.Contains(printed, "sesame") {
 			t.Errorf("%q: exit code %d after %s", args, code, printed)
 		}
 	}

@@ -40,7 +40,8 @@ func (d Destination) prepare(ctx context.Context, tables []remoteTable) error {
 	for i, server := range servers {
 		server.database = d.Server.database
 		s := &serverSchema{Server: server, cluster: d.Cluster, everywhere: everywhere, engines: map[string]string{}, columns: map[string][]string{}}
-		if plans[i], err = s.plan(ctx, tables); err != nil {
+		plans[i], err = s.plan(ctx, tables)
+		if err != nil {
 			return err
 		}
 	}

@@ -91,7 +91,8 @@ func (t *transfer) spool(lease *warehouse.Lease) error {
 	rows := fmt.Sprintf("(SELECT %s *, hash(%s) %% %d AS _bucket, hash(hash(%s)) AS _hash FROM %s)",
 		map[bool]string{true: "DISTINCT"}[t.isKeyless], strings.Join(t.key, ", "), bucketCount, strings.Join(names, ", "), t.local)
 
-	if t.buckets = "1 = 1"; len(t.summary) > 0 {
+	t.buckets = "1 = 1"
+	if len(t.summary) > 0 {
 		differing, err := warehouse.Select[string](t.ctx, lease, `
 			SELECT DISTINCT split_part(line, ' ', 1) FROM (
 				SELECT concat_ws(' ', _bucket, count(*), bit_xor(_hash)) AS line FROM `+rows+` GROUP BY _bucket

@@ -48,7 +48,8 @@ ORDER BY schema_name <> 'main', schema_name, table_name, c.column_index`
 func (l *Lease) relations(ctx context.Context) ([]Relation, error) {
 	relations, err := l.Describe(ctx)
 	for i, relation := range relations {
-		if relations[i].Rows, err = l.count(ctx, relation); err != nil {
+		relations[i].Rows, err = l.count(ctx, relation)
+		if err != nil {
 			return nil, fmt.Errorf("count the rows of %s: %w", relation.Name, err)
 		}
 	}

@@ -51,7 +51,8 @@ func TestExportNoPersonal(t *testing.T) {
 			kept = append(kept, filepath.Base(path))
 		}
 	}
-	if slices.Sort(kept); !slices.Equal(kept, []string{"comments.csv", "commits.csv", "credited_commits.csv", "mine.csv"}) {
+	slices.Sort(kept)
+	if !slices.Equal(kept, []string{"comments.csv", "commits.csv", "credited_commits.csv", "mine.csv"}) {
 		t.Errorf("the other columns are in %v", kept)
 	}
 	// A second notice would mean that one of hubtally's own columns has no comment.

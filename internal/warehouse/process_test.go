@@ -62,7 +62,8 @@ func play(ctx context.Context, role string, w *Warehouse) (err error) {
 		if os.Getuid() == 0 {
 			err = syscall.Setuid(65534)
 		}
-		if err = errors.Join(err, w.Read(ctx, nothing)); err == nil {
+		err = errors.Join(err, w.Read(ctx, nothing))
+		if err == nil {
 			return fmt.Errorf("write: %w", w.Write(ctx, nothing))
 		}
 	}
