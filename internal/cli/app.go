@@ -96,17 +96,24 @@ func (a *app) printer() render.Printer {
 
 func (a *app) print(result *table.Table) error { return outputError(a.printer().Print(result)) }
 
+// printRow prints a result of one row.
+func (a *app) printRow(columns []string, cells ...any) error {
+	result := render.NewTable(columns...)
+	result.Rows = [][]any{cells}
+	return a.print(result)
+}
+
 func (a *app) printSections(sections ...render.Section) error {
 	return outputError(a.printer().PrintSections(sections...))
 }
 
-// readInput reads standard input as text. A read cannot be cancelled, so on Ctrl-C it is left behind.
-func (a *app) readInput(ctx context.Context) (string, error) {
+// readInput runs a read of standard input. A read cannot be cancelled, so on Ctrl-C it is left behind.
+func (a *app) readInput(ctx context.Context, read func(io.Reader) (string, error)) (string, error) {
 	var text string
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		text, err = config.ReadText(a.In)
+		text, err = read(a.In)
 		done <- err
 	}()
 	select {

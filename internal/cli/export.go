@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -23,12 +22,7 @@ func newExportCommand(a *app) *cobra.Command {
 		Short:   "Write every table as Parquet, CSV or JSON Lines",
 		Long:    "Write every table and model to DIR, a file each, from one snapshot.\nFiles of the same name are replaced.",
 		Example: "  hubtally export out\n  hubtally export out --format csv --no-personal",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 || args[0] == "" {
-				return errors.New("name one directory to export to")
-			}
-			return nil
-		},
+		Args:    oneArgument("name one directory to export to"),
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			options.Format, err = parseExportFormat(format)
 			if err != nil {

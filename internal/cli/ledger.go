@@ -60,10 +60,8 @@ func (a *app) updateLedger(ctx context.Context, options ledger.Options) error {
 	if err != nil {
 		return ledgerError(err)
 	}
-	table := render.NewTable("written", "unchanged", "kept", "missing", "removed", "people", "total")
-	table.Rows = append(table.Rows, numbers(len(outcome.Written), len(outcome.Unchanged), len(outcome.Kept), len(outcome.Missing), len(outcome.Removed),
-		outcome.People, outcome.Total))
-	printing := a.print(table)
+	printing := a.printRow([]string{"written", "unchanged", "kept", "missing", "removed", "people", "total"},
+		len(outcome.Written), len(outcome.Unchanged), len(outcome.Kept), len(outcome.Missing), len(outcome.Removed), outcome.People, outcome.Total)
 	if len(outcome.Removed) > 0 {
 		a.infof("Removed, as older than %d weeks: %s.", options.Weeks, weekList(outcome.Removed, false))
 	}

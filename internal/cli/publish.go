@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,12 +51,7 @@ func newPublishCommand(a *app) *cobra.Command {
 		Long: "Copy the facts, models and scout tables into ClickHouse, sending only what\ndiffers. URL is its HTTP interface, and the path names the database.\n" +
 			"The login comes from CLICKHOUSE_USER and CLICKHOUSE_PASSWORD.",
 		Example: "  hubtally publish http://localhost:8123\n  hubtally publish https://clickhouse.example:8443/github --cluster main",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return errors.New("name one ClickHouse address, such as http://localhost:8123")
-			}
-			return nil
-		},
+		Args:    oneArgument("name one ClickHouse address, such as http://localhost:8123"),
 		RunE: func(command *cobra.Command, args []string) error {
 			to, err := flags.destination(args[0], a.getenv)
 			if err != nil {
@@ -86,7 +80,7 @@ func (a *app) publish(ctx context.Context, to publish.Destination) error {
 	}
 	table := render.NewTable("table", "sent", "deleted")
 	for _, change := range slices.Backward(changes) {
-		table.Rows = append(table.Rows, append([]any{change.Table}, numbers(change.Sent, change.Deleted)...))
+		table.Rows = append(table.Rows, []any{change.Table, change.Sent, change.Deleted})
 	}
 	return a.print(table)
 }

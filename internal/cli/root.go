@@ -3,6 +3,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -96,6 +97,18 @@ func completeWith(command *cobra.Command, flag string, values ...string) {
 	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
 }
 
+const noWaitHelp = "stop with exit code 3 instead of waiting for the quota"
+
+// oneArgument refuses any other number of arguments, or an empty one, with the message.
+func oneArgument(message string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) != 1 || args[0] == "" {
+			return errors.New(message)
+		}
+		return nil
+	}
+}
+
 // prepare finishes checking the command line, then loads the settings.
 func (a *app) prepare(command *cobra.Command, global globalFlags) (err error) {
 	// Cobra checks these only after this hook, where its errors could not be told from a command's own.
@@ -130,10 +143,7 @@ func (a *app) prepare(command *cobra.Command, global globalFlags) (err error) {
 		return a.loadSettingsForInit(global.Flags)
 	}
 	a.settings, err = config.Load(global.Flags, a.getenv)
-	if err != nil {
-		return usage.Mark(err)
-	}
-	return nil
+	return usage.Mark(err)
 }
 
 func suggestFlag(command *cobra.Command, err error) error {

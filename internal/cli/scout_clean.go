@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -96,21 +96,14 @@ func (a *app) askToClean(ctx context.Context, preview []catalog.Removal) error {
 		return err
 	}
 	fmt.Fprint(a.Err, "Snapshots cannot be collected again. Delete these rows? [y/N] ")
-	// A read cannot be cancelled, so on Ctrl-C it is left behind.
-	answers := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(a.In).ReadString('\n')
-		answers <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case answer := <-answers:
-		if slices.Contains([]string{"y", "yes"}, answer) {
-			return nil
-		}
+	answer, err := a.readInput(ctx, func(in io.Reader) (string, error) {
+		line, _ := bufio.NewReader(in).ReadString('\n') // an input that ends early answers no
+		return strings.ToLower(strings.TrimSpace(line)), nil
+	})
+	if err == nil && answer != "y" && answer != "yes" {
 		return errCleanDeclined
 	}
+	return err
 }
 
 func (a *app) printRemovals(removals []catalog.Removal) error {

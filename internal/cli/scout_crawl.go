@@ -12,7 +12,6 @@ import (
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/scout"
 	"github.com/hubtally/hubtally/internal/terminal/progress"
-	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/usage"
 )
@@ -64,7 +63,7 @@ func newCrawlCommand(a *app) *cobra.Command {
 	flags.StringVar(&shard, "shard", "", "read only share `I/N` of the creation dates")
 	flags.BoolVar(&request.NoContributors, "no-contributors", false, "skip the contributor counts, which take a REST call each")
 	flags.BoolVar(&dryRun, "dry-run", false, "estimate matches, requests and hours, and store nothing")
-	flags.BoolVar(&noWait, "no-wait", false, "stop with exit code 3 instead of waiting for the quota")
+	flags.BoolVar(&noWait, "no-wait", false, noWaitHelp)
 	return command
 }
 
@@ -73,10 +72,9 @@ func (a *app) estimateCrawl(ctx context.Context, client *github.Client, request 
 	if err != nil {
 		return err
 	}
-	table := render.NewTable("matches", "graphql_requests", "rest_calls", "hours")
-	table.Rows = append(table.Rows, append(numbers(e.Matches, e.GraphQLRequests, e.RESTCalls), float64(int(e.Duration.Hours()*100+0.99))/100))
+	hours := float64(int(e.Duration.Hours()*100+0.99)) / 100
 	defer a.infof("A first crawl of %s would take about %s. Nothing was stored.", request.Search.Text, termtext.Duration(e.Duration))
-	return a.print(table)
+	return a.printRow([]string{"matches", "graphql_requests", "rest_calls", "hours"}, e.Matches, e.GraphQLRequests, e.RESTCalls, hours)
 }
 
 func (a *app) crawl(ctx context.Context, client *github.Client, request scout.CrawlRequest) error {
@@ -90,10 +88,8 @@ func (a *app) crawl(ctx context.Context, client *github.Client, request scout.Cr
 		return stopped
 	}
 	status := client.Status()
-	table := render.NewTable("found", "new", "refreshed", "skipped", "snapshots", "enriched", "errors", "points", "rest_calls")
-	table.Rows = append(table.Rows, numbers(result.Found, result.New, result.Refreshed, result.Skipped, result.Snapshots, result.Enriched, result.Errors,
-		status.Points, status.RESTCharged))
-	printing := a.print(table)
+	printing := a.printRow([]string{"found", "new", "refreshed", "skipped", "snapshots", "enriched", "errors", "points", "rest_calls"},
+		result.Found, result.New, result.Refreshed, result.Skipped, result.Snapshots, result.Enriched, result.Errors, status.Points, status.RESTCharged)
 	if stopped != nil {
 		return fmt.Errorf("%w\nWhat was fetched is kept, and the same crawl goes on from there", stopped)
 	}

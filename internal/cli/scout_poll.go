@@ -8,7 +8,6 @@ import (
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/scout"
 	"github.com/hubtally/hubtally/internal/terminal/progress"
-	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/usage"
 )
@@ -37,9 +36,8 @@ func newPollCommand(a *app) *cobra.Command {
 				return stopped
 			}
 			status := client.Status()
-			table := render.NewTable("refreshed", "unchanged", "gone", "snapshots", "errors", "points", "rest_calls")
-			table.Rows = append(table.Rows, numbers(tally.Refreshed, tally.Skipped, tally.Gone, tally.Snapshots, tally.Errors, status.Points, status.RESTCharged))
-			printing := a.print(table)
+			printing := a.printRow([]string{"refreshed", "unchanged", "gone", "snapshots", "errors", "points", "rest_calls"},
+				tally.Refreshed, tally.Skipped, tally.Gone, tally.Snapshots, tally.Errors, status.Points, status.RESTCharged)
 			switch {
 			case stopped != nil:
 				return stopped
@@ -52,6 +50,6 @@ func newPollCommand(a *app) *cobra.Command {
 	}
 	command.Flags().IntVar(&request.Limit, "limit", 100, "`number` of repositories")
 	command.Flags().BoolVar(&request.REST, "rest", false, "ask through REST, where an unchanged repository is free; leaves open_issues as it is")
-	command.Flags().BoolVar(&noWait, "no-wait", false, "stop with exit code 3 instead of waiting for the quota")
+	command.Flags().BoolVar(&noWait, "no-wait", false, noWaitHelp)
 	return command
 }

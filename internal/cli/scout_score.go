@@ -27,9 +27,7 @@ func newScoreCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			table := render.NewTable("scored")
-			table.Rows = append(table.Rows, numbers(scored))
-			return a.print(table)
+			return a.printRow([]string{"scored"}, scored)
 		}),
 	}
 	command.Flags().StringVar(&name, "explain", "", "show each factor of the repository `OWNER/NAME`, and store nothing")

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hubtally/hubtally/internal/scout/catalog"
-	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/usage"
 )
@@ -68,9 +67,7 @@ func newScoutExportCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		table := render.NewTable("rows", "path")
-		table.Rows = append(table.Rows, []any{rows, path})
-		return a.print(table)
+		return a.printRow([]string{"rows", "path"}, rows, path)
 	})
 	return command
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/suggest"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/terminal/render"
@@ -61,7 +62,7 @@ func explainLeadingComment(command *cobra.Command, err error) error {
 
 func (a *app) runQuery(ctx context.Context, query string) (err error) {
 	if query == "-" {
-		query, err = a.readInput(ctx)
+		query, err = a.readInput(ctx, config.ReadText)
 		if err != nil {
 			return err
 		}

@@ -116,7 +116,7 @@ func (a *app) syncTargets(ctx context.Context, args []string) (given, configured
 			parse(&given, arg, "")
 			continue
 		}
-		input, err := a.readInput(ctx)
+		input, err := a.readInput(ctx, config.ReadText)
 		if err != nil {
 			return nil, nil, err
 		}
