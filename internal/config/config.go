@@ -52,7 +52,8 @@ func Load(flags Flags, getenv func(string) string) (Settings, error) {
 	settings := Settings{Project: file.Project, File: file.path, IgnoredAddresses: env.ignored, env: env}
 
 	settings.DB = cmp.Or(flags.DB, env.lookup("HUBTALLY_DB", "DB_PATH").text, file.DB, DefaultDB)
-	if settings.APIURL = cmp.Or(flags.APIURL, env.lookup("GITHUB_API_URL").text); settings.APIURL == "" {
+	settings.APIURL = cmp.Or(flags.APIURL, env.lookup("GITHUB_API_URL").text)
+	if settings.APIURL == "" {
 		settings.Host = env.lookup("GH_HOST").text
 	}
 	settings.Concurrency, err = parseConcurrency(cmp.Or(given(flags.Concurrency, "--concurrency"),
@@ -72,7 +73,8 @@ func Load(flags Flags, getenv func(string) string) (Settings, error) {
 type value struct{ text, source string }
 
 func given(text, source string) value {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return value{}
 	}
 	return value{text, source}

@@ -74,7 +74,8 @@ func TestDotEnvGivesOnlyOwnNamesAndNoAddress(t *testing.T) {
 		t.Error("the token in .env beat the shell's")
 	}
 	files = texts{".env": "GH_TOKEN=public\nGITHUB_ENTERPRISE_TOKEN=filed"}
-	if s = mustLoad(t, Flags{}, nil, files); s.Getenv("GITHUB_ENTERPRISE_TOKEN") != "filed" {
+	s = mustLoad(t, Flags{}, nil, files)
+	if s.Getenv("GITHUB_ENTERPRISE_TOKEN") != "filed" {
 		t.Error("an Enterprise Server's token in .env was not read")
 	}
 	s = mustLoad(t, Flags{}, texts{"GH_ENTERPRISE_TOKEN": "shell"}, files)

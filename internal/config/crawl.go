@@ -25,7 +25,7 @@ type Crawl struct {
 
 // Crawl merges a crawl's flags with the environment and .env.
 func (s Settings) Crawl(flags CrawlFlags) (c Crawl, err error) {
-	// Python's spellings of no value are no value.
+	// GitHub Scout is written in Python, so its files may say None or null for "not set".
 	setting := func(flag, flagName, variable string) value {
 		v := cmp.Or(given(flag, flagName), s.env.lookup(variable))
 		if strings.EqualFold(v.text, "none") || strings.EqualFold(v.text, "null") {

@@ -36,7 +36,7 @@ type Live struct {
 	broken   error
 }
 
-// Follow starts from the settings that Load gave for flags. onChange is told of each good reading.
+// Follow starts from the settings that Load gave for flags. onChange is called each time the file has been read without error.
 func Follow(settings Settings, flags Flags, onChange func(Settings)) *Live {
 	return &Live{flags: flags, path: cmp.Or(settings.File, DefaultFile), settings: settings, onChange: onChange}
 }
@@ -54,7 +54,8 @@ func (l *Live) Current() (settings Settings, broken error) {
 	}
 	if stamp != l.stamp {
 		l.stamp = stamp
-		if settings, l.broken = Load(l.flags, l.settings.env.getenv); l.broken == nil {
+		settings, l.broken = Load(l.flags, l.settings.env.getenv)
+		if l.broken == nil {
 			l.settings = settings
 			l.onChange(settings)
 		}
@@ -70,18 +71,19 @@ func (l *Live) Save(edits ...Edit) error {
 	if stronger.text != "" && slices.ContainsFunc(edits, func(e Edit) bool { return e.Key[0] == "concurrency" }) {
 		return fmt.Errorf("%s outranks the config file: start the server without it to change concurrency here", stronger.source)
 	}
-	text, err := readTextFile(l.path)
+	text, err := ReadTextFile(l.path, MaxTextBytes)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("cannot read the config file %s: %w", l.path, err)
 	}
-	if text, err = l.edited(text, edits); err != nil {
+	text, err = l.edited(text, edits)
+	if err != nil {
 		return err
 	}
 	if len(text) > MaxTextBytes {
 		return fmt.Errorf("%s would pass its limit of %d MiB: shorten a list", l.path, MaxTextBytes>>20)
 	}
-	f := file{document: document{Project: Defaults()}, path: l.path, lines: map[string]int{}}
-	if err := f.parse(text); err != nil {
+	f, err := parseFile(l.path, text)
+	if err != nil {
 		return err
 	}
 	_, err = parseConcurrency(given(f.Concurrency, "concurrency"))
@@ -90,7 +92,8 @@ func (l *Live) Save(edits ...Edit) error {
 	}
 	target, mode := l.path, fs.FileMode(0o644)
 	if info, err := os.Stat(l.path); err == nil {
-		if target, err = filepath.EvalSymlinks(l.path); err != nil {
+		target, err = filepath.EvalSymlinks(l.path)
+		if err != nil {
 			return err
 		}
 		mode = info.Mode().Perm()
@@ -117,7 +120,8 @@ func (l *Live) edited(text string, edits []Edit) (string, error) {
 	}
 	var out strings.Builder
 	if root.Kind == 0 || isNull(root.Content[0]) { // nothing but comments
-		if root = (yaml.Node{Content: []*yaml.Node{{}}, Kind: yaml.DocumentNode}); text != "" {
+		root = yaml.Node{Content: []*yaml.Node{{}}, Kind: yaml.DocumentNode}
+		if text != "" {
 			out.WriteString(strings.TrimSuffix(text, "\n") + "\n")
 		}
 	}
@@ -138,7 +142,7 @@ func (l *Live) edited(text string, edits []Edit) (string, error) {
 	return out.String() + markedLine.ReplaceAllString(blankLine.ReplaceAllString(encoded.String(), ""), ""), nil
 }
 
-// apply makes the edit at path below node. It refuses what other keys may share.
+// apply makes the edit at path below node. It refuses a node with an anchor or alias, since other keys may share that.
 func (e Edit) apply(node *yaml.Node, path []string) bool {
 	if node.Anchor != "" || node.Kind == yaml.AliasNode {
 		return false
@@ -162,7 +166,8 @@ func (e Edit) apply(node *yaml.Node, path []string) bool {
 		isDone := e.apply(value, path[1:])
 		// The library keeps the comment of a one-line value only on the value, and of a longer one only on its key.
 		comment := cmp.Or(key.LineComment, value.LineComment)
-		if key.LineComment, value.LineComment = comment, ""; len(value.Content) == 0 || value.Style == yaml.FlowStyle {
+		key.LineComment, value.LineComment = comment, ""
+		if len(value.Content) == 0 || value.Style == yaml.FlowStyle {
 			key.LineComment, value.LineComment = "", comment
 		}
 		return isDone
@@ -177,7 +182,8 @@ func (e Edit) apply(node *yaml.Node, path []string) bool {
 
 func (e Edit) set(node *yaml.Node) {
 	old := node.Content
-	switch node.Content, node.Tag, node.Value = nil, "", e.Text; {
+	node.Content, node.Tag, node.Value = nil, "", e.Text
+	switch {
 	case len(e.List) > 0:
 		if node.Kind != yaml.SequenceNode {
 			node.Kind, node.Style = yaml.SequenceNode, yaml.FlowStyle

@@ -53,7 +53,8 @@ func TestSaveKeepsCommentsAndOtherKeys(t *testing.T) {
 				break
 			}
 		}
-		if after, _ = live.Current(); len(after.Teams) > 0 || strings.Contains(content(), blankMark) {
+		after, _ = live.Current()
+		if len(after.Teams) > 0 || strings.Contains(content(), blankMark) {
 			t.Errorf("%s: left over:\n%s", name, content())
 		}
 	}

@@ -27,7 +27,7 @@ var (
 	assignment = regexp.MustCompile(`^(?:export\s+)?(\w+)\s*[=:]`)
 )
 
-// environment is the process's variables, and beneath them hubtally's own from .env.
+// environment is the process's variables, with hubtally's own variables from .env as a fallback.
 type environment struct {
 	getenv  func(string) string
 	dotEnv  map[string]value
@@ -35,13 +35,13 @@ type environment struct {
 }
 
 // readEnvironment takes only hubtally's names from .env. The file is often shared with other programs,
-// whose dialects must not stop this one.
+// so a line that only they can read is not an error.
 func readEnvironment(getenv func(string) string) (environment, error) {
 	env := environment{getenv: getenv, dotEnv: map[string]value{}}
 	if info, err := os.Stat(dotEnvFile); err != nil || info.IsDir() { // Python users name virtual environments .env
 		return env, nil
 	}
-	text, err := readTextFile(dotEnvFile)
+	text, err := ReadTextFile(dotEnvFile, MaxTextBytes)
 	if err != nil {
 		return env, fmt.Errorf("cannot read %s: %w", dotEnvFile, err)
 	}
@@ -91,7 +91,8 @@ func parseAssignment(name, text string, variable func(string) string) (string, e
 		if found == "" && !hasFallback {
 			unset = referred
 		}
-		if length += len(found); length > maxValueBytes {
+		length += len(found)
+		if length > maxValueBytes {
 			return ""
 		}
 		return found
@@ -107,24 +108,18 @@ func parseAssignment(name, text string, variable func(string) string) (string, e
 
 // lookup finds a setting by its names. Any of them in the process's environment beats all of them in .env.
 func (e environment) lookup(names ...string) value {
-	if v := e.inProcess(names...); v.text != "" {
-		return v
-	}
+	found := e.inProcess(names...)
 	for _, name := range names {
-		if v := e.dotEnv[name]; v.text != "" {
-			return v
-		}
+		found = cmp.Or(found, e.dotEnv[name])
 	}
-	return value{}
+	return found
 }
 
-func (e environment) inProcess(names ...string) value {
+func (e environment) inProcess(names ...string) (found value) {
 	for _, name := range names {
-		if v := given(e.getenv(name), name); v.text != "" {
-			return v
-		}
+		found = cmp.Or(found, given(e.getenv(name), name))
 	}
-	return value{}
+	return found
 }
 
 // Getenv is the environment in which to look for a token. It shows the tokens of .env only if the process

@@ -32,7 +32,7 @@ type file struct {
 // readFile reads the named config file, or else the default one if it exists.
 func readFile(named value) (file, error) {
 	path := cmp.Or(named.text, DefaultFile)
-	text, err := readTextFile(path)
+	text, err := ReadTextFile(path, MaxTextBytes)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && named.text == "":
 		return file{document: document{Project: Defaults()}}, nil
@@ -41,8 +41,8 @@ func readFile(named value) (file, error) {
 	case err != nil:
 		return file{}, fmt.Errorf("cannot read the config file %s: %w", path, err)
 	}
-	f := file{document: document{Project: Defaults()}, path: path, lines: map[string]int{}}
-	if err := f.parse(text); err != nil {
+	f, err := parseFile(path, text)
+	if err != nil {
 		return file{}, err
 	}
 	f.DB = f.resolve(f.DB)
@@ -52,32 +52,33 @@ func readFile(named value) (file, error) {
 	return f, f.validate(f.locate)
 }
 
-func (f *file) parse(text string) error {
+func parseFile(path, text string) (file, error) {
+	f := file{document: document{Project: Defaults()}, path: path, lines: map[string]int{}}
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var root, second yaml.Node
 	if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
-		return nil
+		return f, nil
 	} else if err != nil {
-		return f.syntaxError(err)
+		return f, f.syntaxError(err)
 	}
 	if err := decoder.Decode(&second); err == nil && !isNull(second.Content[0]) {
-		return fmt.Errorf("%s:%d: a second YAML document starts here: remove the ---", f.path, second.Line)
+		return f, fmt.Errorf("%s:%d: a second YAML document starts here: remove the ---", f.path, second.Line)
 	} else if err != nil && !errors.Is(err, io.EOF) {
-		return f.syntaxError(err)
+		return f, f.syntaxError(err)
 	}
-	checker := shapeChecker{file: f, seen: map[visit]bool{}}
+	checker := shapeChecker{file: &f, seen: map[visit]bool{}}
 	if err := checker.check(root.Content[0], reflect.TypeFor[document](), ""); err != nil {
-		return err
+		return f, err
 	}
 	if err := root.Decode(&f.document); err != nil {
-		return f.syntaxError(err)
+		return f, f.syntaxError(err)
 	}
-	return nil
+	return f, nil
 }
 
 func (f *file) syntaxError(err error) error {
 	reason := strings.TrimPrefix(err.Error(), "yaml: ")
-	// The parser's words for the usual slips do not name them.
+	// The parser's messages for the commonest mistakes do not say what to change.
 	switch {
 	case strings.Contains(reason, "cannot start any token"):
 		reason += ": indent with spaces, not tabs; remove any ``` line; quote a value that starts with @"
@@ -87,7 +88,7 @@ func (f *file) syntaxError(err error) error {
 	return fmt.Errorf("%s is not valid YAML: %s", f.path, reason)
 }
 
-// locate words the place of a dotted key, such as "hubtally.yaml:3: app.id".
+// locate says where a dotted key stands, such as "hubtally.yaml:3: app.id".
 func (f *file) locate(key string) string {
 	if line, ok := f.lines[key]; ok {
 		return fmt.Sprintf("%s:%d: %s", f.path, line, key)
@@ -97,7 +98,8 @@ func (f *file) locate(key string) string {
 
 // resolve makes a path in the file mean the same from every working directory.
 func (f *file) resolve(path string) string {
-	if path = expandHome(path); path == "" || filepath.IsAbs(path) {
+	path = expandHome(path)
+	if path == "" || filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(filepath.Dir(f.path), path)

@@ -47,7 +47,7 @@ type Bots struct {
 	Teams  []string `yaml:"teams"`
 }
 
-// validate checks what the types cannot. locate words the place of a dotted key.
+// validate checks what the types cannot. locate says where a dotted key stands in the file.
 func (p Project) validate(locate func(key string) string) error {
 	if app := p.App; app != nil && (app.ID <= 0 || app.InstallationID <= 0 || app.PrivateKeyPath == "") {
 		return fmt.Errorf("%s needs all of id, installation_id and private_key_path", locate("app"))

@@ -23,8 +23,8 @@ var misplacedKeys = map[string]string{
 	"token":   "set GH_TOKEN in the environment or in .env",
 }
 
-// shapeChecker compares YAML with the Go type it will fill, to word a mismatch by key and line where the
-// decoder would name Go types. On the way it trims values and notes the line of each key.
+// shapeChecker compares YAML with the Go type it will fill, so that a mismatch is reported by key and line
+// and not by Go type. On the way it trims values and notes the line of each key.
 type shapeChecker struct {
 	file *file
 	seen map[visit]bool // keeps aliases from multiplying the work

@@ -9,12 +9,13 @@ import (
 // MaxShards bounds how many collectors may share one job.
 const MaxShards = 256
 
-// Shard is share Index of Count, from 1. The zero value is the whole.
+// Shard is one of Count shares of a job, with Index counted from 1. The zero value is the whole job.
 type Shard struct{ Index, Count int }
 
-// ParseShard reads I/N. No text is the whole.
+// ParseShard reads I/N. Empty text means the whole job.
 func ParseShard(text string) (Shard, error) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return Shard{}, nil
 	}
 	first, second, _ := strings.Cut(text, "/")

@@ -42,7 +42,7 @@ func (s Statuses) ByBoard() map[string]Categories {
 
 var decoration = regexp.MustCompile(`:[a-z0-9_+-]+:|[0-9]\x{FE0F}?\x{20E3}|[^\pL\pN]`)
 
-// StatusKey is what two spellings of a column share. The models' status_key must agree with it.
+// StatusKey reduces a column's name to its lower-case letters and digits. The models' status_key must agree with it.
 func StatusKey(name string) string {
 	name = strings.ToLower(name)
 	return cmp.Or(decoration.ReplaceAllString(name, ""), name)

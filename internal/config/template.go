@@ -47,7 +47,8 @@ func LoadToReplace(flags Flags, getenv func(string) string) (settings Settings, 
 	if broken != nil {
 		withoutFile := flags
 		withoutFile.Config = os.DevNull
-		if settings, err = Load(withoutFile, getenv); err != nil {
+		settings, err = Load(withoutFile, getenv)
+		if err != nil {
 			return Settings{}, nil, err
 		}
 	}
@@ -58,7 +59,7 @@ func LoadToReplace(flags Flags, getenv func(string) string) (settings Settings, 
 	return settings, broken, nil
 }
 
-// Template words the proposal as the config file at path. Notes start with "## ", and settings that are off with "# ".
+// Template gives the text of a config file at path. Notes start with "## ", and settings that are off with "# ".
 func (p Proposal) Template(path string) string {
 	var t template
 	t.note("Settings for hubtally. Every key is optional. To switch one on, remove the single # and the space before it.")

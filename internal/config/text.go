@@ -17,10 +17,9 @@ const MaxTextBytes = 1 << 20
 
 // ReadText reads what a user saved or piped, in UTF-8 or, with a byte-order mark, UTF-16. Every line
 // comes back ending in a line feed.
-func ReadText(r io.Reader) (string, error) { return ReadTextUpTo(r, MaxTextBytes) }
+func ReadText(r io.Reader) (string, error) { return readTextUpTo(r, MaxTextBytes) }
 
-// ReadTextUpTo is ReadText with another limit, in bytes.
-func ReadTextUpTo(r io.Reader, limit int) (string, error) {
+func readTextUpTo(r io.Reader, limit int) (string, error) {
 	decoded := transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 	text, err := io.ReadAll(io.LimitReader(decoded, int64(limit)+1))
 	if err != nil {
@@ -32,13 +31,14 @@ func ReadTextUpTo(r io.Reader, limit int) (string, error) {
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), nil
 }
 
-func readTextFile(path string) (string, error) {
+// ReadTextFile is ReadText for a file, with a limit in bytes.
+func ReadTextFile(path string, limit int) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
 	defer file.Close()
-	return ReadText(file)
+	return readTextUpTo(file, limit)
 }
 
 // ReplaceFile writes a file in one step, so that a crash or a full disk leaves the old one whole.

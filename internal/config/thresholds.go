@@ -1,7 +1,9 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -51,16 +53,10 @@ func Defaults() Project {
 }
 
 func (s Signals) validate(locate func(key string) string) error {
-	for _, signal := range []struct {
-		key string
-		Grades
-	}{
-		{"first_review_hours", s.FirstReviewHours}, {"merge_hours", s.MergeHours}, {"throughput_drop", s.ThroughputDrop},
-		{"top_reviewer_share", s.TopReviewerShare}, {"stale_pull_requests", s.StalePullRequests},
-		{"unreviewed_pull_requests", s.UnreviewedPullRequests}, {"one_person_repositories", s.OnePersonRepositories},
-	} {
-		if signal.Bad < signal.Warn {
-			return fmt.Errorf("%s has bad (%g) below warn (%g): set both", locate("signals."+signal.key), signal.Bad, signal.Warn)
+	for field, setting := range reflect.ValueOf(s).Fields() {
+		grades, isSignal := reflect.TypeAssert[Grades](setting)
+		if key := field.Tag.Get("yaml"); isSignal && key != "review_coverage" && grades.Bad < grades.Warn {
+			return fmt.Errorf("%s has bad (%g) below warn (%g): set both", locate("signals."+key), grades.Bad, grades.Warn)
 		}
 	}
 	if c := s.ReviewCoverage; c.Bad > c.Warn || c.Warn > 100 {
@@ -69,24 +65,19 @@ func (s Signals) validate(locate func(key string) string) error {
 	return nil
 }
 
-// WorkingHours is a working week. A team's own takes what it leaves out from the project's.
+// WorkingHours is a working week. What a team's week leaves out comes from the project's.
 type WorkingHours struct {
 	Days  []string `yaml:"days"`
 	Start string   `yaml:"start"`
 	End   string   `yaml:"end"`
 }
 
-// Over fills in what is left out.
+// Over fills in what is left out from base.
 func (w WorkingHours) Over(base WorkingHours) WorkingHours {
 	if len(w.Days) > 0 {
 		base.Days = w.Days
 	}
-	if w.Start != "" {
-		base.Start = w.Start
-	}
-	if w.End != "" {
-		base.End = w.End
-	}
+	base.Start, base.End = cmp.Or(w.Start, base.Start), cmp.Or(w.End, base.End)
 	return base
 }
 
@@ -95,7 +86,8 @@ func (w WorkingHours) Week() (days []time.Weekday, start, end time.Duration, err
 	for _, name := range w.Days {
 		day := time.Sunday
 		for len(name) < 3 || !strings.HasPrefix(strings.ToLower(day.String()), strings.ToLower(name)) {
-			if day++; day > time.Saturday {
+			day++
+			if day > time.Saturday {
 				return nil, 0, 0, fmt.Errorf("has the day %.20q: use mon, tue, wed, thu, fri, sat or sun", name)
 			}
 		}
@@ -110,7 +102,7 @@ func (w WorkingHours) Week() (days []time.Weekday, start, end time.Duration, err
 	return days, start, end, nil
 }
 
-// timeOfDay is negative for text that is no time.
+// timeOfDay is negative if the text is not a time.
 func timeOfDay(text string) time.Duration {
 	if text == "24:00" {
 		return 24 * time.Hour

@@ -16,7 +16,7 @@ type Weights struct {
 	Readme   float64 `yaml:"readme"`
 }
 
-// Sum is the whole that each weight is a part of.
+// Sum adds the weights up.
 func (w Weights) Sum() float64 { return w.Velocity + w.Recency + w.Activity + w.Momentum + w.Readme }
 
 func (s Scout) validate(locate func(key string) string) error {

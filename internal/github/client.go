@@ -1,5 +1,5 @@
-// Package github sends single GraphQL and REST requests well: it logs in, keeps
-// within the quota, retries what may pass, and sorts the rest into error kinds.
+// Package github sends single GraphQL and REST requests: it logs in, keeps
+// within the quota, retries temporary failures, and sorts the rest into error kinds.
 package github
 
 import (
@@ -49,16 +49,12 @@ type Client struct {
 
 // New returns a client. It sends nothing until it is asked to.
 func New(options Options) *Client {
-	transport := options.Transport
-	if transport == nil {
-		transport = defaultTransport()
-	}
 	log := cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
 	return &Client{
 		endpoint:    options.Endpoint,
 		credentials: options.Credentials,
 		http: &http.Client{
-			Transport: transport,
+			Transport: cmp.Or(options.Transport, defaultTransport()),
 			// net/http would pass the token on to subdomains and other ports.
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
@@ -71,7 +67,7 @@ func New(options Options) *Client {
 	}
 }
 
-func defaultTransport() *http.Transport {
+func defaultTransport() http.RoundTripper {
 	return &http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
 		ForceAttemptHTTP2:   true,
@@ -86,11 +82,8 @@ func defaultTransport() *http.Transport {
 func (c *Client) Endpoint() Endpoint { return c.endpoint }
 
 // Now returns GitHub's time in UTC, in whole seconds and never ahead of the
-// server. Until ClockKnown, it can only be the local time.
-func (c *Client) Now() time.Time { return c.clock.now().UTC().Truncate(time.Second) }
-
-// ClockKnown reports whether an answer has told GitHub's time yet.
-func (c *Client) ClockKnown() bool { return c.clock.known() }
+// server. Before the first answer, it is the local time.
+func (c *Client) Now() time.Time { return c.clock.now().server.Truncate(time.Second) }
 
 // Concurrency returns the present ceiling on requests in flight. A secondary
 // limit halves it, and it then climbs back to the configured value.
@@ -104,11 +97,10 @@ func (c *Client) Status() Status { return c.gate.status() }
 
 // Status is what the client has done and is doing. Requests count every attempt.
 type Status struct {
-	Requests, GraphQLRequests, RESTRequests int
-	Points, RESTCharged                     int
-	Retries, InFlight, Concurrency          int
-	GraphQL, REST                           Quota
-	Wait                                    Wait
+	Requests, Points, RESTCharged int
+	InFlight, Concurrency         int
+	GraphQL, REST                 Quota
+	Wait                          Wait
 }
 
 // Quota is a primary limit as last reported, with Reset on GitHub's clock.

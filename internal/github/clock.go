@@ -6,8 +6,8 @@ import (
 )
 
 // serverClock follows GitHub's clock from Date headers. A Date is cut to whole
-// seconds and is older than its arrival, so each is a lower bound; the clock
-// runs on from the tightest one.
+// seconds and is already old when it arrives, so GitHub's time is never earlier
+// than it says. The clock counts on from the Date that puts it furthest ahead.
 type serverClock struct {
 	mu             sync.Mutex
 	date, received time.Time
@@ -16,9 +16,9 @@ type serverClock struct {
 func (c *serverClock) observe(date, sent, received time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	tighter := date.After(c.at(received))
+	isAhead := date.After(c.at(received))
 	wentBack := !c.at(sent).Before(date.Add(time.Second))
-	if c.date.IsZero() || tighter || wentBack {
+	if c.date.IsZero() || isAhead || wentBack {
 		c.date, c.received = date, received
 	}
 }
@@ -30,24 +30,12 @@ func (c *serverClock) at(local time.Time) time.Time {
 	return c.date.Add(local.Sub(c.received))
 }
 
-func (c *serverClock) now() time.Time {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.at(time.Now())
-}
-
-func (c *serverClock) known() bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return !c.date.IsZero()
-}
-
-// moment is one instant on both clocks: local to sleep by, server to report.
+// moment is one instant on both clocks: the local one for sleeping, and GitHub's for messages.
 type moment struct{ local, server time.Time }
 
-func (m moment) add(d time.Duration) moment { return moment{m.local.Add(d), m.server.Add(d)} }
-
-func (c *serverClock) moment() moment {
-	server := c.now() // read first, so that a wait errs on the long side
-	return moment{local: time.Now(), server: server.UTC()}
+func (c *serverClock) now() moment {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	local := time.Now()
+	return moment{local: local, server: c.at(local).UTC()}
 }

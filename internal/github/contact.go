@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -20,35 +21,23 @@ const (
 // contact tells a wrong address, which should fail fast, from an outage of a
 // host that has answered before, which deserves patience.
 type contact struct {
-	mu       sync.Mutex
-	answered bool
-	deadline time.Time
-	verdict  error
+	answered    atomic.Bool
+	mu          sync.Mutex
+	deadline    time.Time
+	unreachable error // set once the host has been given up on
 }
 
 // begin returns how long a request may wait for the host's first answer.
 func (c *contact) begin() (time.Duration, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.answered {
+	if c.answered.Load() {
 		return silenceLimit, nil
 	}
 	if c.deadline.IsZero() || time.Since(c.deadline) > unreachableFor {
-		c.deadline, c.verdict = time.Now().Add(firstAnswerWithin), nil
+		c.deadline, c.unreachable = time.Now().Add(firstAnswerWithin), nil
 	}
-	return time.Until(c.deadline), c.verdict
-}
-
-func (c *contact) markAnswered() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.answered = true
-}
-
-func (c *contact) hasAnswered() bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.answered
+	return time.Until(c.deadline), c.unreachable
 }
 
 // giveUp returns ErrUnreachable if the host has never answered and another
@@ -56,7 +45,7 @@ func (c *contact) hasAnswered() bool {
 func (c *contact) giveUp(address string, cause error, attempts int, pause time.Duration) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.answered {
+	if c.answered.Load() {
 		return nil
 	}
 	remedy := "check the network, any HTTPS_PROXY, and --api-url or GH_HOST"
@@ -67,7 +56,7 @@ func (c *contact) giveUp(address string, cause error, attempts int, pause time.D
 	operation, ok := errors.AsType[*net.OpError](cause)
 	undialable := ok && operation.Op == "dial" && attempts >= maxDialAttempts
 	if untrusted || undialable || attempts >= maxAttempts || pause >= time.Until(c.deadline) {
-		c.verdict = fmt.Errorf("%w at %s (%w): %s", ErrUnreachable, address, cause, remedy)
+		c.unreachable = fmt.Errorf("%w at %s (%w): %s", ErrUnreachable, address, cause, remedy)
 	}
-	return c.verdict
+	return c.unreachable
 }

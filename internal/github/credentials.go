@@ -61,10 +61,7 @@ func newStaticToken(value, source, remedy string) staticToken {
 
 func checkedToken(value, source, remedy string) (Credentials, error) {
 	token := newStaticToken(value, source, remedy)
-	if err := token.check(); err != nil {
-		return nil, err
-	}
-	return token, nil
+	return token, token.check()
 }
 
 func (t staticToken) check() error {

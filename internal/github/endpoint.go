@@ -134,7 +134,7 @@ func (e Endpoint) resolve(pathOrURL string) (*url.URL, error) {
 	return u, nil
 }
 
-// WebHost is the host of the installation's pages, or "" behind a loopback address, which could front any.
+// WebHost is the host of the installation's pages, or "" for a loopback address, which may be a proxy for any host.
 func (e Endpoint) WebHost() string {
 	if root, err := url.Parse(e.REST); err != nil || isLoopback(root) {
 		return ""

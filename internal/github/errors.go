@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -115,10 +116,7 @@ func distinct(values []string) []string {
 }
 
 func describeStatus(status int, message string) string {
-	if message == "" {
-		message = http.StatusText(status)
-	}
-	return fmt.Sprintf("HTTP %d: %s", status, message)
+	return fmt.Sprintf("HTTP %d: %s", status, cmp.Or(message, http.StatusText(status)))
 }
 
 // printable makes a server's words fit for a terminal, a log or the warehouse:

@@ -64,22 +64,21 @@ type envelope struct {
 	DocumentationURL string                     `json:"documentation_url"`
 }
 
-// classifyStatus sorts an answer whose status is not a success.
+// classifyStatus gives the failure for an answer whose status is not a success.
 func classifyStatus(got *answer) *failure {
 	var body envelope
 	_ = json.Unmarshal(got.body, &body) // proxies send HTML; the status then decides alone
 	errs := got.graphQLErrors(body.Errors)
 	message := strings.Join(distinct([]string{got.printable(body.Message), summarize(errs)}), ": ")
 
-	switch status := got.status; {
+	status := got.status
+	isServerError := status >= http.StatusInternalServerError || status == http.StatusRequestTimeout
+	switch {
 	case status == http.StatusUnauthorized:
 		return got.fail(kindUnauthorized, message)
-	case status == http.StatusBadGateway || status == http.StatusGatewayTimeout:
+	case status == http.StatusBadGateway, status == http.StatusGatewayTimeout, isServerError && isTimeout(message):
 		return got.fail(kindTooHeavy, message)
-	case status >= http.StatusInternalServerError || status == http.StatusRequestTimeout:
-		if isTimeout(message) {
-			return got.fail(kindTooHeavy, message)
-		}
+	case isServerError:
 		return got.fail(kindServerFault, message)
 	case status == http.StatusForbidden || status == http.StatusTooManyRequests:
 		if kind, limited := limitInBody(body, errs); limited {
@@ -102,7 +101,7 @@ func classifyStatus(got *answer) *failure {
 	})
 }
 
-// limitInBody looks for secondary limits first: they can carry a primary one's type.
+// limitInBody looks for secondary limits first: they can have the same error type as a primary limit.
 func limitInBody(body envelope, errs []GraphQLError) (kind failureKind, limited bool) {
 	if strings.HasSuffix(body.DocumentationURL, "secondary-rate-limits") || strings.HasSuffix(body.DocumentationURL, "abuse-rate-limits") {
 		return kindSecondary, true

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// longestUnaskedWait is the longest Retry-After that NoWait still sits out.
+	// longestUnaskedWait is the longest Retry-After that NoWait still waits for.
 	longestUnaskedWait = time.Minute
 	// noticeableWait is the shortest backoff worth showing in Status.
 	noticeableWait = 2 * time.Second
@@ -38,11 +38,11 @@ type slot struct {
 
 // outcome is what became of a slot.
 type outcome struct {
-	sent, isRetry bool
-	at            moment
-	reading       reading
-	cost          int
-	failed        *failure
+	sent    bool
+	at      moment
+	reading reading
+	cost    int
+	failed  *failure
 }
 
 func newGate(concurrency int, noWait bool, log *slog.Logger) *gate {
@@ -88,12 +88,12 @@ func (g *gate) acquire(ctx context.Context, resource string, cost int) (slot, er
 		case primary.holds(now) && g.noWait:
 			return slot{}, &QuotaError{Resource: resource, Reset: primary.reset}
 		case secondary.holds(now):
-			if g.throttle.endless() || (g.noWait && secondary.end.Sub(now) > longestUnaskedWait) {
+			if g.throttle.hasGivenUp() || (g.noWait && secondary.end.Sub(now) > longestUnaskedWait) {
 				return slot{}, &QuotaError{Resource: ResourceSecondary, Reset: secondary.reset}
 			}
-			g.sitOut(ctx, Wait{Reason: "secondary rate limit", Until: secondary.end})
+			g.waitOut(ctx, Wait{Reason: "secondary rate limit", Until: secondary.end})
 		case primary.holds(now):
-			g.sitOut(ctx, Wait{Reason: quotaName(resource) + " quota used up", Until: primary.end})
+			g.waitOut(ctx, Wait{Reason: quotaName(resource) + " quota used up", Until: primary.end})
 		case !admitted || g.counts.InFlight >= g.throttle.ceiling:
 			g.await(ctx, nil)
 		default:
@@ -105,8 +105,8 @@ func (g *gate) acquire(ctx context.Context, resource string, cost int) (slot, er
 	return slot{}, ctx.Err()
 }
 
-// sitOut waits, with the lock released, until a pause ends or anything changes.
-func (g *gate) sitOut(ctx context.Context, wait Wait) {
+// waitOut waits, with the lock released, until a pause ends or anything changes.
+func (g *gate) waitOut(ctx context.Context, wait Wait) {
 	if !time.Now().Before(g.announced[wait.Reason]) {
 		g.announced[wait.Reason] = wait.Until
 		// A log handler may well ask for Status. The caller looks again afterwards.
@@ -155,30 +155,25 @@ func (g *gate) release(s slot, result outcome) {
 	b.pending -= s.cost
 	b.observe(result.reading, s.readings, result.at)
 	if result.sent {
-		g.count(s.resource, result)
+		g.count(s.resource, result.cost)
 	}
 	switch {
 	case result.failed == nil:
 		b.noteCost(result.cost)
-		g.throttle.succeed(s.pauses, result.at.local)
+		g.throttle.noteSuccess(s.pauses, result.at.local)
 	case result.failed.kind == kindPrimary:
 		b.refuse(result.reading, result.failed.retryAfter, result.at)
 	case result.failed.kind == kindSecondary:
-		g.throttle.strike(s.pauses, result.failed.retryAfter, result.at)
+		g.throttle.noteRefusal(s.pauses, result.failed.retryAfter, result.at)
 	}
 }
 
-func (g *gate) count(resource string, result outcome) {
+func (g *gate) count(resource string, cost int) {
 	g.counts.Requests++
-	if result.isRetry {
-		g.counts.Retries++
-	}
 	if resource == resourceGraphQL {
-		g.counts.GraphQLRequests++
-		g.counts.Points += result.cost
+		g.counts.Points += cost
 	} else {
-		g.counts.RESTRequests++
-		g.counts.RESTCharged += result.cost
+		g.counts.RESTCharged += cost
 	}
 }
 

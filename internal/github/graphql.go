@@ -19,9 +19,6 @@ type Request struct {
 	// Shrinkable says that the caller can ask for less, and wants ErrTooHeavy
 	// instead of having a query that timed out repeated.
 	Shrinkable bool
-	// Cost is the expected price in points, which is set aside while the query
-	// is in flight. At zero, recent prices stand in for it.
-	Cost int
 }
 
 // Response is an answer with data. Errors name the parts that are missing from it.
@@ -43,7 +40,6 @@ func (c *Client) Query(ctx context.Context, request Request) (*Response, error) 
 	err = c.do(ctx, call{
 		outgoing:   outgoing{method: http.MethodPost, url: c.endpoint.GraphQL, body: body},
 		resource:   resourceGraphQL,
-		cost:       request.Cost,
 		shrinkable: request.Shrinkable,
 		read: func(got *answer) (cost int, failed *failure) {
 			response, failed = readGraphQL(got)
@@ -104,7 +100,7 @@ func readGraphQL(got *answer) (*Response, *failure) {
 	return nil, fatal(&RefusedError{Status: got.status, Message: message, SAML: saml})
 }
 
-// unreadable sorts a successful answer that is not JSON.
+// unreadable classifies a successful answer that is not JSON.
 func unreadable(got *answer) *failure {
 	if strings.HasPrefix(got.header.Get("Content-Type"), "text/html") && got.header.Get("X-Ratelimit-Limit") == "" &&
 		strings.HasPrefix(strings.TrimSpace(string(got.body)), "<") {

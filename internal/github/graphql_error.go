@@ -11,8 +11,8 @@ import (
 type GraphQLError struct {
 	Type, Message string
 	// Path leads to the field that failed, with list positions as decimal text.
-	Path                                    []string
-	Code, TypeName, FieldName, ArgumentName string
+	Path []string
+	Code string
 	// SAML is set when the token needs authorizing for single sign-on.
 	SAML bool
 }
@@ -23,18 +23,14 @@ type wireError struct {
 	Message    string            `json:"message"`
 	Path       []json.RawMessage `json:"path"`
 	Extensions struct {
-		Code         string `json:"code"`
-		TypeName     string `json:"typeName"`
-		FieldName    string `json:"fieldName"`
-		ArgumentName string `json:"argumentName"`
-		SAMLFailure  bool   `json:"saml_failure"`
+		Code        string `json:"code"`
+		SAMLFailure bool   `json:"saml_failure"`
 	} `json:"extensions"`
 }
 
 var (
 	firstScope   = regexp.MustCompile(`following scopes: \[['"]([\w:-]+)`)
-	unknownType  = regexp.MustCompile(`^No such type (\w+)`)
-	unknownField = regexp.MustCompile(`^Field '(\w+)' doesn't exist on type '(\w+)'`)
+	unknownName  = regexp.MustCompile(`^No such type \w|^Field '\w+' doesn't exist on type '\w+'`)
 	unknownOther = regexp.MustCompile(`doesn't accept argument|isn't a defined input type|can't be spread inside|has an invalid value|to be one of`)
 	schemaCodes  = []string{
 		"undefinedField", "undefinedType", "argumentNotAccepted", "argumentLiteralsIncompatible",
@@ -46,13 +42,10 @@ func (a *answer) graphQLErrors(wire []wireError) []GraphQLError {
 	var errs []GraphQLError
 	for _, w := range wire {
 		e := GraphQLError{
-			Type:         w.Type,
-			Message:      a.printable(w.Message),
-			Code:         cmp.Or(w.Extensions.Code, w.Code),
-			TypeName:     w.Extensions.TypeName,
-			FieldName:    w.Extensions.FieldName,
-			ArgumentName: w.Extensions.ArgumentName,
-			SAML:         w.Extensions.SAMLFailure || mentionsSAML(w.Message),
+			Type:    w.Type,
+			Message: a.printable(w.Message),
+			Code:    cmp.Or(w.Extensions.Code, w.Code),
+			SAML:    w.Extensions.SAMLFailure || mentionsSAML(w.Message),
 		}
 		for _, raw := range w.Path {
 			var step string
@@ -60,13 +53,6 @@ func (a *answer) graphQLErrors(wire []wireError) []GraphQLError {
 				step = string(raw)
 			}
 			e.Path = append(e.Path, step)
-		}
-		// Older servers name what they lack only in the message.
-		if match := unknownType.FindStringSubmatch(e.Message); match != nil {
-			e.Code, e.TypeName = cmp.Or(e.Code, "undefinedType"), match[1]
-		}
-		if match := unknownField.FindStringSubmatch(e.Message); match != nil {
-			e.Code, e.FieldName, e.TypeName = cmp.Or(e.Code, "undefinedField"), match[1], match[2]
 		}
 		errs = append(errs, e)
 	}
@@ -82,6 +68,12 @@ func (e GraphQLError) isServerFault() bool {
 	return e.Type == "SERVICE_UNAVAILABLE" || e.Type == "INTERNAL"
 }
 
+// isUnknownToServer reads the message too, because older servers give no code.
+func (e GraphQLError) isUnknownToServer() bool {
+	return slices.Contains(schemaCodes, e.Code) || (e.Code == "" && unknownName.MatchString(e.Message)) ||
+		(e.Type == "" && unknownOther.MatchString(e.Message))
+}
+
 // scopeOrSchemaError returns the refusals that a query with fewer fields would avoid.
 func scopeOrSchemaError(errs []GraphQLError) error {
 	var scopes []string
@@ -94,7 +86,7 @@ func scopeOrSchemaError(errs []GraphQLError) error {
 			if match := firstScope.FindStringSubmatch(e.Message); match != nil {
 				scopes = append(scopes, match[1])
 			}
-		case slices.Contains(schemaCodes, e.Code) || (e.Type == "" && unknownOther.MatchString(e.Message)):
+		case e.isUnknownToServer():
 			unknown = append(unknown, e)
 		}
 	}

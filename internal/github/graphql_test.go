@@ -35,7 +35,7 @@ func TestPoints(t *testing.T) {
 	} {
 		c := script(reply{body: body}).client(Options{})
 		mustQuery(t, c)
-		equal(t, body, c.Status(), Status{Requests: 1, GraphQLRequests: 1, Points: want, Concurrency: 8})
+		equal(t, body, c.Status(), Status{Requests: 1, Points: want, Concurrency: 8})
 	}
 }
 
@@ -90,7 +90,7 @@ func TestPassingFaults(t *testing.T) {
 
 			c := script(test.reply, success).client(Options{})
 			mustQuery(t, c)
-			equal(t, "retries", c.Status().Retries, 1)
+			equal(t, "requests", c.Status().Requests, 2)
 		})
 	}
 }
@@ -107,13 +107,16 @@ func TestWholeQueryRefusals(t *testing.T) {
 			&ScopeError{Scopes: []string{"user:email", "read:org"}}, "gh auth refresh -s user:email,read:org"},
 		"field": {
 			reply{body: `{"errors":[{"message":"m","extensions":{"code":"undefinedField","typeName":"Issue","fieldName":"x"}}]}`},
-			&SchemaError{Errors: []GraphQLError{{Message: "m", Code: "undefinedField", TypeName: "Issue", FieldName: "x"}}}, "does not know"},
+			&SchemaError{Errors: []GraphQLError{{Message: "m", Code: "undefinedField"}}}, "does not know"},
 		"type": {
 			reply{body: `{"errors":[{"message":"No such type Ev, so"}]}`},
-			&SchemaError{Errors: []GraphQLError{{Message: "No such type Ev, so", Code: "undefinedType", TypeName: "Ev"}}}, "Ev"},
+			&SchemaError{Errors: []GraphQLError{{Message: "No such type Ev, so"}}}, "Ev"},
+		"field named only in the message": {
+			reply{body: `{"errors":[{"message":"Field 'x' doesn't exist on type 'Issue'"}]}`},
+			&SchemaError{Errors: []GraphQLError{{Message: "Field 'x' doesn't exist on type 'Issue'"}}}, "does not know"},
 		"argument": {
 			reply{body: `{"errors":[{"message":"m","extensions":{"code":"argumentNotAccepted","argumentName":"a"}}]}`},
-			&SchemaError{Errors: []GraphQLError{{Message: "m", Code: "argumentNotAccepted", ArgumentName: "a"}}}, "does not know"},
+			&SchemaError{Errors: []GraphQLError{{Message: "m", Code: "argumentNotAccepted"}}}, "does not know"},
 		"allow list": {
 			reply{body: `{"data":null,"errors":[{"type":"FORBIDDEN","message":"an IP allow list"}]}`},
 			&RefusedError{Status: 200, Message: "an IP allow list"}, "allowed address"},

@@ -15,8 +15,8 @@ const (
 	reservePercent = 4
 	// resetMargin covers a reset time that was cut to whole seconds.
 	resetMargin = time.Second
-	// blindWait is the pause after a refusal that does not say when it ends.
-	blindWait = time.Minute
+	// defaultLimitWait is the pause after a refusal that does not say when it ends.
+	defaultLimitWait = time.Minute
 )
 
 func quotaName(resource string) string {
@@ -58,13 +58,13 @@ func readQuota(got *answer, resource string) reading {
 // breaker guards one primary quota. The gate's lock protects it.
 type breaker struct {
 	reading
-	// readings counts those taken, to tell which requests overlapped the last.
+	// readings counts the readings taken, to tell whether a request was sent before the latest one.
 	readings int
 	// pending is the expected cost of the requests in flight.
 	pending int
-	// usualCost follows the dearest of the recent requests.
+	// usualCost is the highest recent cost. It falls slowly while requests are cheaper.
 	usualCost int
-	// refusedUntil is set by a refusal, and no reading lifts it.
+	// refusedUntil is set by a refusal, and later headers cannot shorten it.
 	refusedUntil pause
 }
 
@@ -91,21 +91,21 @@ func (b *breaker) noteCost(cost int) {
 }
 
 func (b *breaker) refuse(r reading, retryAfter *time.Duration, now moment) {
-	until := pauseFor(now, blindWait)
+	until := pauseFor(now, defaultLimitWait)
 	switch {
 	case retryAfter != nil:
 		until = pauseFor(now, *retryAfter)
 		b.refill = until.end // or the empty quota would outlast the wait asked for
 	case r.Known && r.refill.After(now.local):
 		until = pause{end: r.refill, reset: r.Reset}
-	case r.Known && now.local.Sub(r.refill) < blindWait: // a slow answer from the last window
+	case r.Known && now.local.Sub(r.refill) < defaultLimitWait: // a slow answer from the last window
 		until = pauseFor(now, resetMargin)
 	}
 	b.refusedUntil.extend(until)
 }
 
 // admit says whether a request of this cost may go now. If not, it returns the
-// pause to sit out, or none when the requests in flight have to answer first.
+// pause to wait for, or no pause if it has to wait for the requests in flight.
 func (b *breaker) admit(cost int, now time.Time) (ok bool, wait pause) {
 	if b.refusedUntil.holds(now) {
 		return false, b.refusedUntil
@@ -129,12 +129,11 @@ func (b *breaker) snapshot(now time.Time) Quota {
 	return quota
 }
 
-// pause ends at a local time, and is reported by GitHub's.
+// pause holds one moment twice: end on the local clock, and reset on GitHub's for messages.
 type pause struct{ end, reset time.Time }
 
 func pauseFor(now moment, d time.Duration) pause {
-	end := now.add(d)
-	return pause{end: end.local, reset: end.server}
+	return pause{end: now.local.Add(d), reset: now.server.Add(d)}
 }
 
 func (p *pause) holds(now time.Time) bool { return now.Before(p.end) }

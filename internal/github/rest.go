@@ -29,8 +29,6 @@ type RESTResponse struct {
 	// NextURL and LastPage come from the Link header, and are zero without it.
 	NextURL  string
 	LastPage int
-	// Partial is set when single sign-on hid some organizations' rows from a list.
-	Partial bool
 }
 
 // Get fetches a REST resource, with retries and pauses for rate limits.
@@ -56,7 +54,8 @@ func (c *Client) Get(ctx context.Context, request RESTRequest) (*RESTResponse, e
 		if !isRedirect(got) {
 			return newRESTResponse(got, address, request.ETag), nil
 		}
-		if address, err = address.Parse(got.header.Get("Location")); err == nil {
+		address, err = address.Parse(got.header.Get("Location"))
+		if err == nil {
 			address, err = c.endpoint.resolve(address.String())
 		}
 		if err != nil {
@@ -87,16 +86,15 @@ func readREST(got *answer) (cost int, failed *failure) {
 	switch {
 	case got.status == http.StatusNotModified:
 		return 0, nil
-	case got.status == http.StatusNoContent || isRedirect(got):
-		return 1, nil
 	case got.status == http.StatusAccepted:
 		return 1, got.fail(kindTransient, "the answer is still being computed")
 	case got.status == http.StatusOK && !json.Valid(got.body):
 		return 1, unreadable(got)
-	case got.status == http.StatusOK:
+	case got.status == http.StatusOK, got.status == http.StatusNoContent, isRedirect(got):
 		return 1, nil
 	}
-	if failed = classifyStatus(got); failed.kind == kindFatal {
+	failed = classifyStatus(got)
+	if failed.kind == kindFatal {
 		return 1, failed
 	}
 	return 0, failed
@@ -105,12 +103,7 @@ func readREST(got *answer) (cost int, failed *failure) {
 var linkEntry = regexp.MustCompile(`<([^>]*)>[^<]*?;\s*rel="?(next|last)\b`)
 
 func newRESTResponse(got *answer, address *url.URL, sentETag string) *RESTResponse {
-	response := &RESTResponse{
-		Status:  got.status,
-		Body:    got.body,
-		ETag:    got.header.Get("ETag"),
-		Partial: strings.HasPrefix(got.header.Get("X-GitHub-SSO"), "partial-results"),
-	}
+	response := &RESTResponse{Status: got.status, Body: got.body, ETag: got.header.Get("ETag")}
 	if got.status == http.StatusNotModified {
 		response.ETag = cmp.Or(response.ETag, sentETag)
 	}

@@ -20,9 +20,9 @@ func TestGet(t *testing.T) {
 		charged int
 	}{
 		"paged": {[]reply{{body: "[1]", header: headers{
-			"ETag": `W/"b"`, "X-GitHub-SSO": "partial-results; organizations=1",
+			"ETag": `W/"b"`,
 			"Link": `<` + testRoot + `/x?page=1>; rel="prev", <` + testRoot + `/x?l=a,b&page=3>; rel="next", <` + testRoot + `/x?per_page=1&page=412>; rel="last"`,
-		}}}, RESTResponse{Status: 200, Body: []byte("[1]"), ETag: `W/"b"`, NextURL: testRoot + "/x?l=a,b&page=3", LastPage: 412, Partial: true}, 1},
+		}}}, RESTResponse{Status: 200, Body: []byte("[1]"), ETag: `W/"b"`, NextURL: testRoot + "/x?l=a,b&page=3", LastPage: 412}, 1},
 		"unchanged":      {[]reply{{status: 304}}, RESTResponse{Status: 304, Body: []byte{}, ETag: `W/"a"`}, 0},
 		"no content":     {[]reply{{status: 204}}, RESTResponse{Status: 204, Body: []byte{}}, 1},
 		"being computed": {[]reply{{status: 202, body: "{}"}, list}, listed, 2},

@@ -24,24 +24,21 @@ const (
 type call struct {
 	outgoing
 	resource   string
-	cost       int
+	cost       int // 0 if unknown, as for GraphQL
 	shrinkable bool
-	// read returns what the answer cost, and why it will not do.
+	// read returns what the answer cost, and a failure if it cannot be used.
 	read func(*answer) (cost int, failed *failure)
 }
 
 // do repeats a call until it succeeds or repeating is pointless.
 func (c *Client) do(ctx context.Context, call call) error {
-	if c.credentials == nil {
-		return fmt.Errorf("%w: set GH_TOKEN, or run `gh auth login`", ErrNoToken)
-	}
 	delays := backoff.ExponentialBackOff{
 		InitialInterval: c.backoffUnit, RandomizationFactor: 0.5, Multiplier: backoffGrowth, MaxInterval: maxBackoff,
 	}
 	var attempts, refusals int
 	var wasUnauthorized bool
-	for isRetry := false; ; isRetry = true {
-		failed := c.attempt(ctx, call, isRetry)
+	for {
+		failed := c.attempt(ctx, call)
 		switch {
 		case failed == nil:
 			return nil
@@ -53,11 +50,12 @@ func (c *Client) do(ctx context.Context, call call) error {
 		wasUnauthorized = failed.kind == kindUnauthorized
 
 		if failed.kind == kindPrimary || failed.kind == kindSecondary {
-			// One such refusal can be stale headers; after a reset, it is the price.
+			// Refused on a full quota: once may be stale headers, but twice means that the query costs too much.
 			if call.shrinkable && failed.quotaWasFull && refusals > 0 {
 				return fmt.Errorf("%w (it costs more than the whole quota)", ErrTooHeavy)
 			}
-			if refusals++; refusals >= maxRefusals {
+			refusals++
+			if refusals >= maxRefusals {
 				return fmt.Errorf("%w: rate limited %d times over (%w): run again later", ErrUnavailable, refusals, failed.err)
 			}
 			continue // the gate holds the next attempt back
@@ -102,14 +100,14 @@ func (f *failure) callsForShrinking(attempts int) bool {
 
 // attempt sends a call once, inside a slot. The slot is given back together
 // with what was learned, so that no request slips out after a refusal.
-func (c *Client) attempt(ctx context.Context, call call, isRetry bool) (failed *failure) {
+func (c *Client) attempt(ctx context.Context, call call) (failed *failure) {
 	slot, err := c.gate.acquire(ctx, call.resource, call.cost)
 	if err != nil {
 		return fatal(err)
 	}
-	result := outcome{isRetry: isRetry}
+	var result outcome
 	defer func() {
-		result.failed, result.at = failed, c.clock.moment()
+		result.failed, result.at = failed, c.clock.now()
 		c.gate.release(slot, result)
 	}()
 

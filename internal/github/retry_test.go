@@ -112,7 +112,6 @@ func TestCancellingEndsEveryWait(t *testing.T) {
 func TestClockIsNeverAhead(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := script(success).client(Options{})
-		equal(t, "known at first", c.ClockKnown(), false)
 		for range 20 {
 			mustQuery(t, c)
 			time.Sleep(370 * time.Millisecond)

@@ -49,11 +49,11 @@ func (c *Client) send(ctx context.Context, out outgoing, token string) (*answer,
 		return nil, c.networkFailure(ctx, err, token)
 	}
 	defer func() { _ = response.Body.Close() }()
-	c.contact.markAnswered()
+	c.contact.answered.Store(true)
 	if date, err := http.ParseTime(response.Header.Get("Date")); err == nil {
 		c.clock.observe(date, sent, time.Now())
 	}
-	got := &answer{status: response.StatusCode, header: response.Header, arrived: c.clock.moment(), token: token}
+	got := &answer{status: response.StatusCode, header: response.Header, arrived: c.clock.now(), token: token}
 
 	got.body, err = c.readBody(response, watchdog)
 	c.log.Debug("GitHub answered", "method", out.method, "path", request.URL.Path,
@@ -90,7 +90,7 @@ func (c *Client) newRequest(ctx context.Context, out outgoing, token string) (*h
 
 func (c *Client) networkFailure(ctx context.Context, err error, token string) *failure {
 	if errors.Is(context.Cause(ctx), errSilent) {
-		if c.contact.hasAnswered() {
+		if c.contact.answered.Load() {
 			return &failure{kind: kindTooHeavy, err: errSilent}
 		}
 		return &failure{kind: kindTransient, err: errSilent}

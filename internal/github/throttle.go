@@ -6,7 +6,7 @@ const (
 	maxSecondaryWait = 5 * time.Minute
 	// maxSecondaryPauses in a row, with no success between, end the waiting.
 	maxSecondaryPauses = 8
-	// recoveryStep is the calm that earns back one request in flight.
+	// recoveryStep is how long must pass without a refusal to allow one more request in flight.
 	recoveryStep = 30 * time.Second
 )
 
@@ -20,15 +20,15 @@ type throttle struct {
 	nextRecovery   time.Time
 }
 
-// strike takes a refusal of a request sent when t.pauses was pausesAtSend.
-// Requests that were in flight together count as one offence.
-func (t *throttle) strike(pausesAtSend int, retryAfter *time.Duration, now moment) {
+// noteRefusal records the refusal of a request sent when t.pauses was pausesAtSend.
+// Requests that were in flight together count as one refusal.
+func (t *throttle) noteRefusal(pausesAtSend int, retryAfter *time.Duration, now moment) {
 	if pausesAtSend == t.pauses {
 		t.pauses++
 		t.streak++
 		t.ceiling = max(1, t.ceiling/2)
 	}
-	wait := min(blindWait<<min(max(t.streak-1, 0), maxSecondaryPauses), maxSecondaryWait)
+	wait := min(defaultLimitWait<<min(max(t.streak-1, 0), maxSecondaryPauses), maxSecondaryWait)
 	if retryAfter != nil {
 		wait = *retryAfter
 	}
@@ -36,7 +36,7 @@ func (t *throttle) strike(pausesAtSend int, retryAfter *time.Duration, now momen
 	t.nextRecovery = t.paused.end.Add(recoveryStep)
 }
 
-func (t *throttle) succeed(pausesAtSend int, now time.Time) {
+func (t *throttle) noteSuccess(pausesAtSend int, now time.Time) {
 	if pausesAtSend != t.pauses {
 		return
 	}
@@ -47,4 +47,4 @@ func (t *throttle) succeed(pausesAtSend int, now time.Time) {
 	}
 }
 
-func (t *throttle) endless() bool { return t.streak >= maxSecondaryPauses }
+func (t *throttle) hasGivenUp() bool { return t.streak >= maxSecondaryPauses }

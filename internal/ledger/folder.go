@@ -45,9 +45,6 @@ func readFolder(dir string) (*Folder, error) {
 	return f, nil
 }
 
-// ErrNoLedger means that a folder has no week file.
-var ErrNoLedger = errors.New("has no week files under activity/: name the ledger's folder with --dir, or run `hubtally ledger` to write one")
-
 // Read gives a ledger whose week files are all sound.
 func Read(dir string) (*Folder, error) {
 	f, err := readFolder(dir)
@@ -57,7 +54,7 @@ func Read(dir string) (*Folder, error) {
 	case len(f.corrupt) > 0:
 		return nil, f.corruption(sortedWeeks(f.corrupt)[0], "restore it from git")
 	case len(f.Weeks) == 0:
-		return nil, fmt.Errorf("%s %w", dir, ErrNoLedger)
+		return nil, fmt.Errorf("%s has no week files under activity/: name the ledger's folder with --dir, or run `hubtally ledger` to write one", dir)
 	}
 	return f, nil
 }
@@ -74,12 +71,7 @@ func sortedWeeks[T any](weeks map[Week]T) []Week {
 func (f *Folder) SortedWeeks() []Week { return sortedWeeks(f.Weeks) }
 
 func readSheet(path string) (Sheet, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	text, err := config.ReadTextUpTo(file, maxFileBytes)
+	text, err := config.ReadTextFile(path, maxFileBytes)
 	if err != nil {
 		return nil, err
 	}

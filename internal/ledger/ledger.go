@@ -12,7 +12,7 @@ import (
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
-// The ring's usual length, and its longest.
+// How many weeks a ledger keeps by default, and at most. Those weeks are its ring.
 const (
 	DefaultWeeks = 52
 	MaxWeeks     = 1040
@@ -30,7 +30,7 @@ type Options struct {
 // Outcome is what an update did with each week.
 type Outcome struct {
 	Written, Unchanged []Week // covered by the warehouse
-	Kept, Missing      []Week // not covered: on disk, and not
+	Kept, Missing      []Week // not covered: Kept has a file, Missing has none
 	Removed            []Week // older than the ring
 	Repaired           []Week // those of Written that were corrupt
 	// Unread, if set, says why no week could be rewritten.
@@ -40,8 +40,8 @@ type Outcome struct {
 	People, Total int
 }
 
-// Update rewrites the weeks that the warehouse covers, and the summary. Whatever would stop
-// it does so before anything is written.
+// Update rewrites the weeks that the warehouse covers, and the summary. It checks everything
+// before it writes anything.
 func Update(ctx context.Context, w *warehouse.Warehouse, options Options) (*Outcome, error) {
 	src, err := readSource(ctx, w, options)
 	if err != nil {
@@ -80,7 +80,8 @@ func Update(ctx context.Context, w *warehouse.Warehouse, options Options) (*Outc
 			outcome.Missing = append(outcome.Missing, week)
 		}
 	}
-	for _, week := range sortedWeeks(folder.corrupt) {
+	if len(folder.corrupt) > 0 {
+		week := sortedWeeks(folder.corrupt)[0]
 		return nil, folder.corruption(week, "nothing was written. Restore it from git, or rebuild it after `"+SyncCommand(options.Org, week)+"`")
 	}
 	if len(halved) > 0 && !options.Force {

@@ -16,10 +16,10 @@ import (
 // ErrNotSynced means that --org names an owner that is no target of the warehouse.
 var ErrNotSynced = errors.New("has not been synced whole")
 
-// source is what the warehouse can say of the ring.
+// source is the counts that the warehouse has for the ring, and how far they can be trusted.
 type source struct {
 	weeks map[Week]Sheet
-	// from and to bound the time that every repository which counts is covered for.
+	// Every repository that counts is complete between from and to.
 	from, to time.Time
 	// unread, if set, says why no week can be trusted.
 	unread string
@@ -55,7 +55,7 @@ func readSource(ctx context.Context, w *warehouse.Warehouse, options Options) (s
 	return s, err
 }
 
-// Tally gives the ring as the warehouse has it, covered or not.
+// Tally counts each week of the ring from the warehouse, whether or not the week is covered.
 func Tally(ctx context.Context, w *warehouse.Warehouse, options Options) (weeks map[Week]Sheet, err error) {
 	err = w.Under(warehouse.Settings{Project: options.Project, AsOf: options.Now}).Read(ctx, func(lease *warehouse.Lease) error {
 		weeks, err = readWeeks(ctx, lease, options)

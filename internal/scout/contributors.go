@@ -30,7 +30,8 @@ func (c *crawl) countContributors() error {
 	if err := c.score(); err != nil {
 		return err
 	}
-	if due, err = c.due("needs_contributors"); err != nil {
+	due, err = c.due("needs_contributors") // again, in the order of the new scores
+	if err != nil {
 		return err
 	}
 	task := c.tracker.Task("contributors")
@@ -59,14 +60,15 @@ func (c *crawl) takeContributors(row dueRow, response *github.RESTResponse, fail
 	switch {
 	case failure == nil:
 		row.Contributors = new(int64(max(response.LastPage, len(listed))))
-	case isGone(refusal), refusal != nil && strings.Contains(refusal.Message, "too large"):
-		// Final until the next enrichment, and no reason to forget an earlier count.
+	case isGone(failure), refusal != nil && strings.Contains(refusal.Message, "too large"):
+		// Keep the earlier count, and do not ask again until the next enrichment.
 	default:
 		c.fail("the contributors of "+row.Name, failure)
 		return nil
 	}
 	w := c.write()
-	if w.contributors = append(w.contributors, contributorsRow{ID: row.ID, Contributors: row.Contributors}); len(w.contributors) >= contributorsPerCommit {
+	w.contributors = append(w.contributors, contributorsRow{ID: row.ID, Contributors: row.Contributors})
+	if len(w.contributors) >= contributorsPerCommit {
 		return c.commit()
 	}
 	return c.commitIfDue()

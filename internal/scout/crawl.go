@@ -62,7 +62,8 @@ func Crawl(ctx context.Context, client *github.Client, w *warehouse.Warehouse, r
 	c.write().last.Exec("INSERT INTO scout.crawl_runs (id, query, shard, started_at) SELECT coalesce(max(id), 0) + 1, ?, nullif(?, ''), ? FROM scout.crawl_runs",
 		request.Search.Text, request.Shard.String(), client.Now())
 	for _, phase := range []func() error{c.commit, c.search, c.enrich, c.countContributors} {
-		if err = phase(); err != nil {
+		err = phase()
+		if err != nil {
 			break
 		}
 	}
@@ -106,23 +107,19 @@ func (c *crawl) end(stopped error) error {
 	return c.score()
 }
 
-// key names the crawls that may resume from each other.
+// key is the same for two crawls if one can resume the other's work.
 func (c *crawl) key() string { return fmt.Sprint(c.Search.Text, "\n", c.Shard, "\n", c.ForceRefresh) }
 
 // isStale tells whether an enriched repository is due again.
-func (c *crawl) isStale(s *standing) bool {
+func (c *crawl) isStale(s *storedRepository) bool {
 	return c.ForceRefresh || (s.PushedAt.After(s.EnrichedAt) && c.client.Now().Sub(s.EnrichedAt) >= c.RefreshTTL)
 }
 
 // due gives the repositories of this query for which a flag is set, the best scores first.
-func (c *crawl) due(flag string) (rows []dueRow, err error) {
-	err = c.warehouse.Read(c.ctx, func(lease *warehouse.Lease) error {
-		rows, err = warehouse.Select[dueRow](c.ctx, lease, `SELECT id, name, contributors, commits FROM scout.repositories
-			WHERE `+flag+` AND gone_at IS NULL AND id IN (SELECT repository_id FROM scout.sightings WHERE query = ?)
-			ORDER BY potential_score DESC NULLS LAST, stars DESC, id`, c.Search.Text)
-		return err
-	})
-	return rows, err
+func (c *crawl) due(flag string) ([]dueRow, error) {
+	return selectRows[dueRow](c.job, `SELECT id, name, contributors, commits FROM scout.repositories
+		WHERE `+flag+` AND gone_at IS NULL AND id IN (SELECT repository_id FROM scout.sightings WHERE query = ?)
+		ORDER BY potential_score DESC NULLS LAST, stars DESC, id`, c.Search.Text)
 }
 
 type dueRow struct {

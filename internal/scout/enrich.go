@@ -102,7 +102,7 @@ func (c *crawl) enrich() error {
 	return nil
 }
 
-// enrichment reads one repository's details. Nothing of them is stored until all are here.
+// enrichment reads one repository's details. None is stored until all have arrived.
 type enrichment struct {
 	*crawl
 	dueRow
@@ -110,7 +110,7 @@ type enrichment struct {
 	readmePath string
 	readme     string
 	unanswered int
-	broke      error
+	readErr    error
 }
 
 func (e *enrichment) ask(commits string) {
@@ -132,10 +132,10 @@ func (e *enrichment) ask(commits string) {
 	}})
 }
 
-// drain reads the rest of a list that has more than a page. Such follow-ups share requests with all else.
+// drain reads the rest of a list that has more than a page. Such follow-ups share requests with other asks.
 func drain[T any](e *enrichment, fragment, field string, page *batch.Page[T]) {
 	if !page.IsWhole() {
-		e.broke = batch.ErrHole
+		e.readErr = batch.ErrHole
 	}
 	if !page.PageInfo.HasNextPage {
 		return
@@ -143,9 +143,9 @@ func drain[T any](e *enrichment, fragment, field string, page *batch.Page[T]) {
 	e.unanswered++
 	batch.Walk[T]{
 		Ask: batch.Ask{ID: e.ID, Fragments: []string{fragment}, After: page.PageInfo.EndCursor, Work: 1, Urgent: true}, Path: []string{field},
-	}.Collect(e.queue, func(rest *batch.Page[T], _ []string, broke error) error {
+	}.Collect(e.queue, func(rest *batch.Page[T], _ []string, readErr error) error {
 		page.Nodes = append(page.Nodes, rest.Nodes...)
-		return e.answered(broke)
+		return e.answered(readErr)
 	})
 }
 
@@ -168,16 +168,17 @@ func (e *enrichment) readReadme() {
 }
 
 func (e *enrichment) answered(err error) error {
-	e.broke = cmp.Or(e.broke, err)
-	if e.unanswered--; e.unanswered > 0 {
+	e.readErr = cmp.Or(e.readErr, err)
+	e.unanswered--
+	if e.unanswered > 0 {
 		return nil
 	}
 	e.tracker.Task("enrich").Advance(1)
 	switch {
-	case errors.Is(e.broke, batch.ErrNotFound): // the search index lags behind deletions
+	case errors.Is(e.readErr, batch.ErrNotFound): // the search index lags behind deletions
 		e.markGone(e.known[e.ID])
-	case e.broke != nil:
-		e.fail(e.Name, e.broke)
+	case e.readErr != nil:
+		e.fail(e.Name, e.readErr)
 	default:
 		e.save()
 	}

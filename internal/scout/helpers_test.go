@@ -32,7 +32,8 @@ func newRig(t *testing.T, size int, shape func(int, *world.Repository)) *rig {
 	t.Parallel()
 	w := sample.Catalog(1, testNow, size)
 	for i, repo := range w.Repositories {
-		if repo.Fork = false; shape != nil {
+		repo.Fork = false
+		if shape != nil {
 			shape(i, repo)
 		}
 	}

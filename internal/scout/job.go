@@ -47,8 +47,8 @@ type job struct {
 	tracker   *progress.Tracker
 	Tally
 
-	known    map[string]*standing // by id
-	imported map[string]string    // ids of imported rows, by name in lower case
+	known    map[string]*storedRepository // by id
+	imported map[string]string            // ids of imported rows, by name in lower case
 
 	waiting     writes
 	committedAt time.Time
@@ -69,7 +69,7 @@ func newJob(ctx context.Context, client *github.Client, w *warehouse.Warehouse, 
 	}
 	return &job{
 		ctx: ctx, client: client, queue: batch.NewQueue(client, library.Without()), warehouse: w, tracker: tracker, committedAt: time.Now(),
-		known: map[string]*standing{}, imported: map[string]string{},
+		known: map[string]*storedRepository{}, imported: map[string]string{},
 	}, release, nil
 }
 

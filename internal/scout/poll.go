@@ -36,14 +36,14 @@ func Poll(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 		return nil, err
 	}
 	defer release()
-	rows, err := j.loadStandings("WHERE gone_at IS NULL ORDER BY checked_at NULLS FIRST, id")
+	rows, err := j.loadStored("WHERE gone_at IS NULL ORDER BY checked_at NULLS FIRST, id")
 	if err != nil {
 		return nil, err
 	}
 	if len(rows) == 0 {
 		return nil, ErrNothingStored
 	}
-	var due []*standing
+	var due []*storedRepository
 	for i := range min(len(rows), request.Limit) {
 		due = append(due, &rows[i])
 	}
@@ -51,19 +51,20 @@ func Poll(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 	for err == nil && request.Again != nil && request.Again() {
 		err = j.pollRound(due, request.REST)
 	}
-	if err = cmp.Or(j.commit(), err); err == nil {
+	err = cmp.Or(j.commit(), err)
+	if err == nil {
 		tracker.Task("poll").Finish()
 	}
 	return &j.Tally, err
 }
 
-func (j *job) pollRound(due []*standing, byREST bool) error {
+func (j *job) pollRound(due []*storedRepository, byREST bool) error {
 	j.tracker.Task("poll").AddTotal(len(due))
 	for _, s := range due {
 		s.isSeen = false
 	}
 	if byREST {
-		return getEach(j, due, func(s *standing) github.RESTRequest {
+		return getEach(j, due, func(s *storedRepository) github.RESTRequest {
 			return github.RESTRequest{Path: repositoryPath(s.Name), ETag: s.ETag}
 		}, j.takeREST)
 	}
@@ -73,8 +74,8 @@ func (j *job) pollRound(due []*standing, byREST bool) error {
 	return j.queue.Run(j.ctx)
 }
 
-// pollAsk goes by name for an imported row, whose id may be no node id at all.
-func (j *job) pollAsk(s *standing) batch.Ask {
+// pollAsk looks an imported row up by name, since its id may not be a node id.
+func (j *job) pollAsk(s *storedRepository) batch.Ask {
 	ask := batch.Ask{ID: s.ID, Fragments: []string{"SummaryByID"}, Work: resultWork, Done: func(answer batch.Answer) error {
 		var node summaryNode
 		_, err := answer.Decode(&node)
@@ -87,11 +88,11 @@ func (j *job) pollAsk(s *standing) batch.Ask {
 	return ask
 }
 
-func (j *job) takePolled(s *standing, row summaryRow, isGone bool, failure error) error {
+func (j *job) takePolled(s *storedRepository, row summaryRow, isGone bool, failure error) error {
 	j.tracker.Task("poll").Advance(1)
 	switch {
-	// A name that leads to a repository of another age has been taken over.
-	case isGone, failure == nil && row.ID != s.ID && !s.mayBe(row):
+	// If the name leads to a repository with another creation day, the stored one has lost it.
+	case isGone, failure == nil && row.ID != s.ID && !s.isSameAs(row):
 		j.markGone(s)
 	case failure != nil:
 		j.fail(s.Name, failure)
@@ -100,12 +101,12 @@ func (j *job) takePolled(s *standing, row summaryRow, isGone bool, failure error
 		j.write().checked = append(j.write().checked, s.checkRow)
 	default:
 		j.rekey(s, row.ID)
-		j.see(row, sighting{})
+		j.storeSummary(row, storeRules{})
 	}
 	return j.commitIfDue()
 }
 
-func (j *job) markGone(s *standing) {
+func (j *job) markGone(s *storedRepository) {
 	j.count(&j.Gone, "gone")
 	s.GoneAt, s.CheckedAt = j.client.Now(), j.client.Now()
 	j.write().checked = append(j.write().checked, s.checkRow)
@@ -136,10 +137,9 @@ type restRepository struct {
 	PushedAt                time.Time `json:"pushed_at"`
 }
 
-func (j *job) takeREST(s *standing, response *github.RESTResponse, failure error) error {
-	refusal, _ := errors.AsType[*github.RefusedError](failure)
+func (j *job) takeREST(s *storedRepository, response *github.RESTResponse, failure error) error {
 	if failure != nil {
-		return j.takePolled(s, summaryRow{}, isGone(refusal), failure)
+		return j.takePolled(s, summaryRow{}, isGone(failure), failure)
 	}
 	if response.Status == http.StatusNotModified {
 		j.tracker.Task("poll").Advance(1)
@@ -159,11 +159,11 @@ func (j *job) takeREST(s *standing, response *github.RESTResponse, failure error
 		s.ID, r.FullName, r.Owner.Login, r.Owner.Type, r.Description, r.HTMLURL, r.Homepage, r.License.SpdxID, r.Size, r.Stars, r.Forks, s.OpenIssues,
 		r.Language, r.Archived, r.Fork, r.IsTemplate, r.Private, r.CreatedAt, r.UpdatedAt, r.PushedAt,
 	}
-	if !s.mayBe(row) {
+	if !s.isSameAs(row) {
 		return j.takePolled(s, row, true, nil)
 	}
 	j.tracker.Task("poll").Advance(1)
-	j.see(row, sighting{keepsID: true})
+	j.storeSummary(row, storeRules{keepsID: true})
 	j.write().etags = append(j.write().etags, etagRow{s.ID, response.ETag})
 	return j.commitIfDue()
 }

@@ -19,7 +19,7 @@ const (
 	noEnd   = math.MaxInt64 / 2
 )
 
-// interval is whole numbers, both ends included: seconds since 1970, or stars.
+// interval is a range of whole numbers, both ends included: seconds since 1970, or stars.
 type interval struct{ from, to int64 }
 
 var everything = interval{noStart, noEnd}
@@ -78,13 +78,14 @@ func ParseQuery(text string) (*Query, error) {
 	isSorted := false
 	for i, one := range terms {
 		if one == "OR" && i > 0 && i+1 < len(terms) && isLanguage(terms[i-1]) && isLanguage(terms[i+1]) {
-			continue // a search for each says as much
+			continue // each language gets its own search, which has the same effect
 		}
 		name, value, isQualifier := strings.Cut(one, ":")
 		if !isQualifier {
 			name = ""
 		}
-		switch name = strings.ToLower(name); name {
+		name = strings.ToLower(name)
+		switch name {
 		case "created", "stars":
 			limit, read, example := &q.created, parseMoment, "created:>2025-01-01 or created:2025-01-01..2025-06-30"
 			if name == "stars" {
@@ -94,7 +95,8 @@ func ParseQuery(text string) (*Query, error) {
 			if !ok {
 				return nil, fmt.Errorf("cannot read %.80q in the query: write it like %s", one, example)
 			}
-			if *limit = limit.within(bounds); limit.isEmpty() || limit.to < 0 {
+			*limit = limit.within(bounds)
+			if limit.isEmpty() || limit.to < 0 {
 				return nil, fmt.Errorf("%.80q leaves nothing to match: check its order, and the query's other %s: terms", one, name)
 			}
 		case "language":

@@ -2,6 +2,7 @@ package scout
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -56,12 +57,7 @@ func scoreReadme(text string) float64 {
 	lower := strings.ToLower(text)
 	headings := headingsOf(lower)
 	has := func(signs []string) bool {
-		for _, sign := range signs {
-			if strings.Contains(lower, sign) {
-				return true
-			}
-		}
-		return false
+		return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(lower, sign) })
 	}
 	outline, fifths := strings.Join(headings, "\n"), 0
 	for _, holds := range []bool{

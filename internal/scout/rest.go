@@ -21,14 +21,15 @@ func repositoryPath(name string) string {
 	return "/repos/" + url.PathEscape(owner) + "/" + url.PathEscape(repository)
 }
 
-// isGone reports whether a refusal says that a repository is deleted, hidden or blocked.
-func isGone(refusal *github.RefusedError) bool {
-	return refusal != nil && !refusal.SAML && (refusal.Status == http.StatusNotFound || refusal.Status == http.StatusUnavailableForLegalReasons ||
+// isGone reports whether an error says that a repository is deleted, hidden or blocked.
+func isGone(err error) bool {
+	refusal, isRefused := errors.AsType[*github.RefusedError](err)
+	return isRefused && !refusal.SAML && (refusal.Status == http.StatusNotFound || refusal.Status == http.StatusUnavailableForLegalReasons ||
 		strings.Contains(refusal.Message, "access blocked"))
 }
 
 // getEach makes a call for each item, several at once, and hands the answers to take on this
-// goroutine. It stops for what no single item is to blame for, and commits however it ends.
+// goroutine. It stops on a failure that is not one item's fault, and always commits.
 func getEach[T any](j *job, items []T, request func(T) github.RESTRequest, take func(T, *github.RESTResponse, error) error) (stopped error) {
 	type answer struct {
 		item     T
@@ -57,7 +58,8 @@ func getEach[T any](j *job, items []T, request func(T) github.RESTRequest, take 
 	outages := 0
 	for got := range answers {
 		_, isRefused := errors.AsType[*github.RefusedError](got.err)
-		if outages++; !errors.Is(got.err, github.ErrUnavailable) {
+		outages++
+		if !errors.Is(got.err, github.ErrUnavailable) {
 			outages = 0
 		}
 		err := got.err

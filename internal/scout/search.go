@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// A page of 100 fills a request, and ten counts do: searches are slow.
+	// Searches are slow, so one page of 100 results, or ten counts, fills a request.
 	resultWork = 30
 	countWork  = 300
 )
@@ -22,29 +22,26 @@ type doneSliceRow struct {
 	DoneAt time.Time `db:"done_at"`
 }
 
-// search reads every slice that an unfinished run of this crawl has not.
+// search reads every slice, except those that an interrupted run of this crawl has done.
 func (c *crawl) search() error {
-	if _, err := c.loadStandings(""); err != nil {
+	if _, err := c.loadStored(""); err != nil {
 		return err
 	}
 	done := map[string][]interval{}
 	oldest := c.client.Now().Add(-resumableFor)
 	c.write().first.Exec("DELETE FROM scout.done_slices WHERE done_at < ?", oldest)
-	err := c.warehouse.Read(c.ctx, func(lease *warehouse.Lease) error {
-		rows, err := warehouse.Select[doneSliceRow](c.ctx, lease, "FROM scout.done_slices WHERE crawl = ? AND done_at >= ?", c.key(), oldest)
-		for _, row := range rows {
-			done[row.Search] = append(done[row.Search], interval{row.From, row.To})
-		}
-		c.result.Resumed = len(rows)
-		return err
-	})
+	rows, err := selectRows[doneSliceRow](c.job, "FROM scout.done_slices WHERE crawl = ? AND done_at >= ?", c.key(), oldest)
 	if err != nil {
 		return err
 	}
+	for _, row := range rows {
+		done[row.Search] = append(done[row.Search], interval{row.From, row.To})
+	}
+	c.result.Resumed = len(rows)
 	for _, s := range c.Search.slices(c.Shard, c.client.Now()) {
 		for _, left := range s.created.without(done[s.search]) {
 			s.created = left
-			c.measure(s)
+			c.splitOrRead(s)
 		}
 	}
 	if err := c.runQueue(); err != nil {
@@ -70,22 +67,25 @@ func (j *job) countMatches(s slice, take func(matches int)) {
 	}})
 }
 
-// measure splits a slice until its parts are under GitHub's cap, and reads them.
-func (c *crawl) measure(s slice) {
+// splitOrRead splits a slice until its parts are under GitHub's cap, and reads them.
+func (c *crawl) splitOrRead(s slice) {
 	c.countMatches(s, func(matches int) {
-		switch {
-		case matches == 0:
+		if matches == 0 {
 			c.markDone(s)
-		case matches <= searchCap || !c.splitUp(s, matches):
+			return
+		}
+		wasSplit := matches > searchCap && c.queueParts(s, matches)
+		if !wasSplit {
 			c.read(s, matches)
 		}
 	})
 }
 
-func (c *crawl) splitUp(s slice, matches int) bool {
+// queueParts splits a slice and queues its parts. It reports false if the slice cannot be split.
+func (c *crawl) queueParts(s slice, matches int) bool {
 	parts := s.split(matches, c.client.Now())
 	for _, part := range parts {
-		c.measure(part)
+		c.splitOrRead(part)
 	}
 	return len(parts) > 0
 }
@@ -110,21 +110,23 @@ func (c *crawl) read(s slice, matches int) {
 			isCut = c.MaxPages > 0 && page.PageInfo.HasNextPage && len(listed) > (c.MaxPages-1)*batch.MaxPage && pages >= c.MaxPages
 			return !isCut, c.commitIfDue()
 		},
-		OnEnd: func(broke error) error {
+		OnEnd: func(listErr error) error {
 			task.AddTotal(len(listed) - announced)
 			// Pages repeat and drop rows. A single page is short if the search timed out, or else because
 			// GitHub counts what it cannot list, so it gets one more try.
 			mayRetry := !s.isLastTry || pages > 1
 			s.isLastTry = pages == 1 && matches <= batch.MaxPage
-			if broke == nil && !isCut && len(listed) < matches && mayRetry && c.splitUp(s, matches) {
+			isShort := listErr == nil && !isCut && len(listed) < matches
+			wasSplit := isShort && mayRetry && c.queueParts(s, matches)
+			if wasSplit {
 				return nil
 			}
 			c.result.Slices++
 			c.result.Matches += max(matches, len(listed))
 			c.result.Listed += len(listed)
 			switch {
-			case broke != nil:
-				c.fail("the search "+s.String(), broke)
+			case listErr != nil:
+				c.fail("the search "+s.String(), listErr)
 			case isCut:
 				c.result.Cut++
 			default:
@@ -140,10 +142,10 @@ func (c *crawl) take(node *summaryNode) {
 		w := c.write()
 		w.sightings = append(w.sightings, sightingRow{node.ID, c.Search.Text, c.client.Now()})
 	}
-	c.see(node.row(), sighting{snapshotTTL: c.SnapshotTTL, isStale: c.isStale})
+	c.storeSummary(node.row(), storeRules{snapshotTTL: c.SnapshotTTL, isStale: c.isStale})
 }
 
-// markDone lands with the slice's last rows. A second that had to be split by stars is read again on resuming.
+// markDone is committed with the slice's last rows. A slice that was split by stars is not marked, so a resumed crawl reads it again.
 func (c *crawl) markDone(s slice) {
 	if s.stars == c.Search.stars {
 		warehouse.Insert(&c.write().last, "scout.done_slices", doneSliceRow{c.key(), s.search, s.created.from, s.created.to, c.client.Now()})

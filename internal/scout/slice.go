@@ -26,7 +26,7 @@ var firstRepository = time.Date(2007, time.October, 1, 0, 0, 0, 0, time.UTC).Uni
 type slice struct {
 	search         string
 	created, stars interval
-	// isLastTry marks a part of a slice that was short though it had only one page.
+	// isLastTry is set on the parts of a one-page slice that listed fewer rows than it counted.
 	isLastTry bool
 }
 

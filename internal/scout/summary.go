@@ -54,7 +54,7 @@ func (n *summaryNode) row() summaryRow {
 	}
 }
 
-// checkRow is the clocks and flags that every sighting sets.
+// checkRow is the times and flags that are updated whenever a repository has been looked at.
 type checkRow struct {
 	ID              string    `db:"id"`
 	CheckedAt       time.Time `db:"checked_at"`
@@ -72,8 +72,8 @@ type snapshotRow struct {
 	OpenIssues   int64     `db:"open_issues"`
 }
 
-// standing is what a sighting is compared with.
-type standing struct {
+// storedRepository is what the warehouse has of a repository, to compare with GitHub's answer.
+type storedRepository struct {
 	checkRow
 	Name       string    `db:"name"`
 	Stars      int64     `db:"stars"`
@@ -88,15 +88,22 @@ type standing struct {
 	isSeen bool // in this run
 }
 
-// loadStandings reads the stored repositories, and gives them in the order that rest sets.
-func (j *job) loadStandings(rest string) (rows []standing, err error) {
+// selectRows runs one query in a lease of its own.
+func selectRows[T any](j *job, query string, args ...any) (rows []T, err error) {
 	err = j.warehouse.Read(j.ctx, func(lease *warehouse.Lease) error {
-		rows, err = warehouse.Select[standing](j.ctx, lease, `SELECT id, checked_at, snapshot_at, gone_at, needs_enrichment, is_imported,
-			name, stars, forks, open_issues, created_at, updated_at, pushed_at, enriched_at, etag FROM scout.repositories `+rest)
+		rows, err = warehouse.Select[T](j.ctx, lease, query, args...)
 		return err
 	})
+	return rows, err
+}
+
+// loadStored reads the stored repositories into j.known. clauses may filter and order them.
+func (j *job) loadStored(clauses string) ([]storedRepository, error) {
+	rows, err := selectRows[storedRepository](j, `SELECT id, checked_at, snapshot_at, gone_at, needs_enrichment, is_imported,
+		name, stars, forks, open_issues, created_at, updated_at, pushed_at, enriched_at, etag FROM scout.repositories `+clauses)
 	for i := range rows {
-		if j.known[rows[i].ID] = &rows[i]; rows[i].IsImported {
+		j.known[rows[i].ID] = &rows[i]
+		if rows[i].IsImported {
 			j.imported[strings.ToLower(rows[i].Name)] = rows[i].ID
 		}
 	}
@@ -106,24 +113,24 @@ func (j *job) loadStandings(rest string) (rows []standing, err error) {
 	return rows, err
 }
 
-// sighting says how a repository that was just read is to be treated.
-type sighting struct {
+// storeRules says how to store a repository that was just read.
+type storeRules struct {
 	snapshotTTL time.Duration
 	// isStale tells whether a repository that was enriched before is due again. It is nil in a poll.
-	isStale func(*standing) bool
-	// keepsID is set where the id is the stored one and not GitHub's word, so that an imported row stays marked.
+	isStale func(*storedRepository) bool
+	// keepsID is set if the row has the stored id and not one from GitHub. An imported row then stays marked as imported.
 	keepsID bool
 }
 
-// see stores a repository by its tier: new, refreshed or skipped.
-func (j *job) see(row summaryRow, how sighting) {
+// storeSummary stores a repository, and counts it as new, refreshed or skipped.
+func (j *job) storeSummary(row summaryRow, how storeRules) {
 	if !how.keepsID {
 		j.adoptImported(row)
 	}
 	old, now, w := j.known[row.ID], j.client.Now(), j.write()
 	isNew := old == nil
 	if isNew {
-		old = &standing{checkRow: checkRow{ID: row.ID}}
+		old = &storedRepository{checkRow: checkRow{ID: row.ID}}
 		j.known[row.ID] = old
 	}
 	if old.isSeen {
@@ -131,7 +138,8 @@ func (j *job) see(row summaryRow, how sighting) {
 	}
 	hasMoved := isNew || old.Stars != row.Stars || old.Forks != row.Forks || old.OpenIssues != row.OpenIssues ||
 		!old.PushedAt.Equal(row.PushedAt) || !old.UpdatedAt.Equal(row.UpdatedAt)
-	switch j.count(&j.Found, "found"); {
+	j.count(&j.Found, "found")
+	switch {
 	case isNew:
 		j.count(&j.New, "new")
 	case hasMoved || old.Name != row.Name || old.IsImported:
@@ -161,14 +169,14 @@ type newRow struct {
 	NeedsEnrichment bool      `db:"needs_enrichment"`
 }
 
-func (j *job) snapshot(s *standing) {
+func (j *job) snapshot(s *storedRepository) {
 	s.SnapshotAt = s.CheckedAt
 	j.count(&j.Snapshots, "snapshots")
 	warehouse.Insert(&j.write().last, "scout.repo_snapshots", snapshotRow{s.ID, s.CheckedAt, s.Stars, s.Forks, s.OpenIssues})
 }
 
-// mayBe reports whether a repository found under this one's name is the same. Another creation day means that the name was taken over.
-func (s *standing) mayBe(row summaryRow) bool {
+// isSameAs reports whether a repository found under this one's name is the same. Another creation day means that the name was taken over.
+func (s *storedRepository) isSameAs(row summaryRow) bool {
 	return s.CreatedAt.IsZero() || s.CreatedAt.Sub(row.CreatedAt).Abs() < 24*time.Hour
 }
 
@@ -176,19 +184,20 @@ func (s *standing) mayBe(row summaryRow) bool {
 func (j *job) adoptImported(row summaryRow) {
 	name := strings.ToLower(row.Name)
 	old := j.known[j.imported[name]]
-	if old != nil && old.mayBe(row) {
+	if old != nil && old.isSameAs(row) {
 		delete(j.imported, name)
 		j.rekey(old, row.ID)
 	}
 }
 
-func (j *job) rekey(old *standing, id string) {
+func (j *job) rekey(old *storedRepository, id string) {
 	if old.ID == id {
 		return
 	}
 	w := j.write()
 	w.rekeyed = append(w.rekeyed, [2]string{old.ID, id})
-	if delete(j.known, old.ID); j.known[id] == nil {
+	delete(j.known, old.ID)
+	if j.known[id] == nil {
 		old.ID, j.known[id] = id, old
 	}
 }

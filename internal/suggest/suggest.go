@@ -8,7 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Nearest returns the candidate closest to name, ignoring case, or false if none is close enough to be a slip.
+// Nearest returns the candidate closest to name, ignoring case, or false if none is close enough to be a typo.
 func Nearest(name string, candidates []string) (string, bool) {
 	name = strings.ToLower(name)
 	best, bestDistance := "", 0
@@ -18,16 +18,16 @@ func Nearest(name string, candidates []string) (string, bool) {
 		}
 		lower := strings.ToLower(candidate)
 		distance := levenshtein.ComputeDistance(name, lower)
-		isSlip := distance <= max(2, len(lower)/3) && distance < len(lower)
+		isTypo := distance <= max(2, len(lower)/3) && distance < len(lower)
 		isPart := len(name) >= 3 && strings.Contains(lower, name)
-		if (isSlip || isPart) && (best == "" || distance < bestDistance) {
+		if (isTypo || isPart) && (best == "" || distance < bestDistance) {
 			best, bestDistance = candidate, distance
 		}
 	}
 	return best, best != ""
 }
 
-// Hint words the next step for an unknown name: the nearest candidate, or failing that all of them.
+// Hint gives the next step for an unknown name: the nearest candidate, or failing that all of them.
 func Hint(name string, candidates []string) string {
 	if nearest, ok := Nearest(name, candidates); ok {
 		return fmt.Sprintf("did you mean %q?", nearest)

@@ -74,7 +74,7 @@ func unmarshal(text []byte, into any) error { return json2.Unmarshal(text, into,
 type Answer struct {
 	// Data is set unless Err is.
 	Data json.RawMessage
-	// Errors lie inside Data, each at a null. Their paths start below the node.
+	// Errors explain the nulls inside Data. Their paths start below the node.
 	Errors []github.GraphQLError
 	Err    error
 	// First is the page size that was sent in the end.
@@ -95,7 +95,7 @@ func IsForbidden(err error) bool {
 	return ok && field.Type == "FORBIDDEN"
 }
 
-// isFault tells a fault from a refusal, which asking again cannot change.
+// isFault reports whether the error may go away on asking again, as a refusal would not.
 func isFault(e github.GraphQLError) bool { return e.Type != "FORBIDDEN" && e.Type != "NOT_FOUND" }
 
 // Decode unpacks a whole answer. GitHub may withhold the optional fields, and the names

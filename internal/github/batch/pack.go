@@ -10,7 +10,7 @@ const (
 	maxWork = 3000
 	// lookahead bounds the search for asks that still fit.
 	lookahead = 200
-	// minScale is as far as timeouts shrink requests in general. Single asks shrink further.
+	// minScale is the smallest share of these limits that timeouts cut requests to. A lone ask can shrink further.
 	minScale = 1.0 / 16
 )
 
@@ -49,8 +49,8 @@ func tighter(a, b int) int {
 	return min(a, b)
 }
 
-// add takes the ask if it fits. An empty request takes anything.
-func (d *load) add(library *Library, ask *Ask) bool {
+// tryAdd adds the ask if it fits, and reports whether it did. Any ask fits an empty request.
+func (d *load) tryAdd(library *Library, ask *Ask) bool {
 	connections := d.connections + library.Connections(ask)
 	timelines := d.timelines + library.timelines(ask)
 	work := d.work + ask.Work
@@ -77,7 +77,8 @@ func (q *Queue) pack() []*Ask {
 				break
 			}
 			reached[lane]++
-			if !d.add(q.library, ask) {
+			wasAdded := d.tryAdd(q.library, ask)
+			if !wasAdded {
 				passed[lane], isFull = append(passed[lane], ask), true
 			}
 		}

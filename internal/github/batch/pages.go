@@ -17,7 +17,7 @@ type Page[T any] struct {
 	Nodes []*T
 }
 
-// IsWhole reports whether the page is there and has no hole.
+// IsWhole reports whether the page is there and none of its rows is nil.
 func (p *Page[T]) IsWhole() bool { return p != nil && !slices.Contains(p.Nodes, nil) }
 
 // Errors of a walk through a connection.
@@ -40,14 +40,14 @@ type Walk[T any] struct {
 	// OnPage takes each page, and says whether it wants the next.
 	OnPage func(page *Page[T], withheld []string) (more bool, err error)
 	// OnEnd is called once, with the reason if the walk broke off.
-	OnEnd func(broke error) error
+	OnEnd func(listErr error) error
 
 	cursors map[string]bool
 }
 
 // Start queues the walk's first page.
 func (w Walk[T]) Start(q *Queue) {
-	w.cursors = map[string]bool{"": true, w.Ask.After: true} // no cursor leads back to the start
+	w.cursors = map[string]bool{"": true, w.Ask.After: true} // seen cursors, so that a loop back to the start is noticed too
 	w.ask(q, w.Ask.After, tighter(w.Ask.First, MaxPage))
 }
 
@@ -93,7 +93,8 @@ func (w *Walk[T]) decode(answer Answer) (page *Page[T], withheld []string, err e
 		}
 		answer.Data = fields[field]
 	}
-	if withheld, err = answer.Decode(&page, w.Optional...); err != nil {
+	withheld, err = answer.Decode(&page, w.Optional...)
+	if err != nil {
 		return nil, nil, err
 	}
 	// A null in place of the rows must not pass for an empty list.
@@ -105,7 +106,7 @@ func (w *Walk[T]) decode(answer Answer) (page *Page[T], withheld []string, err e
 
 // Collect walks a connection to its end, and calls done with all its rows in one page.
 // The walk's OnPage and OnEnd are not used.
-func (w Walk[T]) Collect(q *Queue, done func(all *Page[T], withheld []string, broke error) error) {
+func (w Walk[T]) Collect(q *Queue, done func(all *Page[T], withheld []string, listErr error) error) {
 	var all Page[T]
 	var allWithheld []string
 	w.OnPage = func(page *Page[T], withheld []string) (bool, error) {
@@ -113,6 +114,6 @@ func (w Walk[T]) Collect(q *Queue, done func(all *Page[T], withheld []string, br
 		allWithheld = append(allWithheld, withheld...)
 		return true, nil
 	}
-	w.OnEnd = func(broke error) error { return done(&all, allWithheld, broke) }
+	w.OnEnd = func(listErr error) error { return done(&all, allWithheld, listErr) }
 	w.Start(q)
 }

@@ -14,7 +14,7 @@ type times struct{ fixed, perRow int }
 
 func (t times) at(first int) int { return t.fixed + t.perRow*first }
 
-// add counts so many fields, of which each is fetched that often.
+// add counts more fields, which are fetched each times apiece.
 func (t *times) add(each times, fields int) {
 	t.fixed += each.fixed * fields
 	t.perRow += each.perRow * fields

@@ -73,7 +73,7 @@ type outcome struct {
 	err     error
 }
 
-// Run works until no ask is left. It stops early for what no single ask is to blame for:
+// Run works until no ask is left. It stops early on a failure that is not one ask's fault:
 // an outage, a bad token, a spent quota, or the context's end.
 func (q *Queue) Run(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)

@@ -18,12 +18,13 @@ func (q *Queue) recover(ctx context.Context, groups []*group, err error) error {
 	isHeavy := errors.Is(err, github.ErrTooHeavy)
 	switch {
 	case IsUnsupported(err):
-		// The text or an enum value is at fault, not a node, so asks that share both share the verdict.
+		// The fault is in the query text or an argument. If all the asks have the same ones, all of them fail.
 		if !slices.ContainsFunc(groups, func(g *group) bool { return g.selection != groups[0].selection || !sameArgs(g.asks[0], asks[0]) }) {
 			return fail(asks, err)
 		}
 	case isHeavy || isRefused || errors.Is(err, github.ErrUnavailable):
-		if q.failures++; !isHeavy || q.failures >= outageAfter {
+		q.failures++
+		if !isHeavy || q.failures >= outageAfter {
 			if err := q.checkGitHub(ctx); err != nil {
 				return err
 			}

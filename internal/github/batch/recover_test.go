@@ -76,7 +76,8 @@ func TestUnsupportedTextFailsOnlyTheAsksThatUseIt(t *testing.T) {
 func TestRequestsShrinkAfterTimeoutsAndGrowBack(t *testing.T) {
 	timeouts := 2
 	client := failing(func(call) error {
-		if timeouts--; timeouts >= 0 {
+		timeouts--
+		if timeouts >= 0 {
 			return github.ErrTooHeavy
 		}
 		return nil
@@ -92,7 +93,8 @@ func TestRequestsShrinkAfterTimeoutsAndGrowBack(t *testing.T) {
 func TestALoneAskShrinksItsPageToAFloor(t *testing.T) {
 	var pages []string
 	r := newRig(t, failing(func(c call) error {
-		if pages = append(pages, string(c.Variables["first_0"])); c.Shrinkable {
+		pages = append(pages, string(c.Variables["first_0"]))
+		if c.Shrinkable {
 			return github.ErrTooHeavy
 		}
 		return nil

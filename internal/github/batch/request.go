@@ -105,7 +105,7 @@ func (a *Ask) arg(name string) Arg {
 
 var errNoAnswer = errors.New("GitHub gave no value and no reason")
 
-// answers cuts a response into one answer for each ask of the group at index.
+// answers splits a response into one answer for each ask of the group at index.
 func (g *group) answers(index int, response *github.Response) []Answer {
 	field, isRoot := alias(index), g.asks[0].ID == ""
 	values := []json.RawMessage{response.Data[field]}

@@ -18,7 +18,7 @@ type Cleaning struct {
 	ScoreBelow      *float64  // or unscored
 	Archived, Forks bool
 	Language        string
-	// OrphanSnapshots acts beside the conditions, and All stands alone.
+	// OrphanSnapshots is removed in addition to the matches. All cannot be combined with anything.
 	OrphanSnapshots, All bool
 }
 
@@ -33,7 +33,7 @@ type deletion struct {
 	args         []any
 }
 
-// deletions has the repositories last, as the others go by them.
+// deletions puts the repositories last, because the other deletions look them up.
 func (c Cleaning) deletions() ([]deletion, error) {
 	var picked conditions
 	if !c.Before.IsZero() {

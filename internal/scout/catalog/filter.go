@@ -58,7 +58,7 @@ func Sorts() []string {
 	return slices.Concat([]string{"name"}, slices.Sorted(maps.Keys(Counts)), slices.Sorted(maps.Keys(Dates)))
 }
 
-// conditions is a WHERE clause in the making.
+// conditions builds a WHERE clause.
 type conditions struct {
 	terms []string
 	args  []any
@@ -69,7 +69,8 @@ func (c *conditions) add(term string, args ...any) {
 }
 
 func (c *conditions) addText(term, value string) {
-	if value = strings.TrimSpace(value); value != "" {
+	value = strings.TrimSpace(value)
+	if value != "" {
 		c.add(term, value)
 	}
 }

@@ -13,7 +13,7 @@ import (
 // Imported counts what an import did. Unreadable rows lack an id, a name or a snapshot's time.
 type Imported struct{ New, Updated, Snapshots, Unreadable int }
 
-// A sighting sets the first of these groups of columns, and an enrichment the second, so each has its own clock.
+// A search or poll sets the summary columns and an enrichment sets the details, so each group is merged by its own time.
 const (
 	summaryColumns = `name owner owner_type description url homepage_url license size_kb stars forks open_issues primary_language
 		is_archived is_fork is_template is_private created_at updated_at pushed_at checked_at`

@@ -50,7 +50,7 @@ func scoreSQL(w config.Weights) string {
 }
 
 // Score gives every repository its tiers and potential score, and says how many it scored.
-// One that is gone keeps its last score. No freshness clock moves.
+// One that is gone keeps its last score. Scoring does not change when a refresh is due.
 func Score(ctx context.Context, w *warehouse.Warehouse, weights config.Weights, now time.Time) (scored int, err error) {
 	if err := mustExist(ctx, w); err != nil {
 		return 0, err

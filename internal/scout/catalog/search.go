@@ -28,7 +28,8 @@ func Search(ctx context.Context, w *warehouse.Warehouse, f Filter) (page Page, e
 		return page, err
 	}
 	err = w.Read(ctx, func(lease *warehouse.Lease) error {
-		if page.Table, err = lease.Table(ctx, shownSQL+where.sql()+tail, where.args...); err != nil {
+		page.Table, err = lease.Table(ctx, shownSQL+where.sql()+tail, where.args...)
+		if err != nil {
 			return err
 		}
 		page.Total, err = count(ctx, lease, "scout.repositories WHERE "+where.sql(), where.args...)
@@ -51,7 +52,8 @@ func Export(ctx context.Context, w *warehouse.Warehouse, f Filter, path string) 
 }
 
 func (f Filter) clauses() (where *conditions, tail string, err error) {
-	if where, err = f.where(); err == nil {
+	where, err = f.where()
+	if err == nil {
 		tail, err = f.tail()
 	}
 	return where, tail, err
@@ -79,7 +81,7 @@ func History(ctx context.Context, w *warehouse.Warehouse, name string, publicOnl
 	return snapshots, err
 }
 
-// idOf finds the latest holder of a name.
+// idOf finds the repository that had a name most recently.
 func idOf(ctx context.Context, lease *warehouse.Lease, name string, publicOnly bool) (string, error) {
 	ids, err := warehouse.Select[string](ctx, lease, `SELECT id FROM scout.repositories WHERE lower(name) = lower(?) AND NOT (? AND is_private IS TRUE)
 		ORDER BY gone_at IS NOT NULL, checked_at DESC, id LIMIT 1`, strings.TrimSpace(name), publicOnly)

@@ -41,7 +41,8 @@ func Stats(ctx context.Context, w *warehouse.Warehouse, f Filter, now time.Time)
 		for query, result := range map[string]**table.Table{
 			languagesSQL: &s.Languages, topicsSQL: &s.Topics, velocitySQL: &s.Velocity, scoresSQL: &s.Scores, trendingSQL: &s.Trending,
 		} {
-			if *result, err = lease.Table(ctx, with+query, args...); err != nil {
+			*result, err = lease.Table(ctx, with+query, args...)
+			if err != nil {
 				return err
 			}
 		}

@@ -135,7 +135,8 @@ func layOut(width int, meters []meter) columns {
 		c.amount = max(c.amount, lipgloss.Width(m.amount))
 	}
 	room := width - lipgloss.Width("✓ ") - c.name - c.amount - 2*len("  ")
-	if c.bar = min(room, maxBarWidth); c.bar < minBarWidth {
+	c.bar = min(room, maxBarWidth)
+	if c.bar < minBarWidth {
 		c.bar = 0
 	}
 	c.note = room - c.bar - len("  ")

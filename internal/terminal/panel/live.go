@@ -22,7 +22,7 @@ func startLive(out io.Writer, environ []string) *live {
 	go func() {
 		defer close(l.ended)
 		if _, err := l.program.Run(); err != nil {
-			l.plain.warn("the live panel stopped, and the work goes on: " + err.Error())
+			l.plain.print("warning: the live panel stopped, and the work goes on: " + err.Error())
 		}
 	}()
 	return l
@@ -52,8 +52,6 @@ func (l *live) print(text string) {
 	}
 	l.program.Println(text)
 }
-
-func (l *live) warn(message string) { l.print("warning: " + message) }
 
 func (l *live) close() {
 	l.program.Quit()

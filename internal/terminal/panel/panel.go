@@ -41,7 +41,6 @@ type Panel struct {
 type display interface {
 	show(frame)
 	print(text string) // safe for concurrent use
-	warn(message string)
 	close()
 }
 
@@ -94,7 +93,7 @@ func (p *Panel) refresh(final bool) {
 	f.left = p.pace.timeLeft(f)
 	if p.options.Level <= slog.LevelWarn {
 		for _, message := range f.Warnings[p.warned:] {
-			p.display.warn(termtext.Line(message))
+			p.display.print("warning: " + termtext.Line(message))
 		}
 		p.warned = len(f.Warnings)
 	}
@@ -155,7 +154,7 @@ func (f *frame) counters() []string {
 	return words
 }
 
-// amount words how far a task is. A total that is unknown, or reached, adds nothing.
+// amount says how far a task is. The total is left out if it is unknown or has been reached.
 func amount(task progress.TaskState) string {
 	if task.Total <= 0 || task.Finished && task.Done == task.Total {
 		return termtext.Number(task.Done)

@@ -23,9 +23,8 @@ func newPlain(out io.Writer) *plain {
 	return &plain{out: log.New(out, "", 0), announced: map[string]string{}}
 }
 
-func (p *plain) print(text string)   { p.out.Print(text) }
-func (p *plain) warn(message string) { p.print("warning: " + message) }
-func (p *plain) close()              {}
+func (p *plain) print(text string) { p.out.Print(text) }
+func (p *plain) close()            {}
 
 func (p *plain) show(f frame) {
 	for _, task := range f.Tasks {

@@ -14,7 +14,6 @@ type Tracker struct {
 	tasks    []*Task
 	counters []Counter
 	warnings []string
-	warned   map[string]bool
 }
 
 // Task is one strand of a job, such as a stream of a sync.
@@ -71,14 +70,9 @@ func (t *Tracker) Warn(message string) {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.warned[message] {
-		return
+	if !slices.Contains(t.warnings, message) {
+		t.warnings = append(t.warnings, message)
 	}
-	if t.warned == nil {
-		t.warned = map[string]bool{}
-	}
-	t.warned[message] = true
-	t.warnings = append(t.warnings, message)
 }
 
 // Count adds n to the named counter. Adding zero makes the counter show, and fixes its place.

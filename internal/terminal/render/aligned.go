@@ -29,7 +29,7 @@ var (
 type column struct {
 	width    int
 	isNumber bool
-	isLink   bool // wrapped, it could not be copied
+	isLink   bool // a link that wraps cannot be copied, so other text narrows first
 }
 
 // writeAligned lays out the rows itself: lipgloss's table styles and measures each cell several times, and
@@ -173,7 +173,7 @@ func align(columns []column, cells []string) string {
 	return strings.TrimRight(line.String(), " ")
 }
 
-// readable words a value for a person.
+// readable formats a value for a person.
 func readable(value any) string {
 	if moment, ok := value.(time.Time); ok {
 		return moment.UTC().Format(time.DateTime)

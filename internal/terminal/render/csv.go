@@ -19,7 +19,8 @@ func writeCSV(out *bufio.Writer, result *table.Table) {
 	_ = writer.Write(record)
 	for _, row := range result.Rows {
 		for i, value := range row {
-			if record[i] = text(value); !isNumber(value) {
+			record[i] = text(value)
+			if !isNumber(value) {
 				record[i] = csvText(record[i])
 			}
 		}

@@ -12,8 +12,8 @@ import (
 // comfortableText is the width that a column of text keeps before details are dropped for it.
 const comfortableText = 28
 
-// narrow fits a report's table to the terminal: short headings, and then without its finest
-// details. It returns the names of the columns that it left out.
+// narrow fits a report's table to the terminal: it uses short headings, and then drops the least
+// important columns. It returns the names of the columns that it left out.
 func (p Printer) narrow(result *table.Table) (narrowed *table.Table, dropped []string) {
 	if p.Width == 0 || !slices.ContainsFunc(result.Columns, func(c table.Column) bool { return c.Detail > 0 || c.Label != "" }) {
 		return result, nil
@@ -26,7 +26,7 @@ func (p Printer) narrow(result *table.Table) (narrowed *table.Table, dropped []s
 		for _, row := range result.Rows {
 			widths[i] = max(widths[i], ansi.StringWidth(readable(row[i])))
 		}
-		if c.Name != "url" && c.Name != "command" { // wrapped, they could not be copied
+		if c.Name != "url" && c.Name != "command" { // these cannot be copied if they wrap
 			widths[i] = min(widths[i], comfortableText)
 		}
 		total += widths[i] + len(gutter)

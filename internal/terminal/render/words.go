@@ -13,7 +13,7 @@ import (
 // NoValue stands for null where a figure is expected.
 const NoValue = "–"
 
-// Figure words a number for people: 1,204, 3h 20m, 85% or +12%.
+// Figure formats a number for people: 1,204, 3h 20m, 85% or +12%.
 func Figure(unit table.Unit, value float64) string {
 	switch unit {
 	case table.Hours:
@@ -50,14 +50,11 @@ func hours(value float64) string {
 	}
 }
 
-// figure is a worded number, which is aligned like one.
+// figure is a number that has been formatted as text. It is still aligned to the right.
 type figure string
 
 // Worded gives a cell as people should read it, by its column's unit. It is not yet safe for any format.
 func Worded(result *table.Table, row []any, column int) string {
-	if worded, ok := word(result, row, column).(figure); ok {
-		return string(worded)
-	}
 	return readable(word(result, row, column))
 }
 
@@ -88,7 +85,7 @@ func word(result *table.Table, row []any, column int) any {
 	return row[column]
 }
 
-// ForPeople words a report's table for the table and Markdown formats. An incomplete period is
+// ForPeople formats a report's table for the table and Markdown formats. An incomplete period is
 // starred in place of its own column. The other formats keep the exact values.
 func (p Printer) ForPeople(result *table.Table) (worded *table.Table, isIncomplete bool) {
 	if p.Format == JSON || p.Format == CSV {
@@ -103,13 +100,15 @@ func (p Printer) ForPeople(result *table.Table) (worded *table.Table, isIncomple
 		}
 	}
 	for _, row := range result.Rows {
+		isRowIncomplete := complete >= 0 && row[complete] == false
 		cells := make([]any, len(kept))
 		for at, i := range kept {
-			if cells[at] = word(result, row, i); i == period && complete >= 0 && row[complete] == false {
+			cells[at] = word(result, row, i)
+			if i == period && isRowIncomplete {
 				cells[at] = text(row[i]) + "*"
 			}
 		}
-		isIncomplete = isIncomplete || (complete >= 0 && row[complete] == false)
+		isIncomplete = isIncomplete || isRowIncomplete
 		worded.Rows = append(worded.Rows, cells)
 	}
 	return worded, isIncomplete

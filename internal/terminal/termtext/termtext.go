@@ -1,4 +1,4 @@
-// Package termtext words text, numbers and durations for a person at a terminal.
+// Package termtext formats text, numbers and durations for a person at a terminal.
 package termtext
 
 import (
@@ -21,7 +21,7 @@ func IsUnsafe(r rune) bool {
 // Line makes text safe to show on one line: breaks and tabs become spaces, other unsafe characters U+FFFD.
 func Line(text string) string { return clean(text, "") }
 
-// Block is Line for text whose line feeds and tabs are meant.
+// Block is like Line, but keeps line feeds and tabs.
 func Block(text string) string { return clean(text, "\n\t") }
 
 func clean(text, keep string) string {
