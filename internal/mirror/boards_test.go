@@ -120,7 +120,8 @@ func TestCardsBringOldItemsInAndKeepThemCurrent(t *testing.T) {
 	g.wantRows("SELECT item_name FROM cards", "acme/app#2", "acme/app#3", "acme/web#1")
 
 	timelines := g.counting("timelineItems(")
-	if wantTally(t, g.sync(Request{}), Tally{}); timelines.Load() > 0 {
+	wantTally(t, g.sync(Request{}), Tally{})
+	if timelines.Load() > 0 {
 		t.Errorf("untouched cards cost %d requests for timelines", timelines.Load())
 	}
 

@@ -41,11 +41,11 @@ func TestStreamSwitchedOnLaterGetsItsWholeHistory(t *testing.T) {
 	pull, issue := s.mergedPull(s.app), s.closedIssue(s.app)
 	s.Release(s.app, s.otter, "v1")
 	g := newRig(t, s.World)
-	g.syncWhole(of("acme").with(Choices{Only: listOf(Pulls)}), without(issue.ID), empty("commits", "releases"), noPeople)
-	g.wantRows("SELECT stream FROM coverage", Pulls)
+	g.syncWhole(of("acme").with(Choices{Only: listOf("pulls")}), without(issue.ID), empty("commits", "releases"), noPeople)
+	g.wantRows("SELECT stream FROM coverage", "pulls")
 
 	g.edit(func() { s.Comment(pull, s.otter, "While pulls are off") })
-	g.sync(Request{}.with(Choices{Skip: listOf(Pulls)}))
+	g.sync(Request{}.with(Choices{Skip: listOf("pulls")}))
 	g.wantRows("SELECT comment_count FROM pull_requests", "1")
 
 	g.syncWhole(Request{}.with(Choices{Only: listOf("all")}))
@@ -59,13 +59,13 @@ func TestEachTargetKeepsItsOptions(t *testing.T) {
 	const targets = "SELECT name, since, no_open, only_streams, skip_streams, public_only, skip_archived, excludes FROM targets"
 
 	g.sync(of("acme").with(Choices{
-		Since: new("90d"), NoOpen: new(true), Only: listOf(Pulls), PublicOnly: new(true), SkipArchived: new(true), Excludes: listOf("x-*"),
+		Since: new("90d"), NoOpen: new(true), Only: listOf("pulls"), PublicOnly: new(true), SkipArchived: new(true), Excludes: listOf("x-*"),
 	}))
-	want(t, "synced", g.sync(of("otter").with(Choices{Skip: listOf(Commits)})).Targets, "otter")
+	want(t, "synced", g.sync(of("otter").with(Choices{Skip: listOf("commits")})).Targets, "otter")
 	want(t, "synced", g.sync(Request{Configured: []Name{"ACME", "heron"}}).Targets, "acme", "otter", "heron")
 	g.wantRows(targets, "acme 90d true [pulls] [] true true [x-*]", "heron <nil> false [] [] false false []", "otter <nil> false [] [commits] false false []")
 
-	g.sync(of("acme").with(Choices{Skip: listOf(People), Excludes: listOf(""), PublicOnly: new(false)}))
+	g.sync(of("acme").with(Choices{Skip: listOf("people"), Excludes: listOf(""), PublicOnly: new(false)}))
 	g.wantRows(targets+" WHERE name = 'acme'", "acme 90d true [] [people] false true []")
 }
 
@@ -95,7 +95,7 @@ func TestOverlappingTargetsGetAllThatEitherWants(t *testing.T) {
 	s.Advance(40 * day)
 	g := newRig(t, s.World)
 	g.sync(of("acme").with(Choices{Since: new("7d")}))
-	g.sync(of("acme/app").with(Choices{Only: listOf(Issues)}))
+	g.sync(of("acme/app").with(Choices{Only: listOf("issues")}))
 	g.edit(func() {
 		s.closedIssue(s.app)
 		s.Advance(40 * day)

@@ -24,7 +24,7 @@ func TestRequestBudgets(t *testing.T) {
 		t.Errorf("a sync with nothing changed took %d requests, want at most 4", again.Requests)
 	}
 	for _, task := range first.shown.Tasks {
-		if !task.Finished || (task.Total != 0 && task.Done != task.Total) || (task.Name == Pulls && task.Total != 1000) {
+		if !task.Finished || (task.Total != 0 && task.Done != task.Total) || (task.Name == "pulls" && task.Total != 1000) {
 			t.Errorf("the panel ends with %+v", task)
 		}
 	}
@@ -32,16 +32,17 @@ func TestRequestBudgets(t *testing.T) {
 
 func TestDryRunForetellsTheSyncAndStoresNothing(t *testing.T) {
 	w := sample.Company(1, newYear, 400)
-	g := newRig(t, w)
+	g := newRig(t, w).withNoFile()
 	dry := g.sync(Request{Targets: []Name{"acme"}, DryRun: true})
 	if files, _ := os.ReadDir(filepath.Dir(g.warehouse.Path())); len(files) > 0 {
 		t.Errorf("a dry run left %v", files)
 	}
 	spent, expected := g.syncWhole(of("acme")).cost.Points, g.expected()
 	foretold := 0
-	for stream, table := range map[string]string{Pulls: "pull_requests", Issues: "issues", Releases: "releases", Commits: "commits"} {
+	for stream, table := range map[string]string{"pulls": "pull_requests", "issues": "issues", "releases": "releases", "commits": "commits"} {
 		items, points := dry.Estimate.Of(stream)
-		if foretold += points; items != len(expected[table]) {
+		foretold += points
+		if items != len(expected[table]) {
 			t.Errorf("foretold %d %s, want %d", items, stream, len(expected[table]))
 		}
 	}
@@ -51,9 +52,9 @@ func TestDryRunForetellsTheSyncAndStoresNothing(t *testing.T) {
 
 	g.edit(func() { w.Comment(w.Repositories[0].Pulls[0], nil, "Late") })
 	unchanged := g.wantUntouched()
-	dry = g.sync(Request{DryRun: true, Choices: Choices{Only: listOf(Pulls, Commits)}})
-	pulls, _ := dry.Estimate.Of(Pulls)
-	commits, _ := dry.Estimate.Of(Commits)
+	dry = g.sync(Request{DryRun: true, Choices: Choices{Only: listOf("pulls", "commits")}})
+	pulls, _ := dry.Estimate.Of("pulls")
+	commits, _ := dry.Estimate.Of("commits")
 	want(t, "pull requests and commits left", []int{pulls, commits}, 1, 0)
 	unchanged()
 }

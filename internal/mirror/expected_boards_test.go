@@ -39,7 +39,8 @@ func expectBoards(ts tables, w *world.World) {
 
 func expectCard(ts tables, w *world.World, c *world.Card) {
 	cells := row{"id": c.ID, "board_id": c.Board.ID, "type": "REDACTED", "is_archived": c.Archived, "created_at": c.CreatedAt, "updated_at": c.UpdatedAt}
-	if ts.add("cards", cells); c.Redacted {
+	ts.add("cards", cells)
+	if c.Redacted {
 		return
 	}
 	add := func(field, text string, more row) {
@@ -78,9 +79,9 @@ func expectCard(ts tables, w *world.World, c *world.Card) {
 func builtInValues(w *world.World, it *world.Item) map[string][]string {
 	values := map[string][]string{
 		"Repository": {it.Repository.FullName()},
-		"Labels":     keysOf(it.Labels, func(l *world.Label) string { return l.Name }),
-		"Assignees":  keysOf(it.Assignees, func(a *world.Actor) string { return a.Login }),
-		"Reviewers": keysOf(it.ReviewRequests, func(q *world.ReviewRequest) string {
+		"Labels":     textsOf(it.Labels, func(l *world.Label) string { return l.Name }),
+		"Assignees":  textsOf(it.Assignees, func(a *world.Actor) string { return a.Login }),
+		"Reviewers": textsOf(it.ReviewRequests, func(q *world.ReviewRequest) string {
 			if q.Team != nil {
 				return teamName(q.Team)
 			}
@@ -125,7 +126,8 @@ func linkEnds(w *world.World) (ends []linkEnd) {
 				add(l.From, "closes", "closed_by", l.To)
 			}
 		case world.ConnectedTo:
-			if add(l.From, "connected", "connected", l.To); l.From.IsPull {
+			add(l.From, "connected", "connected", l.To)
+			if l.From.IsPull {
 				add(l.From, "closes", "closed_by", l.To)
 			} else {
 				add(l.To, "closes", "closed_by", l.From)

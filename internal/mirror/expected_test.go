@@ -24,6 +24,13 @@ func through[T any](object *T, field func(*T) string) any {
 	return field(object)
 }
 
+func textsOf[T any](list []T, text func(T) string) (texts []string) {
+	for _, element := range list {
+		texts = append(texts, text(element))
+	}
+	return texts
+}
+
 func idOf(a *world.Actor) any   { return through(a, func(a *world.Actor) string { return a.ID }) }
 func oidOf(c *world.Commit) any { return through(c, func(c *world.Commit) string { return c.OID }) }
 

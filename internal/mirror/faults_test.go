@@ -32,7 +32,7 @@ func TestTeamsThatCannotBeReadKeepTheirStoredValues(t *testing.T) {
 			done := g.sync(Request{})
 			want(t, "unread", done.Unread())
 			wantWarning(t, done, c.warning)
-			g.wantMirror(gap("acme", People, false), gap("acme/app#1", Pulls, false))
+			g.wantMirror(gap("acme", "people", false), gap("acme/app#1", "pulls", false))
 
 			g.edit(func() { s.RequestTeamReview(s.mergedPull(s.app), s.otter, s.core) })
 			g.sync(Request{})
@@ -70,8 +70,8 @@ func TestOldServerLosesOnlyWhatItLacks(t *testing.T) {
 
 func oldServerGaps(ts tables) {
 	for subject, stream := range map[string]string{
-		"issue types": Issues, "issues' closing references": Links, "sub-issues": Links, "issue dependencies": Links, "duplicates": Links,
-		"board events": Boards, "archived cards": Boards,
+		"issue types": "issues", "issues' closing references": "links", "sub-issues": "links", "issue dependencies": "links", "duplicates": "links",
+		"board events": "boards", "archived cards": "boards",
 	} {
 		gap(subject, stream, false)(ts)
 	}
@@ -130,7 +130,7 @@ func TestOneSyncOutlastsPassingFaults(t *testing.T) {
 func TestNoWaitStopsAtTheQuotaAndKeepsWhatIsDone(t *testing.T) {
 	g := newRigWith(t, sample.Uniform(300), fakehub.Options{Limit: 17})
 	g.options.NoWait, g.options.Concurrency = true, 2
-	done, err := g.try(t.Context(), of("acme").with(Choices{Only: listOf(Pulls)}))
+	done, err := g.try(t.Context(), of("acme").with(Choices{Only: listOf("pulls")}))
 	if quota, ok := errors.AsType[*github.QuotaError](err); !ok || !quota.Reset.After(g.hub.Now()) {
 		t.Fatalf("got %v, want a quota error with its reset", err)
 	}
@@ -148,7 +148,7 @@ func TestInterruptedSyncStoresOnlyWholeItems(t *testing.T) {
 	w := sample.Uniform(150)
 	g := newRig(t, w)
 	g.options.Concurrency = 1
-	g.interrupt(of("acme").with(Choices{Only: listOf(Pulls)}), func(r fakehub.Request) bool { return r.Number == 9 })
+	g.interrupt(of("acme").with(Choices{Only: listOf("pulls")}), func(r fakehub.Request) bool { return r.Number == 9 })
 	stored := g.stored()
 	kept := stored.cells()
 	var missing []string

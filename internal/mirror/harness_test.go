@@ -3,6 +3,7 @@ package mirror
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -78,10 +79,49 @@ func newRigWith(t *testing.T, w *world.World, options fakehub.Options) *rig {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &rig{
-		t: t, hub: hub, warehouse: warehouse.New(warehouse.Options{Path: filepath.Join(t.TempDir(), "test.duckdb")}),
-		options: github.Options{Endpoint: endpoint, Credentials: github.StaticToken("test-token"), BackoffUnit: time.Microsecond},
+	g := &rig{t: t, hub: hub, options: github.Options{Endpoint: endpoint, Credentials: github.StaticToken("test-token"), BackoffUnit: time.Microsecond}}
+	return g.beside()
+}
+
+// emptyFile is a warehouse with no rows. Copying it is far quicker than running the migrations in every test.
+var emptyFile = sync.OnceValues(func() ([]byte, error) {
+	folder, err := os.MkdirTemp("", "hubtally-test")
+	if err != nil {
+		return nil, err
 	}
+	defer os.RemoveAll(folder)
+	w := warehouse.New(warehouse.Options{Path: filepath.Join(folder, "empty.duckdb")})
+	if err := w.Write(context.Background(), func(*warehouse.Lease) error { return nil }); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(w.Path())
+})
+
+// beside gives another, empty warehouse on the same hub.
+func (g *rig) beside() *rig {
+	g.t.Helper()
+	content, err := emptyFile()
+	if err != nil {
+		g.t.Fatal(err)
+	}
+	return g.withFile(content)
+}
+
+// withFile gives a rig on the same hub whose warehouse file has the given content.
+func (g *rig) withFile(content []byte) *rig {
+	g.t.Helper()
+	other := g.withNoFile()
+	if err := os.WriteFile(other.warehouse.Path(), content, 0o600); err != nil {
+		g.t.Fatal(err)
+	}
+	return other
+}
+
+// withNoFile gives a rig on the same hub whose warehouse is yet to be created.
+func (g *rig) withNoFile() *rig {
+	other := *g
+	other.warehouse = warehouse.New(warehouse.Options{Path: filepath.Join(g.t.TempDir(), "test.duckdb")})
+	return &other
 }
 
 // edit changes the world, with an hour on either side so that no overlap hides a miss.
@@ -167,22 +207,31 @@ func (r Request) with(choices Choices) Request {
 func listOf(entries ...string) *[]string { return &entries }
 
 // query gives each row as its cells joined by spaces, sorted.
-func (g *rig) query(sql string, args ...any) (lines []string) {
+func (g *rig) query(sql string) []string {
 	g.t.Helper()
+	return g.queryAll(sql)[sql]
+}
+
+// queryAll answers several queries with one opening of the file, which costs more than they do.
+func (g *rig) queryAll(queries ...string) map[string][]string {
+	g.t.Helper()
+	lines := map[string][]string{}
 	err := g.warehouse.Read(g.t.Context(), func(lease *warehouse.Lease) error {
-		table, err := lease.Table(g.t.Context(), sql, args...)
-		if err != nil {
-			return err
-		}
-		for _, cells := range table.Rows {
-			lines = append(lines, strings.TrimSpace(fmt.Sprintln(cells...)))
+		for _, sql := range queries {
+			table, err := lease.Table(g.t.Context(), sql)
+			if err != nil {
+				return fmt.Errorf("%s: %w", sql, err)
+			}
+			for _, cells := range table.Rows {
+				lines[sql] = append(lines[sql], strings.TrimSpace(fmt.Sprintln(cells...)))
+			}
+			slices.Sort(lines[sql])
 		}
 		return nil
 	})
 	if err != nil {
-		g.t.Fatalf("%s: %v", sql, err)
+		g.t.Fatal(err)
 	}
-	slices.Sort(lines)
 	return lines
 }
 
@@ -200,7 +249,7 @@ func want[T any](t *testing.T, what string, got []T, wanted ...T) {
 
 func wantTally(t *testing.T, done synced, wanted Tally) {
 	t.Helper()
-	shown := Tally{done.shown.Count("new"), done.shown.Count("changed"), done.shown.Count("deleted")}
+	shown := Tally{New: done.shown.Count("new"), Changed: done.shown.Count("changed"), Deleted: done.shown.Count("deleted")}
 	if done.Tally != wanted || shown != wanted {
 		t.Errorf("tally is %+v, and the panel shows %+v; want %+v", done.Tally, shown, wanted)
 	}

@@ -37,7 +37,7 @@ func TestOutsidersTokenKeepsTeams(t *testing.T) {
 	g.syncWhole(of("acme"))
 	g.hub.SetFaults(fakehub.Faults{Outsider: true})
 	g.sync(Request{})
-	g.wantMirror(gap("acme", People, false))
+	g.wantMirror(gap("acme", "people", false))
 }
 
 func TestItemThatJumpsAheadOfTheCursorIsStillListed(t *testing.T) {

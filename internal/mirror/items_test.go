@@ -71,7 +71,7 @@ func TestCommitsPastGitHubsCapAreAGap(t *testing.T) {
 
 	g.edit(func() { s.RenameRepository(s.app, "web") })
 	g.sync(Request{})
-	g.wantMirror(gap("acme/web#1", Pulls, false))
+	g.wantMirror(gap("acme/web#1", "pulls", false))
 
 	g.edit(func() { s.ForcePush(pull, s.otter) })
 	g.syncWhole(Request{})
@@ -181,7 +181,7 @@ func TestChangesDuringASyncLandWithTheNext(t *testing.T) {
 func TestOldDraftReleaseIsSeenWhenPublished(t *testing.T) {
 	s := newScene()
 	draft := s.DraftRelease(s.app, s.otter, "v0")
-	for i := range probedReleases {
+	for i := range 10 { // as many as the probe of a repository sees
 		s.Advance(day)
 		s.Release(s.app, s.otter, fmt.Sprint("v", i+1))
 	}

@@ -71,7 +71,7 @@ func TestOtherEndMayBeUnsyncedOrForbidden(t *testing.T) {
 	g.edit(func() { s.Comment(issue, s.otter, "Later") })
 	want(t, "unread", g.sync(Request{}).Unread())
 	g.wantRows("SELECT type, target_name FROM links", "blocked_by acme/web#1", "closed_by acme/web#3", "connected acme/web#3", "parent acme/web#2")
-	g.wantMirror(without(web.ID), noPeople, gap("acme/app#1", Issues, false))
+	g.wantMirror(without(web.ID), noPeople, gap("acme/app#1", "issues", false))
 	wantTally(t, g.sync(Request{}), Tally{})
 
 	g.hub.SetFaults(fakehub.Faults{})
@@ -99,4 +99,20 @@ func TestForgetTakesCardsAndTheNamesInLinks(t *testing.T) {
 	g.forget("acme", true)
 	g.wantTables(tables{}, g.stored())
 	g.wantRows("FROM card_changes")
+}
+
+// No sync lists the closed ends again, so counts left as they were would fail the checks for good.
+func TestDeletedIssueLeavesTheCountsOfItsOtherEnds(t *testing.T) {
+	s := newScene()
+	doomed, closed, pull := s.OpenIssue(s.app, s.otter, "Doomed"), s.closedIssue(s.app), s.mergedPull(s.app)
+	s.link(closed, world.BlockedBy, doomed)
+	s.link(closed, world.BlockedBy, s.closedIssue(s.app))
+	s.link(pull, world.ConnectedTo, doomed)
+	g := newRig(t, s.World)
+	g.syncWhole(of("acme"))
+	g.edit(func() { s.DeleteIssue(doomed) })
+	g.sync(Request{})
+	g.wantRows(`SELECT number, link_count FROM (SELECT id, number, link_count FROM issues UNION ALL SELECT id, number, link_count FROM pull_requests) item
+		WHERE link_count <> (SELECT count(*) FROM links WHERE item_id = item.id)`)
+	want(t, "findings", g.findings(Request{}))
 }

@@ -96,7 +96,7 @@ func TestLostAccessKeepsRowsAndIsAGap(t *testing.T) {
 			for _, faults := range []fakehub.Faults{{Forbidden: both}, {Hidden: both}} {
 				g.hub.SetFaults(faults)
 				want(t, "unread", gapNames(g.sync(Request{}).Unread()), "acme/app all", "acme/web all")
-				g.wantMirror(gap("acme/app", everyStream, true), gap("acme/web", everyStream, true))
+				g.wantMirror(gap("acme/app", "all", true), gap("acme/web", "all", true))
 			}
 			g.hub.SetFaults(fakehub.Faults{})
 			g.syncWhole(Request{})
@@ -112,7 +112,7 @@ func TestAccessLostDuringASyncDeletesNothing(t *testing.T) {
 
 	g.at(asking(issue.ID), func() { g.hub.SetFaults(fakehub.Faults{Hidden: []string{s.app.ID}}) })
 	want(t, "unread", gapNames(g.sync(Request{}).Unread()), "acme/app issues")
-	g.wantMirror(gap("acme/app", Issues, true))
+	g.wantMirror(gap("acme/app", "issues", true))
 }
 
 func TestRepositoryMovedToAnotherOwnerKeepsItsRows(t *testing.T) {
@@ -135,7 +135,7 @@ func TestPeopleBelongToAnOrganizationTarget(t *testing.T) {
 }
 
 func TestUnknownTargetsAreNotKept(t *testing.T) {
-	g := newRig(t, newScene().World)
+	g := newRig(t, newScene().World).withNoFile()
 	if _, err := g.try(t.Context(), Request{}); !errors.Is(err, ErrNoTargets) {
 		t.Errorf("a bare first sync gave %v", err)
 	}

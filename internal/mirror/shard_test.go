@@ -2,22 +2,13 @@ package mirror
 
 import (
 	"errors"
-	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/fakehub/sample"
 	"github.com/hubtally/hubtally/internal/fakehub/world"
-	"github.com/hubtally/hubtally/internal/warehouse"
 )
-
-// beside gives another warehouse on the same hub.
-func (g *rig) beside() *rig {
-	other := *g
-	other.warehouse = warehouse.New(warehouse.Options{Path: filepath.Join(g.t.TempDir(), "shard.duckdb")})
-	return &other
-}
 
 func (r Request) inShard(index, count int) Request {
 	r.Shard = &config.Shard{Index: index, Count: count}
@@ -36,19 +27,23 @@ func TestShardsAreDisjointAndComplete(t *testing.T) {
 	w.AddCard(board, w.OpenIssue(w.Repository("acme/web"), otter, "Secret"), otter).Redacted = true
 	whole := newRig(t, w)
 	shards := []*rig{whole.beside(), whole.beside(), whole.beside()}
+	queries := []string{
+		"SELECT id FROM repositories", "SELECT id FROM pull_requests", "SELECT id FROM issues", "SELECT id FROM comments", "SELECT id FROM events",
+		"SELECT id FROM releases", "SELECT repository_id, oid FROM commits", "SELECT id, type FROM cards", "SELECT card_id FROM card_values",
+		"FROM team_members", "FROM org_members", "SELECT subject FROM gaps",
+	}
 	compare := func() {
 		t.Helper()
-		for _, query := range []string{
-			"SELECT id FROM repositories", "SELECT id FROM pull_requests", "SELECT id FROM issues", "SELECT id FROM comments", "SELECT id FROM events",
-			"SELECT id FROM releases", "SELECT repository_id, oid FROM commits", "SELECT id, type FROM cards", "SELECT card_id FROM card_values",
-			"FROM team_members", "FROM org_members", "SELECT subject FROM gaps",
-		} {
-			var together []string
-			for _, shard := range shards {
-				together = append(together, shard.query(query)...)
+		together := map[string][]string{}
+		for _, shard := range shards {
+			for query, lines := range shard.queryAll(queries...) {
+				together[query] = append(together[query], lines...)
 			}
-			slices.Sort(together)
-			want(t, query, together, whole.query(query)...)
+		}
+		wanted := whole.queryAll(queries...)
+		for _, query := range queries {
+			slices.Sort(together[query])
+			want(t, query, together[query], wanted[query]...)
 		}
 		for _, shard := range shards[1:] {
 			shard.wantRows("SELECT id FROM cards WHERE type IN ('DRAFT_ISSUE', 'REDACTED') UNION ALL SELECT id FROM teams")

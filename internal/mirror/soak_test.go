@@ -86,7 +86,7 @@ func TestSoak(t *testing.T) {
 		r.Private = false // or deleting the private ones would look like a token that lost them
 	}
 	s := &soak{
-		history: &history{rig: newRig(t, w), random: rand.New(rand.NewPCG(*soakSeed, 1))},
+		history: &history{rig: newRig(t, w).withNoFile(), random: rand.New(rand.NewPCG(*soakSeed, 1))},
 		program: program, dice: rand.New(rand.NewPCG(*soakSeed, 2)),
 	}
 	var faulty, faults, killed int
