@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -19,12 +18,7 @@ func newForgetCommand(a *app) *cobra.Command {
 		Long: "Stop syncing an owner or a repository, and delete its rows. The file is\n" +
 			"rewritten, so that none of their text is left in it.\nWithout --execute, this only counts the rows.",
 		Example: "  hubtally forget acme/legacy\n  hubtally forget acme/legacy --execute",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return errors.New("name one owner or repository to forget")
-			}
-			return nil
-		},
+		Args:    oneArgument("name one owner or repository to forget"),
 		RunE: func(command *cobra.Command, args []string) error {
 			endpoint, err := a.endpoint()
 			if err != nil {
@@ -35,14 +29,12 @@ func newForgetCommand(a *app) *cobra.Command {
 				return usage.Mark(err)
 			}
 			forgotten, err := mirror.Forget(command.Context(), a.warehouse(), name, execute)
-			if errors.Is(err, mirror.ErrNotStored) {
-				return usage.Mark(err)
-			} else if err != nil {
+			if err != nil {
 				return err
 			}
 			table := render.NewTable("table", "rows")
 			for _, removal := range forgotten.Removals {
-				table.Rows = append(table.Rows, []any{removal.Table, int64(removal.Rows)})
+				table.Rows = append(table.Rows, []any{removal.Table, removal.Rows})
 			}
 			err = a.print(table)
 			a.explainForgetting(name, forgotten, execute)

@@ -60,7 +60,7 @@ func countsTable(leading ...string) *table.Table {
 	return render.NewTable(append(leading, "merged_prs", "issues", "reviews", "total")...)
 }
 
-func countsCells(c ledger.Counts) []any { return numbers(c.MergedPRs, c.Issues, c.Reviews, c.Total) }
+func countsCells(c ledger.Counts) []any { return []any{c.MergedPRs, c.Issues, c.Reviews, c.Total} }
 
 // ranking gives equal totals the same rank.
 func ranking(sum ledger.Sheet) *table.Table {

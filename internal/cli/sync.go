@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"runtime/debug"
 	"strings"
@@ -43,20 +42,23 @@ func newSyncCommand(a *app) *cobra.Command {
 	flags.BoolVar(&request.Refetch, "refetch", false, "fetch every item again, trusting no fingerprint")
 	flags.BoolVar(&request.DryRun, "dry-run", false, "estimate items, points and time, and store nothing")
 	flags.StringVar(&shard, "shard", "", "collect only share `I/N` of the repositories; the warehouse remembers it")
-	flags.BoolVar(&noWait, "no-wait", false, "stop with exit code 3 instead of waiting for the quota")
+	flags.BoolVar(&noWait, "no-wait", false, noWaitHelp)
 
 	command.RunE = func(command *cobra.Command, args []string) (err error) {
 		ctx := command.Context()
-		if request.Choices = choices(); request.Validate() != nil {
-			return usage.Mark(request.Validate())
+		request.Choices = choices()
+		if err := request.Validate(); err != nil {
+			return usage.Mark(err)
 		}
 		if flags.Changed("shard") {
 			share, err := config.ParseShard(cmp.Or(strings.TrimSpace(shard), "?"))
-			if request.Shard = &share; err != nil {
+			if err != nil {
 				return usage.Mark(err)
 			}
+			request.Shard = &share
 		}
-		if request.Targets, request.Configured, err = a.syncTargets(ctx, args); err != nil {
+		request.Targets, request.Configured, err = a.syncTargets(ctx, args)
+		if err != nil {
 			return err
 		}
 		client, err := a.client(github.Options{NoWait: noWait})
@@ -107,7 +109,8 @@ func (a *app) syncTargets(ctx context.Context, args []string) (given, configured
 	}
 	parse := func(into *[]mirror.Name, text, place string) {
 		name, failure := mirror.ParseName(text, endpoint.WebHost())
-		if *into = append(*into, name); failure != nil && err == nil {
+		*into = append(*into, name)
+		if failure != nil && err == nil {
 			err = usage.Errorf("%s%w", place, failure)
 		}
 	}
@@ -153,9 +156,6 @@ func (a *app) sync(ctx context.Context, client *github.Client, request mirror.Re
 		result, err = mirror.Sync(ctx, client, a.warehouse(), request, tracker)
 		return err
 	})
-	if errors.Is(stopped, mirror.ErrNoTargets) {
-		return usage.Mark(stopped)
-	}
 	if result == nil || (request.DryRun && stopped != nil) {
 		return stopped
 	}

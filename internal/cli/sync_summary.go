@@ -20,19 +20,10 @@ func andMore(first string, more int) string {
 	return fmt.Sprintf("%s and %s more", first, termtext.Number(more))
 }
 
-func numbers(values ...int) (cells []any) {
-	for _, value := range values {
-		cells = append(cells, int64(value))
-	}
-	return cells
-}
-
 func (a *app) printSummary(result *mirror.Result, client *github.Client) error {
 	status := client.Status()
-	summary := render.NewTable("repositories", "new", "changed", "deleted", "gaps", "requests", "points")
-	summary.Rows = append(summary.Rows,
-		numbers(result.Repositories, result.New, result.Changed, result.Deleted, len(result.Gaps), status.Requests, status.Points))
-	err := a.print(summary)
+	err := a.printRow([]string{"repositories", "new", "changed", "deleted", "gaps", "requests", "points"},
+		result.Repositories, result.New, result.Changed, result.Deleted, len(result.Gaps), status.Requests, status.Points)
 	if len(result.Gaps) > 0 && len(result.Unread()) == 0 {
 		a.infof("Another sync cannot fill these gaps; `hubtally status` says why.")
 	}
@@ -44,7 +35,7 @@ func (a *app) printEstimate(result *mirror.Result, client *github.Client) error 
 	table := render.NewTable("stream", "items", "points", "seconds")
 	add := func(name string, items, points int) {
 		duration := mirror.Duration(points, result.Repositories, status, client.Now())
-		table.Rows = append(table.Rows, append([]any{name}, numbers(items, points, int(duration.Seconds()))...))
+		table.Rows = append(table.Rows, []any{name, items, points, int(duration.Seconds())})
 	}
 	// A real run repeats the listing that this one has paid for.
 	allItems, allPoints := 0, status.Points

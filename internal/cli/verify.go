@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/hubtally/hubtally/internal/terminal/progress"
 	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
-	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -30,7 +28,8 @@ func newVerifyCommand(a *app) *cobra.Command {
 			if err := a.warehouse().Read(ctx, func(*warehouse.Lease) error { return nil }); err != nil {
 				return err
 			}
-			if request.Targets, _, err = a.syncTargets(ctx, args); err != nil {
+			request.Targets, _, err = a.syncTargets(ctx, args)
+			if err != nil {
 				return err
 			}
 			client, err := a.client(github.Options{NoWait: noWait})
@@ -43,16 +42,14 @@ func newVerifyCommand(a *app) *cobra.Command {
 				result, err = mirror.Sync(ctx, client, a.warehouse(), request, tracker)
 				return err
 			})
-			if errors.Is(err, mirror.ErrNoTargets) {
-				return usage.Mark(err)
-			} else if err != nil {
+			if err != nil {
 				return err
 			}
 			return a.printFindings(result, request.Repair, client.Status().Points)
 		},
 	}
 	command.Flags().BoolVar(&request.Repair, "repair", false, "fetch what differs")
-	command.Flags().BoolVar(&noWait, "no-wait", false, "stop with exit code 3 instead of waiting for the quota")
+	command.Flags().BoolVar(&noWait, "no-wait", false, noWaitHelp)
 	return command
 }
 

@@ -2,17 +2,19 @@ package mirror
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/hubtally/hubtally/internal/mirror/stream"
 	"github.com/hubtally/hubtally/internal/suggest"
+	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
 // ErrNotStored means that the warehouse holds nothing of that name.
-var ErrNotStored = errors.New("nothing is stored under that name")
+var ErrNotStored = usage.Errorf("nothing is stored under that name")
 
 // Removal is the rows that forgetting takes from one table.
 type Removal struct {
@@ -61,47 +63,69 @@ var doomedSQL = []string{
 	`DELETE FROM doomed_repositories WHERE EXISTS (FROM repositories WHERE lower(name) = $1 AND gone_at IS NOT NULL)
 		AND id IN (SELECT id FROM repositories WHERE gone_at IS NULL)`,
 	`DELETE FROM doomed_targets WHERE name = $1 AND id IN (SELECT id FROM repositories) AND NOT id` + ofDoomedRepository,
-	// A board goes with its owner, or with the last of that owner's repositories if the owner is no target.
-	`CREATE OR REPLACE TEMP TABLE doomed_boards AS SELECT id FROM boards
-		WHERE lower(owner) = $1 OR owner_id` + ofDoomedTarget + ` OR (owner_id IN (SELECT owner_id FROM repositories WHERE id` + ofDoomedRepository + `)
-			AND owner_id NOT IN (SELECT owner_id FROM repositories WHERE NOT id` + ofDoomedRepository + `)
-			AND owner_id NOT IN (SELECT id FROM targets WHERE id IS NOT NULL))`,
+	`CREATE OR REPLACE TEMP TABLE doomed_name AS SELECT $1::VARCHAR`,
 }
 
 const (
 	ofDoomedRepository = " IN (FROM doomed_repositories)"
 	ofDoomedTarget     = " IN (SELECT id FROM doomed_targets)"
-	ofDoomedItem       = " IN (SELECT id FROM pull_requests WHERE repository_id" + ofDoomedRepository +
-		" UNION ALL SELECT id FROM issues WHERE repository_id" + ofDoomedRepository + ")"
+	// A target that GitHub never showed goes by its name.
+	ofDoomedTargetOrName = " IN (SELECT coalesce(id, name) FROM doomed_targets)"
 )
 
-// doomedRows gives each table's rows to delete, children before their parents.
-func doomedRows() (tables [][2]string) {
-	const ofDoomedBoard = " IN (FROM doomed_boards)"
-	const ofDoomedCard = " IN (SELECT id FROM cards WHERE repository_id" + ofDoomedRepository + ")"
-	tables = [][2]string{
-		{"card_changes", "board_id" + ofDoomedBoard + " OR card_id" + ofDoomedCard + " OR item_id" + ofDoomedItem},
-		{"card_values", "board_id" + ofDoomedBoard + " OR card_id" + ofDoomedCard},
-		{"cards", "board_id" + ofDoomedBoard + " OR repository_id" + ofDoomedRepository},
-		{"board_options", "board_id" + ofDoomedBoard}, {"board_fields", "board_id" + ofDoomedBoard}, {"boards", "id" + ofDoomedBoard},
+// doomedIDs gives a query of an owner's ids that go.
+func doomedIDs(f *stream.Forgetting, owner *schema.Owner) string {
+	if ids, isRoot := f.IDs[owner]; isRoot {
+		return ids
 	}
-	for _, scope := range itemScopes {
-		if scope != pendingScope {
-			tables = append(tables, [2]string{scope.Table, scope.Key[0] + ofDoomedItem})
+	var queries []string
+	for _, name := range owner.Tables {
+		t, _ := schema.Find(name)
+		queries = append(queries, "SELECT id FROM "+name+" WHERE "+doomedRows(f, t))
+	}
+	return strings.Join(queries, " UNION ALL ")
+}
+
+// doomedRows gives the condition on a table's rows that go, or "" if none can.
+func doomedRows(f *stream.Forgetting, t schema.Table) string {
+	var conditions []string
+	switch t.Name {
+	case "targets":
+		return "coalesce(id, lower(name))" + ofDoomedTargetOrName
+	case "gaps":
+		conditions = append(conditions, "split_part(subject_id, ' ', 1)"+ofDoomedTargetOrName)
+	}
+	for owner, ids := range f.IDs {
+		if slices.Contains(owner.Tables, t.Name) {
+			return "id IN (" + ids + ")"
 		}
 	}
-	for _, table := range []string{"commits", "releases", "labels", "coverage", "sync_marks", "pending_items"} {
-		tables = append(tables, [2]string{table, "repository_id" + ofDoomedRepository})
+	for _, reference := range append([]schema.Reference{t.Parent}, t.ForgottenWith...) {
+		// Digests are made again from what stays.
+		if reference.Owner != nil && t.Kind != schema.Digest {
+			conditions = append(conditions, reference.Column+" IN ("+doomedIDs(f, reference.Owner)+")")
+		}
 	}
-	for _, table := range []string{"team_members", "teams", "org_members"} {
-		tables = append(tables, [2]string{table, "org_id" + ofDoomedTarget})
+	return strings.Join(conditions, " OR ")
+}
+
+// newForgetting clears the doomed names out of the rows that stay.
+func newForgetting() *stream.Forgetting {
+	f := &stream.Forgetting{
+		Name: "FROM doomed_name",
+		IDs:  map[*schema.Owner]string{schema.Repository: "FROM doomed_repositories", schema.Organization: "SELECT id FROM doomed_targets"},
 	}
-	return append(tables,
-		[2]string{"gaps", "repository_id" + ofDoomedRepository + " OR subject_id" + ofDoomedBoard +
-			" OR split_part(subject_id, ' ', 1) IN (SELECT coalesce(id, name) FROM doomed_targets)"},
-		[2]string{"repositories", "id" + ofDoomedRepository},
-		[2]string{"targets", "coalesce(id, lower(name)) IN (SELECT coalesce(id, name) FROM doomed_targets)"},
-	)
+	for _, s := range streams {
+		if s.Forget != nil {
+			s.Forget(f)
+		}
+	}
+	for _, t := range schema.Tables {
+		if t.NameCopy.Name != "" {
+			f.Exec(fmt.Sprintf("UPDATE %s SET %s = NULL WHERE %s%s OR %[3]s IN (%[5]s)", t.Name, t.NameCopy.Name, t.NameCopy.ID, ofDoomedRepository, doomedIDs(f, schema.Item)))
+		}
+	}
+	return f
 }
 
 func forget(ctx context.Context, lease *warehouse.Lease, name Name, execute bool) (*Forgotten, error) {
@@ -117,29 +141,24 @@ func forget(ctx context.Context, lease *warehouse.Lease, name Name, execute bool
 		return nil, err
 	}
 	result := &Forgotten{ExcludedFrom: strings.Join(owners, "")}
-	var deletions warehouse.Batch
+	deletions := newForgetting()
 	deletions.Exec("DELETE FROM forgotten_repositories WHERE owner_id" + ofDoomedTarget)
 	if result.ExcludedFrom != "" {
 		deletions.Exec("INSERT INTO forgotten_repositories SELECT id, owner_id FROM repositories WHERE id" + ofDoomedRepository)
 	}
-	for _, table := range []string{"links", "events"} {
-		deletions.Exec("UPDATE " + table + " SET target_name = NULL WHERE target_id" + ofDoomedRepository + " OR target_id" + ofDoomedItem)
-	}
-	// The cards that stay may list the repository's pull requests by name.
-	const namesDoomed = "EXISTS (FROM repositories r WHERE r.id" + ofDoomedRepository + " AND contains(concat(' ', %s), ' ' || r.name || '#'))"
-	const ofPullLists = " IN (SELECT board_id, name FROM board_fields WHERE data_type = 'LINKED_PULL_REQUESTS') AND "
-	listed := "(board_id, field)" + ofPullLists + fmt.Sprintf(namesDoomed, "value")
-	deletions.Exec("UPDATE cards SET value_count = value_count - n FROM (SELECT card_id, count(*) AS n FROM card_values WHERE " + listed + " GROUP BY 1) WHERE id = card_id")
-	deletions.Exec("DELETE FROM card_values WHERE " + listed)
-	deletions.Exec("DELETE FROM card_changes WHERE (board_id, field)" + ofPullLists + fmt.Sprintf(namesDoomed, "value, ' ', previous_value"))
-	for _, doomed := range doomedRows() {
-		rows, err := warehouse.Select[int](ctx, lease, "SELECT count(*) FROM "+doomed[0]+" WHERE "+doomed[1])
+	// Children go before the parents by which they are found.
+	for _, t := range slices.Backward(schema.Tables) {
+		condition := doomedRows(deletions, t)
+		if condition == "" {
+			continue
+		}
+		rows, err := warehouse.Select[int](ctx, lease, "SELECT count(*) FROM "+t.Name+" WHERE "+condition)
 		if err != nil {
 			return nil, err
 		}
 		if rows[0] > 0 {
-			result.Removals = append(result.Removals, Removal{doomed[0], rows[0]})
-			deletions.Exec("DELETE FROM " + doomed[0] + " WHERE " + doomed[1])
+			result.Removals = append(result.Removals, Removal{t.Name, rows[0]})
+			deletions.Exec("DELETE FROM " + t.Name + " WHERE " + condition)
 		}
 	}
 	if len(result.Removals) == 0 {
@@ -148,7 +167,7 @@ func forget(ctx context.Context, lease *warehouse.Lease, name Name, execute bool
 	slices.Reverse(result.Removals)
 	if execute {
 		deletions.Exec("UPDATE runs SET targets = list_filter(targets, lambda t: lower(t) <> $1 AND NOT starts_with(lower(t), $1 || '/'))", lower)
-		deletions.Exec("DELETE FROM actors WHERE " + isUnnamedActor)
+		deletions.Exec("DELETE FROM actors WHERE " + isUnnamedAccount)
 		if err := deletions.Apply(ctx, lease); err != nil {
 			return nil, err
 		}
@@ -156,7 +175,7 @@ func forget(ctx context.Context, lease *warehouse.Lease, name Name, execute bool
 			return nil, err
 		}
 	}
-	_, err = lease.Exec(ctx, "DROP TABLE doomed_targets; DROP TABLE doomed_repositories; DROP TABLE doomed_boards")
+	_, err = lease.Exec(ctx, "DROP TABLE doomed_targets; DROP TABLE doomed_repositories; DROP TABLE doomed_name")
 	return result, err
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/mirror/stream"
 	"github.com/hubtally/hubtally/internal/suggest"
 )
 
@@ -37,15 +38,20 @@ func (c Choices) Validate() error {
 	if _, err := parseSince(options.Since, time.Time{}); err != nil {
 		return err
 	}
-	for _, stream := range slices.Concat(slices.DeleteFunc(tidyList(c.Only), isEveryStream), options.Skip) {
-		if !slices.Contains(Streams(), stream) {
-			return fmt.Errorf("there is no stream %.40q: %s", stream, suggest.Hint(stream, Streams()))
+	for _, name := range slices.Concat(slices.DeleteFunc(tidyList(c.Only), isEveryStream), options.Skip) {
+		if !slices.Contains(Streams(), name) {
+			return fmt.Errorf("there is no stream %.40q: %s", name, suggest.Hint(name, Streams()))
 		}
 	}
-	if slices.Contains(options.Only, Links) && !options.wants(Pulls) && !options.wants(Issues) {
-		return fmt.Errorf("links are read with their items: add %s or %s to --only", Pulls, Issues)
+	for _, s := range streams {
+		isBroughtBy := func(other *stream.Stream) bool {
+			return slices.Contains(s.ComesWith, other.Name) && options.wants(other)
+		}
+		if len(s.ComesWith) > 0 && slices.Contains(options.Only, s.Name) && !slices.ContainsFunc(streams, isBroughtBy) {
+			return fmt.Errorf("%s are read with their items: add %s to --only", s.Name, strings.Join(s.ComesWith, " or "))
+		}
 	}
-	if !slices.ContainsFunc(Streams(), options.wants) {
+	if !slices.ContainsFunc(streams, options.wants) {
 		return fmt.Errorf("--only and --skip leave no stream: keep one of %s", strings.Join(Streams(), ", "))
 	}
 	for _, pattern := range options.Excludes {
@@ -58,7 +64,8 @@ func (c Choices) Validate() error {
 
 func (c Choices) over(o Options) Options {
 	if c.Since != nil {
-		if o.Since = strings.TrimSpace(*c.Since); strings.EqualFold(o.Since, "all") {
+		o.Since = strings.TrimSpace(*c.Since)
+		if strings.EqualFold(o.Since, "all") {
 			o.Since = ""
 		}
 	}
@@ -83,22 +90,23 @@ func (c Choices) over(o Options) Options {
 	return o
 }
 
-func isEveryStream(name string) bool { return name == everyStream }
+func isEveryStream(name string) bool { return name == stream.All }
 
 func tidyList(list *[]string) (tidy []string) {
 	if list == nil {
 		return nil
 	}
 	for _, entry := range *list {
-		if entry = strings.ToLower(strings.TrimSpace(entry)); entry != "" && !slices.Contains(tidy, entry) {
+		entry = strings.ToLower(strings.TrimSpace(entry))
+		if entry != "" && !slices.Contains(tidy, entry) {
 			tidy = append(tidy, entry)
 		}
 	}
 	return tidy
 }
 
-func (o Options) wants(stream string) bool {
-	return (len(o.Only) == 0 || slices.Contains(o.Only, stream)) && !slices.Contains(o.Skip, stream)
+func (o Options) wants(s *stream.Stream) bool {
+	return ((len(o.Only) == 0 && s.OnByDefault) || slices.Contains(o.Only, s.Name)) && !slices.Contains(o.Skip, s.Name)
 }
 
 // admits reports whether the options let a repository in.
@@ -142,19 +150,4 @@ func parseSince(text string, now time.Time) (time.Time, error) {
 		}
 	}
 	return time.Time{}, fmt.Errorf("--since is %.40q: use a date such as 2026-03-01, a span such as 90d or 12w, or all", text)
-}
-
-// span is the history that a sync wants of one stream.
-type span struct {
-	since time.Time // zero for all
-	open  bool      // open items too, however old
-}
-
-func (s span) join(other span) span { return span{earlier(s.since, other.since), s.open || other.open} }
-
-func earlier(a, b time.Time) time.Time {
-	if b.Before(a) {
-		return b
-	}
-	return a
 }

@@ -133,12 +133,12 @@ func TestValidateNamesTheFault(t *testing.T) {
 	}{
 		{Choices{}, ""},
 		{Choices{Since: new(" ALL "), Only: listOf(" Pulls", "", "pulls"), Excludes: listOf("a-*", "")}, ""},
-		{Choices{Only: listOf("all"), Skip: listOf(People)}, ""},
+		{Choices{Only: listOf("all"), Skip: listOf("people")}, ""},
 		{Choices{Since: new("soon")}, `--since is "soon"`},
 		{Choices{Only: listOf("puls")}, "pulls"},
 		{Choices{Only: listOf("all", "puls")}, `no stream "puls"`},
 		{Choices{Skip: listOf("isues")}, "issues"},
-		{Choices{Only: listOf(Pulls), Skip: listOf(Pulls)}, "leave no stream"},
+		{Choices{Only: listOf("pulls"), Skip: listOf("pulls")}, "leave no stream"},
 		{Choices{Skip: new(Streams())}, "leave no stream"},
 		{Choices{Excludes: listOf("app-[")}, "not a valid pattern"},
 	} {

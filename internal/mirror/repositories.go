@@ -3,10 +3,11 @@ package mirror
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hubtally/hubtally/internal/github/batch"
-	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/mirror/stream"
 )
 
 const repositoryWork = 10
@@ -17,7 +18,7 @@ type repositoryNode struct {
 	IsPrivate, IsArchived, IsFork       bool
 	CreatedAt, PushedAt                 time.Time
 	Owner                               struct{ ID, Login string }
-	PrimaryLanguage                     named
+	PrimaryLanguage                     stream.Named
 }
 
 type repositoryRow struct {
@@ -45,70 +46,97 @@ func (n *repositoryNode) row() repositoryRow {
 	}
 }
 
-var repositoryScope = scope("repositories", "id")
+var repositoryScope = stream.Scope("repositories", "id")
 
-// repository is one that this sync reads, with what all its targets together want of it.
-type repository struct {
-	repositoryRow
-	spans     map[string]span // by stream
-	isTouched bool            // an item of it was written or deleted
-	passes    map[*itemKind]*pass
-}
-
-func (repo *repository) wants(stream string) bool {
-	_, wanted := repo.spans[stream]
-	return wanted
+// findRepositories fills env.Repositories from the targets.
+func (p *plan) findRepositories() error {
+	task := p.env.Tracker.Task("repositories")
+	for _, one := range p.targets {
+		switch {
+		case one.err != nil:
+		case one.repository == nil:
+			p.listRepositories(one.target)
+		default:
+			p.admit(one.repository, one.target)
+			if !one.admits(one.repository.row()) && p.env.Share.Owns(one.ID) {
+				p.env.Tracker.Warn(one.Name + " is left out by its own --public, --skip-archived or --exclude")
+			}
+		}
+	}
+	if err := p.env.Queue.Run(p.env.Ctx); err != nil {
+		return err
+	}
+	for _, one := range p.targets {
+		// Its owner's sync may have found that it was deleted, which is no failure.
+		if one.err == nil || (one.Kind == repositoryKind && one.ID != "" && !p.env.Share.Owns(one.ID)) || !p.storedRepositories[one.ID].GoneAt.IsZero() {
+			continue
+		}
+		key, gap := everyStreamOf(one.ID), stream.GapFor(one.Name, "", one.err)
+		if one.ID == "" {
+			key.ID = strings.ToLower(one.Name)
+		} else if one.Kind == repositoryKind {
+			gap.RepositoryID = one.ID
+		}
+		p.env.Gaps.Set(key, gap)
+	}
+	// The busiest first, so that reports are of use early in a long sync.
+	slices.SortStableFunc(p.env.Repositories, func(a, b *stream.Repository) int { return b.PushedAt.Compare(a.PushedAt) })
+	p.result.Repositories = len(p.env.Repositories)
+	task.AddTotal(len(p.env.Repositories))
+	task.Advance(len(p.env.Repositories))
+	task.Finish()
+	return nil
 }
 
 // admit takes a repository into the sync if the target's options let it in. One that is
 // already stored gets its row updated either way, so that it never passes for public wrongly.
-func (r *run) admit(node *repositoryNode, t *target) bool {
+func (p *plan) admit(node *repositoryNode, t *target) {
 	row := node.row()
-	if r.stored.forgotten[row.ID] != "" && t.ID == row.ID {
-		delete(r.stored.forgotten, row.ID)
-		r.write(func(c *changes) { c.remove(scope("forgotten_repositories", "id"), row.ID) })
+	if p.env.Forgotten[row.ID] && t.ID == row.ID {
+		delete(p.env.Forgotten, row.ID)
+		p.env.Sink.Write(func(c *stream.Changes) { c.Remove(stream.Scope("forgotten_repositories", "id"), row.ID) })
 	}
-	admitted := t.admits(row) && r.owns(row.ID) && r.stored.forgotten[row.ID] == ""
-	if old, isStored := r.stored.repositories[row.ID]; isStored || admitted {
+	admitted := t.admits(row) && p.env.Share.Owns(row.ID) && !p.env.Forgotten[row.ID]
+	if old, isStored := p.storedRepositories[row.ID]; isStored || admitted {
 		if old.Name != row.Name {
-			r.find(difference(isStored, true), row.Name, "repository")
+			p.env.Sink.Note(stream.Difference(isStored, true), row.Name, "repository")
 		}
-		r.saveRepository(row)
-		r.setGaps(streamKey{row.ID, everyStream})
+		p.saveRepository(row)
+		p.env.Gaps.Set(everyStreamOf(row.ID))
 	}
 	if !admitted {
-		return false
+		return
 	}
-	repo := r.repositoryByID[row.ID]
+	repo := p.admitted[row.ID]
 	if repo == nil {
-		repo = &repository{repositoryRow: row, spans: map[string]span{}, passes: map[*itemKind]*pass{}}
-		r.repositoryByID[row.ID], r.repositories = repo, append(r.repositories, repo)
+		repo = &stream.Repository{ID: row.ID, Name: row.Name, OwnerID: row.OwnerID, PushedAt: row.PushedAt, Spans: map[string]stream.Span{}, ReadAhead: map[string]bool{}}
+		p.admitted[row.ID], p.env.Repositories = repo, append(p.env.Repositories, repo)
 	}
-	since, _ := parseSince(t.Since, r.startedAt) // checked when it was given
-	for _, stream := range Streams() {
-		wanted := span{since, !t.NoOpen}
-		if repo.wants(stream) {
-			wanted = wanted.join(repo.spans[stream])
+	since, _ := parseSince(t.Since, p.env.StartedAt) // checked when it was given
+	for _, s := range streams {
+		span := repo.Spans[s.Name]
+		if !repo.Wants(s.Name) || since.Before(span.Since) {
+			span.Since = since
 		}
-		if t.wants(stream) {
-			repo.spans[stream] = wanted
+		span.Open = span.Open || !t.NoOpen
+		if t.wants(s) {
+			repo.Spans[s.Name] = span
 		}
 	}
-	return true
 }
 
-func (r *run) saveRepository(row repositoryRow) {
-	r.stored.repositories[row.ID] = row
-	r.write(func(c *changes) { warehouse.Replace(&c.Batch, repositoryScope, []string{row.ID}, row) })
+func (p *plan) saveRepository(row repositoryRow) {
+	p.storedRepositories[row.ID] = row
+	p.env.Sink.Write(func(c *stream.Changes) { stream.Put(c, repositoryScope, row.ID, row) })
 }
 
 // listRepositories admits an owner's repositories.
-func (r *run) listRepositories(t *target) {
+func (p *plan) listRepositories(t *target) {
 	batch.Walk[repositoryNode]{
-		Ask:  batch.Ask{ID: t.ID, Fragments: []string{"OwnedRepositories"}, Work: repositoryWork},
+		Ask:  stream.Ask(t.ID, "OwnedRepositories", repositoryWork),
 		Path: []string{"repositories"}, Optional: []string{"nodes"},
-	}.Collect(r.queue, func(all *batch.Page[repositoryNode], _ []string, broke error) error {
-		listing := &ownerListing{run: r, target: t}
+	}.Collect(p.env.Queue, func(all *batch.Page[repositoryNode], _ []string, listErr error) error {
+		listing := &ownerListing{env: p.env, plan: p, target: t}
 		listed := map[string]bool{}
 		for _, node := range all.Nodes {
 			if node == nil {
@@ -116,10 +144,10 @@ func (r *run) listRepositories(t *target) {
 				continue
 			}
 			listed[node.ID], listing.seesPrivate = true, listing.seesPrivate || node.IsPrivate
-			r.admit(node, t)
+			p.admit(node, t)
 		}
-		if broke != nil {
-			r.setGaps(streamKey{t.ID, everyStream}, gapFor(t.Name, "", fmt.Errorf("listing its repositories: %w", broke)))
+		if listErr != nil {
+			p.env.Gaps.Set(everyStreamOf(t.ID), stream.GapFor(t.Name, "", fmt.Errorf("listing its repositories: %w", listErr)))
 			return nil
 		}
 		listing.lookUpAbsent(listed)
@@ -129,7 +157,8 @@ func (r *run) listRepositories(t *target) {
 
 // ownerListing settles what became of the stored repositories that an owner's list lacks.
 type ownerListing struct {
-	*run
+	env         *stream.Env
+	plan        *plan
 	target      *target
 	withheld    int // rows of the list that GitHub refused, less those since named
 	seesPrivate bool
@@ -137,34 +166,27 @@ type ownerListing struct {
 }
 
 func (l *ownerListing) lookUpAbsent(listed map[string]bool) {
-	lookups := newCountdown(l.settle)
-	for id, row := range l.stored.repositories {
-		if row.OwnerID != l.target.ID || listed[id] || !row.GoneAt.IsZero() || !l.target.admits(row) {
-			continue
+	lookups := stream.NewJob(l.env.Queue, l.settle)
+	for id, row := range l.plan.storedRepositories {
+		if row.OwnerID == l.target.ID && !listed[id] && row.GoneAt.IsZero() && l.target.admits(row) {
+			stream.LookUpFor(lookups, stream.Ask(id, "RepositoryByID", repositoryWork), func(node *repositoryNode, err error) { l.takeAbsent(row, node, err) })
 		}
-		lookups.add()
-		l.queue.Add(batch.Ask{ID: id, Fragments: []string{"RepositoryByID"}, Work: repositoryWork, Done: func(answer batch.Answer) error {
-			l.takeAbsent(row, answer)
-			lookups.done()
-			return nil
-		}})
 	}
-	lookups.done()
+	lookups.Done()
 }
 
-func (l *ownerListing) takeAbsent(row repositoryRow, answer batch.Answer) {
-	var node repositoryNode
-	switch _, err := answer.Decode(&node); {
-	case isNotFound(err):
+func (l *ownerListing) takeAbsent(row repositoryRow, node *repositoryNode, err error) {
+	switch {
+	case stream.IsNotFound(err):
 		l.notFound = append(l.notFound, row)
 	case err != nil:
 		l.withheld--
-		l.setGaps(streamKey{row.ID, everyStream}, gapFor(row.Name, row.ID, err))
+		l.env.Gaps.Set(everyStreamOf(row.ID), stream.GapFor(row.Name, row.ID, err))
 	case node.Owner.ID == l.target.ID:
-		l.admit(&node, l.target)
+		l.plan.admit(node, l.target)
 	default:
-		l.saveRepository(node.row())
-		l.tracker.Warn(fmt.Sprintf("%s has moved to %s: its rows stay, and `hubtally sync %[2]s` keeps them current", row.Name, node.NameWithOwner))
+		l.plan.saveRepository(node.row())
+		l.env.Tracker.Warn(fmt.Sprintf("%s has moved to %s: its rows stay, and `hubtally sync %[2]s` keeps them current", row.Name, node.NameWithOwner))
 	}
 }
 
@@ -174,21 +196,24 @@ func (l *ownerListing) settle() {
 	private := slices.DeleteFunc(slices.Clone(l.notFound), func(row repositoryRow) bool { return !row.IsPrivate })
 	lostAccess := len(private) > 1 && !l.seesPrivate
 	for _, row := range l.notFound {
-		key := streamKey{row.ID, everyStream}
+		key := everyStreamOf(row.ID)
 		if lostAccess && row.IsPrivate {
-			l.setGaps(key, gapFor(row.Name, row.ID, batch.ErrNotFound))
+			l.env.Gaps.Set(key, stream.GapFor(row.Name, row.ID, batch.ErrNotFound))
 			continue
 		}
-		row.GoneAt = l.startedAt
-		l.saveRepository(row)
-		l.setGaps(key)
-		l.write(func(c *changes) {
+		row.GoneAt = l.env.StartedAt
+		l.plan.saveRepository(row)
+		l.env.Gaps.Set(key)
+		l.env.Sink.Write(func(c *stream.Changes) {
 			c.Exec("DELETE FROM gaps WHERE repository_id = ? AND is_retryable", row.ID)
-			c.Exec("DELETE FROM pending_items WHERE repository_id = ?", row.ID)
-			c.refetchNaming("SELECT id FROM pull_requests WHERE repository_id = $2 UNION ALL SELECT id FROM issues WHERE repository_id = $2", row.ID)
+			for _, s := range streams {
+				if s.RepositoryGone != nil {
+					s.RepositoryGone(c, row.ID)
+				}
+			}
 		})
-		l.hasLostItems = true
-		l.tracker.Warn(fmt.Sprintf("%s was deleted, or hidden from this token: its rows stay until `hubtally forget %[1]s`", row.Name))
+		l.env.HasDeletions = true
+		l.env.Tracker.Warn(fmt.Sprintf("%s was deleted, or hidden from this token: its rows stay until `hubtally forget %[1]s`", row.Name))
 	}
 	var gaps []Gap
 	if l.withheld > 0 {
@@ -197,5 +222,5 @@ func (l *ownerListing) settle() {
 			Remedy: "authorize the token for the organization, then sync again", IsRetryable: true,
 		})
 	}
-	l.setGaps(streamKey{l.target.ID, everyStream}, gaps...)
+	l.env.Gaps.Set(everyStreamOf(l.target.ID), gaps...)
 }

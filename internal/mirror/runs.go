@@ -3,30 +3,49 @@ package mirror
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/hubtally/hubtally/internal/github"
+	"github.com/hubtally/hubtally/internal/mirror/stream"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
-func (r *run) recordStart(c *changes) {
-	c.before = append(c.before, func(ctx context.Context, lease *warehouse.Lease, _ *Tally) error {
+// runRecord keeps a sync's row in the runs table.
+type runRecord struct {
+	client      *github.Client
+	request     Request
+	result      *Result
+	spentBefore github.Status
+}
+
+func (r runRecord) start(c *stream.Changes, startedAt time.Time) {
+	command := "sync"
+	if r.request.Verify {
+		command = "verify"
+	}
+	c.Before = append(c.Before, func(ctx context.Context, lease *warehouse.Lease, _ *Tally) error {
 		if err := lease.BindHost(ctx, r.client.Endpoint().Host); err != nil {
 			return err
 		}
 		return lease.StoreSettings(ctx, r.request.Project)
 	})
 	c.Exec("INSERT INTO runs (id, command, targets, started_at) SELECT coalesce(max(id), 0) + 1, ?, ?, ? FROM runs",
-		map[bool]string{false: "sync", true: "verify"}[r.request.Verify], r.result.Targets, r.startedAt)
+		command, r.result.Targets, startedAt)
 }
 
-// recordEnd completes the newest run, which is this one since syncs exclude each other.
-func (r *run) recordEnd(c *changes, stopped error) {
+// end completes the newest run, which is this one since syncs exclude each other.
+func (r runRecord) end(c *stream.Changes, stopped error) {
 	status := r.client.Status()
-	c.after = append(c.after, func(ctx context.Context, lease *warehouse.Lease, last *Tally) error {
-		earlier := r.store.tally
+	c.After = append(c.After, func(ctx context.Context, lease *warehouse.Lease, last *Tally) error {
+		if r.request.Repair {
+			if err := lease.RefreshAllItems(ctx); err != nil {
+				return err
+			}
+		}
+		all := r.result.Plus(*last)
 		_, err := lease.Exec(ctx, `UPDATE runs SET finished_at = ?, outcome = ?, new = ?, changed = ?, deleted = ?,
 			gaps = (SELECT count(*) FROM gaps), requests = ?, points = ? WHERE id = (SELECT max(id) FROM runs)`,
-			r.client.Now(), r.outcome(stopped), earlier.New+last.New, earlier.Changed+last.Changed, earlier.Deleted+last.Deleted,
+			r.client.Now(), r.outcome(stopped), all.New, all.Changed, all.Deleted,
 			status.Requests-r.spentBefore.Requests, status.Points-r.spentBefore.Points)
 		return err
 	})
@@ -36,7 +55,7 @@ func (r *run) recordEnd(c *changes, stopped error) {
 	}
 }
 
-func (r *run) outcome(stopped error) string {
+func (r runRecord) outcome(stopped error) string {
 	_, isQuota := errors.AsType[*github.QuotaError](stopped)
 	switch {
 	case errors.Is(stopped, context.Canceled):

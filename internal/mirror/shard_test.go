@@ -8,6 +8,7 @@ import (
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/fakehub/sample"
 	"github.com/hubtally/hubtally/internal/fakehub/world"
+	"github.com/hubtally/hubtally/internal/mirror/stream"
 )
 
 func (r Request) inShard(index, count int) Request {
@@ -97,7 +98,7 @@ func TestEveryShardKeepsTheBotTeams(t *testing.T) {
 // A warehouse's share must mean the same to every later version.
 func TestTheShareOfAnIDIsFixed(t *testing.T) {
 	// SHA-256 of "abc" starts ba7816bf8f01cfea, and 0xea is 234.
-	if r := (&run{shard: config.Shard{Index: 235, Count: 256}}); !r.owns("abc") {
+	if share := (stream.Share{Shard: config.Shard{Index: 235, Count: 256}}); !share.Owns("abc") {
 		t.Error("the formula has changed")
 	}
 }

@@ -7,39 +7,50 @@ package mirror
 
 import (
 	"embed"
+	"io/fs"
+	"slices"
 	"sync"
 
 	"github.com/hubtally/hubtally/internal/github/batch"
+	"github.com/hubtally/hubtally/internal/mirror/boards"
+	"github.com/hubtally/hubtally/internal/mirror/commits"
+	"github.com/hubtally/hubtally/internal/mirror/items"
+	"github.com/hubtally/hubtally/internal/mirror/people"
+	"github.com/hubtally/hubtally/internal/mirror/releases"
+	"github.com/hubtally/hubtally/internal/mirror/stream"
 )
 
-// The streams, each of which can be switched off by itself.
-const (
-	Pulls    = "pulls"
-	Issues   = "issues"
-	Releases = "releases"
-	Commits  = "commits"
-	People   = "people"
-	Boards   = "boards"
-	Links    = "links"
-)
+// streams is every stream, in the order in which they are shown and asked.
+var streams = []*stream.Stream{
+	items.Pulls,
+	items.Issues,
+	releases.Stream,
+	commits.Stream,
+	people.Stream,
+	boards.Stream,
+	items.Links,
+}
 
-// everyStream stands in a gap that concerns all of them.
-const everyStream = "all"
+// Declared gives every stream's declaration.
+func Declared() []*stream.Stream { return slices.Clone(streams) }
 
-// Streams lists every stream, in the order in which they are shown.
-func Streams() []string { return []string{Pulls, Issues, Releases, Commits, People, Boards, Links} }
+// Streams gives every stream's name.
+func Streams() (names []string) {
+	for _, s := range streams {
+		names = append(names, s.Name)
+	}
+	return names
+}
 
 //go:embed *.graphql
-var graphQLFiles embed.FS
+var fragments embed.FS
 
-var loadFragments = sync.OnceValues(func() (*batch.Library, error) { return batch.Load(graphQLFiles) })
-
-// count is a connection read without a page size, which GitHub does not charge for.
-type count struct{ TotalCount int }
-
-// reference is a node of which only the id is read.
-type reference struct{ ID string }
-
-type named struct{ Name string }
-
-type gitObject struct{ OID string }
+var loadFragments = sync.OnceValues(func() (*batch.Library, error) {
+	folders := []fs.FS{fragments, stream.Fragments}
+	for _, s := range streams {
+		if s.Fragments != nil {
+			folders = append(folders, s.Fragments)
+		}
+	}
+	return batch.Load(folders...)
+})

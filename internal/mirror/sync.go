@@ -3,6 +3,7 @@ package mirror
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/github/batch"
+	"github.com/hubtally/hubtally/internal/mirror/stream"
 	"github.com/hubtally/hubtally/internal/terminal/progress"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
@@ -31,6 +33,13 @@ type Request struct {
 	Verify, Repair bool
 }
 
+// The parts of a Result that streams fill.
+type (
+	Tally    = stream.Tally
+	Gap      = stream.Gap
+	Estimate = stream.Estimate
+)
+
 // Result is what a sync did, whether or not it reached its end.
 type Result struct {
 	Targets      []string
@@ -48,33 +57,6 @@ func (r *Result) Unread() []Gap {
 	return slices.DeleteFunc(slices.Clone(r.Gaps), func(gap Gap) bool { return !gap.IsRetryable })
 }
 
-// run is one sync. Apart from the store's timer, all of it happens on one goroutine.
-type run struct {
-	ctx     context.Context
-	request Request
-	client  *github.Client
-	queue   *batch.Queue
-	store   *store
-	tracker *progress.Tracker
-	stored  state
-	result  *Result
-
-	spentBefore     github.Status
-	startedAt       time.Time // by GitHub's clock, and before anything was listed
-	lacking         map[*feature]error
-	repositories    []*repository
-	repositoryByID  map[string]*repository
-	gaps            map[streamKey][]Gap
-	timelines       map[timelineKey]*timeline
-	recheckedActors actorRecheck
-	boards          boardSet
-	damaged         map[string]string // ids of items that have lost rows, when verifying
-	shard           config.Shard
-	unfinished      map[string]map[string]bool // by stream, the repositories or organizations still being read
-	hasLostItems    bool                       // an item or a repository was found deleted
-	falseAlarms     int                        // timelines that looked short and were not
-}
-
 // Sync brings the warehouse up to date. What it has fetched is kept however it ends.
 func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, request Request, tracker *progress.Tracker) (*Result, error) {
 	library, err := loadFragments()
@@ -84,8 +66,7 @@ func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 	if err := w.CheckHost(ctx, client.Endpoint().Host); err != nil {
 		return nil, err
 	}
-	readOnly := request.DryRun || (request.Verify && !request.Repair)
-	if !readOnly {
+	if !request.DryRun && (!request.Verify || request.Repair) {
 		release, err := w.Claim("sync")
 		if err != nil {
 			return nil, err
@@ -94,52 +75,49 @@ func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 	}
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	request.Full = request.Full || request.Refetch || request.Verify
-	r := &run{
-		ctx: ctx, request: request, client: client, queue: batch.NewQueue(client, library.Without()), tracker: tracker,
-		store: &store{warehouse: w, tracker: tracker, readOnly: readOnly}, result: &Result{}, spentBefore: client.Status(),
-		lacking: map[*feature]error{}, repositoryByID: map[string]*repository{}, gaps: map[streamKey][]Gap{},
-		timelines: map[timelineKey]*timeline{}, unfinished: map[string]map[string]bool{},
+	queue, result := batch.NewQueue(client, library.Without()), &Result{}
+	env := &stream.Env{
+		Ctx: ctx, Queue: queue, Warehouse: w, Tracker: tracker, Project: request.Project, Features: stream.NewFeatures(queue, streams),
+		Full: request.Full || request.Refetch || request.Verify, Refetch: request.Refetch, Forgotten: map[string]bool{},
 	}
-	if request.DryRun {
-		r.result.Estimate = &Estimate{}
-	}
-	targets, err := r.begin()
+	committer := newCommitter(env, result)
+	env.Sink = newSink(request, syncSink{env, committer, result, abort})
+	record := runRecord{client: client, request: request, result: result, spentBefore: client.Status()}
+
+	// Until the plan stands, no file is created or changed.
+	plan, err := newPlan(env, request, result, client.Now)
 	if err != nil {
 		return nil, err
 	}
-	stop := r.store.commitRegularly(ctx, abort)
-	err = r.collect(targets)
-	stop()
-	return r.result, r.end(err)
-}
-
-func (r *run) write(add func(*changes)) { r.store.write(r.ctx, add) }
-
-// begin settles what is to be synced. Until it succeeds, no file is created or changed.
-func (r *run) begin() ([]*resolution, error) {
-	if err := r.loadState(); err != nil {
-		return nil, err
-	}
-	if err := r.settleShard(); err != nil {
-		return nil, err
-	}
-	r.probeFeatures(false)
-	resolved, err := r.resolveTargets()
-	if err != nil {
-		return nil, err
-	}
-	r.startedAt = r.client.Now()
-	targets := r.adoptTargets(resolved)
-	if len(targets) == 0 {
-		return nil, UnknownError(r.result.Unknown)
-	}
-	r.write(func(c *changes) {
-		saveTargets(c, r.stored.targets)
-		r.recordStart(c)
-		c.Exec("UPDATE collector SET shard = nullif(?, '')", r.shard.String())
+	env.Sink.Write(func(c *stream.Changes) {
+		plan.save(c)
+		record.start(c, env.StartedAt)
 	})
-	return targets, r.store.commit(r.ctx)
+	if err := env.Sink.Commit(); err != nil {
+		return nil, err
+	}
+
+	stop := committer.CommitRegularly(ctx, abort)
+	stopped := plan.findRepositories()
+	if stopped == nil {
+		stopped = collect(env, plan.targets)
+	}
+	stop()
+	if cause := context.Cause(ctx); errors.Is(cause, errComparing) {
+		stopped = cause
+	}
+
+	result.Gaps = env.Gaps.Met()
+	for _, repo := range env.Repositories {
+		if repo.IsTouched {
+			result.Touched = append(result.Touched, repo.ID)
+		}
+	}
+	env.Sink.Write(func(c *stream.Changes) {
+		propagateRenames(&c.Batch)
+		record.end(c, stopped)
+	})
+	return result, cmp.Or(env.Sink.Commit(), stopped)
 }
 
 // UnknownError words targets that GitHub does not find.
@@ -151,103 +129,20 @@ func UnknownError(names []Name) error {
 	return fmt.Errorf("GitHub does not find %s%s: check the spelling, and that the token may see it", names[0], more)
 }
 
-func (r *run) collect(targets []*resolution) error {
-	finding := r.tracker.Task("repositories")
-	if err := r.findRepositories(targets); err != nil {
-		return err
-	}
-	r.result.Repositories = len(r.repositories)
-	finding.AddTotal(len(r.repositories))
-	finding.Advance(len(r.repositories))
-	finding.Finish()
+const (
+	// typicalRequest is how long GitHub takes over a full request in published measurements.
+	typicalRequest = 3 * time.Second
+	// requestsPerListing is how many requests one listing keeps busy, since its pages come in turn.
+	requestsPerListing = 5
+)
 
-	for _, stream := range Streams() {
-		// Links come with their items, and have no progress of their own.
-		if stream != Links && slices.ContainsFunc(targets, func(t *resolution) bool { return t.reads(stream) }) {
-			r.beginStream(stream, targets)
-		}
+// Duration guesses how long spending so many points takes, waits for the quota included.
+func Duration(points, repositories int, status github.Status, now time.Time) time.Duration {
+	atOnce := max(1, min(status.Concurrency, repositories*requestsPerListing))
+	working := typicalRequest * time.Duration((points+atOnce-1)/atOnce)
+	quota := status.GraphQL
+	if !quota.Known || points <= quota.Remaining || quota.Limit <= 0 {
+		return working
 	}
-	r.probeFeatures(true)
-	if err := r.syncBoards(targets); err != nil {
-		return err
-	}
-	if err := r.startPasses(); err != nil {
-		return err
-	}
-	for _, repo := range r.repositories {
-		r.listLabels(repo)
-		r.probeReleases(repo)
-		r.probeCommits(repo)
-	}
-	for _, one := range targets {
-		if one.reads(People) && (r.isFirstShard() || len(r.request.Project.Bots.Teams) > 0) {
-			r.listPeople(one.target)
-		}
-	}
-	r.recheckActors()
-	if err := r.queue.Run(r.ctx); err != nil {
-		return err
-	}
-	if r.hasLostItems && !r.store.readOnly {
-		if err := r.fetchPending(); err != nil {
-			return err
-		}
-	}
-	if err := r.settleActors(); err != nil {
-		return err
-	}
-	for _, repo := range r.repositories {
-		r.coverRiders(repo)
-	}
-	r.reportFeatures()
-	for stream := range r.unfinished {
-		r.tracker.Task(stream).Finish()
-	}
-	return nil
-}
-
-// beginStream shows a stream as running until endStream has been called for all that it reads.
-func (r *run) beginStream(stream string, targets []*resolution) {
-	r.tracker.Task(stream)
-	ids := map[string]bool{}
-	for _, one := range targets {
-		if stream == People && one.reads(People) {
-			ids[one.ID] = true
-		}
-	}
-	for _, repo := range r.repositories {
-		if stream != People && repo.wants(stream) {
-			ids[repo.ID] = true
-		}
-	}
-	r.unfinished[stream] = ids
-}
-
-func (r *run) endStream(key streamKey) {
-	if delete(r.unfinished[key.Stream], key.ID); len(r.unfinished[key.Stream]) == 0 && key.Stream != Links {
-		r.tracker.Task(key.Stream).Finish()
-	}
-}
-
-// reads reports whether a stream applies to the target: people belong to an organization alone.
-func (one *resolution) reads(stream string) bool {
-	return one.err == nil && one.wants(stream) && (stream != People || one.Kind == organizationKind)
-}
-
-// end commits what is left, and records the run.
-func (r *run) end(stopped error) error {
-	for _, gaps := range r.gaps {
-		r.result.Gaps = append(r.result.Gaps, gaps...)
-	}
-	slices.SortFunc(r.result.Gaps, func(a, b Gap) int { return cmp.Or(cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Stream, b.Stream)) })
-	r.write(func(c *changes) {
-		spreadNames(c)
-		if r.request.Repair {
-			c.after = append(c.after, func(ctx context.Context, lease *warehouse.Lease, _ *Tally) error { return lease.RefreshAllItems(ctx) })
-		}
-		r.recordEnd(c, stopped)
-	})
-	failure := r.store.commit(r.ctx)
-	r.result.Tally = r.store.tally
-	return cmp.Or(failure, stopped)
+	return max(working, quota.Reset.Sub(now)+time.Hour*time.Duration((points-quota.Remaining-1)/quota.Limit))
 }

@@ -7,7 +7,6 @@ import (
 	"embed"
 	"fmt"
 	"sync"
-	"time"
 
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/github/batch"
@@ -44,33 +43,33 @@ type job struct {
 	client    *github.Client
 	queue     *batch.Queue
 	warehouse *warehouse.Warehouse
+	committer *warehouse.Committer[writes]
 	tracker   *progress.Tracker
 	Tally
 
 	known    map[string]*storedRepository // by id
 	imported map[string]string            // ids of imported rows, by name in lower case
-
-	waiting     writes
-	committedAt time.Time
-	failure     error // of a commit, after which none may follow
 }
 
 // newJob takes the lock, unless nothing is to be written.
-func newJob(ctx context.Context, client *github.Client, w *warehouse.Warehouse, tracker *progress.Tracker, writes bool) (j *job, release func(), err error) {
+func newJob(ctx context.Context, client *github.Client, w *warehouse.Warehouse, tracker *progress.Tracker, isWriting bool) (j *job, release func(), err error) {
 	library, err := loadFragments()
 	if err == nil {
 		err = w.CheckHost(ctx, client.Endpoint().Host)
 	}
-	if release = func() {}; err == nil && writes {
+	release = func() {}
+	if err == nil && isWriting {
 		release, err = w.Claim(Job)
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	return &job{
-		ctx: ctx, client: client, queue: batch.NewQueue(client, library.Without()), warehouse: w, tracker: tracker, committedAt: time.Now(),
+	j = &job{
+		ctx: ctx, client: client, queue: batch.NewQueue(client, library.Without()), warehouse: w, tracker: tracker,
 		known: map[string]*storedRepository{}, imported: map[string]string{},
-	}, release, nil
+	}
+	j.committer = &warehouse.Committer[writes]{Warehouse: w, Apply: j.apply}
+	return j, release, nil
 }
 
 func (j *job) count(counter *int, name string) {
@@ -80,7 +79,8 @@ func (j *job) count(counter *int, name string) {
 
 // fail notes something that could not be read. It stays due, so the next run tries it again.
 func (j *job) fail(what string, cause error) {
-	if j.count(&j.Errors, "errors"); j.Errors <= maxShownErrors {
+	j.count(&j.Errors, "errors")
+	if j.Errors <= maxShownErrors {
 		j.tracker.Warn(fmt.Sprintf("%s cannot be read: %v", what, cause))
 	}
 }

@@ -9,11 +9,7 @@ import (
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
-const (
-	commitEvery = 2 * time.Second
-
-	repositoriesTable = "scout.repositories"
-)
+const repositoriesTable = "scout.repositories"
 
 // writes is what one commit stores. Each kind of row sets only its own columns.
 type writes struct {
@@ -26,53 +22,38 @@ type writes struct {
 	contributors []contributorsRow
 	etags        []etagRow
 	sightings    []sightingRow
-	isDirty      bool
 }
 
-// write gives the commit in the making.
-func (j *job) write() *writes {
-	j.waiting.isDirty = true
-	return &j.waiting
+// write gives the commit in the making. A job commits on its own goroutine, so it is safe to use until then.
+func (j *job) write() (waiting *writes) {
+	j.committer.Add(func(w *writes) { waiting = w })
+	return waiting
 }
 
-func (j *job) commitIfDue() error {
-	if time.Since(j.committedAt) < commitEvery {
-		return nil
-	}
-	return j.commit()
-}
+func (j *job) commitIfDue() error { return j.committer.CommitIfDue(j.ctx) }
 
-// commit stores what is waiting, even after an interrupt.
-func (j *job) commit() error {
-	w := j.waiting
-	if j.failure != nil || !w.isDirty {
-		return j.failure
-	}
-	j.waiting = writes{}
-	w.refreshed = lastOfEach(w.refreshed, func(row summaryRow) string { return row.ID })
-	w.checked = lastOfEach(w.checked, func(row checkRow) string { return row.ID })
-	ctx := context.WithoutCancel(j.ctx)
-	j.failure = j.warehouse.Write(ctx, func(lease *warehouse.Lease) error {
-		for _, step := range []func() error{
-			func() error { return lease.BindHost(ctx, j.client.Endpoint().Host) },
-			func() error { return w.first.Apply(ctx, lease) },
-			func() error { return rekeyRows(ctx, lease, w.rekeyed) },
-			func() error { return warehouse.Update(ctx, lease, repositoriesTable, w.refreshed) },
-			func() error { return warehouse.Update(ctx, lease, repositoriesTable, w.checked) },
-			func() error { return warehouse.Update(ctx, lease, repositoriesTable, w.details) },
-			func() error { return warehouse.Update(ctx, lease, repositoriesTable, w.contributors) },
-			func() error { return warehouse.Update(ctx, lease, repositoriesTable, w.etags) },
-			func() error { return saveSightings(ctx, lease, w.sightings) },
-			func() error { return w.last.Apply(ctx, lease) },
-		} {
-			if err := step(); err != nil {
-				return err
-			}
+func (j *job) commit() error { return j.committer.Commit(j.ctx) }
+
+func (j *job) apply(ctx context.Context, lease *warehouse.Lease, w *writes) error {
+	refreshed := lastOfEach(w.refreshed, func(row summaryRow) string { return row.ID })
+	checked := lastOfEach(w.checked, func(row checkRow) string { return row.ID })
+	for _, step := range []func() error{
+		func() error { return lease.BindHost(ctx, j.client.Endpoint().Host) },
+		func() error { return w.first.Apply(ctx, lease) },
+		func() error { return rekeyRows(ctx, lease, w.rekeyed) },
+		func() error { return warehouse.Update(ctx, lease, repositoriesTable, refreshed) },
+		func() error { return warehouse.Update(ctx, lease, repositoriesTable, checked) },
+		func() error { return warehouse.Update(ctx, lease, repositoriesTable, w.details) },
+		func() error { return warehouse.Update(ctx, lease, repositoriesTable, w.contributors) },
+		func() error { return warehouse.Update(ctx, lease, repositoriesTable, w.etags) },
+		func() error { return saveSightings(ctx, lease, w.sightings) },
+		func() error { return w.last.Apply(ctx, lease) },
+	} {
+		if err := step(); err != nil {
+			return err
 		}
-		return nil
-	})
-	j.committedAt = time.Now()
-	return j.failure
+	}
+	return nil
 }
 
 // lastOfEach keeps the newest row for each id, since an UPDATE would take any of them.

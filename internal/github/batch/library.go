@@ -32,23 +32,30 @@ type selection struct {
 
 const groupMark = "\x00"
 
-// Load parses every .graphql file at the top of files.
-func Load(files fs.FS) (*Library, error) {
-	names, err := fs.Glob(files, "*.graphql")
-	if err != nil {
-		return nil, err
-	}
+// Load parses every .graphql file at the top of each folder.
+func Load(folders ...fs.FS) (*Library, error) {
 	var fragments ast.FragmentDefinitionList
-	for _, name := range names {
-		text, err := fs.ReadFile(files, name)
+	for _, files := range folders {
+		names, err := fs.Glob(files, "*.graphql")
 		if err != nil {
 			return nil, err
 		}
-		document, err := parser.ParseQuery(&ast.Source{Name: name, Input: string(text)})
-		if err != nil {
-			return nil, err
+		for _, name := range names {
+			text, err := fs.ReadFile(files, name)
+			if err != nil {
+				return nil, err
+			}
+			document, err := parser.ParseQuery(&ast.Source{Name: name, Input: string(text)})
+			if err != nil {
+				return nil, err
+			}
+			fragments = append(fragments, document.Fragments...)
 		}
-		fragments = append(fragments, document.Fragments...)
+	}
+	for _, fragment := range fragments {
+		if fragments.ForName(fragment.Name) != fragment {
+			return nil, fmt.Errorf("two GraphQL fragments are named %s", fragment.Name)
+		}
 	}
 	return (&Library{fragments: fragments}).Without(), nil
 }

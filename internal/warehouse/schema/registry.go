@@ -23,23 +23,28 @@ var (
 	targetName                   = NameCopy{"target_name", "target_id"}
 )
 
+const itemName = "(SELECT name FROM repositories r WHERE r.id = repository_id) || '#' || number"
+
 // Tables is the registry of every table and view, each after its owners. From it come forget, renames,
 // lost accounts, the orphan check, status, export and publish.
 var Tables = []Table{
 	{Name: "targets", Kind: Record, Key: []string{"lower(name)"}},
-	{Name: "repositories", Key: id},
+	{Name: "repositories", Key: id, FullName: "name"},
 	{
 		Name: "pull_requests", Streams: pulls, Key: id, Parent: ofRepository, Accounts: []string{"author_id", "merged_by_id"},
-		HasPageURL: true, Personal: body, Bookkeeping: []string{"fingerprint", "child_count"},
+		FullName: itemName, HasPageURL: true, Personal: body, Bookkeeping: []string{"fingerprint", "child_count"},
 	},
 	{
 		Name: "issues", Streams: []string{"issues"}, Key: id, Parent: ofRepository, Accounts: author,
-		HasPageURL: true, Personal: body, Bookkeeping: []string{"fingerprint", "child_count"},
+		FullName: itemName, HasPageURL: true, Personal: body, Bookkeeping: []string{"fingerprint", "child_count"},
 	},
 	{Name: "reviews", Streams: pulls, Key: id, Parent: ofPull, Accounts: author, Personal: body},
 	{Name: "comments", Streams: items, Key: id, Parent: ofItem, Accounts: author, Personal: body},
 	{Name: "review_comments", Streams: pulls, Key: id, Parent: ofPull, Accounts: author, Personal: body},
-	{Name: "events", Streams: items, Key: id, Parent: ofItem, Accounts: []string{"actor_id", "target_id"}, NameCopy: targetName},
+	{
+		Name: "events", Streams: items, Key: id, Parent: ofItem, NameCopy: targetName, Accounts: []string{"actor_id", "target_id"},
+		AccountIf: map[string]string{"target_id": "type IN ('AssignedEvent', 'UnassignedEvent') OR (type LIKE 'ReviewRequest%' AND target_name IS NULL)"},
+	},
 	{Name: "labels", Streams: items, Key: id, Parent: ofRepository, IsDetail: true},
 	{Name: "item_labels", Streams: items, Parent: ofItem, IsDetail: true},
 	{Name: "item_assignees", Streams: items, Parent: ofItem, Accounts: actor, IsDetail: true},
@@ -62,7 +67,7 @@ var Tables = []Table{
 	{Name: "card_changes", Streams: boards, Parent: ofBoard, ForgottenWith: []Reference{ofCard, ofItem}, IsDetail: true},
 	{Name: "links", Streams: []string{"links"}, Key: []string{"item_id", "type", "target_id"}, Parent: ofItem, NameCopy: targetName},
 	{Name: "org_members", Streams: people, Parent: ofOrganization, Accounts: actor, IsDetail: true},
-	{Name: "teams", Streams: people, Key: id, Parent: ofOrganization},
+	{Name: "teams", Streams: people, Key: id, Parent: ofOrganization, FullName: "org || '/' || slug"},
 	{Name: "team_members", Streams: people, Parent: ofOrganization, Accounts: actor, IsDetail: true},
 
 	{Name: "coverage", Kind: Record, Key: []string{"repository_id", "stream"}, Parent: ofRepository},

@@ -1,6 +1,8 @@
 package schema
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -31,6 +33,10 @@ type Table struct {
 	ForgottenWith []Reference
 	// Accounts are the columns that may hold an id from actors.
 	Accounts []string
+	// AccountIf has, for each of those that also holds other ids, the condition under which it is an account.
+	AccountIf map[string]string
+	// FullName gives, in SQL, the name that other tables copy from a row.
+	FullName string
 	// NameCopy is a column that repeats the name of an item, a repository or a team, and must follow a rename.
 	NameCopy NameCopy
 	// HasPageURL is true if its url column starts with its repository's, and must follow a rename.
@@ -76,5 +82,31 @@ func Find(name string) (Table, bool) {
 
 // OfStream lists the tables that a stream writes.
 func OfStream(stream string) []Table {
-	return slices.DeleteFunc(slices.Clone(Tables), func(t Table) bool { return !slices.Contains(t.Streams, stream) })
+	return slices.DeleteFunc(slices.Clone(Tables), func(t Table) bool { return !t.IsOfStream(stream) })
+}
+
+// IsOfStream reports whether a stream writes the table.
+func (t Table) IsOfStream(stream string) bool { return slices.Contains(t.Streams, stream) }
+
+// ItemColumn names the column that holds the item of each row, in a table of items or of their facts. Otherwise it is "".
+func (t Table) ItemColumn() string {
+	switch {
+	case slices.Contains(Item.Tables, t.Name):
+		return "id"
+	case t.Parent.Owner == Item && t.Kind == Fact:
+		return t.Parent.Column
+	}
+	return ""
+}
+
+// AccountUses gives a subquery with a row for each mention of an account: actor_id, and item_id if it is in an item.
+func AccountUses() string {
+	var uses []string
+	for _, t := range Tables {
+		for _, column := range t.Accounts {
+			uses = append(uses, fmt.Sprintf("SELECT %s AS actor_id, %s AS item_id FROM %s WHERE %s",
+				column, cmp.Or(t.ItemColumn(), "NULL"), t.Name, cmp.Or(t.AccountIf[column], "true")))
+		}
+	}
+	return "(" + strings.Join(uses, " UNION ALL ") + ")"
 }

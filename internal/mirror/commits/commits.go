@@ -1,0 +1,324 @@
+// Package commits is the stream of commits on default branches.
+package commits
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/github/batch"
+	"github.com/hubtally/hubtally/internal/mirror/stream"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+const (
+	name = "commits"
+
+	// commitWork keeps a request far below the 75 histories at which GitHub times out.
+	commitWork = 4
+	// olderInARow ends a walk: one commit before --since proves nothing, as clocks are often wrong.
+	olderInARow = 20
+	// maxCatchUp is how far a walk looks for the old tip before it takes the history for rewritten.
+	maxCatchUp = 2000
+	// firstCatchUpPage is small because each commit's parents are charged for.
+	firstCatchUpPage = 30
+)
+
+//go:embed *.graphql
+var fragments embed.FS
+
+// Stream reads the history of each repository's default branch.
+var Stream = &stream.Stream{
+	Name: name, OnByDefault: true, Fragments: fragments,
+	Open: func(env *stream.Env) (stream.Reader, error) {
+		return stream.Reader{Repository: func(repo *stream.Repository) { probe(env, repo) }}, nil
+	},
+}
+
+// Object is a git object of which only the hash is read.
+type Object struct{ OID string }
+
+// Node is a commit as the CommitFields fragment gives it.
+type Node struct {
+	OID, MessageHeadline        string
+	AuthoredDate, CommittedDate time.Time
+	Author                      struct {
+		Name, Email string
+		User        *stream.Actor
+	}
+	Parents batch.Page[Object]
+}
+
+// Columns are what is stored of a commit, on a branch or in a pull request.
+type Columns struct {
+	OID         string    `db:"oid"`
+	Headline    string    `db:"headline"`
+	AuthorID    string    `db:"author_id,null"`
+	AuthorName  string    `db:"author_name,null"`
+	AuthorEmail string    `db:"author_email,null"`
+	AuthoredAt  time.Time `db:"authored_at"`
+	CommittedAt time.Time `db:"committed_at"`
+}
+
+type commitRow struct {
+	Columns
+	RepositoryID string `db:"repository_id"`
+	ParentCount  int    `db:"parent_count"`
+	SeenFromOID  string `db:"seen_from_oid"`
+}
+
+var commitScope = stream.Scope("commits", "repository_id", "oid")
+
+// Columns records the commit's author, and gives its columns.
+func (n *Node) Columns(accounts *stream.Accounts) Columns {
+	return Columns{n.OID, n.MessageHeadline, accounts.Record(n.Author.User), n.Author.Name, n.Author.Email, n.AuthoredDate, n.CommittedDate}
+}
+
+// counter tallies new commits by the growth of the table.
+type counter struct{}
+
+func (*counter) Steps() (before, after []stream.Step) {
+	return []stream.Step{countCommits(-1)}, []stream.Step{countCommits(+1)}
+}
+
+func countCommits(sign int) stream.Step {
+	return func(ctx context.Context, lease *warehouse.Lease, tally *stream.Tally) error {
+		counts, err := warehouse.Select[int](ctx, lease, "SELECT count(*) FROM commits")
+		for _, n := range counts {
+			tally.New += sign * n
+		}
+		return err
+	}
+}
+
+// branch brings the commits of one default branch up to date.
+type branch struct {
+	env  *stream.Env
+	repo *stream.Repository
+	key  stream.Key
+	tip  string
+	from time.Time // where the coverage starts once it is done
+}
+
+type tipProbe struct{ DefaultBranchRef struct{ Target Object } }
+
+func probe(env *stream.Env, repo *stream.Repository) {
+	stream.LookUp(env.Queue, stream.Ask(repo.ID, "BranchTip", stream.ProbeWork), func(found *tipProbe, err error) {
+		if err != nil {
+			env.Coverage.Fail(repo, name, err)
+			return
+		}
+		(&branch{env: env, repo: repo, key: repo.Key(name), tip: found.DefaultBranchRef.Target.OID}).start()
+	})
+}
+
+func (b *branch) start() {
+	since := b.repo.Spans[name].Since
+	covered, last := b.env.Coverage.Of(b.key)
+	b.from = covered.Widened(since)
+	isWhole := covered.Reaches(since) && last.ResumeOID == "" && !b.env.Refetch
+	isCurrent := isWhole && b.tip == last.Fingerprint
+	switch {
+	case isCurrent && b.tip != "" && b.env.Sink.DoubtsStored():
+		b.recount()
+	case isCurrent:
+		b.finish()
+	case b.tip == "": // an empty repository
+		b.prune("", time.Time{})
+		b.finish()
+	case isWhole:
+		b.update(covered.To, last.Fingerprint, last)
+	default:
+		b.update(b.from, "", last)
+	}
+}
+
+// update fetches the commits since a time: those above oldTip if there is one, or else all.
+func (b *branch) update(since time.Time, oldTip string, last stream.Mark) {
+	b.env.Sink.Note(stream.Stale, b.repo.Name, name)
+	accepted := b.env.Sink.OfferFetch(func(e *stream.Estimate) {
+		b.countSince(since, func(commits int) error {
+			e.AddRows(name, commits, commitWork)
+			return nil
+		})
+	})
+	switch {
+	case !accepted:
+	case b.env.Sink.DoubtsStored():
+		b.walkAll(b.tip, "")
+	case oldTip != "":
+		b.catchUp(oldTip)
+	case last.ResumeOID != "" && !b.from.Before(last.ResumeFrom) && !b.env.Refetch:
+		b.from = last.ResumeFrom
+		b.walkAll(last.ResumeOID, last.ResumeCursor)
+	default:
+		b.walkAll(b.tip, "")
+	}
+}
+
+func (b *branch) finish() { b.env.Coverage.Cover(b.key, b.from, true, stream.Mark{Fingerprint: b.tip}) }
+
+func (b *branch) walk(fragment, tip string) batch.Walk[Node] {
+	return batch.Walk[Node]{
+		Ask:  batch.Ask{ID: b.repo.ID, Fragments: []string{fragment}, Args: []batch.Arg{batch.Text("tip", "GitObjectID!", tip)}, Work: commitWork},
+		Path: []string{"object", "history"},
+	}
+}
+
+// walkAll stores the history below tip page by page, each with the place to resume from,
+// and then deletes the commits that it did not meet.
+func (b *branch) walkAll(tip, cursor string) {
+	walk, older := b.walk("History", tip), 0
+	walk.Ask.After = cursor
+	walk.OnPage = func(page *batch.Page[Node], _ []string) (bool, error) {
+		var wanted []*Node
+		for _, n := range page.Nodes {
+			older++
+			if !n.CommittedDate.Before(b.from) {
+				wanted, older = append(wanted, n), 0
+			}
+		}
+		b.save(wanted, tip, stream.Mark{ResumeOID: tip, ResumeCursor: page.PageInfo.EndCursor, ResumeFrom: b.from})
+		return older < olderInARow, nil
+	}
+	walk.OnEnd = func(listErr error) error {
+		switch {
+		case listErr != nil && (cursor != "" || tip != b.tip): // the cursor has expired, or that tip is gone
+			b.walkAll(b.tip, "")
+		case listErr != nil:
+			b.env.Coverage.Fail(b.repo, name, listErr)
+		case tip != b.tip:
+			b.prune(tip, b.from)
+			b.catchUp(tip)
+		default:
+			b.prune(tip, b.from)
+			b.finish()
+		}
+		return nil
+	}
+	walk.Start(b.env.Queue)
+}
+
+// catchUp stores the commits that the tip has and oldTip had not. Stopping at oldTip would
+// lose those that a merge brought with older dates, so it goes on until every parent of a
+// new commit is accounted for. They are stored together, since half of them prove nothing.
+func (b *branch) catchUp(oldTip string) {
+	var added []*Node
+	old, awaited := map[string]bool{oldTip: true}, map[string]bool{}
+	metOldTip := false
+	walk := b.walk("HistoryWithParents", b.tip)
+	walk.Ask.First = firstCatchUpPage
+	walk.OnPage = func(page *batch.Page[Node], _ []string) (bool, error) {
+		for _, n := range page.Nodes {
+			if !n.Parents.IsWhole() {
+				metOldTip = false
+				return false, nil
+			}
+			metOldTip = metOldTip || n.OID == oldTip
+			delete(awaited, n.OID)
+			if !old[n.OID] {
+				added = append(added, n)
+			}
+			for _, parent := range n.Parents.Nodes {
+				if old[n.OID] {
+					old[parent.OID] = true
+					delete(awaited, parent.OID)
+				} else if !old[parent.OID] {
+					awaited[parent.OID] = true
+				}
+			}
+			if metOldTip && len(awaited) == 0 {
+				return false, nil
+			}
+		}
+		return metOldTip || len(added) < maxCatchUp, nil
+	}
+	walk.OnEnd = func(listErr error) error {
+		switch {
+		case listErr != nil:
+			b.env.Coverage.Fail(b.repo, name, listErr)
+		case !metOldTip: // a force push, or another default branch
+			b.walkAll(b.tip, "")
+		default:
+			b.save(added, b.tip, stream.Mark{Fingerprint: b.tip})
+			b.finish()
+		}
+		return nil
+	}
+	walk.Start(b.env.Queue)
+}
+
+func (b *branch) save(nodes []*Node, tip string, reached stream.Mark) {
+	rows := make([]commitRow, len(nodes))
+	for i, n := range nodes {
+		rows[i] = commitRow{n.Columns(b.env.Accounts), b.repo.ID, n.Parents.TotalCount, tip}
+	}
+	b.env.Sink.Write(func(c *stream.Changes) {
+		stream.HookOf[counter](c)
+		for _, row := range rows {
+			warehouse.Replace(&c.Batch, commitScope, []string{b.repo.ID, row.OID}, row)
+		}
+		b.env.Coverage.SetMark(c, b.key, reached)
+	})
+	b.env.Tracker.Task(name).Advance(len(rows))
+}
+
+// prune deletes the commits since from that the walk from tip did not meet. It spares those
+// of the present tip, which a catch-up may add in the same commit.
+func (b *branch) prune(tip string, from time.Time) {
+	b.env.Sink.Write(func(c *stream.Changes) {
+		c.After = append(c.After, func(ctx context.Context, lease *warehouse.Lease, tally *stream.Tally) error {
+			deleted, err := lease.Exec(ctx, "DELETE FROM commits WHERE repository_id = ? AND seen_from_oid NOT IN (?, ?) AND committed_at >= ?",
+				b.repo.ID, tip, b.tip, from)
+			tally.Deleted += int(deleted)
+			return err
+		})
+	})
+}
+
+// countSince asks how many commits the branch has since a time.
+func (b *branch) countSince(since time.Time, take func(commits int) error) {
+	ask := b.walk("HistoryLength", b.tip).Ask
+	ask.Work = commitWork * batch.MaxPage / 2
+	ask.Args = append(ask.Args, batch.Arg{Name: "since", Type: "GitTimestamp"})
+	if !since.IsZero() {
+		ask.Args[1] = batch.Text("since", "GitTimestamp", since.Format(time.RFC3339))
+	}
+	ask.Done = func(answer batch.Answer) error {
+		var length struct {
+			Object struct{ History stream.Count }
+		}
+		if _, err := answer.Decode(&length); err != nil {
+			b.env.Coverage.Fail(b.repo, name, err)
+			return nil
+		}
+		return take(length.Object.History.TotalCount)
+	}
+	b.env.Queue.Add(ask)
+}
+
+// recount counts the branch's commits on GitHub and in the warehouse, and walks it again if they differ.
+func (b *branch) recount() {
+	b.countSince(b.from, func(counted int) error {
+		stored, err := stream.Select[int](b.env, "SELECT count(*) FROM commits WHERE repository_id = ? AND committed_at >= ?", b.repo.ID, b.from)
+		if err != nil {
+			return err
+		}
+		// With a start date, GitHub's count can stop early at one commit with a wrong clock.
+		switch {
+		case stored[0] < counted:
+			b.env.Sink.Note(stream.Missing, b.repo.Name, fmt.Sprintf("commits (%d of %d)", counted-stored[0], counted))
+		case stored[0] > counted && b.from.IsZero():
+			b.env.Sink.Note(stream.Extra, b.repo.Name, fmt.Sprintf("commits (%d)", stored[0]-counted))
+		default:
+			b.finish()
+			return nil
+		}
+		accepted := b.env.Sink.OfferFetch(nil)
+		if accepted {
+			b.walkAll(b.tip, "")
+		}
+		return nil
+	})
+}

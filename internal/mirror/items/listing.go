@@ -1,0 +1,188 @@
+package items
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/github/batch"
+	"github.com/hubtally/hubtally/internal/mirror/stream"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+// itemProbe tells whether anything has moved among a repository's pull requests or issues.
+type itemProbe struct {
+	Items   batch.Page[struct{ UpdatedAt time.Time }]
+	Open    stream.Count
+	Enabled *bool
+}
+
+// isOff reports whether the repository has switched such items off, which hides them all and deletes none.
+func (probe *itemProbe) isOff() bool {
+	return probe.Enabled != nil && !*probe.Enabled && probe.Items.TotalCount == 0
+}
+
+func (p *pass) probe(take func(*itemProbe) error) {
+	p.env.Queue.Add(batch.Ask{ID: p.repo.ID, Fragments: p.kind.fragment("Probe"), Work: stream.ProbeWork, Done: func(answer batch.Answer) error {
+		var probe itemProbe
+		if _, err := answer.Decode(&probe, "nodes"); err != nil {
+			p.work.Fail(err)
+			p.work.Done()
+			return nil
+		}
+		return take(&probe)
+	}})
+}
+
+func (p *pass) takeProbe(probe *itemProbe) error {
+	p.total, p.open = probe.Items.TotalCount, probe.Open.TotalCount
+	if probe.isOff() {
+		p.work.Done()
+		return nil
+	}
+	if covered, _ := p.env.Coverage.Of(p.key); p.relisting || !covered.IncludesOpen {
+		p.listOpen()
+	}
+	if newest := probe.Items.Nodes; p.total == 0 || (len(newest) > 0 && newest[0] != nil && newest[0].UpdatedAt.Before(p.floor)) {
+		return p.afterListing(nil)
+	}
+	if p.relisting && p.floor.IsZero() {
+		p.announced = p.total
+		p.task.AddTotal(p.total)
+	}
+	p.list()
+	return nil
+}
+
+// list reads stubs, the latest updated first, down to the floor.
+func (p *pass) list() {
+	walk := p.walk("List", p.total)
+	if !p.relisting {
+		walk.Ask.First = firstRecentPage
+	}
+	_, last := p.env.Coverage.Of(p.key)
+	isFirstPage := true
+	walk.OnPage = func(page *batch.Page[stub], _ []string) (bool, error) {
+		if isFirstPage {
+			p.total, isFirstPage = page.TotalCount, false
+		}
+		if p.floor.IsZero() && len(p.known) == 0 {
+			accepted := p.env.Sink.OfferListing(func(e *stream.Estimate) { p.extrapolate(e, page) })
+			if !accepted {
+				return false, nil
+			}
+		}
+		for _, s := range p.readable(page) {
+			if s.UpdatedAt.Before(p.floor) {
+				return false, nil
+			}
+			if s.Number > last.HighestNumber {
+				p.arrivals++
+			}
+			p.consider(s)
+		}
+		return !p.isToppingUp || len(p.seen) < p.total, nil
+	}
+	walk.OnEnd = p.afterListing
+	walk.Start(p.env.Queue)
+}
+
+// extrapolate takes a first page for typical of a repository that is not stored yet.
+func (p *pass) extrapolate(e *stream.Estimate, page *batch.Page[stub]) {
+	var sample float64
+	for _, s := range page.Nodes {
+		sample += (&fetch{pass: p, listed: s}).share()
+	}
+	e.Add(p.kind.stream, p.total, sample*float64(p.total)/float64(max(1, len(page.Nodes))))
+}
+
+// listOpen reads the open items, if they are wanted however old they are.
+func (p *pass) listOpen() {
+	if !p.hasOpen || p.from.IsZero() || p.open == 0 {
+		return
+	}
+	p.work.Add()
+	walk := p.walk("OpenList", p.open)
+	walk.OnPage = func(page *batch.Page[stub], _ []string) (bool, error) {
+		for _, s := range p.readable(page) {
+			p.consider(s)
+		}
+		return true, nil
+	}
+	walk.OnEnd = func(listErr error) error {
+		p.work.Fail(listErr)
+		p.work.Done()
+		return nil
+	}
+	walk.Start(p.env.Queue)
+}
+
+func (p *pass) walk(fragment string, expected int) batch.Walk[stub] {
+	return batch.Walk[stub]{
+		Ask:  batch.Ask{ID: p.repo.ID, Fragments: p.kind.fragment(fragment), Work: stubWork},
+		Path: []string{"items"}, Expected: expected, Optional: []string{"nodes"},
+	}
+}
+
+// readable gives a page's rows without those that GitHub withheld, which it counts.
+func (p *pass) readable(page *batch.Page[stub]) (stubs []*stub) {
+	for _, s := range page.Nodes {
+		if s != nil {
+			stubs = append(stubs, s)
+		}
+	}
+	p.unlisted += len(page.Nodes) - len(stubs)
+	return stubs
+}
+
+// afterListing looks for what a listing cannot show: silent changes, and items that left.
+func (p *pass) afterListing(listErr error) error {
+	_, last := p.env.Coverage.Of(p.key)
+	expected := last.Total + p.arrivals
+	listedAll := p.relisting && p.floor.IsZero() && p.env.Sink.OfferListing(nil)
+	switch {
+	case listErr != nil:
+		p.work.Fail(fmt.Errorf("listing its %s: %w", p.kind.stream, listErr))
+	case !p.relisting && p.total > expected:
+		// Items have appeared with old times, as after an import.
+		p.relisting, p.floor = true, p.from
+		if err := p.env.Read(func(lease *warehouse.Lease) error { return loadItems(p.env.Ctx, lease, p) }); err != nil {
+			return err
+		}
+		p.listOpen()
+		p.list()
+		return nil
+	case listedAll && len(p.seen) < p.total && !p.isToppingUp:
+		// Items that change during a long listing jump ahead of its cursor, to the top.
+		p.isToppingUp = true
+		p.list()
+		return nil
+	default:
+		if listedAll {
+			p.unlisted = max(0, p.total-len(p.seen))
+		}
+		p.recheckUnseen()
+		if !p.relisting && p.total < expected {
+			if err := p.huntDeleted(); err != nil {
+				return err
+			}
+		}
+	}
+	p.task.AddTotal(-p.announced)
+	p.announced = 0
+	p.work.Done()
+	return nil
+}
+
+// reportUnlisted keeps a gap for the items that GitHub counts and does not list. It has a key
+// of its own, since only a later relisting can tell that they have appeared.
+func (p *pass) reportUnlisted() {
+	key := stream.Key{ID: p.repo.ID + " list", Stream: p.kind.stream}
+	if p.unlisted > 0 {
+		p.env.Gaps.Set(key, stream.Gap{
+			Subject: p.repo.Name, RepositoryID: p.repo.ID, Reason: fmt.Sprintf("GitHub counts %d more than it lists", p.unlisted),
+			Remedy: "they may be hidden as spam; `hubtally sync --full` looks again",
+		})
+	} else if p.relisting {
+		p.env.Gaps.Set(key)
+	}
+}

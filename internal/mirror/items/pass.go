@@ -1,0 +1,121 @@
+package items
+
+import (
+	"time"
+
+	"github.com/hubtally/hubtally/internal/mirror/stream"
+	"github.com/hubtally/hubtally/internal/terminal/progress"
+)
+
+const (
+	// overlap is how far behind its watermark a pass starts, for replicas that lag.
+	overlap = 5 * time.Minute
+	// firstRecentPage is small because most repositories have few changes, and many share a request.
+	firstRecentPage = 20
+
+	stubWork = 15
+)
+
+// itemKind is what differs between pull requests and issues.
+type itemKind struct {
+	stream, table, graphQLType string
+	prefix                     string // of its fragments' names
+	events                     []string
+	cardType                   string
+	closingType                string // of a link from such an item to the other kind
+}
+
+var (
+	pullKind  = &itemKind{pullsName, "pull_requests", "PullRequest", "Pull", pullEvents, "PULL_REQUEST", "closes"}
+	issueKind = &itemKind{issuesName, "issues", "Issue", "Issue", issueEvents, "ISSUE", "closed_by"}
+	itemKinds = []*itemKind{pullKind, issueKind}
+)
+
+func (k *itemKind) fragment(name string) []string { return []string{k.prefix + name} }
+
+// stubOptional is what GitHub may withhold from a stub.
+var stubOptional = []string{"issueType", "parent", "duplicateOf"}
+
+// pass brings the pull requests or the issues of one repository up to date.
+type pass struct {
+	env    *stream.Env
+	shared *shared
+	repo   *stream.Repository
+	kind   *itemKind
+	key    stream.Key
+	task   *progress.Task
+
+	from      time.Time // where the coverage starts once the pass has finished
+	floor     time.Time // the listing stops below it
+	relisting bool      // the floor is from, and every stored item is known
+	hasOpen   bool      // old open items are stored, or will be
+
+	known    map[string]storedItem
+	seen     map[string]bool
+	suspects []string // items that GitHub did not find
+	work     *stream.Job
+
+	total, highest int  // GitHub's count, and the highest number seen
+	open           int  // GitHub's count of open items
+	unlisted       int  // items that GitHub counts and does not list
+	isToppingUp    bool // a second listing, which ends once all are seen
+	arrivals       int  // items numbered above the last pass's highest
+	announced      int  // items in the task's total that the listing has yet to reach
+}
+
+func newPass(env *stream.Env, shared *shared, repo *stream.Repository, kind *itemKind) *pass {
+	p := &pass{
+		env: env, shared: shared, repo: repo, kind: kind, key: repo.Key(kind.stream), task: env.Tracker.Task(kind.stream),
+		known: map[string]storedItem{}, seen: map[string]bool{},
+	}
+	wanted := repo.Spans[kind.stream]
+	covered, last := env.Coverage.Of(p.key)
+	p.from, p.highest = covered.Widened(wanted.Since), last.HighestNumber
+	p.relisting = env.Full || !covered.Reaches(wanted.Since) || !holds(last.Fingerprint, p.parts().shape())
+	p.hasOpen = wanted.Open || covered.IncludesOpen
+	// Even below --since: a hole after the last pass would leave stored items stale.
+	p.floor = covered.To.Add(-overlap)
+	if p.relisting || p.floor.Before(p.from) {
+		p.floor = p.from
+	}
+	p.work = stream.NewJob(p.env.Queue, p.finish)
+	return p
+}
+
+// consider fetches an item unless the stored copy is current.
+func (p *pass) consider(s *stub) {
+	if p.seen[s.ID] {
+		return
+	}
+	p.seen[s.ID], p.highest = true, max(p.highest, s.Number)
+	stored, parts := p.known[s.ID], p.parts()
+	links := p.kind.linkSets(&s.linkStub, &linkPages{}, parts)
+	isCurrent := !p.env.Refetch && !stored.IsPending && p.shared.damaged[s.ID] == "" && holds(stored.Fingerprint, s.fingerprint(parts)+linkWords(links, false))
+	switch {
+	case p.announced > 0:
+		p.announced--
+		if isCurrent {
+			p.task.Advance(1)
+		}
+	case !isCurrent:
+		p.task.AddTotal(1)
+	}
+	if !isCurrent {
+		p.fetch(s)
+	} else if hasLinkLists(links) {
+		p.compareLinks(s)
+	}
+}
+
+// finish runs when nothing of the pass is in flight.
+func (p *pass) finish() {
+	switch {
+	case len(p.suspects) > 0:
+		p.confirmDeleted()
+	case p.work.Err != nil:
+		p.env.Coverage.Fail(p.repo, p.kind.stream, p.work.Err)
+	default:
+		p.reportUnlisted()
+		p.env.Coverage.Cover(p.key, p.from, p.hasOpen, stream.Mark{Fingerprint: p.parts().shape(), Total: p.total, HighestNumber: p.highest})
+	}
+}

@@ -1,0 +1,134 @@
+package items
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/mirror/boards"
+	"github.com/hubtally/hubtally/internal/mirror/stream"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+// storedItem is what a pass needs to know of an item in the warehouse.
+type storedItem struct {
+	ID           string `db:"id"`
+	RepositoryID string `db:"repository_id"`
+	Number       int    `db:"number"`
+	Fingerprint  string `db:"fingerprint"`
+	IsPending    bool   `db:"is_pending"`
+}
+
+// loadItems fills each pass's known items: all for a relisting, and otherwise the open ones and
+// those that its listing may meet unchanged. Pending ones include those that only a card names so far.
+func loadItems(ctx context.Context, lease *warehouse.Lease, passes ...*pass) error {
+	for _, kind := range itemKinds {
+		var ids, floors, withBoards []string
+		known := map[string]map[string]storedItem{} // by repository
+		for _, p := range passes {
+			if p.kind != kind {
+				continue
+			}
+			if p.repo.ReadAhead[boards.Name] {
+				withBoards = append(withBoards, p.repo.ID)
+			}
+			floor := p.floor.Format(time.DateTime)
+			if p.relisting {
+				floor = "-infinity"
+			}
+			ids, floors, known[p.repo.ID] = append(ids, p.repo.ID), append(floors, floor), p.known
+		}
+		items, err := warehouse.Select[storedItem](ctx, lease, `
+			WITH wanted AS (SELECT unnest($1::VARCHAR[]) AS repository_id, unnest($2::VARCHAR[])::TIMESTAMP AS floor)
+			SELECT id, repository_id, number, fingerprint, false AS is_pending
+			FROM `+kind.table+` JOIN wanted USING (repository_id) WHERE state = 'OPEN' OR updated_at >= floor
+			UNION ALL
+			SELECT item_id, repository_id, number, '', true
+			FROM pending_items JOIN wanted USING (repository_id) WHERE stream = $3
+			UNION ALL
+			SELECT item_id, repository_id, number, '', true FROM cards
+			WHERE repository_id IN (SELECT unnest($4::VARCHAR[])) AND type = $5 AND item_id NOT IN (SELECT id FROM `+kind.table+`)
+			AND board_id IN (SELECT id FROM boards WHERE gone_at IS NULL)`,
+			ids, floors, kind.stream, withBoards, kind.cardType)
+		if err != nil {
+			return err
+		}
+		for _, item := range items {
+			// An item that is both stored and pending comes twice.
+			other := known[item.RepositoryID][item.ID]
+			item.Fingerprint, item.IsPending = cmp.Or(other.Fingerprint, item.Fingerprint), other.IsPending || item.IsPending
+			item.Number = cmp.Or(other.Number, item.Number)
+			known[item.RepositoryID][item.ID] = item
+		}
+	}
+	return nil
+}
+
+// recheckUnseen reads, by id, the stubs of the known items that the listing did not meet:
+// the open and the pending ones, and those that have left their place.
+func (p *pass) recheckUnseen() {
+	for id, item := range p.known {
+		if !p.seen[id] {
+			p.recheck(item)
+		}
+	}
+}
+
+func (p *pass) recheck(item storedItem) {
+	p.lookUp(item, p.kind.prefix+"Stub", stubWork, p.consider)
+}
+
+// huntDeleted looks every stored item up, for when GitHub counts fewer than it should.
+// That takes a fifteenth of the requests that a listing would.
+func (p *pass) huntDeleted() error {
+	items, err := stream.Select[storedItem](p.env, "SELECT id, number FROM "+p.kind.table+" WHERE repository_id = ?", p.repo.ID)
+	for _, item := range items {
+		if _, isRechecked := p.known[item.ID]; !p.seen[item.ID] && !isRechecked {
+			p.lookUp(item, "Whereabouts", stream.LookupWork, func(*stub) {})
+		}
+	}
+	return err
+}
+
+// lookUp asks for a stored item, and calls found if it is still in this repository.
+func (p *pass) lookUp(item storedItem, fragment string, work int, found func(*stub)) {
+	stream.LookUpFor(p.work, stream.Ask(item.ID, fragment, work), func(s *stub, err error) {
+		switch {
+		case stream.IsNotFound(err):
+			p.suspects = append(p.suspects, item.ID)
+		case err != nil:
+			p.postpone(item.ID, item.Number, err)
+		case s.ID != item.ID || s.Repository.ID != p.repo.ID:
+			p.moved(item.ID, s)
+		default:
+			found(s)
+		}
+	}, stubOptional...)
+}
+
+// moved handles a transfer. GitHub may keep the issue's id or answer the old one with a new.
+func (p *pass) moved(id string, now *stub) {
+	there := p.shared.passes[stream.Key{ID: now.Repository.ID, Stream: p.kind.stream}]
+	if there == nil || now.ID != id {
+		p.deleteItem(id)
+	} else if !there.seen[id] {
+		there.recheck(storedItem{ID: id, Number: now.Number})
+	}
+}
+
+// confirmDeleted deletes the suspects if their repository is still readable: GitHub would
+// not find them either if the token had lost it in the meantime.
+func (p *pass) confirmDeleted() {
+	suspects := p.suspects
+	p.suspects = nil
+	p.work.Add()
+	p.probe(func(probe *itemProbe) error {
+		if !probe.isOff() {
+			for _, id := range suspects {
+				p.deleteItem(id)
+			}
+		}
+		p.work.Done()
+		return nil
+	})
+}

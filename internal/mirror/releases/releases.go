@@ -1,0 +1,140 @@
+// Package releases is the stream of releases.
+package releases
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/github/batch"
+	"github.com/hubtally/hubtally/internal/mirror/stream"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+const (
+	name    = "releases"
+	version = "v1"
+
+	releaseWork = 5
+	// probedReleases is the page size of the ReleaseProbe fragment.
+	probedReleases = 10
+)
+
+//go:embed *.graphql
+var fragments embed.FS
+
+// Stream reads each repository's releases.
+var Stream = &stream.Stream{
+	Name: name, Version: version, OnByDefault: true, Fragments: fragments,
+	Open: func(env *stream.Env) (stream.Reader, error) { return stream.Reader{Repository: reader{env}.probe}, nil },
+}
+
+type reader struct{ env *stream.Env }
+
+type releaseNode struct {
+	ID, TagName, Name, Description, URL string
+	IsDraft, IsPrerelease               bool
+	CreatedAt, PublishedAt              time.Time
+	Author                              *stream.Actor
+}
+
+type releaseRow struct {
+	ID           string    `db:"id"`
+	RepositoryID string    `db:"repository_id"`
+	Tag          string    `db:"tag"`
+	Name         string    `db:"name,null"`
+	Body         string    `db:"body"`
+	URL          string    `db:"url"`
+	AuthorID     string    `db:"author_id,null"`
+	IsDraft      bool      `db:"is_draft"`
+	IsPrerelease bool      `db:"is_prerelease"`
+	CreatedAt    time.Time `db:"created_at"`
+	PublishedAt  time.Time `db:"published_at,null"`
+}
+
+var releaseScope = stream.Scope("releases", "repository_id")
+
+// probe relists a repository's releases when their count or the newest ones have
+// changed. They cannot be ordered by update, and are few, so --since does not apply.
+func (r reader) probe(repo *stream.Repository) {
+	r.env.Queue.Add(batch.Ask{ID: repo.ID, Fragments: []string{"ReleaseProbe"}, Work: stream.ProbeWork, Done: func(answer batch.Answer) error {
+		var probe struct{ Releases stream.Count }
+		if _, err := answer.Decode(&probe); err != nil {
+			r.env.Coverage.Fail(repo, name, err)
+			return nil
+		}
+		seen := stream.Mark{Fingerprint: version + " " + stream.Digest(string(answer.Data)), Total: probe.Releases.TotalCount}
+		_, last := r.env.Coverage.Of(repo.Key(name))
+		switch {
+		case (seen.Total == 0 && last.Total == 0) || (seen.Fingerprint == last.Fingerprint && !r.env.Full):
+			r.env.Coverage.Cover(repo.Key(name), time.Time{}, true, seen)
+		default:
+			r.list(repo, seen)
+		}
+		return nil
+	}})
+}
+
+var errListShifted = errors.New("the list changed while it was read")
+
+func (r reader) list(repo *stream.Repository, seen stream.Mark) {
+	accepted := r.env.Sink.OfferListing(func(e *stream.Estimate) { e.AddRows(name, seen.Total, releaseWork) })
+	if !accepted {
+		return
+	}
+	task := r.env.Tracker.Task(name)
+	task.AddTotal(seen.Total)
+	batch.Walk[releaseNode]{
+		Ask: stream.Ask(repo.ID, "Releases", releaseWork), Path: []string{"releases"}, Expected: max(1, seen.Total),
+	}.Collect(r.env.Queue, func(all *batch.Page[releaseNode], _ []string, listErr error) error {
+		task.Advance(seen.Total)
+		nodes := stream.Distinct(all.Nodes, func(n *releaseNode) string { return n.ID })
+		// Only a list as long as GitHub's own count proves that the releases missing from it are gone.
+		if listErr == nil && len(nodes) < min(all.TotalCount, seen.Total) {
+			listErr = errListShifted
+		}
+		if listErr != nil {
+			r.env.Coverage.Fail(repo, name, listErr)
+			return nil
+		}
+		rows, keys := make([]releaseRow, len(nodes)), make([]string, len(nodes))
+		for i, n := range nodes {
+			rows[i] = releaseRow{n.ID, repo.ID, n.TagName, n.Name, n.Description, n.URL, r.env.Accounts.Record(n.Author), n.IsDraft, n.IsPrerelease, n.CreatedAt, n.PublishedAt}
+			keys[i] = fmt.Sprint(n.ID, n.TagName, n.IsDraft, n.IsPrerelease)
+		}
+		r.env.Sink.Compare(repo.Name, name, keys, "SELECT concat(id, tag, is_draft, ' ', is_prerelease) FROM releases WHERE repository_id = ?", repo.ID)
+		r.env.Sink.Write(func(c *stream.Changes) {
+			stream.Put(c, releaseScope, repo.ID, rows...)
+			c.Before = append(c.Before, countReleases(repo.ID, rows))
+		})
+		// Keep listing if the probe was out of date, or has a draft out of its sight: published late, it sorts as old.
+		if len(rows) != seen.Total || slices.ContainsFunc(rows[min(len(rows), probedReleases):], func(row releaseRow) bool { return row.IsDraft }) {
+			seen = stream.Mark{Total: len(rows)}
+		}
+		r.env.Coverage.Cover(repo.Key(name), time.Time{}, true, seen)
+		return nil
+	})
+}
+
+func countReleases(repositoryID string, rows []releaseRow) stream.Step {
+	return func(ctx context.Context, lease *warehouse.Lease, tally *stream.Tally) error {
+		stored, err := warehouse.Select[releaseRow](ctx, lease, "FROM releases WHERE repository_id = ?", repositoryID)
+		left := map[string]releaseRow{}
+		for _, row := range stored {
+			left[row.ID] = row
+		}
+		for _, row := range rows {
+			if old, isStored := left[row.ID]; !isStored {
+				tally.New++
+			} else if old != row {
+				tally.Changed++
+			}
+			delete(left, row.ID)
+		}
+		tally.Deleted += len(left)
+		return err
+	}
+}

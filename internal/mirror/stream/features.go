@@ -1,0 +1,104 @@
+package stream
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/hubtally/hubtally/internal/github"
+	"github.com/hubtally/hubtally/internal/github/batch"
+)
+
+// Feature is a group of fields that a token or an older server may lack. One such field
+// fails a whole query, so its fragments are left out of every query once it is known to be missing.
+type Feature struct {
+	Name string // as the user knows it
+	// Probe is a fragment that names the fields under no node at all. It costs nothing, and fails exactly when they are missing.
+	Probe     string
+	Fragments []string
+	Scope     string   // the classic token's scope that it needs, if any
+	Stream    string   // set if it is read only with that stream, whose gap its absence then is
+	Needs     *Feature // probed only once that one is known to be there
+}
+
+// Features knows which features this token and server have.
+type Features struct {
+	queue   *batch.Queue
+	all     []*Feature
+	lacking map[*Feature]error
+}
+
+// NewFeatures takes the streams' features for present until a probe or an error shows otherwise.
+func NewFeatures(queue *batch.Queue, streams []*Stream) *Features {
+	var all []*Feature
+	for _, s := range streams {
+		all = append(all, s.Features...)
+	}
+	return &Features{queue, Distinct(all, func(f *Feature) string { return f.Name }), map[*Feature]error{}}
+}
+
+// Has reports whether a feature can be read.
+func (s *Features) Has(f *Feature) bool { return s.lacking[f] == nil }
+
+// Lack gives the reason why a feature cannot be read, or nil.
+func (s *Features) Lack(f *Feature) error { return s.lacking[f] }
+
+// Probe asks for the features that need no other, or else for those that do. Probes
+// that fail are found by halving, so a token with no board scope is spared four of them.
+func (s *Features) Probe(dependent bool) {
+	for _, f := range s.all {
+		switch {
+		case (f.Needs != nil) != dependent:
+		case dependent && !s.Has(f.Needs):
+			s.disable(f, s.lacking[f.Needs])
+		default:
+			s.queue.Add(batch.Ask{Fragments: []string{f.Probe}, Done: func(answer batch.Answer) error {
+				if batch.IsUnsupported(answer.Err) {
+					s.disable(f, answer.Err)
+				}
+				return nil
+			}})
+		}
+	}
+}
+
+func (s *Features) disable(f *Feature, cause error) {
+	s.lacking[f] = cause
+	s.queue.Drop(f.Fragments...)
+}
+
+// DisableOnScopeError switches off the features whose scope err names, and reports whether there were any.
+// GitHub may notice a missing scope only once an answer holds such an object, after the probe.
+func (s *Features) DisableOnScopeError(err error) (disabled bool) {
+	missing, ok := errors.AsType[*github.ScopeError](err)
+	for _, f := range s.all {
+		if ok && slices.Contains(missing.Scopes, f.Scope) {
+			s.disable(f, err)
+			disabled = true
+		}
+	}
+	return disabled
+}
+
+// RecordGaps records a gap for each missing feature that this sync wanted, and warns once for each cause.
+func (s *Features) RecordGaps(gaps *Gaps, repositories []*Repository) {
+	var causes []Gap
+	for _, f := range s.all {
+		key := Key{f.Name, f.Stream}
+		switch {
+		case f.Stream == "":
+		case s.Has(f) || (f.Needs != nil && !s.Has(f.Needs)):
+			gaps.Set(key)
+		case slices.ContainsFunc(repositories, func(repo *Repository) bool { return repo.Wants(f.Stream) }):
+			gap := GapFor(f.Name, "", s.lacking[f])
+			gaps.Set(key, gap)
+			if at := slices.IndexFunc(causes, func(other Gap) bool { return other.Reason == gap.Reason }); at >= 0 {
+				causes[at].Subject += ", " + f.Name
+			} else {
+				causes = append(causes, gap)
+			}
+		}
+	}
+	for _, gap := range causes {
+		gaps.Warn(gap.Subject, gap)
+	}
+}

@@ -1,0 +1,95 @@
+package warehouse
+
+import (
+	"cmp"
+	"context"
+	"sync"
+	"time"
+)
+
+const commitEvery = 2 * time.Second
+
+// Committer gathers a collector's changes in a C, and writes them in one short lease every two seconds.
+// Once a commit has failed none follows, or a record of progress could land without its rows.
+type Committer[C any] struct {
+	Warehouse *Warehouse
+	// Apply writes the changes inside the commit's transaction.
+	Apply func(ctx context.Context, lease *Lease, changes *C) error
+	// Committed, if set, is told of changes that are on disk.
+	Committed func(changes *C)
+
+	committing  sync.Mutex // keeps commits in order, and guards the two fields below it
+	failure     error
+	committedAt time.Time
+
+	mu      sync.Mutex
+	waiting *C
+}
+
+// Add calls add with the waiting changes. What one call adds is committed together.
+func (c *Committer[C]) Add(add func(*C)) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.waiting == nil {
+		c.waiting = new(C)
+	}
+	add(c.waiting)
+}
+
+// Commit writes what is waiting, even after an interrupt.
+func (c *Committer[C]) Commit(ctx context.Context) error {
+	c.committing.Lock()
+	defer c.committing.Unlock()
+	c.mu.Lock()
+	next := c.waiting
+	c.waiting = nil
+	c.mu.Unlock()
+	if next == nil || c.failure != nil {
+		return c.failure
+	}
+	ctx = context.WithoutCancel(ctx)
+	c.failure = c.Warehouse.Write(ctx, func(lease *Lease) error { return c.Apply(ctx, lease, next) })
+	c.committedAt = time.Now()
+	if c.failure == nil && c.Committed != nil {
+		c.Committed(next)
+	}
+	return c.failure
+}
+
+// CommitIfDue takes the timer's place for a collector whose changes may be committed only at certain points.
+func (c *Committer[C]) CommitIfDue(ctx context.Context) error {
+	c.committing.Lock()
+	c.committedAt = cmp.Or(c.committedAt, time.Now())
+	isDue := time.Since(c.committedAt) >= commitEvery
+	c.committing.Unlock()
+	if !isDue {
+		return nil
+	}
+	return c.Commit(ctx)
+}
+
+// CommitRegularly commits on a timer until stop is called, so that changes land even while the
+// collector waits for GitHub. A commit that fails is passed to abort.
+func (c *Committer[C]) CommitRegularly(ctx context.Context, abort func(error)) (stop func()) {
+	done := make(chan struct{})
+	var running sync.WaitGroup
+	running.Go(func() {
+		ticker := time.NewTicker(commitEvery)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-done:
+				return
+			case <-ticker.C:
+				if err := c.Commit(ctx); err != nil {
+					abort(err)
+					return
+				}
+			}
+		}
+	})
+	return func() {
+		close(done)
+		running.Wait()
+	}
+}
