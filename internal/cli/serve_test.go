@@ -93,6 +93,7 @@ func TestTheDemoServesWhatTheCommandLinePrints(t *testing.T) {
 			t.Errorf("%s gave\n%.300s\nbut %s exited %d with\n%.300s", path, got, line, code, want)
 		}
 	}
+	t.Run("each parameter of the API does what its flag does", func(t *testing.T) { checkAPIParameters(t, address) })
 	if _, header := await(t, address+"/api/v1/scout/search?limit=2", ""); !strings.Contains(header.Get("Link"), "limit=2&offset=2") {
 		t.Errorf("headers: %v", header)
 	}
