@@ -162,6 +162,7 @@ func TestAFailedSyncSaysWhenTheNextComes(t *testing.T) {
 	}
 	finish(admin.SyncError{Err: errors.New("detail"), Cause: "Limited", RetryAfter: 5 * time.Minute})
 	g.expect("GET /", 200, "Limited. The next try is in ")
+	g.expect("GET /admin", 200, "<pre>detail</pre>")
 	if state := s.schedule.State(); state.Next.Sub(state.Ended) != 5*time.Minute {
 		t.Errorf("the retry does not follow the reset: %+v", state)
 	}

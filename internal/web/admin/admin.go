@@ -3,11 +3,11 @@ package admin
 
 import (
 	_ "embed"
+	"errors"
 	"fmt"
 	"html/template"
 	"maps"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -18,11 +18,11 @@ import (
 	"github.com/hubtally/hubtally/internal/web/pages"
 )
 
-// Path is the address of the settings page.
-const Path = "/admin"
-
-// MaxFormBytes is the largest form that the server accepts.
-const MaxFormBytes = 256 << 10
+// The address of the settings page, and the largest form that the server accepts.
+const (
+	Path         = "/admin"
+	MaxFormBytes = 256 << 10
+)
 
 //go:embed forms.html
 var formsText string
@@ -49,7 +49,13 @@ func (p *Page) Routes(mux *http.ServeMux) {
 		})
 	}
 	handle("GET "+Path, func(w http.ResponseWriter, r *http.Request) { p.show(w, r, http.StatusOK, "") })
-	handle("POST "+Path, p.saveSettings)
+	handle("POST "+Path, func(w http.ResponseWriter, r *http.Request) {
+		if err := p.save(r); err != nil {
+			p.show(w, r, http.StatusBadRequest, "Nothing was saved: "+err.Error()+".")
+			return
+		}
+		http.Redirect(w, r, Path+"?saved", http.StatusSeeOther)
+	})
 	handle("POST "+Path+"/sync", func(w http.ResponseWriter, r *http.Request) {
 		if p.Schedule.sync == nil {
 			p.show(w, r, http.StatusConflict, "This server does not sync.")
@@ -60,34 +66,28 @@ func (p *Page) Routes(mux *http.ServeMux) {
 	})
 }
 
-func (p *Page) saveSettings(w http.ResponseWriter, r *http.Request) {
-	if err := r.ParseForm(); err != nil || !isText(r.PostForm) {
-		p.show(w, r, http.StatusBadRequest, fmt.Sprintf("Nothing was saved: the form is garbled, or larger than %d KiB.", MaxFormBytes>>10))
-		return
+func (p *Page) save(r *http.Request) error {
+	err := r.ParseForm()
+	values := slices.Concat(slices.Collect(maps.Values(r.PostForm))...)
+	if err != nil || !utf8.ValidString(strings.Join(values, " ")) { // the config file could hold other bytes only in base 64
+		return fmt.Errorf("the form is garbled, or larger than %d KiB", MaxFormBytes>>10)
 	}
 	settings, _ := p.Config.Current()
 	forms := settingsForms(settings)
 	at := slices.IndexFunc(forms, func(f *settingsForm) bool { return f.ID == r.PostForm.Get("form") })
 	if at < 0 {
-		p.show(w, r, http.StatusBadRequest, "Nothing was saved: that setting or team is not there.")
-		return
+		return errors.New("that setting or team is not there")
 	}
 	edits, err := forms[at].edits(r.PostForm, settings)
-	if err == nil {
-		err = p.Config.Save(edits...)
-	}
 	if err != nil {
-		p.show(w, r, http.StatusBadRequest, "Nothing was saved: "+err.Error()+".")
-		return
+		return err
+	}
+	if err := p.Config.Save(edits...); err != nil {
+		return err
 	}
 	_, _ = p.Config.Current() // so that a running sync follows at once
 	p.Site.Log.Info("settings changed", "form", forms[at].ID, "by", p.Gate.Identify(r).Name)
-	http.Redirect(w, r, Path+"?saved", http.StatusSeeOther)
-}
-
-// isText is false for bytes that the config file could hold only in base 64.
-func isText(form url.Values) bool {
-	return utf8.ValidString(strings.Join(slices.Concat(slices.Collect(maps.Values(form))...), " "))
+	return nil
 }
 
 func (p *Page) show(w http.ResponseWriter, r *http.Request, status int, problem string) {
@@ -115,8 +115,9 @@ func (p *Page) show(w http.ResponseWriter, r *http.Request, status int, problem 
 }
 
 type syncForm struct {
-	Status, Failure string
-	CanStart        bool
+	Status   string
+	Failure  error
+	CanStart bool
 }
 
 func (p *Page) syncForm() syncForm {
@@ -128,9 +129,5 @@ func (p *Page) syncForm() syncForm {
 	if !state.Ended.IsZero() {
 		last = "The last sync ended " + termtext.Duration(now.Sub(state.Ended)) + " ago."
 	}
-	form := syncForm{Status: last + " " + state.nextSync(now), CanStart: !state.IsRunning}
-	if state.failure != nil {
-		form.Failure = state.failure.Error()
-	}
-	return form
+	return syncForm{Status: last + " " + state.nextSync(now), Failure: state.failure, CanStart: !state.IsRunning}
 }

@@ -99,7 +99,7 @@ func (s *Schedule) Run(ctx context.Context) {
 }
 
 func (s *Schedule) syncOnce(ctx context.Context) (pause time.Duration) {
-	stored, _ := s.source.Health(ctx) // without it, the banner only lacks the age
+	stored, _ := s.source.Health(ctx) // if this fails, the banner only lacks the data's age
 	s.update(func(state *SyncState) { state.Began, state.coveredTo = s.source.Now(), stored.CoveredTo })
 	settings, _ := s.config.Current()
 	failure := s.sync(ctx, settings)

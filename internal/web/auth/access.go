@@ -93,14 +93,14 @@ func (a Access) roleOf(email string) Role {
 			return r
 		}, text)
 	}
-	names := func(entry string) bool {
+	matches := func(entry string) bool {
 		entry = fold(strings.TrimSpace(entry))
 		return entry == fold(email) || (strings.HasPrefix(entry, "@") && strings.HasSuffix(fold(email), entry))
 	}
 	switch {
-	case slices.ContainsFunc(a.Admins, names):
+	case slices.ContainsFunc(a.Admins, matches):
 		return Admin
-	case slices.ContainsFunc(a.Viewers, names):
+	case slices.ContainsFunc(a.Viewers, matches):
 		return Viewer
 	}
 	return Stranger

@@ -84,13 +84,13 @@ func (g *Gate) Identify(r *http.Request) Visitor {
 		return Visitor{"local", Admin}
 	}
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		return g.holderOf(token)
+		return g.visitorWithToken(token)
 	}
 	return g.readCookie(r, sessionCookie).Visitor
 }
 
-func (g *Gate) holderOf(token string) Visitor {
-	given := sha256.Sum256([]byte(strings.TrimSpace(token))) // so that the time taken does not tell the length either
+func (g *Gate) visitorWithToken(token string) Visitor {
+	given := sha256.Sum256([]byte(strings.TrimSpace(token))) // hashed, so that timing does not reveal the token's length
 	matches := func(secret string) bool {
 		wanted := sha256.Sum256([]byte(secret))
 		return subtle.ConstantTimeCompare(given[:], wanted[:]) == 1 && secret != ""
@@ -113,9 +113,9 @@ func (g *Gate) AnswersTo(r *http.Request) bool {
 	if !g.access.HasSignIn() {
 		return isLoopback(host) && !slices.ContainsFunc(proxyHeaders, func(name string) bool { return r.Header.Get(name) != "" })
 	}
-	_, notAnAddress := netip.ParseAddr(host)
-	namesAreUnknown := g.access.PublicURL == "" && !isLoopback(g.origin.Hostname())
-	return notAnAddress == nil || isLoopback(host) || strings.EqualFold(host, g.origin.Hostname()) || namesAreUnknown
+	_, notAnIP := netip.ParseAddr(host)
+	acceptsAnyName := g.access.PublicURL == "" && !isLoopback(g.origin.Hostname())
+	return notAnIP == nil || isLoopback(host) || strings.EqualFold(host, g.origin.Hostname()) || acceptsAnyName
 }
 
 func hostOf(address string) string { return (&url.URL{Host: address}).Hostname() }

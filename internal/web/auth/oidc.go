@@ -68,7 +68,7 @@ func (g *Gate) finishOIDC(w http.ResponseWriter, r *http.Request) {
 	case who.Role == Stranger:
 		g.askToSignIn(w, r, http.StatusForbidden, a.Next, "The address "+email+" is not among the viewers. Ask an admin to add it.")
 	default:
-		g.admit(w, r, who, a.Next)
+		g.startSession(w, r, who, a.Next)
 	}
 }
 

@@ -28,12 +28,12 @@ func (g *Gate) Routes(mux *http.ServeMux) {
 	}
 	mux.Handle("GET "+signInPath, g.Guard(http.RedirectHandler("/", http.StatusSeeOther))) // a mistyped token leaves this address in the history
 	mux.HandleFunc("POST "+signInPath, func(w http.ResponseWriter, r *http.Request) {
-		who, next := g.holderOf(r.PostFormValue("token")), r.PostFormValue("next")
+		who, next := g.visitorWithToken(r.PostFormValue("token")), r.PostFormValue("next")
 		if who.Role == Stranger {
 			g.askToSignIn(w, r, http.StatusUnauthorized, next, "That token is not right.")
 			return
 		}
-		g.admit(w, r, who, next)
+		g.startSession(w, r, who, next)
 	})
 	mux.HandleFunc("POST "+SignOutPath, func(w http.ResponseWriter, r *http.Request) {
 		g.setCookie(w, sessionCookie, ticket{}, -time.Second)
@@ -45,7 +45,7 @@ func (g *Gate) Routes(mux *http.ServeMux) {
 	}
 }
 
-func (g *Gate) admit(w http.ResponseWriter, r *http.Request, who Visitor, next string) {
+func (g *Gate) startSession(w http.ResponseWriter, r *http.Request, who Visitor, next string) {
 	g.setCookie(w, sessionCookie, ticket{Visitor: who}, sessionLife)
 	w.Header().Set("Location", localPath(next))
 	w.WriteHeader(http.StatusSeeOther)

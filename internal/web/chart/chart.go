@@ -103,7 +103,7 @@ const (
 	headroom = 26
 	// widestBar, in percent, keeps a lone bar from filling the chart.
 	widestBar = 12
-	// denseSteps is where gaps between bars turn into stripes.
+	// With more than denseSteps, bars touch, since gaps would look like stripes.
 	denseSteps = 45
 )
 
@@ -114,18 +114,18 @@ func Lay(data Data) *Chart {
 		return nil
 	}
 	c := &Chart{Kind: data.Kind, Height: 236, Base: 212, HasNamedSteps: data.HasNamedSteps}
-	reach := c.Base - headroom
+	plotHeight := c.Base - headroom
 	if data.Kind == Spark {
-		c.Height, c.Base, reach, top = 52, 34, 34, max(top, 1e-9)
+		c.Height, c.Base, plotHeight, top = 52, 34, 34, max(top, 1e-9)
 	} else {
 		step := gridStep(data.Unit, top)
 		top = math.Ceil(top/step-1e-9) * step
 		for i := 0.0; i*step <= top*1.001; i++ {
-			c.Grid = append(c.Grid, Tick{At: round(c.Base - reach*i*step/top), Text: axisText(data.Unit, i*step)})
+			c.Grid = append(c.Grid, Tick{At: round(c.Base - plotHeight*i*step/top), Text: axisText(data.Unit, i*step)})
 		}
-		c.label(data.Steps)
+		c.labelSteps(data.Steps)
 	}
-	c.place(data, func(value float64) float64 { return reach * max(0, value) / top })
+	c.placeMarks(data, func(value float64) float64 { return plotHeight * max(0, value) / top })
 	return c
 }
 
@@ -185,8 +185,8 @@ func axisText(unit table.Unit, value float64) string {
 	return render.Figure(unit, value)
 }
 
-// label counts back from the last step, which is the one that people look for.
-func (c *Chart) label(steps []Step) {
+// labelSteps labels every few steps. It starts at the last, which is the one that people look for.
+func (c *Chart) labelSteps(steps []Step) {
 	every := (len(steps) + maxLabels - 1) / maxLabels
 	if c.HasNamedSteps {
 		every = 1
@@ -200,7 +200,7 @@ func (c *Chart) label(steps []Step) {
 	}
 }
 
-func (c *Chart) place(data Data, scale func(float64) float64) {
+func (c *Chart) placeMarks(data Data, scale func(float64) float64) {
 	slot := 100 / float64(len(data.Steps))
 	breadth := min(slot*0.76, widestBar*float64(len(data.Series)))
 	c.IsDense = len(data.Steps) > denseSteps
@@ -243,10 +243,11 @@ func (c *Chart) place(data Data, scale func(float64) float64) {
 }
 
 func describe(data Data, series Series, step Step, point Point) string {
-	text := step.Name + ": " + render.Figure(data.Unit, point.Value)
+	text := step.Name
 	if len(data.Series) > 1 {
-		text = step.Name + ", " + series.Name + ": " + render.Figure(data.Unit, point.Value)
+		text += ", " + series.Name
 	}
+	text += ": " + render.Figure(data.Unit, point.Value)
 	if step.IsIncomplete {
 		text += " (incomplete)"
 	}

@@ -21,13 +21,13 @@ const (
 	staleLimit = 30 * time.Second
 )
 
-// stamp changes when the warehouse or the config does.
-func (s *Site) stamp() string {
-	stamp := fmt.Sprint(s.Project())
+// dataVersion changes when the warehouse or the config does.
+func (s *Site) dataVersion() string {
+	version := fmt.Sprint(s.Project())
 	if info, err := os.Stat(s.Warehouse.Path()); err == nil {
-		stamp += fmt.Sprint(info.ModTime().UnixNano(), info.Size())
+		version += fmt.Sprint(info.ModTime().UnixNano(), info.Size())
 	}
-	return stamp
+	return version
 }
 
 // memo keeps one costly value until its version changes.
@@ -62,13 +62,13 @@ type keptView struct {
 	*view
 	version string
 	began   time.Time
-	// isRenewing is set while its successor is being built with no reader waiting.
+	// isRenewing is set while a newer view is being built in the background.
 	isRenewing atomic.Bool
 }
 
 func (c *viewCache) get(ctx context.Context, s *Site, p *page, query url.Values) (*view, error) {
 	now, project, key := s.Now(), fmt.Sprint(s.Project()), p.path+"?"+query.Encode()
-	version := fmt.Sprint(now.Unix()/60, s.stamp())
+	version := fmt.Sprint(now.Unix()/60, s.dataVersion())
 	c.mu.Lock()
 	if c.project != project || len(c.views) > maxViews {
 		c.project, c.views = project, map[string]*keptView{}

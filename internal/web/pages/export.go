@@ -13,7 +13,7 @@ import (
 	"github.com/hubtally/hubtally/internal/terminal/render"
 )
 
-// exportedCSV matches the downloads of an earlier export, which must not outlive it: it may have had private rows.
+// exportedCSV matches the downloads of an earlier export. They are removed, since they may hold private rows.
 var exportedCSV = regexp.MustCompile(`^([a-z]+)-\d+\.csv$`)
 
 // Export writes each page's default view to dir as a static site, and says how many pages it has.

@@ -73,7 +73,7 @@ func (v *view) dataTiles(h source.Health, failing int) []tile {
 
 func (v *view) checks() (b *block, failing int, err error) {
 	const examples = 3
-	results, err := v.site.checks.get(v.site.stamp(), func() ([]check.Result, error) {
+	results, err := v.site.checks.get(v.site.dataVersion(), func() ([]check.Result, error) {
 		return check.Run(v.ctx, v.site.Warehouse.Under(warehouse.Settings{Project: v.site.Project()}), nil, examples)
 	})
 	table := render.NewTable("title", "result", "findings", "detail", "remedy")

@@ -26,7 +26,7 @@ func peoplePage(v *view) error {
 	if err != nil {
 		return err
 	}
-	weeks, err := v.site.ledger.get(v.site.stamp()+v.now().UTC().Format(time.DateOnly), func() (map[ledger.Week]ledger.Sheet, error) {
+	weeks, err := v.site.ledger.get(v.site.dataVersion()+v.now().UTC().Format(time.DateOnly), func() (map[ledger.Week]ledger.Sheet, error) {
 		return ledger.Tally(v.ctx, v.site.Warehouse, ledger.Options{Weeks: ledger.DefaultWeeks, Project: v.site.Project(), Now: v.now()})
 	})
 	if err != nil {
