@@ -39,7 +39,7 @@ func checkAPIParameters(t *testing.T, address string) {
 		const best = "(SELECT arg_max(id, potential_score) FROM scout.repositories WHERE gone_at IS NULL)"
 		_, err := lease.Exec(t.Context(), "UPDATE scout.repositories SET gone_at = checked_at WHERE id = "+best+
 			"; UPDATE scout.repositories SET is_private = true WHERE id = "+best+
-			"; UPDATE pull_requests SET base_ref = 'next' WHERE number % 5 = 0")
+			"; UPDATE pull_request_digests SET base_ref = 'next' WHERE number % 5 = 0")
 		return err
 	})
 	if err != nil {
