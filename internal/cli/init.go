@@ -54,7 +54,8 @@ func (a *app) loadSettingsForInit(flags config.Flags) error {
 	if err != nil {
 		return usage.Mark(err)
 	}
-	if a.settings = settings; broken != nil {
+	a.settings = settings
+	if broken != nil {
 		a.warnf("taking no setting from the present file: %v", broken)
 	}
 	return nil
@@ -85,7 +86,8 @@ func (a *app) writeConfig(path, text string) error {
 	if backup != "" {
 		a.infof("Kept the earlier file as %s.", backup)
 	}
-	if err = os.MkdirAll(filepath.Dir(path), 0o750); err == nil {
+	err = os.MkdirAll(filepath.Dir(path), 0o750)
+	if err == nil {
 		err = os.WriteFile(path, []byte(text), 0o644) //nolint:gosec // it holds no secret, and is meant to be shared
 	}
 	if err != nil {

@@ -97,7 +97,7 @@ func (a *app) onClickHouse(address, source string) func(context.Context, report.
 			return nil, err
 		}
 		request.IsPartial = len(reader.Absent) > 0
-		result, err := report.RunOnClickHouse(ctx, reader, publish.Quote, request)
+		result, err := report.RunOnClickHouse(ctx, reader, request)
 		if err == nil && request.IsPartial {
 			which := strings.TrimSuffix("a publish of shard "+strings.Join(reader.Absent, ", "), " of shard 1/1")
 			result.Notice = strings.TrimSuffix(which+" has not finished; "+result.Notice, "; ")

@@ -8,13 +8,13 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/publish"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/usage"
 )
 
 func newReportCommand(a *app) *cobra.Command {
-	var request report.Request
 	var published, source string
 	help := "Work out a team's figures from the warehouse, with no API call.\nWith no name, print an overview of the last 30 days.\n"
 	for _, r := range report.Reports() {
@@ -39,7 +39,7 @@ func newReportCommand(a *app) *cobra.Command {
 				return err
 			}
 			args = append(args, "", "")
-			request.Report, request.Argument = args[0], args[1]
+			request := report.Request{Report: args[0], Argument: args[1], Options: reportOptions(command.Flags())}
 			if published != "" {
 				return a.reportBy(command.Context(), request, a.onClickHouse(published, source))
 			}
@@ -50,35 +50,37 @@ func newReportCommand(a *app) *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringSliceVar(&request.Repos, "repo", nil, "only repositories that match this name or `glob`")
-	flags.StringSliceVar(&request.Teams, "team", nil, "only this `team`, from the config or the organization")
-	flags.StringSliceVar(&request.Authors, "author", nil, "only items by this `login`")
-	flags.StringArrayVar(&request.Labels, "label", nil, "only items with this `label`")
-	flags.StringSliceVar(&request.Bases, "base", nil, "only pull requests into this `branch`")
-	flags.StringVar(&request.AuthorKind, "authors", "", "`kind` of author: all, humans or bots (default humans in flow and attention, else all)")
-	flags.StringVar(&request.From, "from", "", "first `day`: 2026-03-05, 2026-03 or 90d (default 12 months before the last day's month)")
-	flags.StringVar(&request.To, "to", "", "last `day`, included (default today)")
-	flags.StringVar(&request.By, "by", "", "`period`: day, week, month, quarter or all (default month)")
-	flags.StringVar(&request.Per, "per", "", "figures for each `group`: repo, team, author or label")
-	flags.StringVar(&request.TZ, "tz", "", "time `zone` of the days, such as Europe/Paris (default UTC)")
-	flags.StringVar(&request.Rows, "rows", "", "list the items behind a `measure`")
-	flags.Lookup("rows").NoOptDefVal = report.DefaultRows
-	flags.BoolVar(&request.LargestFirst, "largest", false, "with --rows, list the largest values first")
-	flags.StringArrayVar(&request.Statuses, "status", nil, "with board --rows, only this `column`")
-	flags.BoolVar(&request.Compare, "compare", false, "set the range beside the one before it")
-	flags.StringVar(&request.Clock, "clock", "", "in flow, when the wait for a review `starts`: ready (default), or opened to count time as a draft")
-	flags.BoolVar(&request.WorkingHours, "working-hours", false, "count only the team's working days and hours")
-	flags.StringSliceVar(&request.Reviewers, "reviewer", nil, "in reviews and bots, only the row of this `login`")
-	flags.StringSliceVar(&request.Reasons, "reason", nil, "in attention, only this `reason`: "+strings.Join(report.Reasons, ", "))
-	flags.StringArrayVar(&request.Boards, "board", nil, "in board and tasks, only this `board`: its title, number or owner/number")
 	flags.StringVar(&published, "warehouse", "", "run on the copy in ClickHouse at this `URL`")
 	flags.StringVar(&source, "source", publish.DefaultSource, "with --warehouse, the `name` that it was published under")
-	completeWith(command, "by", report.Periods...)
-	completeWith(command, "per", report.Groupings...)
-	completeWith(command, "authors", report.AuthorKinds...)
-	completeWith(command, "clock", report.Clocks...)
-	completeWith(command, "reason", report.Reasons...)
+	for _, p := range metric.Parameters {
+		switch p.Kind {
+		case metric.One:
+			flags.String(p.Name, "", p.Usage())
+			flags.Lookup(p.Name).NoOptDefVal = p.Bare
+		case metric.List:
+			flags.StringSlice(p.Name, nil, p.Usage())
+		case metric.Repeated:
+			flags.StringArray(p.Name, nil, p.Usage())
+		case metric.Switch:
+			flags.Bool(p.Name, false, p.Usage())
+		}
+		if values := p.Allowed(); values != nil {
+			completeWith(command, p.Name, values...)
+		}
+	}
 	return command
+}
+
+func reportOptions(flags *pflag.FlagSet) (options metric.Options) {
+	for _, p := range metric.Parameters {
+		value := flags.Lookup(p.Name).Value
+		if list, isList := value.(pflag.SliceValue); isList {
+			options.Set(p, list.GetSlice()...)
+		} else {
+			options.Set(p, value.String())
+		}
+	}
+	return options
 }
 
 // refuseEmptyFlags keeps an unset shell variable from switching a filter off in silence.

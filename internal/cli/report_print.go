@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/terminal/render"
@@ -45,7 +46,8 @@ func (a *app) reportBy(ctx context.Context, request report.Request, run func(con
 	table := result.Sections[0].Table
 	if a.format != render.Table {
 		worded, isIncomplete := a.printer().ForPeople(table)
-		if err = a.print(worded); err == nil && isIncomplete {
+		err := a.print(worded)
+		if err == nil && isIncomplete {
 			_, err = fmt.Fprintf(a.Out, "\n\\* %s\n", incompleteNote)
 		}
 		return outputError(err)
@@ -68,10 +70,10 @@ func (a *app) printForPeople(sections ...report.Section) error {
 		table, isIncomplete := a.printer().ForPeople(section.Table)
 		note := section.Note
 		switch more := len(table.Rows) - maxSectionRows; {
+		case isIncomplete && table.Index(report.PeriodColumn) >= 0:
+			note = "* " + incompleteNote
 		case isIncomplete:
-			if note = "* " + incompleteNote; table.Index(report.PeriodColumn) < 0 {
-				note = "The range is still running, or a sync does not cover all of it."
-			}
+			note = "The range is still running, or a sync does not cover all of it."
 		case len(table.Rows) == 0 && note == "":
 			note = "None."
 		case more > 0 && len(sections) > 1 && a.format == render.Table && a.OutWidth > 0:
@@ -83,7 +85,7 @@ func (a *app) printForPeople(sections ...report.Section) error {
 }
 
 func title(result *report.Result, request report.Request) string {
-	days := func(r report.Range) string {
+	days := func(r metric.Range) string {
 		return r.Start.Format(time.DateOnly) + " to " + r.LastDay().Format(time.DateOnly)
 	}
 	if len(result.Report.Measures) == 0 {
@@ -91,7 +93,7 @@ func title(result *report.Result, request report.Request) string {
 	}
 	name := result.Report.Name + ", " + days(result.Range)
 	if request.Compare {
-		name += ", against " + days(result.Earlier)
+		name += ", against " + days(result.Range.Before())
 	}
 	if request.WorkingHours {
 		name += ", in working hours"
@@ -118,16 +120,16 @@ func sparklines(result *table.Table) string {
 		return ""
 	}
 	rows := result.Rows[max(0, len(result.Rows)-maxSparkline):]
-	lines := "\n"
+	lines := ""
 	for i, c := range result.Columns {
 		if c.Unit == "" || c.Detail > 0 {
 			continue
 		}
 		values := make([]float64, len(rows))
 		for r, row := range rows {
-			var ok bool
-			if values[r], ok = report.Number(row[i]); !ok {
-				values[r] = math.NaN()
+			values[r] = math.NaN()
+			if value, ok := metric.Number(row[i]); ok {
+				values[r] = value
 			}
 		}
 		if known := slices.DeleteFunc(slices.Clone(values), math.IsNaN); len(known) > 0 {
@@ -135,7 +137,10 @@ func sparklines(result *table.Table) string {
 				render.Figure(c.Unit, slices.Min(known)), render.Figure(c.Unit, slices.Max(known)))
 		}
 	}
-	return strings.TrimSuffix(lines, "\n") + strings.Repeat("\n", min(1, len(lines)-1))
+	if lines == "" {
+		return ""
+	}
+	return "\n" + lines
 }
 
 // commands lists each signal's command on a line of its own, as a terminal has no room for them in the table.

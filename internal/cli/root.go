@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/hubtally/hubtally/internal/config"
-	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/suggest"
 	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
@@ -128,7 +128,7 @@ func (a *app) prepare(command *cobra.Command, global globalFlags) (err error) {
 	if err != nil {
 		return err
 	}
-	a.asOf, err = report.ParseAsOf(global.asOf)
+	a.asOf, err = metric.ParseAsOf(global.asOf)
 	if err != nil {
 		return err
 	}

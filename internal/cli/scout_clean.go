@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/scout/catalog"
 	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/usage"
@@ -30,7 +30,7 @@ func newCleanCommand(a *app) *cobra.Command {
 		Example: "  hubtally scout clean --archived --score-below 20\n  hubtally scout clean --archived --score-below 20 --execute",
 		Args:    cobra.NoArgs,
 		RunE: a.offline(func(command *cobra.Command, _ []string) (err error) {
-			cleaning.Before, err = report.ParseAsOf(before)
+			cleaning.Before, err = metric.ParseAsOf(before)
 			if err != nil || (before != "" && cleaning.Before.IsZero()) {
 				return usage.Errorf("--before is %.40q: use a date such as 2026-03-01 or a time such as 2026-03-01T12:00:00Z", before)
 			}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,7 +36,8 @@ func (s Server) query(ctx context.Context, sql string) (*table.Table, error) {
 	}
 	for _, row := range answer.Data {
 		for i, cell := range row[:min(len(row), len(answer.Meta))] {
-			if row[i], err = typed(cell, answer.Meta[i].Type); err != nil {
+			row[i], err = typed(cell, answer.Meta[i].Type)
+			if err != nil {
 				return nil, fmt.Errorf("read %s from ClickHouse: %w", answer.Meta[i].Name, err)
 			}
 		}
@@ -76,13 +76,16 @@ func Open(ctx context.Context, server Server, source string) (*Reader, error) {
 	var sources, finished []string
 	shards := 0
 	for _, p := range publishers {
-		if sources = append(sources, p.source); p.source == source {
-			if shards = max(shards, 1, p.shard.Count); p.hasFinished {
+		sources = append(sources, p.source)
+		if p.source == source {
+			shards = max(shards, 1, p.shard.Count)
+			if p.hasFinished {
 				finished = append(finished, p.shard.String())
 			}
 		}
 	}
-	switch slices.Sort(sources); {
+	slices.Sort(sources)
+	switch {
 	case len(sources) == 0:
 		return nil, fmt.Errorf("nothing is published at %s: run `hubtally publish %[1]s` first", server)
 	case shards == 0:
@@ -97,18 +100,18 @@ func Open(ctx context.Context, server Server, source string) (*Reader, error) {
 	return r, nil
 }
 
-// textOrTable matches a string literal too, so that a table's name inside one is passed over.
-var textOrTable = regexp.MustCompile(`'(?:[^'\\]|\\.)*'|FROM [a-z_]+`)
-
-// Table runs a report's query, with each of its tables narrowed to the source.
+// Table runs a report's query.
 func (r *Reader) Table(ctx context.Context, query string, _ ...any) (*table.Table, error) {
-	return r.server.query(ctx, textOrTable.ReplaceAllStringFunc(query, func(match string) string {
-		if result, isTable := strings.CutPrefix(match, "FROM "); isTable {
-			return "FROM (SELECT * FROM " + r.server.qualified(result) + " WHERE _source = " + Quote(r.source) + ")"
-		}
-		return match
-	}))
+	return r.server.query(ctx, query)
 }
+
+// Relation gives what to write after FROM to read only the source's rows of a table.
+func (r *Reader) Relation(name string) string {
+	return "(SELECT * FROM " + r.server.qualified(name) + " WHERE _source = " + Quote(r.source) + ")"
+}
+
+// Quote writes text as a string literal.
+func (r *Reader) Quote(text string) string { return Quote(text) }
 
 // publisher is a warehouse that has published one shard of a source.
 type publisher struct {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -98,20 +99,20 @@ func TestBoardTasksAndLinks(t *testing.T) {
 		section       int
 		columns, want string
 	}{
-		{Request{Report: "board", Boards: []string{"roadMAP"}}, columns, "status category cards archived median_days p90_days",
+		{Request{Report: "board", Options: metric.Options{Filters: metric.Filters{"board": {"roadMAP"}}}}, columns, "status category cards archived median_days p90_days",
 			"- - 1 0 - - | Todo new 1 0 13 18.6 | In Progress in_progress 1 0 3.5 3.9 | QA undefined 1 0 12 12 | ✅ DONE done 0 1 - -"},
-		{Request{Report: "board", Boards: []string{"1"}, From: "2026-03-05", To: "2026-03-06"}, flow, "cards", "5 | 1 | 0 | 1 | 5 | 1 | 0 | 0"},
+		{Request{Report: "board", Options: metric.Options{Filters: metric.Filters{"board": {"1"}}, From: "2026-03-05", To: "2026-03-06"}}, flow, "cards", "5 | 1 | 0 | 1 | 5 | 1 | 0 | 0"},
 		{Request{Report: "board"}, wip, "board item age_days url", "Ops acme/app#2 28.5 app/issues/2 | Roadmap acme/app#3 7.5 app/issues/3"},
-		{Request{Report: "board", Boards: []string{"acme/1"}, AsOf: seventh}, wip, "item age_days", "acme/app#1 1"},
-		{Request{Report: "board", PublicOnly: true}, cards, "item status", "- Todo | acme/app#3 In Progress | acme/app#7 QA"},
+		{Request{Report: "board", Options: metric.Options{Filters: metric.Filters{"board": {"acme/1"}}, AsOf: seventh}}, wip, "item age_days", "acme/app#1 1"},
+		{Request{Report: "board", Options: metric.Options{PublicOnly: true}}, cards, "item status", "- Todo | acme/app#3 In Progress | acme/app#7 QA"},
 		{inMarch(Request{Report: "tasks"}), 0, figures, "2 216 24 10 0.9 0.5 2"},
-		{inMarch(Request{Report: "tasks", Boards: []string{"ops"}}), 0, figures, "1 168 72 10 0.7 0 0"},
-		{inMarch(Request{Report: "tasks", Rows: "stale_in_progress"}), 0, "number", "6 | 1"},
+		{inMarch(Request{Report: "tasks", Options: metric.Options{Filters: metric.Filters{"board": {"ops"}}}}), 0, figures, "1 168 72 10 0.7 0 0"},
+		{inMarch(Request{Report: "tasks", Options: metric.Options{Rows: "stale_in_progress"}}), 0, "number", "6 | 1"},
 		{Request{Report: "links"}, blocked, "item blocked_by blocked_days", "acme/app#1 acme/app#3 10.5 | acme/app#7 acme/hid#9 -"},
-		{Request{Report: "links", AsOf: seventh, PublicOnly: true}, blocked, "item blocked_by blocked_days", "acme/app#1 acme/app#3 5 | acme/app#7 - -"},
+		{Request{Report: "links", Options: metric.Options{AsOf: seventh, PublicOnly: true}}, blocked, "item blocked_by blocked_days", "acme/app#1 acme/app#3 5 | acme/app#7 - -"},
 		{Request{Report: "links"}, trees, "item depth sub_issues progress",
 			"acme/app#1 0 4 0.5 | acme/app#2 1 0 - | acme/app#3 1 2 0.5 | acme/app#8 2 0 - | zoo/far#1 2 0 -"},
-		{Request{Report: "links", AsOf: seventh, PublicOnly: true}, trees, "item closed", "acme/app#1 0 | acme/app#2 0 | acme/app#3 0 | acme/app#8 0 | - 0"},
+		{Request{Report: "links", Options: metric.Options{AsOf: seventh, PublicOnly: true}}, trees, "item closed", "acme/app#1 0 | acme/app#2 0 | acme/app#3 0 | acme/app#8 0 | - 0"},
 	} {
 		result, err := Run(t.Context(), w, configured(c.request))
 		if err != nil {
@@ -121,8 +122,8 @@ func TestBoardTasksAndLinks(t *testing.T) {
 		}
 	}
 	for want, request := range map[string]Request{
-		`no board "Ops"`:    {Report: "board", Boards: []string{"Ops"}, PublicOnly: true},
-		"give --board once": {Report: "tasks", Boards: []string{"1", "2"}},
+		`no board "Ops"`:    {Report: "board", Options: metric.Options{Filters: metric.Filters{"board": {"Ops"}}, PublicOnly: true}},
+		"give --board once": {Report: "tasks", Options: metric.Options{Filters: metric.Filters{"board": {"1", "2"}}}},
 	} {
 		if _, err := Run(t.Context(), w, configured(request)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -142,7 +143,7 @@ func TestPublicOnlyNamesNoPrivateBoard(t *testing.T) {
 	}); err != nil {
 		t.Fatal(err)
 	}
-	for _, request := range []Request{{Report: "tasks"}, {Report: "tasks", PublicOnly: true}, {Report: "board", PublicOnly: true}} {
+	for _, request := range []Request{{Report: "tasks"}, {Report: "tasks", Options: metric.Options{PublicOnly: true}}, {Report: "board", Options: metric.Options{PublicOnly: true}}} {
 		result, err := Run(t.Context(), w, configured(request))
 		if err != nil {
 			t.Fatal(err)

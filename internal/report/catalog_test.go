@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/hubtally/hubtally/internal/metric"
 )
 
 func TestEveryCountHasThatManyRows(t *testing.T) {
@@ -12,10 +14,10 @@ func TestEveryCountHasThatManyRows(t *testing.T) {
 		if len(r.Measures) == 0 {
 			continue
 		}
-		requests := []Request{configured(inMarch(Request{Report: r.Name, By: "all"}))}
+		requests := []Request{configured(inMarch(Request{Report: r.Name, Options: metric.Options{By: "all"}}))}
 		for _, m := range r.Measures {
-			if m.isCount() && m.aggregate != sum {
-				requests = append(requests, configured(inMarch(Request{Report: r.Name, Rows: m.Name})))
+			if m.WhenEmpty() != nil && m.Aggregate != metric.Sum {
+				requests = append(requests, configured(inMarch(Request{Report: r.Name, Options: metric.Options{Rows: m.Name}})))
 			}
 		}
 		results := answers(t, requests...)
@@ -35,19 +37,20 @@ func TestEveryCountHasThatManyRows(t *testing.T) {
 // everyShape gives a request for each set of columns that the report can have.
 func everyShape(r *Report) []Request {
 	shapes := []Request{{}}
-	if r.Takes(compareOption) {
-		shapes = append(shapes, Request{Compare: true})
+	if r.Takes(metric.Find("compare")) {
+		shapes = append(shapes, Request{Options: metric.Options{Compare: true}})
 	}
-	for _, per := range Groupings {
-		if r.Takes(perOption) && per != r.Subject && (per != "label" || r.Takes("--per label")) {
-			shapes = append(shapes, Request{Per: per})
+	for _, per := range metric.Find("per").Allowed() {
+		if r.Takes(metric.Find("per")) && per != r.Subject && r.Takes(metric.Find(per)) {
+			shapes = append(shapes, Request{Options: metric.Options{Per: per}})
 		}
 	}
 	for _, m := range r.Measures {
-		shapes = append(shapes, Request{Rows: m.Name})
+		shapes = append(shapes, Request{Options: metric.Options{Rows: m.Name}})
 	}
 	for i := range shapes {
-		if shapes[i].Report = r.Name; r.Argument != "" {
+		shapes[i].Report = r.Name
+		if r.Argument != "" {
 			shapes[i].Argument = "otter"
 		}
 		shapes[i] = configured(shapes[i])
@@ -74,7 +77,8 @@ func TestManualDefinesEveryColumn(t *testing.T) {
 			}
 		}
 	}
-	if slices.Sort(missing); len(missing) > 0 {
+	slices.Sort(missing)
+	if len(missing) > 0 {
 		t.Errorf("docs/reports.md lacks %v", slices.Compact(missing))
 	}
 }

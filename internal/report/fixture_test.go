@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
@@ -144,7 +145,7 @@ func spelled(result *table.Table, columns string) string {
 		var cells []string
 		for name := range strings.FieldsSeq(columns) {
 			cell := row[result.Index(name)]
-			if number, ok := Number(cell); ok {
+			if number, ok := metric.Number(cell); ok {
 				cell = math.Round(number*1000) / 1000
 			} else if cell == nil {
 				cell = "-"

@@ -1,41 +1,36 @@
 package report
 
 import (
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
 )
 
 var (
-	issueModel = &model{
-		name: "issue_flow", streams: []string{"issues"}, hasLabels: true,
-		rows: []string{"repository", "number", "title", "author", "is_bug", "created_at", "first_response_at", "closed_at", "first_response_hours", "resolution_days", "url"},
-	}
-	backlogModel = &model{
-		name: "backlog_changes", streams: []string{"issues"}, hasLabels: true,
-		rows: []string{"repository", "number", "title", "author", "created_at", "url"},
-	}
+	openedIssues   = &metric.Source{Model: metric.Issues, Time: "created_at"}
+	closedIssues   = &metric.Source{Model: metric.Issues, Time: "closed_at"}
+	backlogChanges = &metric.Source{Model: metric.Backlog, Time: "changed_at"}
 
-	openedIssues   = &source{model: issueModel, time: "created_at"}
-	closedIssues   = &source{model: issueModel, time: "closed_at"}
-	backlogChanges = &source{model: backlogModel, time: "changed_at"}
-
-	bugsOpened = openedIssues.counting("bugs", "bugs", essential, "is_bug", "Bugs among those opened")
-	bugsClosed = openedIssues.counting("bugs_closed", "bugs closed", fine, "is_bug AND closed_at IS NOT NULL", "Those bugs that are closed, however late")
+	bugsOpened = &metric.Measure{Name: "bugs", Aggregate: metric.Count, Source: openedIssues, Where: "is_bug", Meaning: "Bugs among those opened"}
+	bugsClosed = &metric.Measure{Name: "bugs_closed", Aggregate: metric.Count, Source: openedIssues, Where: "is_bug AND closed_at IS NOT NULL",
+		Label: "bugs closed", Detail: metric.Fine, Meaning: "Those bugs that are closed, however late"}
 )
 
 var issues = &Report{
 	Name: "issues", Summary: "Issues opened and closed, the backlog, bugs and first responses", defaultRows: "opened",
-	accepts: []string{workingHoursOption},
-	Measures: []*Measure{
-		openedIssues.counting("opened", "opened", essential, "", "Issues opened"),
-		closedIssues.counting("closed", "closed", essential, "", "Issues that are closed, for any reason, by their last close"),
-		backlogChanges.taking(running, "delta", column("backlog", "backlog", table.Count, essential, "Issues open at the period's end")),
+	accepts: []string{"working-hours"}, configNotes: (*metric.Query).BugLabelNotes,
+	Measures: []*metric.Measure{
+		{Name: "opened", Aggregate: metric.Count, Source: openedIssues, Meaning: "Issues opened"},
+		{Name: "closed", Aggregate: metric.Count, Source: closedIssues, Meaning: "Issues that are closed, for any reason, by their last close"},
+		{Name: "backlog", Aggregate: metric.Running, Source: backlogChanges, Value: "delta", Meaning: "Issues open at the period's end"},
 		bugsOpened,
 		bugsClosed,
-		share("bugs_closed_share", "fixed", usual, bugsClosed, bugsOpened, "Closed bugs, as a share of those opened"),
-		openedIssues.taking(median, "resolution_days",
-			column("median_bug_resolution_days", "to fix", table.Days, usual, "Median time from a bug's creation to its close")).when("is_bug"),
-		openedIssues.taking(median, "first_response_hours",
-			column("median_first_response_hours", "response", table.Hours, essential, "Median time to the first comment by a human other than the author")),
-		openedIssues.counting("unanswered", "unanswered", extra, "first_response_at IS NULL", "Those opened that have no such comment"),
+		{Name: "bugs_closed_share", Aggregate: metric.Ratio, Part: bugsClosed, Whole: bugsOpened, Unit: table.Share,
+			Label: "fixed", Detail: metric.Usual, Meaning: "Closed bugs, as a share of those opened"},
+		{Name: "median_bug_resolution_days", Aggregate: metric.Median, Source: openedIssues, Value: "resolution_days", Where: "is_bug",
+			Unit: table.Days, Label: "to fix", Detail: metric.Usual, Meaning: "Median time from a bug's creation to its close"},
+		{Name: "median_first_response_hours", Aggregate: metric.Median, Source: openedIssues, Value: "first_response_hours", Unit: table.Hours,
+			Label: "response", Meaning: "Median time to the first comment by a human other than the author"},
+		{Name: "unanswered", Aggregate: metric.Count, Source: openedIssues, Where: "first_response_at IS NULL",
+			Detail: metric.Extra, Meaning: "Those opened that have no such comment"},
 	},
 }

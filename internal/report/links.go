@@ -4,24 +4,25 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
 )
 
-var linkedIssues = &source{model: &model{streams: []string{"links"}, hasLabels: true}}
-
 var links = &Report{
 	Name: "links", Summary: "What is blocked by what, and sub-issue trees with their progress",
-	models: []*model{linkedIssues.model}, list: (*session).links,
+	models: []*metric.Model{metric.LinkedIssues}, list: linkSections, needsNoHistory: true,
 }
 
 var (
 	blockedColumns = []table.Column{
-		{Name: "item"}, {Name: "title"}, {Name: "blocked_by", Label: "blocked by"}, {Name: "blocker_title", Label: "its title", Detail: extra},
-		{Name: "since", Detail: extra}, {Name: "blocked_days", Label: "for", Unit: table.Days}, {Name: "url", Detail: fine}, {Name: "blocker_url", Detail: fine},
+		{Name: "item"}, {Name: "title"}, {Name: "blocked_by", Label: "blocked by"}, {Name: "blocker_title", Label: "its title", Detail: metric.Extra},
+		{Name: "since", Detail: metric.Extra}, {Name: "blocked_days", Label: "for", Unit: table.Days},
+		{Name: "url", Detail: metric.Fine}, {Name: "blocker_url", Detail: metric.Fine},
 	}
 	treeColumns = []table.Column{
-		{Name: "item"}, {Name: "title"}, {Name: "state"}, {Name: "url", Detail: fine}, {Name: "parent", Detail: usual}, {Name: "depth", Detail: extra},
-		{Name: "sub_issues", Label: "subs", Unit: table.Count}, {Name: "closed", Unit: table.Count, Detail: usual}, {Name: "progress", Unit: table.Share},
+		{Name: "item"}, {Name: "title"}, {Name: "state"}, {Name: "url", Detail: metric.Fine},
+		{Name: "parent", Detail: metric.Usual}, {Name: "depth", Detail: metric.Extra},
+		{Name: "sub_issues", Label: "subs", Unit: table.Count}, {Name: "closed", Unit: table.Count, Detail: metric.Usual}, {Name: "progress", Unit: table.Share},
 	}
 )
 
@@ -38,27 +39,27 @@ WITH held AS MATERIALIZED (
   FROM (SELECT *, %s AS is_shown FROM named LEFT JOIN issue_flow USING (id))
 )`
 
-func (s *session) ends(types ...string) string {
+func withEnds(r *run, types ...string) string {
 	isShown := "true"
-	if s.request.PublicOnly {
+	if r.PublicOnly {
 		isShown = "coalesce(repository_id IN (SELECT id FROM repositories WHERE is_private IS NOT TRUE), false)"
 	}
-	return fmt.Sprintf(endsSQL, s.sql.list(types), s.where(linkedIssues), isShown)
+	return fmt.Sprintf(endsSQL, r.SQL.List(types), r.Where(metric.LinkedIssues), isShown)
 }
 
-func (s *session) links() ([]Section, error) {
-	blocked, err := s.query(s.ends("blocked_by") + `
-		SELECT i.item, i.title, b.item, b.title, started_at, hours_between(least(started_at, ` + s.sql.moment(s.now) + `), if(started_at IS NULL, NULL, ` +
-		s.sql.moment(s.now) + `)) / 24, i.url, b.url
+func linkSections(r *run) ([]Section, error) {
+	blocked, err := r.Select(withEnds(r, "blocked_by") + fmt.Sprintf(`
+		SELECT i.item, i.title, b.item, b.title, started_at, hours_between(least(started_at, %s), if(started_at IS NULL, NULL, %[1]s)) / 24, i.url, b.url
 		FROM held JOIN ends i ON i.id = item_id JOIN ends b ON b.id = target_id
-		WHERE i.is_wanted AND i.closed_at IS NULL AND b.closed_at IS NULL ORDER BY started_at NULLS LAST, i.repository, i.number, b.item` + s.limit())
+		WHERE i.is_wanted AND i.closed_at IS NULL AND b.closed_at IS NULL ORDER BY started_at NULLS LAST, i.repository, i.number, b.item`,
+		r.SQL.Moment(r.Present)) + r.LimitClause())
 	if err != nil {
 		return nil, err
 	}
-	trees, err := s.trees()
+	trees, err := treeRows(r)
 	return []Section{
 		{Name: "blocked", Title: "Blocked", Table: &table.Table{Columns: blockedColumns, Rows: blocked}},
-		{Name: "trees", Title: "Sub-issues", Table: &table.Table{Columns: treeColumns, Rows: s.page(trees)}},
+		{Name: "trees", Title: "Sub-issues", Table: &table.Table{Columns: treeColumns, Rows: r.onePage(trees)}},
 	}, err
 }
 
@@ -68,16 +69,16 @@ type treeNode struct {
 	children []*treeNode
 }
 
-// trees lists, depth first, each tree that has an issue which the filter admits.
-func (s *session) trees() (listed [][]any, err error) {
+// treeRows lists, depth first, each tree that has an issue which the filter admits.
+func treeRows(r *run) (listed [][]any, err error) {
 	// An issue has one parent. Where the two ends disagree, the newer link wins.
-	rows, err := s.query(s.ends("sub_issue", "parent") + `, parents AS (
+	rows, err := r.Select(withEnds(r, "sub_issue", "parent") + `, parents AS (
 			SELECT if(type = 'parent', item_id, target_id) AS id, first(if(type = 'parent', target_id, item_id) ORDER BY started_at DESC, type, item_id) AS parent_id
 			FROM held GROUP BY ALL
 		) SELECT id, parent_id, is_wanted, item, title, state, url FROM ends LEFT JOIN parents USING (id) ORDER BY repository, number, item, id`)
 	nodes := map[any]*treeNode{nil: {}}
 	for _, row := range rows {
-		nodes[row[0]] = &treeNode{cells: row[3:], isWanted: isTrue(row[2])}
+		nodes[row[0]] = &treeNode{cells: row[3:], isWanted: metric.IsTrue(row[2])}
 	}
 	for _, row := range rows {
 		nodes[row[1]].children = append(nodes[row[1]].children, nodes[row[0]])

@@ -1,91 +1,85 @@
 package report
 
 import (
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
 )
 
 // overviewRows is the length of the overview's lists.
 const overviewRows = 5
 
-var overview = &Report{Name: "overview", Summary: "The last 30 days", models: []*model{pullModel, issueModel, publishedReleases.model, branchCommits.model}, list: (*session).overview}
+var overview = &Report{
+	Name: "overview", Summary: "The last 30 days, against the 30 before", list: overviewSections, alwaysCompares: true,
+	models: append([]*metric.Model{metric.Issues, metric.Releases}, signals.models...),
+}
 
 // Headline is a measure that the overview shows, under a name that needs no report beside it.
 type Headline struct {
 	Name, Title string
 	Report      *Report
-	Measure     *Measure
+	Measure     *metric.Measure
 }
 
 // Headlines lists the overview's measures.
 func Headlines() []Headline {
-	of := func(name, title string, r *Report, measure string) Headline {
-		return Headline{name, title, r, r.Measure(measure)}
-	}
 	return []Headline{
-		of("pull_requests_opened", "Pull requests opened", throughput, "opened"),
-		of("pull_requests_merged", "Pull requests merged", throughput, "merged"),
-		of("median_first_review_hours", "Wait for first review", flow, "median_first_review_hours"),
-		of("median_merge_hours", "Time to merge", flow, "median_merge_hours"),
-		of("review_coverage", "Review coverage", flow, "review_coverage"),
-		of("issues_opened", "Issues opened", issues, "opened"),
-		of("issues_closed", "Issues closed", issues, "closed"),
-		of("releases", "Releases", releases, "releases"),
+		{"pull_requests_opened", "Pull requests opened", throughput, throughput.Measure("opened")},
+		{"pull_requests_merged", "Pull requests merged", throughput, throughput.Measure("merged")},
+		{"median_first_review_hours", "Wait for first review", flow, flow.Measure("median_first_review_hours")},
+		{"median_merge_hours", "Time to merge", flow, flow.Measure("median_merge_hours")},
+		{"review_coverage", "Review coverage", flow, flow.Measure("review_coverage")},
+		{"issues_opened", "Issues opened", issues, issues.Measure("opened")},
+		{"issues_closed", "Issues closed", issues, issues.Measure("closed")},
+		{"releases", "Releases", releases, releases.Measure("releases")},
 	}
 }
 
-func (s *session) overview() ([]Section, error) {
-	s.span = lastDays(RecentDays, s.now)
-	var graded, recent, waiting, busiest *table.Table
-	err := s.together(
-		func(s *session) (err error) { graded, err = s.signals(); return err },
-		func(s *session) (err error) { recent, err = s.headlines(); return err },
-		func(s *session) (err error) { waiting, err = s.mostUrgent(); return err },
-		func(s *session) (err error) { busiest, err = s.busiestRepositories(); return err },
-	)
-	return []Section{
-		{Name: "recent", Title: "The last 30 days, against the 30 before", Table: recent},
-		{Name: "signals", Title: "Signals", Table: graded},
-		{Name: "attention", Title: "Most in need of attention", Table: waiting},
-		{Name: "repositories", Title: "Busiest repositories", Table: busiest},
-	}, err
-}
-
-func (s *session) headlines() (*table.Table, error) {
-	recent := &table.Table{Columns: comparisonColumns}
-	for _, r := range []*Report{throughput, flow, issues, releases} {
-		var measures []*Measure
-		var names []string
-		for _, h := range Headlines() {
-			if h.Report == r {
-				measures, names = append(measures, h.Measure), append(names, h.Name)
-			}
-		}
-		result, err := s.about(r, s.span).compare(measures)
-		if err != nil {
-			return nil, err
-		}
-		for i, row := range result.Rows {
-			row[0] = names[i]
-			recent.Rows = append(recent.Rows, row)
-		}
-	}
-	return recent, nil
-}
-
-func (s *session) mostUrgent() (*table.Table, error) {
-	urgent := s.about(attention, s.span)
-	urgent.request.Limit = overviewRows
-	return urgent.attention()
-}
-
-func (s *session) busiestRepositories() (*table.Table, error) {
-	perRepository := s.about(throughput, s.span)
-	perRepository.request.Per = "repo"
-	merged, err := perRepository.figures([]*Measure{pullsMerged})
+func overviewSections(r *run) ([]Section, error) {
+	r.Range = metric.LastDays(recentDays, r.Present)
+	recent, err := headlineTable(r)
 	if err != nil {
 		return nil, err
 	}
-	busiest := merged.ranking("repository")
+	graded, err := signalSections(r)
+	if err != nil {
+		return nil, err
+	}
+	mostUrgent := r.as(attention)
+	mostUrgent.Limit = overviewRows
+	urgent, err := attentionSections(mostUrgent)
+	if err != nil {
+		return nil, err
+	}
+	perRepository := r.as(throughput)
+	perRepository.Per = "repo"
+	merged, err := perRepository.Take(pullsMerged)
+	if err != nil {
+		return nil, err
+	}
+	busiest := ranking(merged, "repository")
 	busiest.Rows = busiest.Rows[:min(len(busiest.Rows), overviewRows)]
-	return busiest, nil
+	return []Section{
+		{Name: "recent", Title: "The last 30 days, against the 30 before", Table: recent},
+		{Name: "signals", Title: "Signals", Table: graded[0].Table},
+		{Name: "attention", Title: "Most in need of attention", Table: urgent[0].Table},
+		{Name: "repositories", Title: "Busiest repositories", Table: busiest},
+	}, nil
+}
+
+// headlineTable compares each headline under its own report's defaults. Neighbours from one report are taken together.
+func headlineTable(r *run) (*table.Table, error) {
+	recent, headlines := &table.Table{Columns: comparisonColumns}, Headlines()
+	var measures []*metric.Measure
+	for i, h := range headlines {
+		measures = append(measures, renamed(*h.Measure, h.Name))
+		if i+1 < len(headlines) && headlines[i+1].Report == h.Report {
+			continue
+		}
+		compared, err := comparisonTable(r.as(h.Report), measures...)
+		if err != nil {
+			return nil, err
+		}
+		recent.Rows, measures = append(recent.Rows, compared.Rows...), nil
+	}
+	return recent, nil
 }

@@ -1,92 +1,77 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
 )
 
 var person = &Report{
-	Name: "person", Summary: "What one person shipped, reviewed and was reviewed by", Argument: "LOGIN",
-	accepts: []string{rangeOption, byOption}, models: []*model{pullModel, issueModel, branchCommits.model}, list: (*session).person,
-}
-
-// whole is a report of totals, which a list fills with measures of several others.
-var whole = &Report{models: []*model{pullModel, issueModel, branchCommits.model}}
-
-func renamed(m *Measure, name, label string) *Measure {
-	other := *m
-	other.Name, other.Label = name, label
-	return &other
+	Name: "person", Summary: "What one person shipped, reviewed and was reviewed by", Argument: "LOGIN", accepts: []string{"from", "to", "by"},
+	models: []*metric.Model{metric.PullRequests, metric.Acts, metric.Issues, metric.Commits}, list: personSections,
 }
 
 // The measures of a person's own work, and of what they did for others.
 var (
-	ownMeasures = []*Measure{
+	ownMeasures = []*metric.Measure{
 		throughput.Measure("opened"), pullsMerged, throughput.Measure("additions"), throughput.Measure("deletions"),
-		renamed(issues.Measure("opened"), "issues", "issues"), commits.Measure("commits"),
+		renamed(*issues.Measure("opened"), "issues"), commits.Measure("commits"),
 	}
-	givenMeasures = []*Measure{reviews.Measure("reviews"), reviews.Measure("comments"), reviews.Measure("review_comments")}
+	givenMeasures = []*metric.Measure{reviews.Measure("reviews"), reviews.Measure("comments"), reviews.Measure("review_comments")}
 )
 
-func (s *session) person() ([]Section, error) {
-	ids, err := s.resolvePeople([]string{s.request.Argument})
-	if err != nil {
-		return nil, err
-	}
-	asAuthor, asReviewer := *s, *s
-	asAuthor.report, asAuthor.filter.authors = whole, ids
-	asReviewer.report, asReviewer.filter.reviewers = whole, ids
-	perAuthor, perReviewer := asReviewer, asAuthor
-	perAuthor.request.Per, perReviewer.report = "author", reviews
+func renamed(m metric.Measure, name string) *metric.Measure {
+	m.Name = name
+	return &m
+}
 
-	taken, err := takeEach(
-		question{&asAuthor, ownMeasures}, question{&asReviewer, givenMeasures},
-		question{&perAuthor, []*Measure{peerReviews}}, question{&perReviewer, []*Measure{peerReviews}},
-	)
+func personSections(r *run) ([]Section, error) {
+	ids, err := r.AccountIDs([]string{r.request.Argument})
 	if err != nil {
 		return nil, err
 	}
-	months := taken[0].table()
+	asAuthor, asReviewer := *r, *r
+	asAuthor.Narrow("author", ids)
+	asReviewer.Narrow("reviewer", ids)
+	perAuthor, perReviewer := asReviewer, asAuthor
+	perAuthor.Per, perReviewer.Population = "author", reviews.Population
+
+	months, err := periodTable(&asAuthor, ownMeasures...)
+	if err != nil {
+		return nil, err
+	}
+	given, err := asReviewer.Take(givenMeasures...)
+	if err != nil {
+		return nil, err
+	}
+	reviewed, err := perAuthor.Take(peerReviews)
+	if err != nil {
+		return nil, err
+	}
+	reviewedBy, err := perReviewer.Take(peerReviews)
+	if err != nil {
+		return nil, err
+	}
 	for _, m := range givenMeasures {
-		months.Columns = append(months.Columns, m.Column)
+		months.Columns = append(months.Columns, m.Column())
 	}
-	months.Columns = append(months.Columns,
-		table.Column{Name: "reviewed", Detail: fine}, table.Column{Name: "reviewed_by", Detail: fine})
-	for i := range months.Rows {
-		months.Rows[i] = append(append(months.Rows[i], taken[1].cells[line{}][i]...), taken[2].busiest(i), taken[3].busiest(i))
+	months.Columns = append(months.Columns, table.Column{Name: "reviewed", Detail: metric.Fine}, table.Column{Name: "reviewed_by", Detail: metric.Fine})
+	for i, own := range months.Rows {
+		months.Rows[i] = slices.Concat(own, given.Cells[metric.Line{}][i], []any{busiestFirst(reviewed, i), busiestFirst(reviewedBy, i)})
 	}
-	shipped, err := asAuthor.rows(pullsMerged)
+	shipped, _, err := asAuthor.List(pullsMerged)
 	return []Section{
 		{Name: "months", Title: "Activity", Table: months},
-		{Name: "reviewed", Title: "Reviewed", Table: taken[2].ranking("author")},
-		{Name: "reviewed_by", Title: "Reviewed by", Table: taken[3].ranking("reviewer")},
+		{Name: "reviewed", Title: "Reviewed", Table: ranking(reviewed, "author")},
+		{Name: "reviewed_by", Title: "Reviewed by", Table: ranking(reviewedBy, "reviewer")},
 		{Name: "shipped", Title: "Shipped", Table: shipped},
 	}, err
 }
 
-// ranking adds the first measure up over the given periods, or all, and lists who has any, the most first.
-func (f *figures) ranking(name string, periods ...int) *table.Table {
-	result := &table.Table{Columns: []table.Column{{Name: name}, f.measures[0].Column}}
-	for _, l := range f.lines {
-		var total int64
-		for i, cells := range f.cells[l] {
-			if periods == nil || slices.Contains(periods, i) {
-				total += cells[0].(int64)
-			}
-		}
-		if total > 0 {
-			result.Rows = append(result.Rows, []any{l.group + l.subject, total})
-		}
-	}
-	slices.SortStableFunc(result.Rows, func(a, b []any) int { return cmp.Compare(b[1].(int64), a[1].(int64)) })
-	return result
-}
-
-func (f *figures) busiest(period int) []any {
+func busiestFirst(f *metric.Figures, period int) []any {
 	names := []any{}
-	for _, row := range f.ranking("", period).Rows {
+	for _, row := range ranking(f, "", period).Rows {
 		names = append(names, row[0])
 	}
 	return names

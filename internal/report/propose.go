@@ -18,12 +18,14 @@ func Propose(ctx context.Context, w *warehouse.Warehouse) (proposal config.Propo
 			{&proposal.Targets, proposedTargets}, {&proposal.BotLogins, proposedBotLogins},
 			{&proposal.BotTeams, proposedBotTeams}, {&proposal.BugLabels, proposedBugLabels}, {&proposal.Columns, proposedColumns},
 		} {
-			if *list.into, err = warehouse.Select[config.Proposed](ctx, lease, proposalBasis+list.query); err != nil {
+			*list.into, err = warehouse.Select[config.Proposed](ctx, lease, proposalBasis+list.query)
+			if err != nil {
 				return fmt.Errorf("proposing settings: %w", err)
 			}
 		}
 		for _, query := range []string{proposedTeams, proposedGroups} {
-			if proposal.Teams, err = warehouse.Select[config.ProposedTeam](ctx, lease, proposalBasis+query); err != nil {
+			proposal.Teams, err = warehouse.Select[config.ProposedTeam](ctx, lease, proposalBasis+query)
+			if err != nil {
 				return fmt.Errorf("proposing teams: %w", err)
 			}
 			if len(proposal.Teams) > 0 {
@@ -95,16 +97,14 @@ FROM (
   UNION ALL SELECT name, NULL FROM labels
 )
 GROUP BY lower(label)
-HAVING NOT regexp_matches(lower(min(label)), '^no[tn]\PL') AND (
-  regexp_matches(lower(min(label)), '(^|\PL)bugs?(\PL|$)')
+HAVING is_bug_label(min(label))
   OR regexp_matches(lower(min(label)), '(^|\PL)(defects?|regressions?|crash(es)?|panics?|segfaults?)\PL*$')
-    AND NOT regexp_matches(lower(min(label)), '(^|\PL)no[tn]?\PL'))
+    AND NOT regexp_matches(lower(min(label)), '(^|\PL)no[tn]?\PL')
 ORDER BY count(DISTINCT item_id) DESC, lower(label)`
 
 const proposedColumns = `
-SELECT o.name, default_category(o.name) AS evidence
-FROM board_options o JOIN board_fields f ON f.id = o.field_id JOIN boards b ON b.id = o.board_id
-WHERE f.name = 'Status' AND b.gone_at IS NULL GROUP BY o.name ORDER BY min(o.position), o.name LIMIT 200`
+SELECT status AS name, default_category(status) AS evidence FROM status_columns() c JOIN boards b ON b.id = c.board_id
+WHERE b.gone_at IS NULL GROUP BY status ORDER BY min(position), status LIMIT 200`
 
 // proposedTeams has the busiest teams, each with the repositories that get a tenth or more of its pull requests.
 // Its limits keep the file short enough to read, and to load.

@@ -1,215 +1,139 @@
 package report
 
 import (
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
-// RecentDays is the span that the signals and the overview look at.
-const RecentDays = 30
+// recentDays is the span that the signals and the overview look at.
+const recentDays = 30
 
 var signals = &Report{
-	Name: "signals", Summary: "The last 30 days, graded ok, warn or bad", models: []*model{pullModel, branchCommits.model},
-	list: func(s *session) ([]Section, error) {
-		s.span = lastDays(RecentDays, s.now)
-		table, err := s.signals()
-		return []Section{{Table: table}}, err
-	},
+	Name: "signals", Summary: "The last 30 days, graded ok, warn or bad", list: signalSections,
+	models: []*metric.Model{metric.PullRequests, metric.Acts, metric.UrgentPullRequests, metric.Commits}, optionalModel: metric.Commits,
 }
 
 var signalColumns = []table.Column{
-	{Name: "signal"}, {Name: "grade"}, {Name: "value", Unit: table.ByRow}, {Name: "previous", Unit: table.ByRow, Detail: usual}, {Name: "trend"},
-	{Name: "warn", Unit: table.ByRow, Detail: extra}, {Name: "bad", Unit: table.ByRow, Detail: extra}, {Name: "unit"},
-	{Name: "note", Detail: usual}, {Name: "command", Detail: fine},
+	{Name: "signal"}, {Name: "grade"}, {Name: "value", Unit: table.ByRow}, {Name: "previous", Unit: table.ByRow, Detail: metric.Usual}, {Name: "trend"},
+	{Name: "warn", Unit: table.ByRow, Detail: metric.Extra}, {Name: "bad", Unit: table.ByRow, Detail: metric.Extra}, {Name: "unit"},
+	{Name: "note", Detail: metric.Usual}, {Name: "command", Detail: metric.Fine},
 }
 
-// reading is a signal's value over one range, with how many items it rests on.
-type reading struct {
-	value any
-	items float64
-	about string // whom or what it points at
+// Signal declares one grade.
+type Signal struct {
+	Name, Title, Meaning string
+	// Report lists what is behind it, with whichever of these options is set.
+	Report            *Report
+	Rows, Per, Reason string
+
+	unit        table.Unit
+	grades      config.Grades
+	lessIsWorse bool
 }
 
-// signal declares one grade.
-type signal struct {
-	name         string
-	unit         table.Unit
-	grades       config.Grades
-	lessIsWorse  bool
-	knowsOnlyNow bool
-}
-
-func (s *session) signals() (*table.Table, error) {
-	limits := s.request.Project.Signals
+// Signals lists the signals in the order of the report's rows.
+func Signals(limits config.Signals) []Signal {
 	percent := func(g config.Grades) config.Grades { return config.Grades{Warn: g.Warn / 100, Bad: g.Bad / 100} }
-	before, now, err := s.readings()
-	if err != nil {
-		return nil, err
+	return []Signal{
+		{Name: "first_review_hours", Title: "Wait for first review", Meaning: "Median time to the first review, less the time as a draft",
+			Report: flow, Rows: "median_first_review_hours", unit: table.Hours, grades: limits.FirstReviewHours},
+		{Name: "merge_hours", Title: "Time to merge", Meaning: "Median time from creation to the merge",
+			Report: flow, Rows: "median_merge_hours", unit: table.Hours, grades: limits.MergeHours},
+		{Name: "review_coverage", Title: "Review coverage", Meaning: "Share of merged pull requests that another human reviewed",
+			Report: flow, Rows: "review_coverage", unit: table.Share, grades: percent(limits.ReviewCoverage), lessIsWorse: true},
+		{Name: "throughput_drop", Title: "Drop in throughput", Meaning: "Fall in merged pull requests since the 30 days before",
+			Report: throughput, Rows: "merged", unit: table.Share, grades: percent(limits.ThroughputDrop)},
+		{Name: "top_reviewer_share", Title: "Top reviewer's share", Meaning: "Share of all reviews that the busiest reviewer gave",
+			Report: reviews, Rows: "reviews", unit: table.Share, grades: percent(limits.TopReviewerShare)},
+		{Name: "stale_pull_requests", Title: "Stale pull requests", Meaning: "Open pull requests that have been idle too long",
+			Report: attention, Reason: "stale", unit: table.Count, grades: limits.StalePullRequests},
+		{Name: "unreviewed_pull_requests", Title: "Unreviewed pull requests", Meaning: "Open pull requests that wait for a first review",
+			Report: attention, Reason: "unreviewed", unit: table.Count, grades: limits.UnreviewedPullRequests},
+		{Name: "one_person_repositories", Title: "One-person repositories", Meaning: "Busy repositories where one person made most commits",
+			Report: commits, Per: "repo", unit: table.Count, grades: limits.OnePersonRepositories},
 	}
-	waiting, err := s.query("SELECT count(*) FILTER (stale), count(*) FILTER (unreviewed) " + s.about(attention, s.span).attentionSQL())
-	if err != nil {
-		return nil, err
-	}
-	for i, name := range []string{"stale_pull_requests", "unreviewed_pull_requests"} {
-		if now[name] = (reading{value: waiting[0][i], items: float64(limits.MinItems)}); s.isLookingBack() {
-			now[name] = reading{about: "known only for the present"}
+}
+
+func signalSections(r *run) ([]Section, error) {
+	r.Range = metric.LastDays(recentDays, r.Present)
+	all := readings{}
+	for _, read := range []func(*run, readings) error{readFlow, readThroughputDrop, readTopReviewer, readUrgentPulls, readOnePersonRepositories} {
+		if err := read(r, all); err != nil {
+			return nil, err
 		}
 	}
-	if s.filter.labels != nil || s.filter.bases != nil {
-		now["one_person_repositories"], before["one_person_repositories"] = reading{about: "commits have no label or base"}, reading{}
-	}
-
 	result := &table.Table{Columns: signalColumns}
-	for _, one := range []signal{
-		{name: "first_review_hours", unit: table.Hours, grades: limits.FirstReviewHours},
-		{name: "merge_hours", unit: table.Hours, grades: limits.MergeHours},
-		{name: "review_coverage", unit: table.Share, grades: percent(limits.ReviewCoverage), lessIsWorse: true},
-		{name: "throughput_drop", unit: table.Share, grades: percent(limits.ThroughputDrop)},
-		{name: "top_reviewer_share", unit: table.Share, grades: percent(limits.TopReviewerShare)},
-		{name: "stale_pull_requests", unit: table.Count, grades: limits.StalePullRequests, knowsOnlyNow: true},
-		{name: "unreviewed_pull_requests", unit: table.Count, grades: limits.UnreviewedPullRequests, knowsOnlyNow: true},
-		{name: "one_person_repositories", unit: table.Count, grades: limits.OnePersonRepositories},
-	} {
-		result.Rows = append(result.Rows, s.grade(one, now[one.name], before[one.name]))
+	for _, s := range Signals(r.Project.Signals) {
+		before, now := all[readingKey{s.Name, earlier}], all[readingKey{s.Name, latest}]
+		grade, trend, note := s.judge(now, before, float64(r.Project.Signals.MinItems))
+		result.Rows = append(result.Rows, []any{s.Name, grade, now.value, before.value, trend, s.grades.Warn, s.grades.Bad, string(s.unit), note, s.command(r)})
 	}
-	return result, nil
+	return []Section{{Table: result}}, nil
 }
 
-// readings takes the signals that have a history, over the range and the one before.
-func (s *session) readings() (before, now map[string]reading, err error) {
-	firstReview, merge, coverage := flow.Measure("median_first_review_hours"), flow.Measure("median_merge_hours"), flow.Measure("review_coverage")
-	perRepository := s.about(commits, s.span).withEarlier(2)
-	perRepository.request.Per = "repo"
-	taken, err := takeEach(
-		question{s.about(flow, s.span).withEarlier(2), []*Measure{firstReview, merge, coverage}},
-		question{s.about(throughput, s.span).withEarlier(3), []*Measure{pullsMerged}},
-		question{s.about(reviews, s.span).withEarlier(2), []*Measure{peerReviews}},
-		question{perRepository, commits.Measures},
-	)
-	if err != nil {
-		return nil, nil, err
+// judge gives three cells, each of which may be null.
+func (s Signal) judge(now, before reading, minItems float64) (grade, trend, note any) {
+	value, hasValue := metric.Number(now.value)
+	previous, hasPrevious := metric.Number(before.value)
+	if now.note != "" {
+		note = now.note
 	}
-	stages, merged := taken[0], taken[1]
-	at := func(period int) map[string]reading {
-		drop := reading{items: merged.number(line{}, period, pullsMerged)}
-		// A range that was never synced would look like a rise.
-		if drop.items > 0 && !merged.covered("").Start.After(merged.periods[period].Start) {
-			drop.value = max(0, 1-merged.number(line{}, period+1, pullsMerged)/drop.items)
-		}
-		stage := func(m, items *Measure) reading {
-			return reading{value: stages.value(line{}, period, m), items: stages.number(line{}, period, items)}
-		}
-		return map[string]reading{
-			"first_review_hours":      stage(firstReview, pullsReviewed),
-			"merge_hours":             stage(merge, pullsMerged),
-			"review_coverage":         stage(coverage, pullsMerged),
-			"throughput_drop":         drop,
-			"top_reviewer_share":      taken[2].topShares(period)[""],
-			"one_person_repositories": s.onePersonRepositories(taken[3].topShares(period)),
-		}
-	}
-	return at(0), at(1), nil
-}
-
-// topShares gives, for each group, the share of the first measure that its busiest person has.
-func (f *figures) topShares(period int) map[string]reading {
-	shares, tops := map[string]reading{}, map[string]float64{}
-	for _, l := range f.lines {
-		amount := f.number(l, period, f.measures[0])
-		share := shares[l.group]
-		if share.items += amount; l.subject != "" && amount > tops[l.group] {
-			tops[l.group], share.about = amount, l.subject
-		}
-		if share.items > 0 {
-			share.value = tops[l.group] / share.items
-		}
-		shares[l.group] = share
-	}
-	return shares
-}
-
-func (s *session) onePersonRepositories(tops map[string]reading) (found reading) {
-	limits := s.request.Project.Signals
-	var names []string
-	for name, top := range tops {
-		if top.items < float64(limits.OnePersonCommits) {
-			continue
-		}
-		found.items += top.items
-		if share, _ := Number(top.value); share >= limits.OnePersonShare/100 {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return reading{int64(len(names)), found.items, strings.Join(names, ", ")}
-}
-
-func (s *session) grade(one signal, now, before reading) []any {
-	needed := float64(s.request.Project.Signals.MinItems)
-	value, hasValue := Number(now.value)
-	previous, hasPrevious := Number(before.value)
-	var grade, trend, note any
 	switch {
-	case !hasValue || now.items < needed:
-		note = "too little data"
-		if !hasValue && now.about != "" {
-			note = now.about
-		}
-	case one.lessIsWorse && value < one.grades.Bad, !one.lessIsWorse && value >= one.grades.Bad:
+	case !hasValue && note != nil:
+		return nil, nil, note
+	case !hasValue || now.items < minItems:
+		return nil, nil, "too little data"
+	case s.lessIsWorse && value < s.grades.Bad, !s.lessIsWorse && value >= s.grades.Bad:
 		grade = "bad"
-	case one.lessIsWorse && value < one.grades.Warn, !one.lessIsWorse && value >= one.grades.Warn:
+	case s.lessIsWorse && value < s.grades.Warn, !s.lessIsWorse && value >= s.grades.Warn:
 		grade = "warn"
 	default:
 		grade = "ok"
 	}
-	if grade != nil && now.about != "" {
-		note = now.about
+	switch {
+	case !hasPrevious || before.items < minItems:
+		return grade, nil, note
+	case max(value, previous) <= 1.05*min(value, previous): // within 5% is noise
+		return grade, "steady", note
+	case (value > previous) != s.lessIsWorse:
+		return grade, "worse", note
 	}
-	if grade != nil && hasPrevious && before.items >= needed {
-		// Within a twentieth is noise.
-		if trend = "steady"; max(value, previous) > 1.05*min(value, previous) {
-			trend = map[bool]string{true: "worse", false: "better"}[(value > previous) != one.lessIsWorse]
-		}
-	}
-	return []any{one.name, grade, now.value, before.value, trend, one.grades.Warn, one.grades.Bad, string(one.unit), note, s.command(one)}
+	return grade, "better", note
 }
 
-// command spells out the report that lists a signal's rows, under this request's filters.
-func (s *session) command(one signal) string {
-	source := SignalSource(one.name)
-	q, words := s.request, []string{"hubtally", "report", source.Report}
-	if source.Rows != "" {
-		words = append(words, "--rows="+source.Rows)
+// command spells out the report that lists a signal's rows, under the run's filters.
+func (s Signal) command(r *run) string {
+	words := []string{"hubtally", "report", s.Report.Name}
+	if s.Rows != "" {
+		words = append(words, "--rows="+s.Rows)
 	}
-	add := func(option string, values ...string) {
+	add := func(name string, values ...string) {
 		for _, value := range values {
-			if value != "" {
-				words = append(words, option, termtext.ShellWord(value))
+			if value != "" && s.Report.Takes(metric.Find(name)) {
+				words = append(words, "--"+name, termtext.ShellWord(value))
 			}
 		}
 	}
-	add("--reason", source.Reasons...)
-	add("--per", source.Per)
-	if !one.knowsOnlyNow {
-		add("--from", s.span.Start.Format(time.DateOnly))
-		add("--to", s.span.LastDay().Format(time.DateOnly))
+	add("reason", s.Reason)
+	add("per", s.Per)
+	add("from", r.Range.Start.Format(time.DateOnly))
+	add("to", r.Range.LastDay().Format(time.DateOnly))
+	// The filters that all models have come first.
+	for _, isOnAll := range []bool{true, false} {
+		for _, p := range metric.Parameters {
+			if p.Dimension != nil && (p.Dimension.On == nil) == isOnAll {
+				add(p.Name, r.Get(p)...)
+			}
+		}
 	}
-	add("--repo", q.Repos...)
-	add("--team", q.Teams...)
-	add("--author", q.Authors...)
-	add("--authors", q.AuthorKind)
-	if source.Report != commits.Name {
-		add("--label", q.Labels...)
-		add("--base", q.Bases...)
-	}
-	add("--tz", q.TZ)
-	if !q.AsOf.IsZero() {
-		add("--as-of", q.AsOf.Format(time.RFC3339))
+	add("tz", r.TZ)
+	if !r.AsOf.IsZero() {
+		words = append(words, "--as-of", termtext.ShellWord(r.AsOf.Format(time.RFC3339)))
 	}
 	return strings.Join(words, " ")
 }

@@ -14,15 +14,6 @@ import (
 // function it was passed to, and for one goroutine at a time.
 type Lease struct {
 	conn *sql.Conn
-	db   *database
-	// settings are those that a read lease's temporary tables hold.
-	settings *Settings
-}
-
-// Beside runs fn on a second connection, which sees what this read lease sees: no write commits while one is held.
-// It may be called from another goroutine, and must return before this lease ends.
-func (l *Lease) Beside(ctx context.Context, fn func(*Lease) error) error {
-	return l.db.snapshot(ctx, under(ctx, l.settings, fn))
 }
 
 // Exec runs statements. Arguments go to the last one.

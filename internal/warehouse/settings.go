@@ -89,7 +89,6 @@ func (l *Lease) shadow(ctx context.Context, settings *Settings) error {
 	if settings == nil {
 		return nil
 	}
-	l.settings = settings
 	var script strings.Builder
 	for _, table := range settingsTables(settings.Project) {
 		fmt.Fprintf(&script, "CREATE TEMP TABLE %s AS FROM %s LIMIT 0; %s", table.name, quoteTable(table.name), table.insert())

@@ -8,11 +8,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"testing"
-	"time"
 
-	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
@@ -183,25 +180,4 @@ func TestReaderBesideTheWriter(t *testing.T) {
 		return err
 	}))
 	wantLabels(t, w, "new")
-}
-
-func TestASecondConnectionSeesWhatItsLeaseSees(t *testing.T) {
-	w := seeded(t)
-	const query = "SELECT name FROM item_labels UNION ALL SELECT name FROM settings_bug_labels UNION ALL SELECT as_of()::DATE::VARCHAR ORDER BY name"
-	reader := w.Under(Settings{Project: config.Project{BugLabels: []string{"defect"}}, AsOf: time.Date(2026, time.March, 5, 0, 0, 0, 0, time.UTC)})
-	var seen []string
-	must(t, w.Write(t.Context(), func(writer *Lease) error {
-		if _, err := writer.Exec(t.Context(), "INSERT INTO item_labels VALUES ('2', 'uncommitted')"); err != nil {
-			return err
-		}
-		return reader.Read(t.Context(), func(l *Lease) error {
-			return l.Beside(t.Context(), func(second *Lease) (err error) {
-				seen, err = Select[string](t.Context(), second, query)
-				return err
-			})
-		})
-	}))
-	if got, want := strings.Join(seen, " "), "2026-03-05 bug defect"; got != want {
-		t.Errorf("it sees %q, want %q", got, want)
-	}
 }

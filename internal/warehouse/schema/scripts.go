@@ -15,12 +15,13 @@ var files embed.FS
 
 var (
 	// Migrations[n] takes a file from format n to format n+1.
-	Migrations = read("migrations/*.sql")
+	Migrations   = read("migrations/*.sql")
+	modelSources = append([]string{reviewCountsMacro}, read("models/*.sql")...)
 	// RefreshDigests fills the digests again for the ids in the table changed_items.
 	RefreshDigests = refreshDigests()
 	// ModelsDigest identifies the models. They hold no data of their own, so they need no
 	// migrations: a file with another digest gets them made again.
-	ModelsDigest = fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(read("models/*.sql"), "")+RefreshDigests)))
+	ModelsDigest = fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(modelSources, "")+RefreshDigests)))
 )
 
 // read gives the embedded files that match, in the order of their names. Neither call can fail on those.
@@ -38,7 +39,7 @@ var namedColumns = regexp.MustCompile(`(?s)VIEW ([\w]+) \((.*?)\n\) AS(.*);`)
 
 // ModelScripts gives the statements that make each model, in the order in which they must run.
 func ModelScripts() (scripts []string) {
-	for _, script := range read("models/*.sql") {
+	for _, script := range modelSources {
 		scripts = append(scripts, namedColumns.ReplaceAllString(script, "VIEW $1 AS FROM ($3\n) $1($2\n);")+comments(script))
 	}
 	return scripts

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/scout/catalog"
 )
@@ -30,8 +31,6 @@ type (
 		Description string `json:"description"`
 		Required    bool   `json:"required,omitempty"`
 		Schema      schema `json:"schema"`
-		// option is what a report must take for the parameter to apply. It is empty if all do.
-		option string
 	}
 	apiResponse struct {
 		Description string             `json:"description"`
@@ -65,38 +64,19 @@ func inQuery(name string, of schema, description string) parameter {
 	return parameter{Name: name, In: "query", Description: description, Schema: of}
 }
 
-func (p parameter) onlyWith(option string) parameter {
-	p.option = option
-	return p
-}
-
 func reportParameters() []parameter {
-	text, list := stringSchema(), arraySchema(stringSchema())
-	return []parameter{
-		inQuery("login", text, "The person's login"),
-		inQuery("repo", list, "Only repositories that match this name or glob"),
-		inQuery("team", list, "Only this team"),
-		inQuery("author", list, "Only items by this login"),
-		inQuery("label", list, "Only items with this label").onlyWith("--label"),
-		inQuery("base", list, "Only pull requests into this branch").onlyWith("--base"),
-		inQuery("authors", stringSchema(report.AuthorKinds...), "The kind of author"),
-		inQuery("from", text, "The first day: 2026-03-05, 2026-03 or 90d").onlyWith(rangeOption),
-		inQuery("to", text, "The last day, included").onlyWith(rangeOption),
-		inQuery("by", stringSchema(report.Periods...), "The period").onlyWith("--by"),
-		inQuery("per", stringSchema(report.Groupings...), "Figures for each group").onlyWith("--per"),
-		inQuery("tz", text, "The time zone of the days, such as Europe/Paris"),
-		inQuery("rows", text, "List the items behind this measure, in place of the figures").onlyWith("--rows"),
-		inQuery("largest", booleanSchema, "With rows, list the largest values first").onlyWith("--rows"),
-		inQuery("status", list, "With rows, only this column of the board").onlyWith("--status"),
-		inQuery("compare", booleanSchema, "Set the range beside the one before it").onlyWith("--compare"),
-		inQuery("clock", stringSchema(report.Clocks...), "When the wait for a review starts").onlyWith("--clock"),
-		inQuery("working-hours", booleanSchema, "Count only working days and hours").onlyWith("--working-hours"),
-		inQuery("reviewer", list, "Only the row of this login").onlyWith("--reviewer"),
-		inQuery("reason", arraySchema(stringSchema(report.Reasons...)), "Only this reason").onlyWith("--reason"),
-		inQuery("board", list, "Only this board: its title, number or owner/number").onlyWith("--board"),
-		inQuery("as-of", text, "The time to take for now"),
-		inQuery("format", stringSchema(apiFormats...), "JSON by default"),
+	parameters := []parameter{inQuery("login", stringSchema(), "The person's login")}
+	for _, p := range metric.Parameters {
+		of := stringSchema(p.Allowed()...)
+		switch p.Kind {
+		case metric.List, metric.Repeated:
+			of = arraySchema(of)
+		case metric.Switch:
+			of = booleanSchema
+		}
+		parameters = append(parameters, inQuery(p.Name, of, p.Description()))
 	}
+	return append(parameters, inQuery("as-of", stringSchema(), "The time to take for now"), inQuery("format", stringSchema(apiFormats...), "JSON by default"))
 }
 
 func scoutParameters() []parameter {
@@ -124,11 +104,11 @@ func describeAPI() apiDescription {
 	scout := operation{"scout_search", "Filter and sort discovered repositories", scoutParameters(),
 		responses(arraySchema(schema{Type: "object"}), totalHeader, "Link")}
 	paths := map[string]map[string]operation{
-		reportsAPI: {"get": describeReport(&report.Report{Name: "overview", Summary: "The last 30 days, against the 30 before"}, func(string) bool { return false })},
+		reportsAPI: {"get": describeReport(report.Find(""))},
 		scoutAPI:   {"get": scout},
 	}
 	for _, r := range report.Reports() {
-		paths[reportsAPI+"/"+r.Name] = map[string]operation{"get": describeReport(r, r.Takes)}
+		paths[reportsAPI+"/"+r.Name] = map[string]operation{"get": describeReport(r)}
 	}
 	return apiDescription{
 		OpenAPI: "3.1.0", Info: map[string]string{"title": "hubtally", "version": "1"}, Paths: paths,
@@ -137,10 +117,10 @@ func describeAPI() apiDescription {
 	}
 }
 
-func describeReport(r *report.Report, takes func(option string) bool) operation {
-	row, measures := schema{Type: "object", Properties: map[string]schema{}}, []string{report.DefaultRows}
+func describeReport(r *report.Report) operation {
+	row, measures := schema{Type: "object", Properties: map[string]schema{}}, []string{metric.DefaultRows}
 	for _, m := range r.Measures {
-		row.Properties[m.Name] = schema{Description: fmt.Sprintf("%s (%s)", m.Comment, m.Unit), AnyOf: []schema{{Type: "number"}, {Type: "null"}}}
+		row.Properties[m.Name] = schema{Description: fmt.Sprintf("%s (%s)", m.Meaning, m.Column().Unit), AnyOf: []schema{{Type: "number"}, {Type: "null"}}}
 		measures = append(measures, m.Name)
 	}
 	table := arraySchema(row)
@@ -148,7 +128,7 @@ func describeReport(r *report.Report, takes func(option string) bool) operation 
 	described := operation{ID: "report_" + r.Name, Summary: r.Summary, Responses: responses(body, noticeHeader)}
 	for _, p := range reportParameters() {
 		p.Required = p.Name == "login"
-		if (p.Required && r.Argument == "") || (p.option != "" && !takes(p.option)) {
+		if declared := metric.Find(p.Name); (p.Required && r.Argument == "") || (declared != nil && !r.Takes(declared)) {
 			continue
 		}
 		if p.Name == "rows" && len(r.Measures) > 0 {
@@ -167,6 +147,3 @@ func responses(body schema, headers ...string) map[string]apiResponse {
 	failure := schema{Type: "object", Properties: map[string]schema{"error": stringSchema()}}
 	return map[string]apiResponse{"200": ok, "default": {Description: "The cause, and the next step", Content: map[string]content{"application/json": {failure}}}}
 }
-
-// rangeOption is how a report names from and to together.
-const rangeOption = "--from or --to"

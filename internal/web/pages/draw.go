@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/terminal/render"
@@ -28,17 +29,17 @@ func (a answer) rowsHref(measure string, query url.Values) string {
 }
 
 // during sets a query's range to these days.
-func during(query url.Values, days report.Range) url.Values {
+func during(query url.Values, days metric.Range) url.Values {
 	return params.With(query, "from", days.Start.Format(time.DateOnly), "to", days.LastDay().Format(time.DateOnly), "by", "")
 }
 
 // periodOf gives a row's period, cut to the answer's range.
-func (a answer) periodOf(row table.Record) report.Range {
+func (a answer) periodOf(row table.Record) metric.Range {
 	if a.By == "all" {
 		return a.Range
 	}
 	date := time.Time(row.Get(report.PeriodColumn).(table.Date))
-	period := report.PeriodAt(a.By, time.Date(date.Year(), date.Month(), date.Day(), 12, 0, 0, 0, a.Range.Start.Location()))
+	period := metric.PeriodAt(a.By, time.Date(date.Year(), date.Month(), date.Day(), 12, 0, 0, 0, a.Range.Start.Location()))
 	if period.Start.Before(a.Range.Start) {
 		period.Start = a.Range.Start
 	}
@@ -65,16 +66,16 @@ func stepOf(by string, start time.Time) chart.Step {
 }
 
 func pointOf(cell any, href string) chart.Point {
-	value, hasValue := report.Number(cell)
+	value, hasValue := metric.Number(cell)
 	return chart.Point{Value: value, HasValue: hasValue, Href: href}
 }
 
 // overTime lays out measures of an answer that has a row for each period.
 func (a answer) overTime(kind chart.Kind, measures ...string) chart.Data {
 	result := a.table()
-	data := chart.Data{Kind: kind, Unit: a.Report.Measure(measures[0]).Unit}
+	data := chart.Data{Kind: kind, Unit: a.Report.Measure(measures[0]).Column().Unit}
 	for _, name := range measures {
-		data.Series = append(data.Series, chart.Series{Name: a.Report.Measure(name).Label})
+		data.Series = append(data.Series, chart.Series{Name: a.Report.Measure(name).Column().Label})
 	}
 	for _, row := range result.Records()[max(0, len(result.Rows)-maxSteps):] {
 		step := stepOf(a.By, time.Time(row.Get(report.PeriodColumn).(table.Date)))
@@ -89,7 +90,7 @@ func (a answer) overTime(kind chart.Kind, measures ...string) chart.Data {
 
 func (a answer) definitions(measures ...string) (columns []table.Column) {
 	for _, name := range measures {
-		columns = append(columns, a.Report.Measure(name).Column)
+		columns = append(columns, a.Report.Measure(name).Column())
 	}
 	return columns
 }
@@ -155,7 +156,7 @@ func (a answer) rowQuery(row table.Record) url.Values {
 	query := during(a.query, a.Range)
 	for column, parameter := range rowFilters {
 		if a.table().Index(column) >= 0 {
-			query = params.With(query, parameter, cmp.Or(row.Text(column), report.Nobody))
+			query = params.With(query, parameter, cmp.Or(row.Text(column), metric.Nobody))
 		}
 	}
 	return query
@@ -165,20 +166,20 @@ func (a answer) rowQuery(row table.Record) url.Values {
 func (v *view) rankChart(title string, span int, a answer, by, measure string) *block {
 	var entries []rank
 	for _, row := range a.table().Records() {
-		if value, ok := report.Number(row.Get(measure)); ok && (value > 0 || a.Report.Measure(measure).Unit != table.Count) {
+		if value, ok := metric.Number(row.Get(measure)); ok && (value > 0 || a.Report.Measure(measure).Column().Unit != table.Count) {
 			entries = append(entries, rank{
 				Name: cmp.Or(row.Text(by), "no account"), NameHref: v.profileHref(by, row.Text(by)), Href: a.rowsHref(measure, a.rowQuery(row)), value: value,
 			})
 		}
 	}
-	b := ranking(title, span, a.Report.Measure(measure).Unit, largestFirst(entries), a.table().Only(by, measure))
+	b := ranking(title, span, a.Report.Measure(measure).Column().Unit, largestFirst(entries), a.table().Only(by, measure))
 	b.Definitions = a.definitions(measure)
 	return b
 }
 
 // profileHref leads from a name in a column to that account's or repository's own view.
 func (v *view) profileHref(column, name string) string {
-	shared := params.Pick(v.query, sharedFilters...)
+	shared := params.Pick(v.query, sharedFilters()...)
 	switch {
 	case name == "":
 		return ""
@@ -202,7 +203,7 @@ func (v *view) measureTable(title string, a answer) *block {
 	for _, m := range a.Report.Measures {
 		options.columns = append(options.columns, m.Name)
 		options.links[m.Name] = func(row table.Record) string {
-			if value, _ := report.Number(row.Get(m.Name)); value > 0 {
+			if value, _ := metric.Number(row.Get(m.Name)); value > 0 {
 				return a.rowsHref(m.Name, a.rowQuery(row))
 			}
 			return ""

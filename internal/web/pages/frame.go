@@ -2,14 +2,12 @@ package pages
 
 import (
 	"bytes"
-	"cmp"
 	"embed"
 	"html/template"
 	"net/http"
 	"slices"
 	"strings"
 
-	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/web/chart"
 	"github.com/hubtally/hubtally/internal/web/params"
 )
@@ -53,14 +51,9 @@ type Frame struct {
 	Footer           string
 }
 
-var commonZones = []string{
-	"UTC", "America/Los_Angeles", "America/Chicago", "America/New_York", "America/Sao_Paulo", "Europe/London", "Europe/Paris", "Europe/Kyiv",
-	"Africa/Lagos", "Asia/Kolkata", "Asia/Shanghai", "Asia/Tokyo", "Australia/Sydney",
-}
-
 func (s *Site) frame(v *view) *Frame {
 	f := &Frame{view: v, Root: "/", Path: v.page.path}
-	shared := params.Pick(v.query, sharedFilters...)
+	shared := params.Pick(v.query, sharedFilters()...)
 	for _, p := range pages() {
 		if !p.isHidden {
 			f.Menu = append(f.Menu, Link{p.title, s.href(p.path, shared), p.path == v.page.path})
@@ -77,28 +70,6 @@ func (s *Site) frame(v *view) *Frame {
 		}
 	}
 	return f
-}
-
-// filterBar has the filters that apply to the page. The others stay in the URL for the next one.
-func (v *view) filterBar() *form {
-	bar := &form{Kept: params.With(v.query, "page", "", "csv", "")}
-	for _, f := range []field{
-		{Name: "team", Label: "Team", Options: optionsOf("All teams", v.Choices.Teams...)},
-		{Name: "repo", Label: "Repositories", Hint: "all, or api, web-*", Suggestions: v.Choices.Repositories},
-		{Name: "from", Label: "From", Hint: "2026-03 or 90d", Suggestions: []string{"30d", "90d", "180d", "365d"}},
-		{Name: "to", Label: "To", Hint: "today"},
-		{Name: "by", Label: "Period", Options: optionsOf("", report.Periods...)},
-		{Name: "tz", Label: "Time zone", Hint: "UTC", Suggestions: commonZones},
-	} {
-		if slices.Contains(v.page.filters, f.Name) {
-			f.Value = strings.Join(params.List(v.query, f.Name), ",")
-			if f.Name == "by" {
-				f.Value = cmp.Or(f.Value, "month")
-			}
-			bar.add(f)
-		}
-	}
-	return bar
 }
 
 // add appends a field, which takes the place of a kept parameter. A select always has its own value among its options.

@@ -51,7 +51,7 @@ func attentionPage(v *view) error {
 		var entries []rank
 		result := render.NewTable(by.parameter, "pull_requests")
 		for _, name := range slices.Sorted(maps.Keys(counts)) {
-			href := v.site.href(v.page.path, params.With(params.Pick(v.query, sharedFilters...), by.parameter, name))
+			href := v.site.href(v.page.path, params.With(params.Pick(v.query, sharedFilters()...), by.parameter, name))
 			entries = append(entries, rank{Name: strings.ReplaceAll(name, "_", " "), Href: href, value: float64(counts[name])})
 			result.Rows = append(result.Rows, []any{name, counts[name]})
 		}
@@ -71,7 +71,7 @@ func attentionPage(v *view) error {
 		v.add(list)
 		return nil
 	}
-	list.More = append(list.More, Link{Text: "Show all", Href: v.site.href(v.page.path, params.Pick(v.query, sharedFilters...))})
+	list.More = append(list.More, Link{Text: "Show all", Href: v.site.href(v.page.path, params.Pick(v.query, sharedFilters()...))})
 	v.Blocks = append([]*block{list}, v.Blocks...)
 	return nil
 }

@@ -20,7 +20,7 @@ const (
 
 func boardsPage(v *view) error {
 	// The list of boards decides which one to ask about.
-	if _, err := v.run(question{report: "releases", query: params.With(nil, "from", "1d")}); err != nil {
+	if err := v.readChoices(); err != nil {
 		return err
 	}
 	if len(v.Choices.Boards) == 0 {
@@ -28,8 +28,7 @@ func boardsPage(v *view) error {
 		if v.site.PublicOnly {
 			note = "This site shows public boards only, and there are none."
 		}
-		v.ignore(sharedFilters...)
-		v.Days = ""
+		v.ignore(sharedFilters()...)
 		v.add(&block{Title: "No boards", Span: Full, Note: note})
 		return nil
 	}
@@ -55,7 +54,7 @@ func boardsPage(v *view) error {
 	onBoard := params.With(filters, "board", chosen)
 	answers, err := v.run(
 		question{report: "board", query: params.With(onBoard, "by", "", "from", cmp.Or(filters.Get("from"), usualFlowDays))},
-		question{report: "links", query: params.Pick(filters, "team", "repo", "tz", "as-of")},
+		question{report: "links", query: params.Pick(filters, append(filtersOf("links"), "as-of")...)},
 		question{report: "tasks", query: onBoard, measures: []string{"median_pickup_hours", "median_dev_hours"}},
 	)
 	if err != nil {

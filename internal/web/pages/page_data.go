@@ -13,15 +13,13 @@ import (
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/warehouse"
 	"github.com/hubtally/hubtally/internal/web/chart"
-	"github.com/hubtally/hubtally/internal/web/params"
 	"github.com/hubtally/hubtally/internal/web/source"
 )
 
 func dataPage(v *view) error {
-	if _, err := v.run(question{report: "releases", query: params.With(nil, "from", "1d")}); err != nil {
+	if err := v.readChoices(); err != nil {
 		return err
 	}
-	v.Notices = nil // the blocks below say the same
 	status, err := v.site.Status(v.ctx)
 	if err != nil {
 		return err
@@ -30,7 +28,7 @@ func dataPage(v *view) error {
 		isPublic := func(column string) func(table.Record) bool {
 			return func(row table.Record) bool {
 				name, _, _ := strings.Cut(row.Text(column), "#")
-				return slices.Contains(v.Choices.Repositories, name)
+				return slices.Contains(v.Choices.Names["repo"], name)
 			}
 		}
 		status.Coverage, status.Gaps = status.Coverage.Where(isPublic("repository")), status.Gaps.Where(isPublic("subject"))

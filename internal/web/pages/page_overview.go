@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/terminal/render"
@@ -19,7 +20,7 @@ const sparkWeeks = 12
 
 func overviewPage(v *view) error {
 	filters := v.filters()
-	thisWeek := report.PeriodAt("week", v.now())
+	thisWeek := metric.PeriodAt("week", v.now())
 	weekly := params.With(filters, "from", thisWeek.Start.AddDate(0, 0, 7*(1-sparkWeeks)).Format("2006-01-02"), "by", "week")
 	var questions []question
 	for _, h := range report.Headlines() {
@@ -53,14 +54,14 @@ func overviewPage(v *view) error {
 			Title: h.Title, Value: word("value"), Note: "was " + word("previous"), Href: weeks.rowsHref(h.Measure.Name, recent),
 			Spark: chart.Lay(weeks.overTime(chart.Spark, h.Measure.Name)),
 		}
-		if change, ok := report.Number(result.Records()[i].Get("change")); ok {
+		if change, ok := metric.Number(result.Records()[i].Get("change")); ok {
 			one.Change = map[bool]string{true: "▲ ", false: "▼ "}[change >= 0] + strings.TrimLeft(word("change"), "+-")
 			if strings.HasSuffix(one.Change, " 0%") {
 				one.Change = "steady"
 			}
 		}
 		headlines.Tiles = append(headlines.Tiles, one)
-		headlines.defined(h.Title, h.Measure.Comment)
+		headlines.defined(h.Title, h.Measure.Meaning)
 	}
 	headlines.defined("Small bars", "The last 12 weeks. The running week is paler")
 
@@ -71,7 +72,7 @@ func overviewPage(v *view) error {
 		busiest = append(busiest, rank{Name: name, NameHref: v.profileHref("repository", name), Href: href, value: merged})
 	}
 	urgent := listing("Most in need of attention", Full, overview.section("attention"), gridOptions{columns: attentionColumns}).withPriority()
-	urgent.More = []Link{{Text: "All that need attention", Href: v.site.href("/attention", params.Pick(v.query, sharedFilters...))}}
+	urgent.More = []Link{{Text: "All that need attention", Href: v.site.href("/attention", params.Pick(v.query, sharedFilters()...))}}
 	v.add(
 		headlines,
 		v.signalsBlock(overview),
@@ -83,19 +84,19 @@ func overviewPage(v *view) error {
 }
 
 func (v *view) signalsBlock(overview answer) *block {
-	signals := overview.section("signals")
+	signals, declared := overview.section("signals"), report.Signals(v.site.Project().Signals)
 	b := listing("Signals", Full-Third, signals, gridOptions{
 		columns: []string{"signal", "grade", "value", "previous", "trend", "note"},
 		links: links{"signal": func(row table.Record) string {
-			signal := report.SignalSource(row.Text("signal"))
-			if signal.Rows == "" && signal.Per == "" {
-				return v.site.href("/attention", params.With(v.filters(), "reason", signal.Reasons[0]))
+			signal := declared[slices.IndexFunc(declared, func(s report.Signal) bool { return s.Name == row.Text("signal") })]
+			if signal.Reason != "" {
+				return v.site.href("/attention", params.With(v.filters(), "reason", signal.Reason))
 			}
-			return v.site.href(rowsPath, params.With(during(v.filters(), overview.Range), "report", signal.Report, "rows", signal.Rows, "per", signal.Per))
+			return v.site.href(rowsPath, params.With(during(v.filters(), overview.Range), "report", signal.Report.Name, "rows", signal.Rows, "per", signal.Per))
 		}},
 	})
 	for i, row := range signals.Rows {
-		signal := report.SignalSource(row[0].(string))
+		signal := declared[i]
 		word := func(column string) string { return render.Worded(signals, row, signals.Index(column)) }
 		b.Table.Rows[i][0].Text = signal.Title
 		b.defined(signal.Title, signal.Meaning+". Warn at "+word("warn")+", bad at "+word("bad"))

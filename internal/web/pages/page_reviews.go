@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/web/params"
 )
@@ -38,7 +38,7 @@ func (v *view) matrix(a answer) *block {
 	pairs, reviewers, authors, top := map[[2]string]float64{}, map[string]float64{}, map[string]float64{}, 0.0
 	for _, row := range counts.Records() {
 		reviewer, author := row.Text("reviewer"), row.Text("author")
-		reviews, _ := report.Number(row.Get("reviews"))
+		reviews, _ := metric.Number(row.Get("reviews"))
 		pairs[[2]string{reviewer, author}], top = reviews, max(top, reviews)
 		reviewers[reviewer] += reviews
 		authors[author] += reviews

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
@@ -44,7 +45,7 @@ func rowsPage(v *view) error {
 	}
 	v.Title = capital(a.Report.Name)
 	if m := a.Report.Measure(query.Get("rows")); m != nil {
-		v.Title = m.Comment
+		v.Title = m.Meaning
 	} else if query.Has("rows") {
 		v.Title = capital(query.Get("rows"))
 	}
@@ -84,7 +85,8 @@ func isLesserTime(c table.Column) bool {
 // scopeOf says in words what a list of rows is narrowed to.
 func scopeOf(query url.Values) string {
 	var parts []string
-	for _, name := range []string{"from", "to", "team", "repo", "author", "reviewer", "board", "status", "as-of"} {
+	filters := parametersInPageOrder(func(p *metric.Parameter) bool { return p.Dimension != nil })
+	for _, name := range slices.Concat([]string{"from", "to"}, filters, []string{"as-of"}) {
 		if values := params.Values(query, name); len(values) > 0 {
 			parts = append(parts, strings.ReplaceAll(name, "-", " ")+" "+strings.Join(values, " or "))
 		}

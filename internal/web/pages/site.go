@@ -39,22 +39,16 @@ type page struct {
 	build       func(*view) error
 }
 
-// presentFilters are those of a page that has no range of days.
-var presentFilters = []string{"team", "repo", "tz"}
-
-// sharedFilters are the parameters that follow a visitor from page to page.
-var sharedFilters = []string{"team", "repo", "from", "to", "by", "tz"}
-
 func pages() []*page {
 	return []*page{
-		{path: "/", title: "Overview", summary: "The last 30 days, against the 30 before.", filters: presentFilters, build: overviewPage},
-		{path: "/attention", title: "Attention", summary: "Open pull requests that need someone, the most urgent first.", filters: presentFilters, build: attentionPage},
-		{path: "/flow", title: "Flow", summary: "Where merged pull requests spent their time.", filters: sharedFilters, build: flowPage},
-		{path: "/reviews", title: "Reviews", summary: "Who reviews, for whom, and how soon.", filters: sharedFilters, build: reviewsPage},
-		{path: "/issues", title: "Issues", summary: "What comes in, what goes out, and what ships.", filters: sharedFilters, build: issuesPage},
-		{path: "/boards", title: "Boards", summary: "How work moves across a Projects board.", filters: sharedFilters, build: boardsPage},
-		{path: "/people", title: "People", summary: "Who contributes what.", filters: sharedFilters, build: peoplePage},
-		{path: "/bots", title: "Bots", summary: "What bots do on pull requests.", filters: sharedFilters, build: botsPage},
+		{path: "/", title: "Overview", summary: "The last 30 days, against the 30 before.", filters: filtersOf(""), build: overviewPage},
+		{path: "/attention", title: "Attention", summary: "Open pull requests that need someone, the most urgent first.", filters: filtersOf("attention"), build: attentionPage},
+		{path: "/flow", title: "Flow", summary: "Where merged pull requests spent their time.", filters: filtersOf("flow", "throughput"), build: flowPage},
+		{path: "/reviews", title: "Reviews", summary: "Who reviews, for whom, and how soon.", filters: filtersOf("reviews"), build: reviewsPage},
+		{path: "/issues", title: "Issues", summary: "What comes in, what goes out, and what ships.", filters: filtersOf("issues", "releases"), build: issuesPage},
+		{path: "/boards", title: "Boards", summary: "How work moves across a Projects board.", filters: filtersOf("board", "links", "tasks"), build: boardsPage},
+		{path: "/people", title: "People", summary: "Who contributes what.", filters: filtersOf("throughput", "reviews", "commits"), build: peoplePage},
+		{path: "/bots", title: "Bots", summary: "What bots do on pull requests.", filters: filtersOf("bots", "throughput"), build: botsPage},
 		{path: "/scout", title: "Scout", summary: "Discovered repositories, ranked by their potential.", needsNoSync: true, build: scoutPage},
 		{path: "/data", title: "Data", summary: "How fresh and how complete the copy is, and what it costs.", needsNoSync: true, build: dataPage},
 		{path: rowsPath, title: "Rows", isHidden: true, build: rowsPage},

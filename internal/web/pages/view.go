@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/warehouse"
@@ -34,7 +35,7 @@ type view struct {
 	Problem string
 	// IsEmpty is set if the warehouse has nothing for this page yet.
 	IsEmpty bool
-	Choices report.Choices
+	Choices metric.Choices
 	// Form is the page's own controls, below the filter bar.
 	Form   *form
 	Blocks []*block
@@ -178,9 +179,8 @@ func (v *view) run(questions ...question) ([]answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	v.Choices = results[0].Choices
-	if len(v.Choices.Repositories) == 0 && !v.page.needsNoSync {
-		return nil, errNothingSynced
+	if err := v.setChoices(results[0].Choices); err != nil {
+		return nil, err
 	}
 	if slices.Contains(v.page.filters, "from") {
 		v.Days = daysOf(results[0].Range)
@@ -195,7 +195,24 @@ func (v *view) run(questions ...question) ([]answer, error) {
 	return answers, nil
 }
 
-func daysOf(days report.Range) string {
+// readChoices is for a page that needs the stored names before it runs a report, or runs none.
+func (v *view) readChoices() error {
+	choices, err := metric.ReadChoices(v.ctx, v.site.Warehouse, v.site.Options())
+	if err != nil {
+		return err
+	}
+	return v.setChoices(choices)
+}
+
+func (v *view) setChoices(choices metric.Choices) error {
+	v.Choices = choices
+	if len(choices.Names["repo"]) == 0 && !v.page.needsNoSync {
+		return errNothingSynced
+	}
+	return nil
+}
+
+func daysOf(days metric.Range) string {
 	const layout = "2 Jan 2006"
 	return days.Start.Format(layout) + " to " + days.LastDay().Format(layout)
 }

@@ -5,8 +5,10 @@ import (
 	"context"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/scout/catalog"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
@@ -17,28 +19,33 @@ import (
 // MaxRows bounds what one request may make the server hold.
 const MaxRows = 200_000
 
+// Options are the settings that every report of this server runs under.
+func (s *Source) Options() metric.Options {
+	return metric.Options{PublicOnly: s.PublicOnly, Now: s.Now(), AsOf: s.AsOf, Project: s.Project(), Log: s.Log}
+}
+
 // Request reads a report's options from a URL, where they have the names of the command line's flags.
 func (s *Source) Request(name string, query url.Values) (q report.Request, err error) {
-	q = report.Request{
-		Report: name, Argument: query.Get("login"),
-		Repos: params.List(query, "repo"), Teams: params.List(query, "team"), Authors: params.List(query, "author"), Labels: params.Values(query, "label"),
-		Bases: params.List(query, "base"), Reviewers: params.List(query, "reviewer"), Reasons: params.List(query, "reason"),
-		Boards: params.Values(query, "board"), Statuses: params.Values(query, "status"),
-		AuthorKind: query.Get("authors"), From: query.Get("from"), To: query.Get("to"), By: query.Get("by"), Per: query.Get("per"),
-		TZ: query.Get("tz"), Clock: query.Get("clock"),
-		PublicOnly: s.PublicOnly, Now: s.Now(), AsOf: s.AsOf, Project: s.Project(), Log: s.Log,
-	}
-	if query.Has("rows") {
-		q.Rows = cmp.Or(query.Get("rows"), report.DefaultRows)
-	}
-	for flag, into := range map[string]*bool{"compare": &q.Compare, "working-hours": &q.WorkingHours, "largest": &q.LargestFirst} {
-		*into, err = params.Flag(query, flag)
-		if err != nil {
-			return q, err
+	q = report.Request{Report: name, Argument: query.Get("login"), Options: s.Options()}
+	for _, p := range metric.Parameters {
+		switch {
+		case !query.Has(p.Name):
+		case p.Kind == metric.List:
+			q.Set(p, params.List(query, p.Name)...)
+		case p.Kind == metric.Repeated:
+			q.Set(p, params.Values(query, p.Name)...)
+		case p.Kind == metric.Switch:
+			isOn, err := params.Flag(query, p.Name)
+			if err != nil {
+				return q, err
+			}
+			q.Set(p, strconv.FormatBool(isOn))
+		default:
+			q.Set(p, cmp.Or(query.Get(p.Name), p.Bare))
 		}
 	}
 	if text := query.Get("as-of"); text != "" {
-		q.AsOf, err = report.ParseAsOf(text)
+		q.AsOf, err = metric.ParseAsOf(text)
 	}
 	return q, usage.Mark(err)
 }

@@ -8,9 +8,10 @@ WITH pulls AS (
   SELECT pull_request_id AS id, min(authored_at) AS first_authored_at
   FROM pull_request_commits WHERE pull_request_id IN (FROM changed_items) GROUP BY ALL
 ), reviewed AS (
+  -- Bots stay in until a model reads this, so that changing them in the config needs no sync.
   SELECT p.id, count(*) AS reviews,
     list_sort(list({'submitted_at': r.submitted_at, 'author_id': r.author_id, 'approves': r.state = 'APPROVED'})
-      FILTER (r.author_id IS DISTINCT FROM p.author_id AND r.submitted_at <= coalesce(p.merged_at, 'infinity'))) AS peer_reviews
+      FILTER (review_counts(r.author_id IS NOT DISTINCT FROM p.author_id, false, r.submitted_at, p.merged_at))) AS peer_reviews
   FROM pulls p JOIN reviews r ON r.pull_request_id = p.id WHERE r.state <> 'PENDING' GROUP BY p.id
 ), draft_events AS (
   SELECT item_id AS id, created_at, position, type = 'ConvertToDraftEvent' AS is_draft

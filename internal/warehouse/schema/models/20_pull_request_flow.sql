@@ -28,7 +28,7 @@ CREATE OR REPLACE VIEW pull_request_flow ( -- Each pull request with the length 
 ) AS
 WITH counted AS (
   SELECT d.* REPLACE (if(merged_at <= as_of(), merged_at, NULL) AS merged_at),
-    list_filter(peer_reviews, lambda r: r.submitted_at <= as_of() AND (r.author_id IS NULL OR NOT list_contains(bot_ids, r.author_id))) AS counted
+    list_filter(counted_reviews(peer_reviews, bot_ids), lambda r: r.submitted_at <= as_of()) AS counted
   FROM pull_request_digests d, (SELECT coalesce(list(id), []) AS bot_ids FROM bots)
   WHERE created_at <= as_of()
 ), timed AS (

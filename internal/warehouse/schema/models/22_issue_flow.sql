@@ -18,8 +18,7 @@ CREATE OR REPLACE VIEW issue_flow ( -- Each issue with its times
 ) AS
 WITH bug_labels AS (
   SELECT coalesce(list(name), []) AS bug_labels FROM (SELECT DISTINCT unnest(labels) AS name FROM issue_digests)
-  WHERE CASE WHEN EXISTS (FROM settings_bug_labels) THEN lower(name) IN (FROM settings_bug_labels)
-    ELSE regexp_matches(lower(name), '(^|\PL)bugs?(\PL|$)') AND NOT regexp_matches(lower(name), '^no[tn]\PL') END
+  WHERE CASE WHEN EXISTS (FROM settings_bug_labels) THEN lower(name) IN (FROM settings_bug_labels) ELSE is_bug_label(name) END
 ), timed AS (
   SELECT d.* REPLACE (closed_as_of(closed_at, turns) AS closed_at),
     coalesce(lower(issue_type) = 'bug', false) OR list_has_any(labels, bug_labels) AS is_bug,

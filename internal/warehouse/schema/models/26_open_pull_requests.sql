@@ -24,7 +24,7 @@ WITH open AS (
   SELECT pull_request_id AS id, list_sort(list(coalesce(a.login, team))) AS asked
   FROM review_requests q LEFT JOIN actors a ON a.id = q.actor_id WHERE coalesce(a.login, team) IS NOT NULL GROUP BY ALL
 ), reviewed AS (
-  SELECT id, labels, len(list_filter(peer_reviews, lambda r: r.author_id IS NULL OR NOT list_contains(bot_ids, r.author_id))) > 0 AS is_reviewed
+  SELECT id, labels, len(counted_reviews(peer_reviews, bot_ids)) > 0 AS is_reviewed
   FROM pull_request_digests, (SELECT coalesce(list(id), []) AS bot_ids FROM bots) WHERE closed_at IS NULL
 )
 SELECT p.id, repository_id, r.name, number, title, p.url, author_id, a.login, coalesce(a.is_bot, false),

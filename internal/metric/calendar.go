@@ -1,20 +1,22 @@
-package report
+package metric
 
 import (
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/usage"
 )
 
 const (
 	day = 24 * time.Hour
-	// MaxPeriods bounds a report's length.
-	MaxPeriods = 4000
+	// maxPeriods bounds a report's length.
+	maxPeriods = 4000
 	// ClickHouse's times end early in the 22nd century.
-	firstYear, lastYear = 1970, 2099
+	firstYear, LastYear = 1970, 2099
 )
 
 // Range runs from the start of one day to the start of another, which it leaves out.
@@ -38,6 +40,14 @@ func addDate(t time.Time, months, days int) time.Time {
 	return midnight(t.Year(), t.Month()+time.Month(months), t.Day()+days, t.Location())
 }
 
+// DayNumber gives the date on t's own clock as days since 1970.
+func DayNumber(t time.Time) int64 { return time.Time(DateOf(t)).Unix() / int64(day.Seconds()) }
+
+// DateOf gives the date on t's own clock.
+func DateOf(t time.Time) table.Date {
+	return table.Date(time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC))
+}
+
 // startOf gives the start of the period that t lies in.
 func startOf(by string, t time.Time) time.Time {
 	switch by {
@@ -59,29 +69,30 @@ func PeriodAt(by string, t time.Time) Range {
 	return Range{start, addDate(start, step[0], step[1])}
 }
 
-// periods gives the whole periods that the range touches.
-func (r Range) periods(by string) (periods []Range, err error) {
+// Periods gives the whole periods that the range touches.
+func (r Range) Periods(by string) (periods []Range, err error) {
 	if by == "all" {
 		return []Range{r}, nil
 	}
 	for at := r.Start; at.Before(r.End); at = periods[len(periods)-1].End {
-		if periods = append(periods, PeriodAt(by, at)); len(periods) > MaxPeriods {
-			return nil, usage.Errorf("the range has more than %d periods: shorten it, or choose longer ones with --by", MaxPeriods)
+		periods = append(periods, PeriodAt(by, at))
+		if len(periods) > maxPeriods {
+			return nil, usage.Errorf("the range has more than %d periods: shorten it, or choose longer ones with --by", maxPeriods)
 		}
 	}
 	return periods, nil
 }
 
-// before gives the range of the same length that ends where this one starts.
-func (r Range) before() Range {
+// Before gives the range of the same length that ends where this one starts.
+func (r Range) Before() Range {
 	if r.Start.Day() == 1 && r.End.Day() == 1 {
 		return Range{addDate(r.Start, 12*(r.Start.Year()-r.End.Year())+int(r.Start.Month()-r.End.Month()), 0), r.Start}
 	}
 	return Range{addDate(r.Start, 0, -r.days()), r.Start}
 }
 
-// lastDays gives so many days, today included.
-func lastDays(days int, now time.Time) Range {
+// LastDays gives so many days, today included.
+func LastDays(days int, now time.Time) Range {
 	return Range{addDate(now, 0, 1-days), addDate(now, 0, 1)}
 }
 
@@ -128,8 +139,21 @@ func parseDays(option, text string, now time.Time) (Range, error) {
 	switch {
 	case !isKnown:
 		return days, usage.Errorf("%s is %.40q: use a day such as 2026-03-05, a month such as 2026-03, or a span such as 90d", option, text)
-	case days.Start.Year() < firstYear || days.Start.Year() > lastYear:
-		return days, usage.Errorf("%s is %.40q: keep it between the years %d and %d", option, text, firstYear, lastYear)
+	case days.Start.Year() < firstYear || days.Start.Year() > LastYear:
+		return days, usage.Errorf("%s is %.40q: keep it between the years %d and %d", option, text, firstYear, LastYear)
 	}
 	return days, nil
+}
+
+// ParseAsOf reads the moment that stands for the present. No text is the zero time.
+func ParseAsOf(text string) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	for _, layout := range []string{time.RFC3339, time.DateOnly} {
+		if moment, err := time.Parse(layout, strings.TrimSpace(text)); err == nil && moment.Year() >= firstYear && moment.Year() <= LastYear {
+			return moment.UTC(), nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("--as-of is %.40q: use a date such as 2026-03-01 or a time such as 2026-03-01T12:00:00Z", text)
 }

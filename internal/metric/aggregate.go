@@ -1,0 +1,111 @@
+package metric
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// beforeRange is the period of the rows that a running sum starts from.
+const beforeRange = -1 << 20
+
+// scan is the measures that one SQL query takes together.
+type scan struct {
+	*Source
+	// kind is Firsts or Running, which also need the rows before the range, or else Count.
+	kind     Aggregate
+	measures []*Measure
+}
+
+func scansOf(measures []*Measure) (scans []*scan) {
+	for _, m := range measures {
+		if m.Aggregate == Ratio {
+			continue
+		}
+		kind := Count
+		if m.Aggregate == Firsts || m.Aggregate == Running {
+			kind = m.Aggregate
+		}
+		at := slices.IndexFunc(scans, func(s *scan) bool { return s.Source == m.Source && s.kind == kind })
+		if at >= 0 && kind != Firsts {
+			scans[at].measures = append(scans[at].measures, m)
+		} else {
+			scans = append(scans, &scan{m.Source, kind, []*Measure{m}})
+		}
+	}
+	return scans
+}
+
+// input gives what one row contributes to a measure, and the SQL aggregate to apply to that.
+func (q *Query) input(m *Measure) (value string, how Aggregate) {
+	value, how = cmp.Or(q.value(m), "1"), m.Aggregate
+	switch {
+	case how == Running:
+		how = Sum
+	case how == Firsts:
+		how = Count
+	case m.PreviousAt != "":
+		isFirstInPeriod := fmt.Sprintf("NOT (%s) OR (%s) <> (%s)",
+			q.SinceStart(m.PreviousAt), q.PeriodOf(q.Period, m.PreviousAt), q.PeriodOf(q.Period, m.Source.Time))
+		value, how = fmt.Sprintf(q.SQL.pick, m.PreviousAt+" IS NULL", "1", fmt.Sprintf(q.SQL.pick, isFirstInPeriod, "1", "NULL")), Count
+	}
+	if m.Where != "" {
+		value = fmt.Sprintf(q.SQL.pick, m.Where, value, "NULL")
+	}
+	return value, how
+}
+
+// scanSQL gives rows of period, group, person and then each of the scan's measures.
+func (q *Query) scanSQL(s *scan, relation string) string {
+	group, kept := q.groupOf(s.Source)
+	subject := "''"
+	if q.Subject != "" {
+		subject = s.person()
+	}
+	picked := []string{s.Time + " AS dated_at", group + " AS group_name", subject + " AS subject_name"}
+	var totals []string
+	aliases := map[string]string{} // so that a median and its p90 share one sort
+	for _, m := range s.measures {
+		value, how := q.input(m)
+		if aliases[value] == "" {
+			aliases[value] = fmt.Sprint("value_", len(aliases))
+			picked = append(picked, value+" AS "+aliases[value])
+		}
+		totals = append(totals, fmt.Sprintf(q.SQL.aggregates[how], aliases[value]))
+	}
+
+	period, conditions := q.PeriodOf(q.Period, "dated_at"), All(q.where(s.Source), q.BeforeEnd(s.Time))
+	rows := fmt.Sprintf("SELECT %s FROM %s WHERE %s", strings.Join(picked, ", "), relation, conditions)
+	switch s.kind {
+	case Running:
+		period = fmt.Sprintf(q.SQL.pick, q.SinceStart("dated_at"), period, fmt.Sprint(beforeRange))
+	case Firsts:
+		const others = "group_name, subject_name, value_0"
+		rows = fmt.Sprintf("SELECT first_at AS dated_at, %s FROM (SELECT min(dated_at) AS first_at, %[1]s FROM (%s) GROUP BY %[1]s)", others, rows)
+		kept = All(kept, q.SinceStart("dated_at"))
+	default:
+		rows += " AND " + q.SinceStart(s.Time)
+	}
+
+	var selected, keys []string
+	for _, key := range []struct {
+		name, selected, constant string
+		isUsed                   bool
+	}{
+		{"period_day", period + " AS period_day", "0", period != "0"},
+		{"group_name", "group_name", "''", q.Per != ""},
+		{"subject_name", "subject_name", "''", q.Subject != ""},
+	} {
+		if key.isUsed {
+			selected, keys = append(selected, key.selected), append(keys, key.name)
+		} else { // grouping by a constant would cost as much as by a column
+			selected = append(selected, key.constant+" AS no_"+key.name)
+		}
+	}
+	sql := fmt.Sprintf("SELECT %s FROM (%s) WHERE %s", strings.Join(append(selected, totals...), ", "), rows, All(kept))
+	if len(keys) > 0 {
+		sql += " GROUP BY " + strings.Join(keys, ", ")
+	}
+	return sql
+}

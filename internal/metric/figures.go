@@ -1,0 +1,161 @@
+package metric
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hubtally/hubtally/internal/usage"
+)
+
+// MaxRows bounds a report's table.
+const MaxRows = 1_000_000
+
+// Line is whose figures a row holds: a group under --per, and a person under a Subject. A part that does not apply is empty.
+type Line struct{ Group, Subject string }
+
+// Figures are measures taken for each line and period, with the empty periods filled in.
+type Figures struct {
+	// Measures are those asked for, followed by any that their ratios need.
+	Measures []*Measure
+	Periods  []Range
+	// Lines are in the order of their groups. Within a group, the person with the most of the first measure leads.
+	Lines []Line
+	// Cells are by line, then by period, then by measure.
+	Cells map[Line][][]any
+}
+
+// Take works out the measures.
+func (q *Query) Take(measures ...*Measure) (*Figures, error) {
+	f := &Figures{Measures: slices.Clone(measures), Periods: q.parts, Cells: map[Line][][]any{}}
+	if q.parts == nil {
+		f.Periods, _ = q.Range.Periods(q.Period) // NewQuery has checked them
+	}
+	for _, m := range measures {
+		for _, needed := range []*Measure{m.Part, m.Whole} {
+			if needed != nil && !slices.Contains(f.Measures, needed) {
+				f.Measures = append(f.Measures, needed)
+			}
+		}
+	}
+	if q.Per == "" && q.Subject == "" {
+		f.addLine(Line{})
+	}
+	if err := q.onEachClock(f.runScans); err != nil {
+		return nil, err
+	}
+	f.deriveSumsAndRatios()
+	f.sortLines(q.parts != nil)
+	return f, nil
+}
+
+func (f *Figures) runScans(q *Query) error {
+	copies := map[*Model]string{}
+	for _, s := range scansOf(f.Measures) {
+		if s.Model.isCostly && q.SQL == duckDB && copies[s.Model] == "" {
+			name, err := q.Copy("FROM " + s.Model.Name + " WHERE " + q.Where(s.Model))
+			if err != nil {
+				return err
+			}
+			copies[s.Model] = name
+		}
+		rows, err := q.Select(q.scanSQL(s, cmp.Or(copies[s.Model], q.SQL.Table(s.Model.Name))))
+		if err != nil {
+			return err
+		}
+		if q.dropsNobody() {
+			rows = slices.DeleteFunc(rows, func(row []any) bool { return Text(row[2]) == "" })
+		}
+		if err := f.fill(s, rows); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p Population) dropsNobody() bool { return p.Subject != "" && !p.KeepsNobody }
+
+func (f *Figures) addLine(l Line) {
+	var empty []any
+	for _, m := range f.Measures {
+		empty = append(empty, m.WhenEmpty())
+	}
+	for range f.Periods {
+		f.Cells[l] = append(f.Cells[l], slices.Clone(empty))
+	}
+}
+
+// fill puts a scan's rows in their cells. What came before the range is added to the first period.
+func (f *Figures) fill(s *scan, rows [][]any) error {
+	periodAt := map[int64]int{}
+	for i, period := range f.Periods {
+		periodAt[DayNumber(period.Start)] = i
+	}
+	for _, row := range rows {
+		day, _ := row[0].(int64)
+		l, values := Line{Text(row[1]), Text(row[2])}, row[3:]
+		if day == beforeRange && values[0] == int64(0) {
+			continue // nothing is carried in, so it needs no line
+		}
+		if f.Cells[l] == nil {
+			if (len(f.Cells)+1)*len(f.Periods) > MaxRows {
+				return usage.Errorf("the report would have more than %d rows: filter it, or choose longer periods with --by", MaxRows)
+			}
+			f.addLine(l)
+		}
+		for i, m := range s.measures {
+			cell := &f.Cells[l][periodAt[day]][slices.Index(f.Measures, m)]
+			if m.WhenEmpty() == nil {
+				*cell = values[i]
+			} else if count, ok := values[i].(int64); ok {
+				*cell = (*cell).(int64) + count
+			}
+		}
+	}
+	return nil
+}
+
+func (f *Figures) deriveSumsAndRatios() {
+	for l, byPeriod := range f.Cells {
+		for period, cells := range byPeriod {
+			for at, m := range f.Measures {
+				switch {
+				case m.Aggregate == Running && period > 0:
+					cells[at] = cells[at].(int64) + byPeriod[period-1][at].(int64)
+				case m.Aggregate == Ratio && f.Number(l, period, m.Whole) > 0:
+					cells[at] = f.Number(l, period, m.Part) / f.Number(l, period, m.Whole)
+				}
+			}
+		}
+	}
+}
+
+func (f *Figures) sortLines(byLastPeriod bool) {
+	weights, folded := map[Line]float64{}, map[string]string{}
+	for l := range f.Cells {
+		folded[l.Group] = strings.ToLower(l.Group)
+		for period := range f.Periods {
+			if !byLastPeriod || period == len(f.Periods)-1 {
+				weights[l] += f.Number(l, period, f.Measures[0])
+			}
+		}
+	}
+	f.Lines = slices.SortedFunc(maps.Keys(f.Cells), func(a, b Line) int {
+		if a.Group != b.Group {
+			return cmp.Or(strings.Compare(folded[a.Group], folded[b.Group]), strings.Compare(a.Group, b.Group))
+		}
+		return cmp.Or(cmp.Compare(weights[b], weights[a]), strings.Compare(a.Subject, b.Subject))
+	})
+}
+
+// Value gives one cell of one of the Lines.
+func (f *Figures) Value(l Line, period int, m *Measure) any {
+	return f.Cells[l][period][slices.Index(f.Measures, m)]
+}
+
+// Number is Value with 0 for null.
+func (f *Figures) Number(l Line, period int, m *Measure) float64 {
+	value, _ := Number(f.Value(l, period, m))
+	return value
+}

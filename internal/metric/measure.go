@@ -1,0 +1,95 @@
+package metric
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/table"
+)
+
+// Aggregate is how a measure turns its rows into one figure.
+type Aggregate int
+
+// The aggregates. All skip null values.
+const (
+	Count Aggregate = iota
+	Sum
+	Mean
+	Median
+	P90
+	Distinct
+	// Firsts counts the distinct values whose earliest row lies in the period.
+	Firsts
+	// Running is the sum over the period and all before it.
+	Running
+	// Ratio divides one measure by another.
+	Ratio
+)
+
+// The values of a column's Detail. A narrow table drops the Fine columns first, and never the Essential ones.
+const (
+	Essential = iota
+	Usual
+	Extra
+	Fine
+)
+
+// Source is the rows of a model that several measures share. Measures of one source are taken in one query.
+type Source struct {
+	Model *Model
+	// Time is the column that puts a row in a period.
+	Time  string
+	Where string
+	// Person is whose row it is, in a report with a row for each person. The default is author.
+	Person string
+	// TeamMember is who must be in a team for the row to be that team's. The default is Person.
+	TeamMember string
+	// OlderThan, if set, leaves out the rows whose Time is more recent than that.
+	OlderThan time.Duration
+}
+
+func (s *Source) person() string { return cmp.Or(s.Person, "author") }
+
+// Measure declares one figure. Its SQL, like its source's, must suit both DuckDB and ClickHouse.
+type Measure struct {
+	Name, Meaning string
+	// Label is a short heading. The default is Name.
+	Label string
+	// Unit is table.Count by default.
+	Unit   table.Unit
+	Detail int
+
+	Source    *Source
+	Aggregate Aggregate
+	// Value is the column to aggregate. Scale, such as "/ 24", converts it to Unit.
+	Value, Scale string
+	Where        string
+	// PreviousAt speeds up a Distinct count by person. It is the column that says when that person last had a row
+	// with the same value, so the rows that are first in their period can simply be counted.
+	PreviousAt string
+	// Part and Whole are what a Ratio divides. It has no Source of its own.
+	Part, Whole *Measure
+}
+
+// Column describes the measure as a column of a result.
+func (m *Measure) Column() table.Column {
+	return table.Column{Name: m.Name, Label: cmp.Or(m.Label, m.Name), Unit: cmp.Or(m.Unit, table.Count), Detail: m.Detail, Comment: m.Meaning}
+}
+
+// Model is the model that the measure reads.
+func (m *Measure) Model() *Model { return cmp.Or(m.Whole, m).Source.Model }
+
+// WhenEmpty is the measure's value in a period with no rows: 0 for a count or a sum, and otherwise null.
+func (m *Measure) WhenEmpty() any {
+	if slices.Contains([]Aggregate{Mean, Median, P90, Ratio}, m.Aggregate) {
+		return nil
+	}
+	return int64(0)
+}
+
+// value gives the SQL that a measure aggregates. It is empty for a count of rows.
+func (q *Query) value(m *Measure) string {
+	return strings.TrimSpace(q.column(m.Source.Model, m.Value) + " " + m.Scale)
+}

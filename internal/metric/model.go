@@ -1,0 +1,69 @@
+package metric
+
+// Model is a flat view with one row for each thing measured. Every model has the columns
+// repository_id, repository, author_id, author and author_is_bot.
+type Model struct {
+	// Name is the view or table macro, from the warehouse's models folder.
+	Name string
+	// Streams are those that fill it.
+	Streams []string
+	// Listed are the columns that --rows shows.
+	Listed []string
+	// sinceOpened replaces columns under --clock opened.
+	sinceOpened map[string]string
+	// isCostly is true if it pays to evaluate the view once and let all scans read the copy.
+	isCostly bool
+}
+
+// The models that measures read.
+var (
+	PullRequests = &Model{
+		Name: "pull_request_flow", Streams: []string{"pulls"},
+		Listed: []string{
+			"repository", "number", "title", "author", "created_at", "first_review_at", "last_approval_at", "merged_at", "closed_at",
+			"additions", "deletions", "coding_hours", "draft_hours", "first_review_hours", "review_hours", "approval_wait_hours", "merge_hours", "url",
+		},
+		sinceOpened: map[string]string{"first_review_hours": "first_review_hours + draft_hours"},
+	}
+	Acts = &Model{
+		Name: "pull_request_acts", Streams: []string{"pulls"},
+		Listed: []string{"repository", "number", "author", "actor", "act", "state", "asked_at", "acted_at", "response_hours", "url"},
+	}
+	Issues = &Model{
+		Name: "issue_flow", Streams: []string{"issues"},
+		Listed: []string{
+			"repository", "number", "title", "author", "is_bug", "created_at", "first_response_at", "closed_at", "first_response_hours", "resolution_days", "url",
+		},
+	}
+	Backlog = &Model{
+		Name: "backlog_changes", Streams: []string{"issues"}, Listed: []string{"repository", "number", "title", "author", "created_at", "url"},
+	}
+	Tasks = &Model{
+		Name: "task_flow", Streams: []string{"issues", "boards"}, isCostly: true,
+		Listed: []string{
+			"repository", "number", "title", "author", "created_at", "started_at", "moved_at", "closed_at", "was_reopened",
+			"pickup_hours", "dev_hours", "resolution_days", "url",
+		},
+	}
+	Releases = &Model{
+		Name: "published_releases", Streams: []string{"releases"}, Listed: []string{"repository", "tag", "author", "published_at", "url"},
+	}
+	Commits = &Model{
+		Name: "credited_commits", Streams: []string{"commits"}, Listed: []string{"repository", "oid", "headline", "author", "committed_at", "url"},
+	}
+)
+
+// The models that only lists read.
+var (
+	UrgentPullRequests = &Model{Name: "urgent_pull_requests", Streams: []string{"pulls"}}
+	Stays              = &Model{Name: "board_stays", Streams: []string{"boards"}}
+	LinkedIssues       = &Model{Name: "issue_flow", Streams: []string{"links"}}
+)
+
+// column gives the SQL for one of the model's columns under the chosen clock.
+func (q *Query) column(m *Model, name string) string {
+	if q.Clock == "opened" && m.sinceOpened[name] != "" {
+		return m.sinceOpened[name]
+	}
+	return name
+}

@@ -1,0 +1,99 @@
+package metric
+
+import "strings"
+
+var reasons = []string{"changes_requested", "unreviewed", "stale", "aging", "draft_stale"}
+
+var commonZones = []string{
+	"UTC", "America/Los_Angeles", "America/Chicago", "America/New_York", "America/Sao_Paulo", "Europe/London", "Europe/Paris", "Europe/Kyiv",
+	"Africa/Lagos", "Asia/Kolkata", "Asia/Shanghai", "Asia/Tokyo", "Australia/Sydney",
+}
+
+// Parameters is the registry of the reports' options. The flags, --per, the URL parameters, the filter bar,
+// the OpenAPI description and the manual's table all come from it.
+var Parameters = []*Parameter{{
+	Name: "repo", Kind: List, Help: "only repositories that match this name or `glob`",
+	Manual:  "a repository's name or a glob, with or without the owner",
+	Control: &Control{Label: "Repositories", Hint: "all, or api, web-*"},
+	Dimension: &Dimension{
+		Everywhere: "repository_id", GroupColumn: "repository", Group: "repository", resolve: resolveRepositories, choices: repositoryNames,
+	},
+}, {
+	Name: "team", Kind: List, Help: "only this `team`, from the config or the organization", API: "Only this team",
+	Manual:  "a team from the config or the organization; see [Teams](#teams)",
+	Control: &Control{Label: "Team", Any: "All teams"}, PageOrder: -1,
+	Dimension: &Dimension{GroupColumn: "team", resolve: resolveTeams, condition: inAnyTeam, groups: teamsOfRow, choices: teamNames},
+}, {
+	Name: "author", Kind: List, Help: "only items by this `login`",
+	Manual:    "who opened the item. `(none)` selects deleted accounts, and commits that are credited to nobody",
+	Dimension: &Dimension{Everywhere: "author_id", GroupColumn: "author", Group: "author", resolve: (*Query).AccountIDs},
+}, {
+	Name: "label", Kind: Repeated, Help: "only items with this `label`", Manual: "a label that the item has now",
+	Dimension: &Dimension{
+		On: sameOn("labels", PullRequests, Acts, UrgentPullRequests, Issues, Backlog, Tasks, Stays, LinkedIssues), IsList: true,
+		GroupColumn: "label", StoredIn: map[string]string{"item_labels": "name", "labels": "name"},
+	},
+}, {
+	Name: "base", Kind: List, Help: "only pull requests into this `branch`", Manual: "the branch that a pull request merges into",
+	Dimension: &Dimension{
+		On:   sameOn("base_ref", PullRequests, Acts, UrgentPullRequests),
+		Noun: "base branch", StoredIn: map[string]string{PullRequests.Name: "base_ref"},
+	},
+}, {
+	Name: "authors", Values: []string{"all", "humans", "bots"},
+	Help: "`kind` of author: all, humans or bots (default humans in flow and attention, else all)", API: "The kind of author",
+	Manual:    "all, humans or bots. flow and attention default to humans, unless `--author` is given",
+	Dimension: &Dimension{condition: isKindOfAuthor},
+}, {
+	Name: "from", Scope: WithMeasures, InErrors: "--from or --to", text: func(o *Options) *string { return &o.From },
+	Help: "first `day`: 2026-03-05, 2026-03 or 90d (default 12 months before the last day's month)", API: "The first day: 2026-03-05, 2026-03 or 90d",
+	Manual:  "the first day; see [Ranges and groups](#ranges-and-groups)",
+	Control: &Control{Label: "From", Hint: "2026-03 or 90d", Suggestions: []string{"30d", "90d", "180d", "365d"}},
+}, {
+	Name: "to", Scope: WithMeasures, InErrors: "--from or --to", text: func(o *Options) *string { return &o.To },
+	Help: "last `day`, included (default today)", API: "The last day, included", Control: &Control{Label: "To", Hint: "today"},
+}, {
+	Name: "by", Scope: WithMeasures, Values: []string{"day", "week", "month", "quarter", "all"}, text: func(o *Options) *string { return &o.By },
+	Help: "`period`: day, week, month, quarter or all (default month)", API: "The period",
+	Manual: "the length of a period: day, week, month, quarter or all", Control: &Control{Label: "Period", Default: "month"},
+}, {
+	Name: "per", Scope: WithMeasures, Help: "figures for each `group`", text: func(o *Options) *string { return &o.Per },
+}, {
+	Name: "tz", text: func(o *Options) *string { return &o.TZ },
+	Help: "time `zone` of the days, such as Europe/Paris (default UTC)", API: "The time zone of the days, such as Europe/Paris",
+	Manual: "the IANA time zone in which days begin; UTC by default", Control: &Control{Label: "Time zone", Hint: "UTC", Suggestions: commonZones},
+}, {
+	Name: "rows", Scope: WithMeasures, Bare: DefaultRows, text: func(o *Options) *string { return &o.Rows },
+	Help: "list the items behind a `measure`", API: "List the items behind this measure, in place of the figures",
+	Manual: "list the [items behind a figure](#rows). `--rows=MEASURE` chooses the figure",
+}, {
+	Name: "largest", Kind: Switch, Scope: WithMeasures, isOn: func(o *Options) *bool { return &o.LargestFirst },
+	Help: "with --rows, list the largest values first", API: "With rows, list the largest values first",
+	Manual: "with `--rows`, put the largest values first instead of the newest",
+}, {
+	Name: "status", Kind: Repeated, Help: "with board --rows, only this `column`", API: "With rows, only this column of the board",
+	Manual: "with `board --rows`, only this column", PageOrder: 1,
+	Dimension: &Dimension{On: sameOn("lower(status)", Stays), resolve: inLowerCase},
+}, {
+	Name: "compare", Kind: Switch, Scope: WithMeasures, isOn: func(o *Options) *bool { return &o.Compare },
+	Help: "set the range beside the one before it", Manual: "[compare](#compare) the range with the one before it",
+}, {
+	Name: "clock", Scope: WhereAccepted, Values: []string{"ready", "opened"}, text: func(o *Options) *string { return &o.Clock },
+	Help: "in flow, when the wait for a review `starts`: ready (default), or opened to count time as a draft", API: "When the wait for a review starts",
+}, {
+	Name: "working-hours", Kind: Switch, Scope: WhereAccepted, isOn: func(o *Options) *bool { return &o.WorkingHours },
+	Help: "count only the team's working days and hours", API: "Count only working days and hours",
+	Manual: "in flow, reviews, issues and tasks, count only [working hours](#working-hours)",
+}, {
+	Name: "reviewer", Kind: List, Scope: WhereAccepted, Help: "in reviews and bots, only the row of this `login`", API: "Only the row of this login",
+	Dimension: &Dimension{On: map[*Model]string{Acts: "actor_id", PullRequests: "author_id"}, resolve: (*Query).AccountIDs},
+}, {
+	Name: "reason", Kind: List, Values: reasons, Help: "in attention, only this `reason`: " + strings.Join(reasons, ", "), API: "Only this reason",
+	Dimension: &Dimension{On: sameOn("reasons", UrgentPullRequests), IsList: true},
+}, {
+	Name: "board", Kind: Repeated, Help: "in board and tasks, only this `board`: its title, number or owner/number",
+	API:    "Only this board: its title, number or owner/number",
+	Manual: "in board and tasks, a board's title, number or `owner/number`. tasks takes only one",
+	// Tasks has a row for each board that an issue was on, and one for all boards together.
+	Dimension: &Dimension{On: sameOn("board_id", Tasks, Stays), Unfiltered: map[*Model]string{Tasks: "board_id = ''"}, resolve: resolveBoards},
+}}

@@ -1,0 +1,128 @@
+package metric
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hubtally/hubtally/internal/table"
+)
+
+// List gives a page of the rows behind a measure, the newest first, and how many there are on all pages.
+// For a ratio they are the denominator's rows. For a distinct count they are each value's first row,
+// and for a running sum the items that are still counted at the range's end.
+func (q *Query) List(m *Measure) (listed *table.Table, total int, err error) {
+	m = cmp.Or(m.Whole, m)
+	order := m.Source.Time + " DESC, url"
+	if q.LargestFirst && m.Value != "" && !m.countsValues() {
+		order = "(" + q.value(m) + ") DESC, " + order
+	}
+	listed = &table.Table{}
+	err = q.onEachClock(func(clocked *Query) error {
+		page, count, err := clocked.Page(clocked.listSQL(m), order)
+		if err == nil {
+			listed.Columns, listed.Rows, total = page.Columns, append(listed.Rows, page.Rows...), total+count
+		}
+		return err
+	})
+	describeColumns(listed.Columns, m)
+	return listed, total, err
+}
+
+func (m *Measure) countsValues() bool { return m.Aggregate == Distinct || m.Aggregate == Firsts }
+
+func (q *Query) listSQL(m *Measure) string {
+	from, value := m.Source, q.value(m)
+	conditions := []string{q.where(from), m.Where, q.BeforeEnd(from.Time)}
+	if value != "" {
+		conditions = append(conditions, "("+value+") IS NOT NULL")
+	}
+	if q.dropsNobody() {
+		conditions = append(conditions, from.person()+" IS NOT NULL")
+	}
+	if m.Aggregate != Firsts && m.Aggregate != Running {
+		conditions = append(conditions, q.SinceStart(from.Time))
+	}
+	group, hasGroup := q.groupOf(from)
+	sql := fmt.Sprintf("SELECT %s FROM (SELECT *, %s AS group_name FROM %s WHERE %s) WHERE %s",
+		strings.Join(q.listedColumns(m), ", "), group, from.Model.Name, All(conditions...), All(hasGroup))
+	switch {
+	case m.Aggregate == Running:
+		sql += " QUALIFY turn = max(turn) OVER (PARTITION BY id) AND " + value + " > 0"
+	case m.countsValues():
+		partition := "group_name, " + value
+		if q.Subject != "" {
+			partition += ", " + from.person()
+		}
+		if m.Aggregate == Distinct && q.By != "" {
+			partition += ", " + q.PeriodOf(q.Period, from.Time)
+		}
+		sql += fmt.Sprintf(" QUALIFY row_number() OVER (PARTITION BY %s ORDER BY %s, url) = 1 AND %s", partition, from.Time, q.SinceStart(from.Time))
+	}
+	return sql
+}
+
+// listedColumns gives the model's usual columns, with the group first and the measured value before the last.
+func (q *Query) listedColumns(m *Measure) (selected []string) {
+	names := slices.Clone(m.Source.Model.Listed)
+	if m.Value != "" && !m.countsValues() && m.Aggregate != Running && !slices.Contains(names, m.Value) {
+		names = slices.Insert(names, len(names)-1, m.Value)
+	}
+	if group := q.GroupColumn(); group != "" && !slices.Contains(names, group) {
+		selected = append(selected, `group_name AS "`+group+`"`)
+	}
+	for _, name := range names {
+		selected = append(selected, q.column(m.Source.Model, name)+" AS "+name)
+	}
+	return selected
+}
+
+// Page gives the rows of a query that Limit and Offset choose, and how many there are on all pages.
+func (q *Query) Page(sql, order string) (page *table.Table, total int, err error) {
+	page, err = q.execute(sql + " ORDER BY " + order + q.LimitClause())
+	if err != nil {
+		return nil, 0, err
+	}
+	if q.Limit == 0 || (q.Offset == 0 && len(page.Rows) < q.Limit) {
+		return page, len(page.Rows), nil
+	}
+	counted, err := q.Select("SELECT count(*) FROM (" + sql + ")")
+	if err != nil {
+		return nil, 0, err
+	}
+	return page, int(counted[0][0].(int64)), nil
+}
+
+// LimitClause gives Limit and Offset as the end of a query.
+func (q *Query) LimitClause() string {
+	if q.Limit == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" LIMIT %d OFFSET %d", q.Limit, q.Offset)
+}
+
+// describeColumns gives a list's columns their units by their names, and ranks those that say least about the measure as details.
+func describeColumns(columns []table.Column, m *Measure) {
+	for i := range columns {
+		c := &columns[i]
+		switch {
+		case strings.HasSuffix(c.Name, "_hours"):
+			c.Unit, c.Label, c.Detail = table.Hours, strings.TrimSuffix(c.Name, "_hours"), Fine
+		case strings.HasSuffix(c.Name, "_days"):
+			c.Unit, c.Label, c.Detail = table.Days, strings.TrimSuffix(c.Name, "_days"), Extra
+		case strings.HasSuffix(c.Name, "_at") || c.Name == "oid":
+			c.Detail = Fine
+		case c.Name == "additions" || c.Name == "deletions":
+			c.Unit, c.Detail = table.Count, Fine
+		case c.Name == "author":
+			c.Detail = Extra
+		}
+		switch c.Name {
+		case m.Source.Time, m.Value:
+			c.Detail = Essential
+		case "url", "first_review_hours", "merge_hours":
+			c.Detail = Usual
+		}
+	}
+}

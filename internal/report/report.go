@@ -1,0 +1,94 @@
+// Package report declares the reports, each in a file of its own, and answers requests for them.
+//
+// Most are a list of measures, which package metric takes. The others are lists, which query the models themselves.
+package report
+
+import (
+	"slices"
+
+	"github.com/hubtally/hubtally/internal/metric"
+)
+
+// Reports lists every report that has a name.
+func Reports() []*Report {
+	return []*Report{throughput, flow, reviews, issues, releases, commits, attention, bots, person, signals, board, tasks, links}
+}
+
+// Report is a named result: measures joined on period and group, or else a list.
+type Report struct {
+	Name, Summary string
+	Measures      []*metric.Measure
+	metric.Population
+	// Argument names what the report needs after its name, such as LOGIN.
+	Argument string
+
+	// accepts names the parameters that it takes besides those whose Scope includes it.
+	accepts []string
+	// defaultRows is what a bare --rows lists. rowKinds are what --rows may name in a list.
+	defaultRows string
+	rowKinds    []string
+	// check, if set, refuses a request once its filters are resolved.
+	check func(*run) error
+
+	// list gives the tables of a report that has no measures, and models are those that it reads.
+	list   func(*run) ([]Section, error)
+	models []*metric.Model
+	// optionalModel is one whose figures the list leaves out under a filter that the model lacks.
+	optionalModel *metric.Model
+
+	// configNotes, if set, names the config's entries that only this report uses and that match nothing.
+	configNotes func(*metric.Query) ([]string, error)
+	// asOfNote is a caveat for an --as-of that lies well before the last sync.
+	asOfNote string
+	// needsNoHistory is true if it is about what is open, however old. alwaysCompares is true if it reads the range before too.
+	needsNoHistory, alwaysCompares bool
+}
+
+// Names lists the reports' names.
+func Names() (names []string) {
+	for _, r := range Reports() {
+		names = append(names, r.Name)
+	}
+	return names
+}
+
+// Find gives the report of that name, the overview for no name, or else nil.
+func Find(name string) *Report {
+	if name == "" {
+		return overview
+	}
+	if at := slices.Index(Names(), name); at >= 0 {
+		return Reports()[at]
+	}
+	return nil
+}
+
+// Measure finds one of the report's measures, or returns nil.
+func (r *Report) Measure(name string) *metric.Measure {
+	if at := slices.IndexFunc(r.Measures, func(m *metric.Measure) bool { return m.Name == name }); at >= 0 {
+		return r.Measures[at]
+	}
+	return nil
+}
+
+// Takes reports whether a parameter applies to the report.
+func (r *Report) Takes(p *metric.Parameter) bool {
+	switch {
+	case slices.Contains(r.accepts, p.Name):
+		return true
+	case p.Scope == metric.WithMeasures:
+		return r.list == nil
+	case p.Scope == metric.WhereAccepted:
+		return false
+	}
+	lacksIt := func(m *metric.Model) bool { return m != r.optionalModel && !p.Dimension.IsOn(m) }
+	return p.Dimension == nil || !slices.ContainsFunc(r.allModels(), lacksIt)
+}
+
+func (r *Report) allModels() []*metric.Model {
+	all := slices.Clone(r.models)
+	for _, m := range r.Measures {
+		all = append(all, m.Model())
+	}
+	return all
+}

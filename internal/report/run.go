@@ -1,0 +1,138 @@
+package report
+
+import (
+	"context"
+
+	"github.com/hubtally/hubtally/internal/metric"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/warehouse"
+)
+
+// Section is one table of a result.
+type Section struct {
+	Name  string
+	Title string
+	Table *table.Table
+	Note  string
+}
+
+// Result is a report's answer.
+type Result struct {
+	Report *Report
+	// Sections has one entry with no name, unless the report has several tables.
+	Sections []Section
+	// Range and By are what the request came to, with its defaults filled in.
+	Range metric.Range
+	By    string
+	// Notice says in one line that the data is old or has gaps, or is empty.
+	Notice string
+	// Total is the number of rows that Limit has taken a page of.
+	Total   int
+	Choices metric.Choices
+}
+
+// run is one request being answered.
+type run struct {
+	metric.Query
+	request  Request
+	report   *Report
+	coverage coverage
+	total    int // of the rows that were paged
+}
+
+// Run answers a request from the warehouse.
+func Run(ctx context.Context, w *warehouse.Warehouse, request Request) (*Result, error) {
+	results, err := RunAll(ctx, w, request)
+	if err != nil {
+		return nil, err
+	}
+	return results[0], nil
+}
+
+// RunAll answers several requests from one snapshot. The first one's Project and AsOf hold for all.
+func RunAll(ctx context.Context, w *warehouse.Warehouse, requests ...Request) (results []*Result, err error) {
+	runs := make([]*run, len(requests))
+	for i, request := range requests {
+		runs[i], err = newRun(request)
+		if err != nil {
+			return nil, err
+		}
+	}
+	err = metric.Read(ctx, w, requests[0].Options, func(s *metric.Snapshot) error {
+		covered, err := readCoverage(s)
+		if err != nil {
+			return err
+		}
+		for _, r := range runs {
+			r.coverage = covered
+			result, err := r.answer(s)
+			if err != nil {
+				return err
+			}
+			results = append(results, result)
+		}
+		return nil
+	})
+	return results, err
+}
+
+// newRun checks all that needs no data.
+func newRun(request Request) (*run, error) {
+	report, err := request.findReport()
+	if err != nil {
+		return nil, err
+	}
+	if err := request.Normalize(); err != nil {
+		return nil, err
+	}
+	if err := report.checkOptions(request.Options); err != nil {
+		return nil, err
+	}
+	if request.Rows == metric.DefaultRows {
+		request.Rows = report.defaultRows
+	}
+	query, err := metric.NewQuery(request.Options, report.Population)
+	return &run{Query: query, request: request, report: report}, err
+}
+
+func (r *run) answer(s *metric.Snapshot) (*Result, error) {
+	err := r.Resolve(s)
+	if err == nil && r.report.check != nil {
+		err = r.report.check(r)
+	}
+	if err != nil {
+		return nil, err
+	}
+	list := r.report.list
+	if list == nil {
+		list = measureSections
+	}
+	sections, err := list(r)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Report: r.report, Sections: sections, Range: r.Range, By: r.Period, Total: r.total}
+	if r.request.WantsChoices {
+		result.Choices, err = r.Choices()
+	}
+	if err == nil {
+		result.Notice, err = r.notice()
+	}
+	return result, err
+}
+
+// as returns a run of another report, over the whole range and under the same filters.
+func (r *run) as(report *Report) *run {
+	other := *r
+	other.report, other.Population, other.Period, other.Per = report, report.Population, "all", ""
+	return &other
+}
+
+// onePage applies Limit and Offset to rows that are already read.
+func (r *run) onePage(rows [][]any) [][]any {
+	if r.Limit == 0 {
+		return rows
+	}
+	rows = rows[min(r.Offset, len(rows)):]
+	return rows[:min(r.Limit, len(rows))]
+}

@@ -1,0 +1,151 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hubtally/hubtally/internal/metric"
+)
+
+// reading is a signal's value over one range.
+type reading struct {
+	value any
+	items float64 // how many it rests on
+	note  string  // whom or what it points at, or why it has no value
+}
+
+// The two ranges that a signal is read over.
+const (
+	earlier = iota
+	latest
+)
+
+type readingKey struct {
+	signal string
+	period int
+}
+
+type readings map[readingKey]reading
+
+func readFlow(r *run, into readings) error {
+	firstReview, merge, coverage := flow.Measure("median_first_review_hours"), flow.Measure("median_merge_hours"), flow.Measure("review_coverage")
+	r = r.as(flow)
+	r.ExtendBack(2)
+	f, err := r.Take(firstReview, merge, coverage)
+	if err != nil {
+		return err
+	}
+	for period := range f.Periods {
+		of := func(m, items *metric.Measure) reading {
+			return reading{value: f.Value(metric.Line{}, period, m), items: f.Number(metric.Line{}, period, items)}
+		}
+		into[readingKey{"first_review_hours", period}] = of(firstReview, pullsReviewed)
+		into[readingKey{"merge_hours", period}] = of(merge, pullsMerged)
+		into[readingKey{"review_coverage", period}] = of(coverage, pullsMerged)
+	}
+	return nil
+}
+
+func readThroughputDrop(r *run, into readings) error {
+	r = r.as(throughput)
+	r.ExtendBack(3)
+	f, err := r.Take(pullsMerged)
+	if err != nil {
+		return err
+	}
+	for _, period := range []int{earlier, latest} {
+		drop := reading{items: f.Number(metric.Line{}, period, pullsMerged)}
+		// A range that was never synced would look like a rise.
+		if drop.items > 0 && !r.covered("").Start.After(f.Periods[period].Start) {
+			drop.value = max(0, 1-f.Number(metric.Line{}, period+1, pullsMerged)/drop.items)
+		}
+		into[readingKey{"throughput_drop", period}] = drop
+	}
+	return nil
+}
+
+func readTopReviewer(r *run, into readings) error {
+	r = r.as(reviews)
+	r.ExtendBack(2)
+	f, err := r.Take(peerReviews)
+	if err != nil {
+		return err
+	}
+	for period := range f.Periods {
+		into[readingKey{"top_reviewer_share", period}] = topShares(f, period)[""]
+	}
+	return nil
+}
+
+func readUrgentPulls(r *run, into readings) error {
+	stale, unreviewed := readingKey{"stale_pull_requests", latest}, readingKey{"unreviewed_pull_requests", latest}
+	if r.isLookingBack() {
+		unknown := reading{note: "known only for the present"}
+		into[stale], into[unreviewed] = unknown, unknown
+		return nil
+	}
+	counts, err := r.Select("SELECT count(*) FILTER (stale), count(*) FILTER (unreviewed) " + fromUrgentPulls(r.as(attention)))
+	if err != nil {
+		return err
+	}
+	// A count is graded however small it is.
+	enough := float64(r.Project.Signals.MinItems)
+	into[stale], into[unreviewed] = reading{value: counts[0][0], items: enough}, reading{value: counts[0][1], items: enough}
+	return nil
+}
+
+func readOnePersonRepositories(r *run, into readings) error {
+	const name = "one_person_repositories"
+	var lacking []string
+	for _, p := range metric.Parameters {
+		if r.report.Takes(p) && !commits.Takes(p) {
+			lacking = append(lacking, p.Name)
+		}
+	}
+	if slices.ContainsFunc(lacking, func(filter string) bool { return r.Resolved(filter) != nil }) {
+		into[readingKey{name, latest}] = reading{note: "commits have no " + strings.Join(lacking, " or ")}
+		return nil
+	}
+	r = r.as(commits)
+	r.Per = "repo"
+	r.ExtendBack(2)
+	f, err := r.Take(commits.Measures...)
+	if err != nil {
+		return err
+	}
+	limits := r.Project.Signals
+	for period := range f.Periods {
+		var items float64
+		var repositories []string
+		for repository, top := range topShares(f, period) {
+			if top.items < float64(limits.OnePersonCommits) {
+				continue
+			}
+			items += top.items
+			if share, _ := metric.Number(top.value); share >= limits.OnePersonShare/100 {
+				repositories = append(repositories, repository)
+			}
+		}
+		slices.Sort(repositories)
+		into[readingKey{name, period}] = reading{int64(len(repositories)), items, strings.Join(repositories, ", ")}
+	}
+	return nil
+}
+
+// topShares gives, for each group, the share of the first measure that its busiest person has.
+func topShares(f *metric.Figures, period int) map[string]reading {
+	shares, tops := map[string]reading{}, map[string]float64{}
+	for _, l := range f.Lines {
+		amount := f.Number(l, period, f.Measures[0])
+		share := shares[l.Group]
+		share.items += amount
+		if l.Subject != "" && amount > tops[l.Group] {
+			tops[l.Group], share.note = amount, l.Subject
+		}
+		if share.items > 0 {
+			share.value = tops[l.Group] / share.items
+		}
+		shares[l.Group] = share
+	}
+	return shares
+}

@@ -1,0 +1,156 @@
+package report
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/hubtally/hubtally/internal/metric"
+	"github.com/hubtally/hubtally/internal/table"
+)
+
+// The columns that frame the figures of a period.
+const (
+	PeriodColumn   = "period"
+	CompleteColumn = "complete"
+)
+
+var comparisonColumns = []table.Column{
+	{Name: "measure"}, {Name: "value", Unit: table.ByRow}, {Name: "previous", Unit: table.ByRow}, {Name: "change", Unit: table.Change},
+	{Name: "unit"}, {Name: CompleteColumn},
+}
+
+// measureSections gives the one table of a report that is made of measures.
+func measureSections(r *run) (_ []Section, err error) {
+	var result *table.Table
+	switch {
+	case r.Rows != "":
+		result, r.total, err = r.List(r.report.Measure(r.Rows))
+	case r.Compare:
+		result, err = comparisonTable(r, r.report.Measures...)
+	default:
+		isUnwanted := func(m *metric.Measure) bool {
+			return r.request.Measures != nil && !slices.Contains(r.request.Measures, m.Name)
+		}
+		result, err = periodTable(r, slices.DeleteFunc(slices.Clone(r.report.Measures), isUnwanted)...)
+	}
+	if err == nil && r.WorkingHours {
+		markWorkingTime(result)
+	}
+	return []Section{{Table: result}}, err
+}
+
+// periodTable has a row for each line and period, and a column for each measure.
+func periodTable(r *run, measures ...*metric.Measure) (*table.Table, error) {
+	f, err := r.Take(measures...)
+	if err != nil {
+		return nil, err
+	}
+	result := &table.Table{Columns: append(lineColumns(r), table.Column{Name: PeriodColumn}, table.Column{Name: CompleteColumn})}
+	for _, m := range f.Measures {
+		result.Columns = append(result.Columns, m.Column())
+	}
+	covered := map[string]metric.Range{}
+	for _, l := range f.Lines {
+		only := ""
+		if r.Per == "repo" {
+			only = l.Group
+		}
+		if _, isKnown := covered[only]; !isKnown {
+			covered[only] = r.covered(only)
+		}
+		for i, period := range f.Periods {
+			frame := []any{metric.DateOf(period.Start), r.isComplete(period, covered[only])}
+			result.Rows = append(result.Rows, slices.Concat(lineCells(r, l), frame, f.Cells[l][i]))
+		}
+	}
+	return result, nil
+}
+
+// comparisonTable sets each measure over the range beside its value over the range before.
+// It cuts the run's range off after today, so that days to come are not compared with days that were.
+func comparisonTable(r *run, measures ...*metric.Measure) (*table.Table, error) {
+	if today := metric.PeriodAt("day", r.Present); r.Range.End.After(today.End) && r.Range.Start.Before(today.End) {
+		r.Range.End = today.End
+	}
+	both := *r
+	both.ExtendBack(2)
+	f, err := both.Take(measures...)
+	if err != nil {
+		return nil, err
+	}
+	isComplete := both.isComplete(both.Range, r.covered(""))
+	result := &table.Table{Columns: append(lineColumns(r), comparisonColumns...)}
+	for _, l := range f.Lines {
+		for _, m := range measures {
+			value, previous := f.Value(l, 1, m), f.Value(l, 0, m)
+			result.Rows = append(result.Rows, append(lineCells(r, l), m.Name, value, previous, change(value, previous), string(m.Column().Unit), isComplete))
+		}
+	}
+	return result, nil
+}
+
+// change is the difference as a share of the earlier value, or nil where there is none to divide by.
+func change(value, previous any) any {
+	now, hasNow := metric.Number(value)
+	before, _ := metric.Number(previous)
+	if !hasNow || before == 0 {
+		return nil
+	}
+	return (now - before) / math.Abs(before)
+}
+
+// lineColumns are the leading columns that say whose figures a row holds, and lineCells are their values.
+func lineColumns(r *run) (columns []table.Column) {
+	for _, name := range []string{r.GroupColumn(), r.Subject} {
+		if name != "" {
+			columns = append(columns, table.Column{Name: name})
+		}
+	}
+	return columns
+}
+
+func lineCells(r *run, l metric.Line) (cells []any) {
+	if r.Per != "" {
+		cells = append(cells, l.Group)
+	}
+	if r.Subject != "" && l.Subject == "" {
+		cells = append(cells, nil)
+	} else if r.Subject != "" {
+		cells = append(cells, l.Subject)
+	}
+	return cells
+}
+
+// ranking adds the first measure up over the given periods, or all, and lists the lines that have any, the most first.
+func ranking(f *metric.Figures, name string, periods ...int) *table.Table {
+	result := &table.Table{Columns: []table.Column{{Name: name}, f.Measures[0].Column()}}
+	for _, l := range f.Lines {
+		var total int64
+		for i, cells := range f.Cells[l] {
+			if periods == nil || slices.Contains(periods, i) {
+				total += cells[0].(int64)
+			}
+		}
+		if total > 0 {
+			result.Rows = append(result.Rows, []any{l.Group + l.Subject, total})
+		}
+	}
+	slices.SortStableFunc(result.Rows, func(a, b []any) int { return cmp.Compare(b[1].(int64), a[1].(int64)) })
+	return result
+}
+
+func markWorkingTime(result *table.Table) {
+	for i, c := range result.Columns {
+		result.Columns[i].Unit = workingUnit(c.Unit)
+	}
+	if at := result.Index("unit"); at >= 0 {
+		for _, row := range result.Rows {
+			row[at] = string(workingUnit(table.Unit(metric.Text(row[at]))))
+		}
+	}
+}
+
+func workingUnit(unit table.Unit) table.Unit {
+	return cmp.Or(map[table.Unit]table.Unit{table.Hours: table.WorkingHours, table.Days: table.WorkingDays}[unit], unit)
+}

@@ -1,0 +1,53 @@
+package pages
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hubtally/hubtally/internal/metric"
+	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/web/params"
+)
+
+// parametersInPageOrder lists the reports' parameters that pass, in the order in which pages show them.
+func parametersInPageOrder(passes func(*metric.Parameter) bool) (names []string) {
+	byOrder := func(a, b *metric.Parameter) int { return cmp.Compare(a.PageOrder, b.PageOrder) }
+	for _, p := range slices.SortedStableFunc(slices.Values(metric.Parameters), byOrder) {
+		if passes(p) {
+			names = append(names, p.Name)
+		}
+	}
+	return names
+}
+
+// sharedFilters are the parameters that follow a visitor from page to page.
+func sharedFilters() []string {
+	return parametersInPageOrder(func(p *metric.Parameter) bool { return p.Control != nil })
+}
+
+// filtersOf gives the controls of a page that shows these reports. A dimension must apply to all of them,
+// or part of the page would ignore it. A range or a period need only apply to one.
+func filtersOf(reports ...string) []string {
+	return parametersInPageOrder(func(p *metric.Parameter) bool {
+		taking := slices.DeleteFunc(slices.Clone(reports), func(name string) bool { return !report.Find(name).Takes(p) })
+		return p.Control != nil && (len(taking) == len(reports) || (p.Dimension == nil && len(taking) > 0))
+	})
+}
+
+// filterBar has the filters that apply to the page. The others stay in the URL for the next one.
+func (v *view) filterBar() *form {
+	bar := &form{Kept: params.With(v.query, "page", "", "csv", "")}
+	for _, name := range v.page.filters {
+		p := metric.Find(name)
+		f := field{Name: name, Label: p.Control.Label, Hint: p.Control.Hint, Value: cmp.Or(strings.Join(params.List(v.query, name), ","), p.Control.Default)}
+		offered := slices.Concat(p.Allowed(), v.Choices.Names[name], p.Control.Suggestions)
+		if p.Control.Any != "" || p.Control.Default != "" {
+			f.Options = optionsOf(p.Control.Any, offered...)
+		} else {
+			f.Suggestions = offered
+		}
+		bar.add(f)
+	}
+	return bar
+}
