@@ -48,7 +48,7 @@ func Routes(mux *http.ServeMux, from *source.Source) {
 	})
 }
 
-// handler finds an endpoint's tables. It may set headers.
+// handler finds an endpoint's tables, given the name in its path. It may set headers.
 type handler func(ctx context.Context, name string, query url.Values, header http.Header) ([]report.Section, error)
 
 // endpoint checks a call's parameters, runs it within the limits, and prints it as the command line does.

@@ -25,9 +25,8 @@ type cell struct {
 	Tags                    []string
 }
 
-// gridOptions shapes a grid.
 type gridOptions struct {
-	// columns are shown, in this order. Without them, all are but url.
+	// columns are shown, in this order. If there are none, all but url and board_id are.
 	columns []string
 	// limit, if set, is the most rows.
 	limit int

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hubtally/hubtally/internal/scout/catalog"
@@ -45,7 +47,8 @@ func scoutPage(v *view) error {
 		f.Value = cmp.Or(v.query.Get(f.Name), f.Value)
 		v.Form.add(f)
 	}
-	if found.Total == 0 && len(params.With(v.query, "team", "", "repo", "", "from", "", "to", "", "by", "", "tz", "")) == 0 {
+	isSearch := slices.ContainsFunc(slices.Collect(maps.Keys(v.query)), func(name string) bool { return !slices.Contains(sharedFilters(), name) })
+	if found.Total == 0 && !isSearch {
 		return errNothingSynced
 	}
 	list := v.scoutList(found, filter)
