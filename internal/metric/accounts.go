@@ -25,8 +25,9 @@ func (s *Snapshot) loadLogins() error {
 	return err
 }
 
-func plainLogin(typed string) string {
-	return strings.TrimSuffix(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(typed)), "@"), "[bot]")
+// matchAccounts gives the ids that have a login, however it is typed. The logins must be loaded.
+func (s *Snapshot) matchAccounts(typed string) []string {
+	return s.logins[strings.TrimSuffix(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(typed)), "@"), "[bot]")]
 }
 
 // AccountIDs gives the ids of the accounts with these logins. Nobody has the empty id.
@@ -35,7 +36,7 @@ func (q *Query) AccountIDs(logins []string) (ids []string, err error) {
 		if err := q.loadLogins(); err != nil {
 			return nil, err
 		}
-		found := q.logins[plainLogin(typed)]
+		found := q.matchAccounts(typed)
 		if typed == Nobody {
 			found = []string{""}
 		}

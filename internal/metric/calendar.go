@@ -15,8 +15,9 @@ const (
 	day = 24 * time.Hour
 	// maxPeriods bounds a report's length.
 	maxPeriods = 4000
-	// ClickHouse's times end early in the 22nd century.
-	firstYear, LastYear = 1970, 2099
+	firstYear  = 1970
+	// LastYear ends the calendar, since ClickHouse's times end early in the 22nd century.
+	LastYear = 2099
 )
 
 // Range runs from the start of one day to the start of another, which it leaves out.

@@ -13,11 +13,8 @@ import (
 
 // TeamNotes names such entries in the query's teams and in the bots' teams.
 func (q *Query) TeamNotes() (notes []string, err error) {
-	var repositories []string
-	for _, r := range q.repositories {
-		repositories = append(repositories, r.Name)
-	}
-	isAccount := func(login string) bool { return q.logins[plainLogin(login)] != nil }
+	repositories, _ := repositoryNames(q) // it reads nothing, so it cannot fail
+	isAccount := func(login string) bool { return q.matchAccounts(login) != nil }
 	isRepository := func(pattern string) bool { return q.matchRepositories(pattern) != nil }
 	for _, t := range q.teams {
 		notes = append(notes, unmatched("member", t.settings.Members, slices.Sorted(maps.Keys(q.logins)), isAccount)...)

@@ -88,13 +88,14 @@ func (q *Query) Resolved(name string) []string { return q.resolved[name] }
 // Narrow replaces a filter's resolved values. Copies of the query keep theirs.
 func (q *Query) Narrow(name string, values []string) { q.resolved = q.resolved.with(name, values) }
 
-// ExtendBack makes the periods this many ranges of equal length, of which the present range is the last.
-func (q *Query) ExtendBack(ranges int) {
+// WithEarlier returns a query whose periods are this many ranges of equal length, of which the present range is the last.
+func (q Query) WithEarlier(ranges int) *Query {
 	q.Period, q.parts = "all", []Range{q.Range}
 	for len(q.parts) < ranges {
 		q.parts = append([]Range{q.parts[0].Before()}, q.parts...)
 	}
 	q.Range.Start = q.parts[0].Start
+	return &q
 }
 
 // Where gives the filters as a condition on a model's rows.

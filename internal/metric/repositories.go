@@ -48,7 +48,7 @@ func resolveRepositories(q *Query, patterns []string) (ids []string, err error) 
 	for _, pattern := range patterns {
 		matched := q.matchRepositories(pattern)
 		if matched == nil {
-			names, _ := repositoryNames(q)
+			names, _ := repositoryNames(q) // it reads nothing, so it cannot fail
 			return nil, unknownName("repository", pattern, names)
 		}
 		ids = append(ids, matched...)

@@ -38,7 +38,7 @@ func (s *Snapshot) loadTeams() error {
 			t.members = []string{}
 		}
 		for _, login := range t.settings.Members {
-			t.members = append(t.members, s.logins[plainLogin(login)]...)
+			t.members = append(t.members, s.matchAccounts(login)...)
 		}
 		if len(t.settings.Repos) > 0 {
 			t.repositories = []string{}

@@ -153,3 +153,20 @@ func TestPublicOnlyNamesNoPrivateBoard(t *testing.T) {
 		}
 	}
 }
+
+func TestANoteOnTheConfigSuggestsNoPrivateRepositoryInPublic(t *testing.T) {
+	w := boardWarehouse(t)
+	mistyped := func(p *config.Project) {
+		p.Teams = map[string]config.Team{"core": {Repos: []string{"acme/app", "acme/hix"}}}
+	}
+	for _, isPublic := range []bool{false, true} {
+		options := metric.Options{Filters: metric.Filters{"team": {"core"}}, PublicOnly: isPublic}
+		result, err := Run(t.Context(), w, configured(Request{Report: "releases", Options: options}, mistyped))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !strings.Contains(result.Notice, "matches nothing") || strings.Contains(result.Notice, "acme/hid") == isPublic {
+			t.Errorf("with PublicOnly %t: %s", isPublic, result.Notice)
+		}
+	}
+}

@@ -29,9 +29,7 @@ type readings map[readingKey]reading
 
 func readFlow(r *run, into readings) error {
 	firstReview, merge, coverage := flow.Measure("median_first_review_hours"), flow.Measure("median_merge_hours"), flow.Measure("review_coverage")
-	r = r.as(flow)
-	r.ExtendBack(2)
-	f, err := r.Take(firstReview, merge, coverage)
+	f, err := r.as(flow).WithEarlier(2).Take(firstReview, merge, coverage)
 	if err != nil {
 		return err
 	}
@@ -47,16 +45,14 @@ func readFlow(r *run, into readings) error {
 }
 
 func readThroughputDrop(r *run, into readings) error {
-	r = r.as(throughput)
-	r.ExtendBack(3)
-	f, err := r.Take(pullsMerged)
+	f, err := r.as(throughput).WithEarlier(3).Take(pullsMerged)
 	if err != nil {
 		return err
 	}
 	for _, period := range []int{earlier, latest} {
 		drop := reading{items: f.Number(metric.Line{}, period, pullsMerged)}
 		// A range that was never synced would look like a rise.
-		if drop.items > 0 && !r.covered("").Start.After(f.Periods[period].Start) {
+		if drop.items > 0 && !r.as(throughput).covered("").Start.After(f.Periods[period].Start) {
 			drop.value = max(0, 1-f.Number(metric.Line{}, period+1, pullsMerged)/drop.items)
 		}
 		into[readingKey{"throughput_drop", period}] = drop
@@ -65,9 +61,7 @@ func readThroughputDrop(r *run, into readings) error {
 }
 
 func readTopReviewer(r *run, into readings) error {
-	r = r.as(reviews)
-	r.ExtendBack(2)
-	f, err := r.Take(peerReviews)
+	f, err := r.as(reviews).WithEarlier(2).Take(peerReviews)
 	if err != nil {
 		return err
 	}
@@ -108,8 +102,7 @@ func readOnePersonRepositories(r *run, into readings) error {
 	}
 	r = r.as(commits)
 	r.Per = "repo"
-	r.ExtendBack(2)
-	f, err := r.Take(commits.Measures...)
+	f, err := r.WithEarlier(2).Take(commits.Measures...)
 	if err != nil {
 		return err
 	}

@@ -73,13 +73,12 @@ func comparisonTable(r *run, measures ...*metric.Measure) (*table.Table, error) 
 	if today := metric.PeriodAt("day", r.Present); r.Range.End.After(today.End) && r.Range.Start.Before(today.End) {
 		r.Range.End = today.End
 	}
-	both := *r
-	both.ExtendBack(2)
-	f, err := both.Take(measures...)
+	f, err := r.WithEarlier(2).Take(measures...)
 	if err != nil {
 		return nil, err
 	}
-	isComplete := both.isComplete(both.Range, r.covered(""))
+	covered := r.covered("")
+	isComplete := r.isComplete(r.Range, covered) && !covered.Start.After(f.Periods[0].Start)
 	result := &table.Table{Columns: append(lineColumns(r), comparisonColumns...)}
 	for _, l := range f.Lines {
 		for _, m := range measures {
@@ -101,13 +100,9 @@ func change(value, previous any) any {
 }
 
 // lineColumns are the leading columns that say whose figures a row holds, and lineCells are their values.
-func lineColumns(r *run) (columns []table.Column) {
-	for _, name := range []string{r.GroupColumn(), r.Subject} {
-		if name != "" {
-			columns = append(columns, table.Column{Name: name})
-		}
-	}
-	return columns
+func lineColumns(r *run) []table.Column {
+	columns := []table.Column{{Name: r.GroupColumn()}, {Name: r.Subject}}
+	return slices.DeleteFunc(columns, func(c table.Column) bool { return c.Name == "" })
 }
 
 func lineCells(r *run, l metric.Line) (cells []any) {
