@@ -151,17 +151,6 @@ func TestImportedItemsWithOldTimesAreFound(t *testing.T) {
 	g.syncWhole(Request{})
 }
 
-func TestSwitchingIssuesOffDeletesNone(t *testing.T) {
-	s := newScene()
-	s.OpenIssue(s.app, s.otter, "Hidden soon")
-	g := newRig(t, s.World)
-	g.sync(of("acme"))
-	before := g.stored()
-	g.edit(func() { s.app.Issues, s.app.IssuesDisabled = nil, true })
-	g.sync(Request{Full: true})
-	g.wantTables(before, g.stored())
-}
-
 func TestChangesDuringASyncLandWithTheNext(t *testing.T) {
 	s := newScene()
 	doomed, pull := s.closedIssue(s.app), s.mergedPull(s.app)

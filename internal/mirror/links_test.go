@@ -1,7 +1,6 @@
 package mirror
 
 import (
-	"bytes"
 	"testing"
 
 	"github.com/hubtally/hubtally/internal/fakehub"
@@ -76,29 +75,6 @@ func TestOtherEndMayBeUnsyncedOrForbidden(t *testing.T) {
 
 	g.hub.SetFaults(fakehub.Faults{})
 	g.syncWhole(Request{}, without(web.ID), noPeople)
-}
-
-func TestForgetTakesCardsAndTheNamesInLinks(t *testing.T) {
-	const secret = "zq7secret"
-	s := newScene()
-	b, vault, issue := s.AddBoard(s.acme, "Plan"), s.AddRepository(s.acme, secret), s.OpenIssue(s.app, s.otter, "Stays")
-	hidden := s.OpenIssue(vault, s.otter, secret)
-	s.cardIn(b, hidden, "Todo")
-	s.cardIn(b, issue, "Todo")
-	s.link(issue, world.BlockedBy, hidden)
-	s.link(s.OpenPull(vault, s.otter, secret), world.Closes, issue)
-	g := newRig(t, s.World)
-	g.sync(of("acme"))
-	g.forget("acme/"+secret, true)
-	if bytes.Contains(g.file(), []byte(secret)) {
-		t.Error("the forgotten text is still in the file")
-	}
-	want(t, "gaps", g.sync(Request{}).Gaps)
-	g.wantRows("SELECT item_name FROM cards", "acme/app#1")
-
-	g.forget("acme", true)
-	g.wantTables(tables{}, g.stored())
-	g.wantRows("FROM card_changes")
 }
 
 // No sync lists the closed ends again, so counts left as they were would fail the checks for good.

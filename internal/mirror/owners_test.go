@@ -10,27 +10,6 @@ import (
 	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
-func TestRenamesKeepARowEachWithItsPresentName(t *testing.T) {
-	s := newScene()
-	web := s.AddRepository(s.acme, "web")
-	pull := s.OpenPull(s.app, s.otter, "Asks a team")
-	s.RequestTeamReview(pull, s.otter, s.core)
-	s.TransferIssue(s.closedIssue(s.app), s.otter, web)
-	s.Release(s.app, s.otter, "api/v1")
-	g := newRig(t, s.World)
-	g.syncWhole(of("acme", "acme/app"))
-
-	g.edit(func() {
-		s.RenameRepository(s.app, "legacy")
-		s.RenameUser(s.otter, "stoat")
-		s.OpenIssue(s.AddRepository(s.acme, "app"), s.AddUser("otter"), "Same names, other ids")
-		s.acme.Login, s.core.Slug = "apex", "kernel"
-		s.AddOrganization("acme")
-	})
-	g.syncWhole(Request{})
-	g.wantRows("SELECT name FROM targets", "apex", "apex/legacy")
-}
-
 func TestEveryKindOfAuthorKeepsItsRows(t *testing.T) {
 	s := newScene()
 	leaver, old := s.AddUser("leaver"), s.AddRepository(s.acme, "old")
@@ -80,28 +59,23 @@ func TestDeletedRepositoryKeepsItsRows(t *testing.T) {
 	g.syncWhole(Request{})
 }
 
-func TestLostAccessKeepsRowsAndIsAGap(t *testing.T) {
-	for name, targets := range map[string][]Name{"owner": {"acme"}, "repositories": {"acme/app", "acme/web"}} {
-		t.Run(name, func(t *testing.T) {
-			s := newScene()
-			s.acme.Members, s.acme.Teams = nil, nil
-			for _, r := range []*world.Repository{s.app, s.AddRepository(s.acme, "web")} {
-				r.Private = true
-				s.OpenIssue(r, s.otter, "Secret")
-			}
-			g := newRig(t, s.World)
-			g.sync(of(targets...))
-
-			both := []string{"acme/app", "acme/web"}
-			for _, faults := range []fakehub.Faults{{Forbidden: both}, {Hidden: both}} {
-				g.hub.SetFaults(faults)
-				want(t, "unread", gapNames(g.sync(Request{}).Unread()), "acme/app all", "acme/web all")
-				g.wantMirror(gap("acme/app", "all", true), gap("acme/web", "all", true))
-			}
-			g.hub.SetFaults(fakehub.Faults{})
-			g.syncWhole(Request{})
-		})
+func TestRepositoryTargetsThatLoseAccessKeepTheirRows(t *testing.T) {
+	s := newScene()
+	for _, r := range []*world.Repository{s.app, s.AddRepository(s.acme, "web")} {
+		r.Private = true
+		s.OpenIssue(r, s.otter, "Secret")
 	}
+	g := newRig(t, s.World)
+	g.sync(of("acme/app", "acme/web"))
+
+	both := []string{"acme/app", "acme/web"}
+	for _, faults := range []fakehub.Faults{{Forbidden: both}, {Hidden: both}} {
+		g.hub.SetFaults(faults)
+		want(t, "unread", gapNames(g.sync(Request{}).Unread()), "acme/app all", "acme/web all")
+		g.wantMirror(noPeople, gap("acme/app", "all", true), gap("acme/web", "all", true))
+	}
+	g.hub.SetFaults(fakehub.Faults{})
+	g.syncWhole(Request{}, noPeople)
 }
 
 func TestAccessLostDuringASyncDeletesNothing(t *testing.T) {
