@@ -50,7 +50,8 @@ func (ex *execution) run() []byte {
 	if ex.dryRun {
 		calls = choose.Filter(calls, func(c *call) bool { return c.field.Name == "rateLimit" })
 	}
-	if !ex.writeObject(calls, ex.index.world) {
+	ok := ex.writeObject(calls, ex.index.world)
+	if !ok {
 		ex.out = []byte(`{"data":null`)
 	}
 	if ex.unsupported != nil {
@@ -108,7 +109,8 @@ func (ex *execution) writeObject(calls []*call, object any) bool {
 			ex.out = append(ex.out, ',')
 		}
 		ex.out = append(append(append(ex.out, '"'), c.field.Alias...), '"', ':')
-		if !c.write(c.field.Alias, c.result, c.valueOf(object)) {
+		ok := c.write(c.field.Alias, c.result, c.valueOf(object))
+		if !ok {
 			return false
 		}
 	}
@@ -198,7 +200,8 @@ func (c *call) writeList(element *ast.Type, values []any) bool {
 		if c.shape == ResourceLimits && i >= len(values)/2 {
 			value = failure("RESOURCE_LIMITS_EXCEEDED", "Resource limits for this query exceeded.")
 		}
-		if !c.write(i, element, value) {
+		ok := c.write(i, element, value)
+		if !ok {
 			return false
 		}
 	}

@@ -37,8 +37,8 @@ func (q quota) headers() map[string]string {
 	}
 }
 
-// quota returns the present window, and starts a new one when the last is over.
-func (h *Hub) quota() quota {
+// renewQuota starts a new window if the last is over, and returns the present one.
+func (h *Hub) renewQuota() quota {
 	if now := h.now(); !now.Before(h.resetAt) {
 		h.used, h.resetAt = 0, now.Add(h.options.Window+time.Second-1).Truncate(time.Second)
 	}
@@ -96,7 +96,7 @@ func (h *Hub) respond(request Request, malformed error) reply {
 	if h.faults.OldEnterprise {
 		header["X-Github-Enterprise-Version"] = "3.14.0"
 	} else {
-		maps.Copy(header, h.quota().headers())
+		maps.Copy(header, h.renewQuota().headers())
 	}
 	if h.faults.Scopes != nil {
 		header["X-Oauth-Scopes"] = strings.Join(h.faults.Scopes, ", ")
@@ -108,9 +108,12 @@ func (h *Hub) respond(request Request, malformed error) reply {
 
 func (h *Hub) answer(request Request) reply {
 	limited := !h.faults.OldEnterprise
-	if limited && h.quota().remaining() == 0 {
-		h.stats.RateLimited++
-		return errorReply(primaryLimitError(RateLimit))
+	if limited {
+		window := h.renewQuota()
+		if window.remaining() == 0 {
+			h.stats.RateLimited++
+			return errorReply(primaryLimitError(RateLimit))
+		}
 	}
 	shape := h.nextShape()
 	if shape != "" {
@@ -129,7 +132,7 @@ func (h *Hub) answer(request Request) reply {
 		h.used += op.cost()
 	}
 	ex := &execution{
-		operation: op, index: h.index, faults: &h.faults, quota: h.quota(), now: h.now(),
+		operation: op, index: h.index, faults: &h.faults, quota: h.renewQuota(), now: h.now(),
 		shape: shape, dice: rand.New(rand.NewPCG(h.dice.Uint64(), 0)),
 	}
 	body := ex.run()
