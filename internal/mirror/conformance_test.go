@@ -41,8 +41,8 @@ func TestConformance(t *testing.T) {
 			scenario(t, g, before)
 		})
 	}
-	for _, stream := range Streams() {
-		t.Run("killed and resumed/"+stream, func(t *testing.T) { testKilledAndResumed(t, stream) })
+	for _, stream := range Declared() {
+		t.Run("killed and resumed/"+stream.Name, func(t *testing.T) { testKilledAndResumed(t, stream.Name, stream.ComesWith) })
 	}
 }
 
@@ -88,12 +88,9 @@ func (g *rig) wantRowsOfStream(stream string) {
 	}
 }
 
-// testKilledAndResumed reads one stream, and stops it before the answer to its last request.
-func testKilledAndResumed(t *testing.T, stream string) {
-	request := only(stream)
-	if request.Validate() != nil { // its rows come with another stream's
-		request = only(Streams()...)
-	}
+// testKilledAndResumed reads one stream, with any that bring its rows, and stops before the answer to its last request.
+func testKilledAndResumed(t *testing.T, stream string, comesWith []string) {
+	request := only(append([]string{stream}, comesWith...)...)
 	whole := newRig(t, conformanceWorld())
 	whole.options.Concurrency = 1
 	last := whole.sync(request).cost.Requests
