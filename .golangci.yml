@@ -32,14 +32,25 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
-    # Data moves one way: github -> mirror, scout -> warehouse -> report, check, ledger, publish -> web, cli.
-    # Each rule lists the only project packages that its files may import.
+    # Data moves one way: github -> mirror, scout -> warehouse -> metric -> report, check, ledger, publish -> web, cli.
+    # Each rule denies a folder, and lists the only packages in it that its files may import.
     depguard:
       rules:
         leaves:
-          files: ["**/internal/suggest/**", "**/internal/terminal/termtext/**", "**/internal/terminal/progress/**", "!$test"]
+          files: ["**/internal/suggest/**", "**/internal/table/**", "**/internal/usage/**", "**/internal/terminal/termtext/**", "**/internal/terminal/progress/**", "**/internal/warehouse/schema/**", "!$test"]
           list-mode: lax
           deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "every package may import these, so they import none"}]
+        support:
+          files: ["**/internal/config/**", "**/internal/terminal/panel/**", "**/internal/terminal/render/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "settings and displays sit below the commands"}]
+          allow:
+            - github.com/hubtally/hubtally/internal/github$
+            - github.com/hubtally/hubtally/internal/suggest
+            - github.com/hubtally/hubtally/internal/table
+            - github.com/hubtally/hubtally/internal/terminal/progress
+            - github.com/hubtally/hubtally/internal/terminal/termtext
+            - github.com/hubtally/hubtally/internal/usage
         github:
           files: ["**/internal/github/**", "!$test"]
           list-mode: lax
@@ -48,6 +59,17 @@ linters:
             - github.com/hubtally/hubtally/internal/github
             - github.com/hubtally/hubtally/internal/suggest
             - github.com/hubtally/hubtally/internal/terminal/termtext
+        warehouse:
+          files: ["**/internal/warehouse/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "the warehouse knows neither GitHub nor its readers"}]
+          allow:
+            - github.com/hubtally/hubtally/internal/config
+            - github.com/hubtally/hubtally/internal/suggest
+            - github.com/hubtally/hubtally/internal/table
+            - github.com/hubtally/hubtally/internal/terminal/termtext
+            - github.com/hubtally/hubtally/internal/usage
+            - github.com/hubtally/hubtally/internal/warehouse
         collectors:
           files: ["**/internal/mirror/**", "**/internal/scout/**", "!$test"]
           list-mode: lax
@@ -56,33 +78,51 @@ linters:
             - github.com/hubtally/hubtally/internal/config
             - github.com/hubtally/hubtally/internal/github
             - github.com/hubtally/hubtally/internal/mirror
-            - github.com/hubtally/hubtally/internal/terminal/progress
             - github.com/hubtally/hubtally/internal/scout
             - github.com/hubtally/hubtally/internal/suggest
+            - github.com/hubtally/hubtally/internal/table
+            - github.com/hubtally/hubtally/internal/terminal/progress
             - github.com/hubtally/hubtally/internal/terminal/termtext
+            - github.com/hubtally/hubtally/internal/usage
             - github.com/hubtally/hubtally/internal/warehouse
-        warehouse:
-          files: ["**/internal/warehouse/**", "!$test"]
+        stream-contract:
+          files: ["**/internal/mirror/**", "!**/internal/mirror/streams.go", "!**/internal/mirror/items/**", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "the warehouse knows neither GitHub nor its readers"}]
+          deny: [{pkg: github.com/hubtally/hubtally/internal/mirror, desc: "only the list in streams.go names the streams, and no stream imports the planner"}]
+          allow:
+            - github.com/hubtally/hubtally/internal/mirror/stream
+        items:
+          files: ["**/internal/mirror/items/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/hubtally/hubtally/internal/mirror, desc: "an item names cards, commits and teams, and nothing else of another stream"}]
+          allow:
+            - github.com/hubtally/hubtally/internal/mirror/boards
+            - github.com/hubtally/hubtally/internal/mirror/commits
+            - github.com/hubtally/hubtally/internal/mirror/people
+            - github.com/hubtally/hubtally/internal/mirror/stream
+        metric:
+          files: ["**/internal/metric/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "the engine names no report"}]
           allow:
             - github.com/hubtally/hubtally/internal/config
             - github.com/hubtally/hubtally/internal/suggest
+            - github.com/hubtally/hubtally/internal/table
             - github.com/hubtally/hubtally/internal/terminal/termtext
+            - github.com/hubtally/hubtally/internal/usage
             - github.com/hubtally/hubtally/internal/warehouse
         readers:
           files: ["**/internal/report/**", "**/internal/check/**", "**/internal/ledger/**", "**/internal/publish/**", "!$test"]
           list-mode: lax
           deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "readers work offline and print nothing"}]
           allow:
-            - github.com/hubtally/hubtally/internal/check
             - github.com/hubtally/hubtally/internal/config
-            - github.com/hubtally/hubtally/internal/ledger
-            - github.com/hubtally/hubtally/internal/terminal/progress
-            - github.com/hubtally/hubtally/internal/publish
-            - github.com/hubtally/hubtally/internal/report
+            - github.com/hubtally/hubtally/internal/metric
             - github.com/hubtally/hubtally/internal/suggest
+            - github.com/hubtally/hubtally/internal/table
+            - github.com/hubtally/hubtally/internal/terminal/progress
             - github.com/hubtally/hubtally/internal/terminal/termtext
+            - github.com/hubtally/hubtally/internal/usage
             - github.com/hubtally/hubtally/internal/warehouse
         web:
           files: ["**/internal/web/**", "!$test"]
@@ -92,13 +132,32 @@ linters:
             - github.com/hubtally/hubtally/internal/check
             - github.com/hubtally/hubtally/internal/config
             - github.com/hubtally/hubtally/internal/ledger
-            - github.com/hubtally/hubtally/internal/terminal/render
-            - github.com/hubtally/hubtally/internal/scout/catalog
+            - github.com/hubtally/hubtally/internal/metric
             - github.com/hubtally/hubtally/internal/report
+            - github.com/hubtally/hubtally/internal/scout/catalog
             - github.com/hubtally/hubtally/internal/suggest
+            - github.com/hubtally/hubtally/internal/table
+            - github.com/hubtally/hubtally/internal/terminal/render
             - github.com/hubtally/hubtally/internal/terminal/termtext
+            - github.com/hubtally/hubtally/internal/usage
             - github.com/hubtally/hubtally/internal/warehouse
             - github.com/hubtally/hubtally/internal/web
+        web-leaves:
+          files: ["**/internal/web/chart/**", "**/internal/web/params/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/hubtally/hubtally/internal/web, desc: "these serve the rest of the dashboard"}]
+        web-content:
+          files: ["**/internal/web/source/**", "**/internal/web/api/**", "**/internal/web/pages/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/hubtally/hubtally/internal/web, desc: "pages and the API know neither each other nor who is signed in"}]
+          allow:
+            - github.com/hubtally/hubtally/internal/web/chart
+            - github.com/hubtally/hubtally/internal/web/params
+            - github.com/hubtally/hubtally/internal/web/source
+        web-auth:
+          files: ["**/internal/web/auth/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/hubtally/hubtally/internal/web/admin, desc: "sign-in sits below the admin page"}]
         fakehub:
           files: ["**/internal/fakehub/**", "!$test"]
           list-mode: lax
@@ -106,16 +165,6 @@ linters:
           allow:
             - github.com/hubtally/hubtally/internal/fakehub/internal
             - github.com/hubtally/hubtally/internal/fakehub/world
-        support:
-          files: ["**/internal/config/**", "**/internal/terminal/panel/**", "**/internal/terminal/render/**", "!$test"]
-          list-mode: lax
-          deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "settings and displays sit below the commands"}]
-          allow:
-            - github.com/hubtally/hubtally/internal/github
-            - github.com/hubtally/hubtally/internal/terminal/progress
-            - github.com/hubtally/hubtally/internal/suggest
-            - github.com/hubtally/hubtally/internal/terminal/termtext
-            - github.com/hubtally/hubtally/internal/warehouse
 
 formatters:
   enable: [gofmt]
