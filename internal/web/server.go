@@ -4,14 +4,18 @@ package web
 import (
 	"cmp"
 	"context"
+	_ "embed"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
 	"sync"
+	"text/template"
 	"time"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/warehouse"
 	"github.com/hubtally/hubtally/internal/web/admin"
 	"github.com/hubtally/hubtally/internal/web/api"
 	"github.com/hubtally/hubtally/internal/web/auth"
@@ -30,7 +34,6 @@ const (
 	contentPolicy = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 
-// Server serves one warehouse.
 type Server struct {
 	Source *source.Source
 	Config *config.Live
@@ -140,4 +143,26 @@ func (s *Server) decorate(r *http.Request, f *pages.Frame) {
 	if banner := s.schedule.State().Banner(s.Source.Now()); banner != "" {
 		f.Banners = append(f.Banners, banner)
 	}
+}
+
+//go:embed metrics.tmpl
+var metricsText string
+
+var metricsTemplate = template.Must(template.New("").Parse(metricsText))
+
+// serveMetrics writes Prometheus's text format.
+func (s *Server) serveMetrics(w http.ResponseWriter, r *http.Request) {
+	h, err := s.Source.Health(r.Context())
+	if err != nil && !errors.Is(err, warehouse.ErrMissing) {
+		http.Error(w, s.Source.Explain(err), source.StatusOf(err))
+		return
+	}
+	metrics := struct {
+		source.Health
+		HasWarehouse bool
+		Age          time.Duration
+		Syncs        admin.SyncState
+	}{h, err == nil, max(0, s.Source.Now().Sub(h.CoveredTo)), s.schedule.State()}
+	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
+	_ = metricsTemplate.Execute(w, metrics) // fails only if the visitor has left
 }

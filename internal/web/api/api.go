@@ -7,15 +7,21 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
+	"mime"
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/scout/catalog"
 	"github.com/hubtally/hubtally/internal/suggest"
 	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/usage"
+	"github.com/hubtally/hubtally/internal/web/params"
 	"github.com/hubtally/hubtally/internal/web/source"
 )
 
@@ -26,11 +32,13 @@ const (
 
 	noticeHeader = "Hubtally-Notice"
 	totalHeader  = "X-Total-Count"
+
+	usualScoutLimit = 50
+	maxScoutLimit   = 1000
 )
 
 type server struct{ *source.Source }
 
-// Routes adds every endpoint.
 func Routes(mux *http.ServeMux, from *source.Source) {
 	s := server{from}
 	mux.HandleFunc("GET "+reportsAPI, s.endpoint(reportParameters(), s.runReport))
@@ -42,7 +50,7 @@ func Routes(mux *http.ServeMux, from *source.Source) {
 		s.endpoint(reportParameters(), s.runReport)(w, r)
 	})
 	mux.HandleFunc("GET "+scoutAPI, s.endpoint(scoutParameters(), s.searchScout))
-	mux.HandleFunc("GET "+openAPI, func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, http.StatusOK, describeAPI()) })
+	mux.HandleFunc("GET "+openAPI, s.serveDescription)
 	mux.HandleFunc("GET /api/", func(w http.ResponseWriter, _ *http.Request) {
 		WriteError(w, http.StatusNotFound, "there is no such endpoint: "+openAPI+" lists them")
 	})
@@ -121,4 +129,36 @@ func writeJSON[T any](w http.ResponseWriter, status int, body T) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(body) // fails only if the visitor has left
+}
+
+func (s server) runReport(ctx context.Context, name string, query url.Values, header http.Header) ([]report.Section, error) {
+	result, err := s.Report(ctx, name, query)
+	if err != nil {
+		return nil, err
+	}
+	if result.Notice != "" {
+		header.Set(noticeHeader, mime.QEncoding.Encode("utf-8", termtext.Line(result.Notice)))
+	}
+	return result.Sections, nil
+}
+
+func (s server) searchScout(ctx context.Context, _ string, query url.Values, header http.Header) ([]report.Section, error) {
+	filter, badFilter := s.ScoutFilter(query)
+	limit, badLimit := params.Number(query, "limit", usualScoutLimit, 1, maxScoutLimit)
+	offset, badOffset := params.Number(query, "offset", 0, 0, math.MaxInt32)
+	isPublic, badPublic := params.Flag(query, "public")
+	withGone, badGone := params.Flag(query, "gone")
+	if err := cmp.Or(badFilter, badLimit, badOffset, badPublic, badGone); err != nil {
+		return nil, err
+	}
+	filter.Limit, filter.Offset, filter.PublicOnly, filter.IncludeGone = limit, offset, filter.PublicOnly || isPublic, withGone
+	found, err := catalog.Search(ctx, s.Warehouse, filter)
+	if err != nil {
+		return nil, err
+	}
+	header.Set(totalHeader, strconv.Itoa(found.Total))
+	if offset+limit < found.Total {
+		header.Set("Link", fmt.Sprintf(`<%s?%s>; rel="next"`, scoutAPI, params.With(query, "offset", strconv.Itoa(offset+limit)).Encode()))
+	}
+	return []report.Section{{Table: found.Table}}, nil
 }

@@ -1,55 +1,52 @@
 package api
 
 import (
+	"bytes"
+	"cmp"
+	_ "embed"
+	"encoding/json"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
+	"text/template"
 
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/scout/catalog"
+	"github.com/hubtally/hubtally/internal/table"
 )
 
-// These types are the parts of OpenAPI 3.1 that the description needs.
-type (
-	apiDescription struct {
-		OpenAPI    string                                  `json:"openapi"`
-		Info       map[string]string                       `json:"info"`
-		Paths      map[string]map[string]operation         `json:"paths"`
-		Components map[string]map[string]map[string]string `json:"components"`
-		Security   []map[string][]string                   `json:"security"`
-	}
-	operation struct {
-		ID         string                 `json:"operationId"`
-		Summary    string                 `json:"summary"`
-		Parameters []parameter            `json:"parameters"`
-		Responses  map[string]apiResponse `json:"responses"`
-	}
-	parameter struct {
-		Name        string `json:"name"`
-		In          string `json:"in"`
-		Description string `json:"description"`
-		Required    bool   `json:"required,omitempty"`
-		Schema      schema `json:"schema"`
-	}
-	apiResponse struct {
-		Description string             `json:"description"`
-		Headers     map[string]content `json:"headers,omitempty"`
-		Content     map[string]content `json:"content"`
-	}
-	content struct {
-		Schema schema `json:"schema"`
-	}
-	schema struct {
-		Type        string            `json:"type,omitempty"`
-		Description string            `json:"description,omitempty"`
-		Enum        []string          `json:"enum,omitempty"`
-		Items       *schema           `json:"items,omitempty"`
-		Properties  map[string]schema `json:"properties,omitempty"`
-		Others      *schema           `json:"additionalProperties,omitempty"`
-		AnyOf       []schema          `json:"anyOf,omitempty"`
-	}
-)
+//go:embed openapi.json.tmpl
+var descriptionText string
+
+var descriptionTemplate = template.Must(template.New("").Funcs(template.FuncMap{"json": func(value any) (string, error) {
+	text, err := json.Marshal(value)
+	return string(text), err
+}}).Parse(descriptionText))
+
+// operation is what the template needs to describe one path.
+type operation struct {
+	Path, ID, Summary string
+	Parameters        []parameter
+	Headers           []string
+	IsReport          bool
+	Measures          []table.Column
+}
+
+type parameter struct {
+	Name        string `json:"name"`
+	In          string `json:"in"`
+	Description string `json:"description"`
+	Required    bool   `json:"required,omitempty"`
+	Schema      schema `json:"schema"`
+}
+
+type schema struct {
+	Type  string   `json:"type"`
+	Enum  []string `json:"enum,omitempty"`
+	Items *schema  `json:"items,omitempty"`
+}
 
 var (
 	apiFormats    = []string{"json", "csv"}
@@ -100,32 +97,30 @@ func scoutParameters() []parameter {
 	return parameters
 }
 
-func describeAPI() apiDescription {
-	scout := operation{"scout_search", "Filter and sort discovered repositories", scoutParameters(),
-		responses(arraySchema(schema{Type: "object"}), totalHeader, "Link")}
-	paths := map[string]map[string]operation{
-		reportsAPI: {"get": describeReport(report.Find(""))},
-		scoutAPI:   {"get": scout},
-	}
+func (s server) serveDescription(w http.ResponseWriter, _ *http.Request) {
+	operations := []operation{describeReport(reportsAPI, report.Find("")), {
+		Path: scoutAPI, ID: "scout_search", Summary: "Filter and sort discovered repositories",
+		Parameters: scoutParameters(), Headers: []string{"Link", totalHeader},
+	}}
 	for _, r := range report.Reports() {
-		paths[reportsAPI+"/"+r.Name] = map[string]operation{"get": describeReport(r)}
+		operations = append(operations, describeReport(reportsAPI+"/"+r.Name, r))
 	}
-	return apiDescription{
-		OpenAPI: "3.1.0", Info: map[string]string{"title": "hubtally", "version": "1"}, Paths: paths,
-		Components: map[string]map[string]map[string]string{"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
-		Security:   []map[string][]string{{"token": {}}, {}},
+	slices.SortFunc(operations, func(a, b operation) int { return cmp.Compare(a.Path, b.Path) })
+	var description bytes.Buffer
+	if err := descriptionTemplate.Execute(&description, operations); err != nil {
+		WriteError(w, http.StatusInternalServerError, s.Explain(err))
+		return
 	}
+	writeJSON(w, http.StatusOK, json.RawMessage(description.Bytes()))
 }
 
-func describeReport(r *report.Report) operation {
-	row, measures := schema{Type: "object", Properties: map[string]schema{}}, []string{metric.DefaultRows}
+func describeReport(path string, r *report.Report) operation {
+	described := operation{Path: path, ID: "report_" + r.Name, Summary: r.Summary, Headers: []string{noticeHeader}, IsReport: true}
+	measures := []string{metric.DefaultRows}
 	for _, m := range r.Measures {
-		row.Properties[m.Name] = schema{Description: fmt.Sprintf("%s (%s)", m.Meaning, m.Column().Unit), AnyOf: []schema{{Type: "number"}, {Type: "null"}}}
-		measures = append(measures, m.Name)
+		described.Measures, measures = append(described.Measures, m.Column()), append(measures, m.Name)
 	}
-	table := arraySchema(row)
-	body := schema{AnyOf: []schema{table, {Type: "object", Description: "Several tables, by name", Others: new(arraySchema(schema{Type: "object"}))}}}
-	described := operation{ID: "report_" + r.Name, Summary: r.Summary, Responses: responses(body, noticeHeader)}
+	slices.SortFunc(described.Measures, func(a, b table.Column) int { return cmp.Compare(a.Name, b.Name) })
 	for _, p := range reportParameters() {
 		p.Required = p.Name == "login"
 		if declared := metric.Find(p.Name); (p.Required && r.Argument == "") || (declared != nil && !r.Takes(declared)) {
@@ -137,13 +132,4 @@ func describeReport(r *report.Report) operation {
 		described.Parameters = append(described.Parameters, p)
 	}
 	return described
-}
-
-func responses(body schema, headers ...string) map[string]apiResponse {
-	ok := apiResponse{"What the command line prints", map[string]content{}, map[string]content{"application/json": {body}, "text/csv": {stringSchema()}}}
-	for _, name := range headers {
-		ok.Headers[name] = content{stringSchema()}
-	}
-	failure := schema{Type: "object", Properties: map[string]schema{"error": stringSchema()}}
-	return map[string]apiResponse{"200": ok, "default": {Description: "The cause, and the next step", Content: map[string]content{"application/json": {failure}}}}
 }

@@ -33,7 +33,6 @@ type Visitor struct {
 	Role Role
 }
 
-// Gate decides who a request is from.
 type Gate struct {
 	site   *pages.Site
 	access Access

@@ -72,10 +72,10 @@ func pointOf(cell any, href string) chart.Point {
 
 // overTime lays out measures of an answer that has a row for each period.
 func (a answer) overTime(kind chart.Kind, measures ...string) chart.Data {
-	result := a.table()
-	data := chart.Data{Kind: kind, Unit: a.Report.Measure(measures[0]).Column().Unit}
-	for _, name := range measures {
-		data.Series = append(data.Series, chart.Series{Name: a.Report.Measure(name).Column().Label})
+	result, columns := a.table(), a.definitions(measures...)
+	data := chart.Data{Kind: kind, Unit: columns[0].Unit}
+	for _, column := range columns {
+		data.Series = append(data.Series, chart.Series{Name: column.Label})
 	}
 	for _, row := range result.Records()[max(0, len(result.Rows)-maxSteps):] {
 		step := stepOf(a.By, time.Time(row.Get(report.PeriodColumn).(table.Date)))

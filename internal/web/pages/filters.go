@@ -2,6 +2,7 @@ package pages
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -9,6 +10,40 @@ import (
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/web/params"
 )
+
+// form is a row of controls that submits to the page itself.
+type form struct {
+	Fields []field
+	Kept   url.Values
+}
+
+// field is an input, or a select if it has options.
+type field struct {
+	Name, Label, Value, Hint, Type string
+	Options                        []option
+	// Suggestions are offered, and anything else may be typed.
+	Suggestions []string
+}
+
+type option struct{ Value, Text string }
+
+func optionsOf(none string, values ...string) (options []option) {
+	if none != "" {
+		options = append(options, option{"", none})
+	}
+	for _, value := range values {
+		options = append(options, option{value, value})
+	}
+	return options
+}
+
+// add appends a field, which takes the place of a kept parameter. A select always has its own value among its options.
+func (f *form) add(one field) {
+	if one.Options != nil && !slices.ContainsFunc(one.Options, func(o option) bool { return o.Value == one.Value }) {
+		one.Options = append(one.Options, option{one.Value, one.Value})
+	}
+	f.Fields, f.Kept = append(f.Fields, one), params.With(f.Kept, one.Name, "")
+}
 
 // parametersInPageOrder lists the reports' parameters that pass, in the order in which pages show them.
 func parametersInPageOrder(passes func(*metric.Parameter) bool) (names []string) {

@@ -5,7 +5,6 @@ import (
 	"embed"
 	"html/template"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/hubtally/hubtally/internal/web/chart"
@@ -16,17 +15,12 @@ import (
 var files embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"styles": func() []int { return []int{0, 1, 2, 3, 4, 5, 6}[:chart.Styles] },
+	"styles": func() int { return chart.Styles },
 	// sentence splits text at its backticks, so that every second part can be set as code.
 	"sentence": func(text string) []string { return strings.Split(capital(text), "`") },
-	// anchor lets a mark link to a table on its own page, whose title is one word.
-	"anchor": func(title string) string {
-		if strings.Contains(title, " ") {
-			return ""
-		}
-		return strings.ToLower(title)
-	},
-	"isOdd": func(n int) bool { return n%2 == 1 },
+	"contains": strings.Contains,
+	"lower":    strings.ToLower,
+	"isOdd":    func(n int) bool { return n%2 == 1 },
 }).ParseFS(files, "templates/*.html"))
 
 func capital(text string) string {
@@ -39,11 +33,11 @@ func capital(text string) string {
 // Frame is a view with what surrounds it.
 type Frame struct {
 	*view
-	Root     string // what an asset's path starts with
-	Path     string
-	Menu     []Link
-	Bar      *form
-	ClearBar string
+	Root       string // what an asset's path starts with
+	Path       string
+	Menu       []Link
+	Bar        *form
+	IsFiltered bool
 	// Banners say what a server is doing, such as when its next sync comes.
 	Banners []string
 	// Account is shown at the end of the menu. SignOut, if set, is where its button posts.
@@ -64,20 +58,9 @@ func (s *Site) frame(v *view) *Frame {
 		return f
 	}
 	if len(v.page.filters) > 0 && !v.IsEmpty {
-		f.Bar = v.filterBar()
-		if len(shared) > 0 {
-			f.ClearBar = v.page.path
-		}
+		f.Bar, f.IsFiltered = v.filterBar(), len(shared) > 0
 	}
 	return f
-}
-
-// add appends a field, which takes the place of a kept parameter. A select always has its own value among its options.
-func (f *form) add(one field) {
-	if one.Options != nil && !slices.ContainsFunc(one.Options, func(o option) bool { return o.Value == one.Value }) {
-		one.Options = append(one.Options, option{one.Value, one.Value})
-	}
-	f.Fields, f.Kept = append(f.Fields, one), params.With(f.Kept, one.Name, "")
 }
 
 func execute(t *template.Template, data any) ([]byte, error) {
@@ -99,4 +82,40 @@ func (s *Site) show(w http.ResponseWriter, r *http.Request, status int, v *view)
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)
 	_, _ = w.Write(page) // fails only if the visitor has left
+}
+
+// FormPage is a page that another package fills, such as sign-in or the settings. It reads nothing from the warehouse.
+type FormPage struct {
+	Path, Title, Summary string
+	// Done confirms a change, and Problem says what went wrong.
+	Done, Problem string
+	Cards         []FormCard
+}
+
+// FormCard is a block whose content is a template, run on Data.
+type FormCard struct {
+	Title, Note string
+	Span        int
+	Template    *template.Template
+	Data        any
+}
+
+func (c FormCard) HTML() (template.HTML, error) {
+	content, err := execute(c.Template, c.Data)
+	return template.HTML(content), err // the template has escaped it
+}
+
+// Show answers with a page of forms.
+func (s *Site) Show(w http.ResponseWriter, r *http.Request, status int, p FormPage) {
+	v := s.newView(r.Context(), &page{path: p.Path, title: p.Title, summary: p.Summary}, nil)
+	v.Done, v.Problem = p.Done, p.Problem
+	for _, card := range p.Cards {
+		v.add(&block{Title: card.Title, Note: card.Note, Span: card.Span, Form: &card})
+	}
+	s.show(w, r, status, v)
+}
+
+// ShowMessage answers with a page that has nothing but a message.
+func (s *Site) ShowMessage(w http.ResponseWriter, r *http.Request, status int, title, message string) {
+	s.Show(w, r, status, FormPage{Path: r.URL.Path, Title: title, Problem: message})
 }

@@ -12,17 +12,15 @@ import (
 	"github.com/hubtally/hubtally/internal/web/params"
 )
 
-const nobodyAsked = "nobody asked"
-
 var attentionColumns = []string{"repository", "number", "title", "author", "size", "age_days", "idle_days", "waiting_for", "reasons", "priority"}
 
-func entriesOf(cell any, none string) (entries []string) {
+func entriesOf(cell any) (entries []string) {
 	list, _ := cell.([]any)
 	for _, entry := range list {
 		entries = append(entries, fmt.Sprint(entry))
 	}
 	if len(entries) == 0 {
-		return []string{none}
+		return []string{"nobody asked"}
 	}
 	return entries
 }
@@ -43,8 +41,8 @@ func attentionPage(v *view) error {
 		{"waiting_for", "waiting", "By who is being waited for", "The reviewers and teams asked; else the author, unless nobody has reviewed or been asked"},
 	} {
 		counts := map[string]int{}
-		for _, row := range all.Rows {
-			for _, entry := range entriesOf(row[all.Index(by.column)], nobodyAsked) {
+		for _, row := range all.Records() {
+			for _, entry := range entriesOf(row.Get(by.column)) {
 				counts[entry]++
 			}
 		}
@@ -59,7 +57,7 @@ func attentionPage(v *view) error {
 
 		if chosen := v.query.Get(by.parameter); chosen != "" {
 			shown = shown.Where(func(row table.Record) bool {
-				return slices.Contains(entriesOf(row.Get(by.column), nobodyAsked), chosen)
+				return slices.Contains(entriesOf(row.Get(by.column)), chosen)
 			})
 			title += fmt.Sprintf(", %s: %s", headingOf(table.Column{Name: by.column}), strings.ReplaceAll(chosen, "_", " "))
 		}

@@ -2,8 +2,10 @@ package pages
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -21,7 +23,7 @@ const sparkWeeks = 12
 func overviewPage(v *view) error {
 	filters := v.filters()
 	thisWeek := metric.PeriodAt("week", v.now())
-	weekly := params.With(filters, "from", thisWeek.Start.AddDate(0, 0, 7*(1-sparkWeeks)).Format("2006-01-02"), "by", "week")
+	weekly := params.With(filters, "from", thisWeek.Start.AddDate(0, 0, 7*(1-sparkWeeks)).Format(time.DateOnly), "by", "week")
 	var questions []question
 	for _, h := range report.Headlines() {
 		if last := len(questions) - 1; last >= 0 && questions[last].report == h.Report.Name {
@@ -45,10 +47,10 @@ func overviewPage(v *view) error {
 	v.Days = daysOf(overview.Range)
 	recent := during(filters, overview.Range)
 
-	headlines := &block{Span: Full, download: offering(overview.section("recent"))}
+	result := overview.section("recent")
+	headlines := &block{Span: Full, download: offering(result)}
 	for i, h := range report.Headlines() {
 		weeks := answers[slices.IndexFunc(answers, func(a answer) bool { return a.Report == h.Report })]
-		result := overview.section("recent")
 		word := func(column string) string { return render.Worded(result, result.Rows[i], result.Index(column)) }
 		one := tile{
 			Title: h.Title, Value: word("value"), Note: "was " + word("previous"), Href: weeks.rowsHref(h.Measure.Name, recent),
@@ -63,7 +65,7 @@ func overviewPage(v *view) error {
 		headlines.Tiles = append(headlines.Tiles, one)
 		headlines.defined(h.Title, h.Measure.Meaning)
 	}
-	headlines.defined("Small bars", "The last 12 weeks. The running week is paler")
+	headlines.defined("Small bars", fmt.Sprintf("The last %d weeks. The running week is paler", sparkWeeks))
 
 	var busiest []rank
 	for _, row := range overview.section("repositories").Rows {

@@ -2,6 +2,7 @@ package pages
 
 import (
 	"cmp"
+	"fmt"
 	"time"
 
 	"github.com/hubtally/hubtally/internal/ledger"
@@ -39,10 +40,11 @@ func peoplePage(v *view) error {
 	}
 	ranks.Columns[1].Label = "merged"
 	v.Form.Fields[0].Suggestions = sum.Ranking()[:min(len(sum), 500)]
+	title := fmt.Sprintf("Contributor ledger: %d weeks, public repositories", ledger.DefaultWeeks)
 	v.add(
 		v.rankChart("Pull requests merged", Half, answers[0], "author", "merged"),
 		v.rankChart("Commits", Half, answers[1], "author", "commits"),
-		listing("Contributor ledger: 52 weeks, public repositories", Full, ranks, gridOptions{limit: 100, links: v.profileLinks("login")}).
+		listing(title, Full, ranks, gridOptions{limit: 100, links: v.profileLinks("login")}).
 			defined("Ledger", "Merged pull requests, merged pull requests reviewed, and issues opened, by humans. The filter bar does not apply"),
 	)
 	return nil

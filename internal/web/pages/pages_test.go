@@ -179,3 +179,25 @@ func TestStaticSiteHoldsNothingPrivate(t *testing.T) {
 		t.Error("the public board is missing")
 	}
 }
+
+// A page's reads run side by side, and would wait for each other if each had to upgrade the file.
+func TestAnOlderFileIsUpgradedBeforeAPageReadsIt(t *testing.T) {
+	site := blankSite(t)
+	err := site.Warehouse.Write(t.Context(), func(l *warehouse.Lease) error {
+		_, err := l.Exec(t.Context(), "UPDATE hubtally_file SET models_digest = 'older'")
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	older := site.dataVersion()
+	_, err = site.build(t.Context(), &page{build: func(*view) error {
+		if site.dataVersion() == older {
+			t.Error("the page began on the older file")
+		}
+		return nil
+	}}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+}

@@ -21,6 +21,7 @@ type Site struct {
 	Decorate func(*http.Request, *Frame)
 
 	isStatic bool
+	upgraded memo[bool]
 	views    viewCache
 	// No filter changes these two, and each reads the whole warehouse.
 	checks memo[[]check.Result]

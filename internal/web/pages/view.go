@@ -85,32 +85,6 @@ type tile struct {
 	Spark *chart.Chart
 }
 
-// form is a row of controls that submits to the page itself.
-type form struct {
-	Fields []field
-	Kept   url.Values
-}
-
-// field is an input, or a select if it has options.
-type field struct {
-	Name, Label, Value, Hint, Type string
-	Options                        []option
-	// Suggestions are offered, and anything else may be typed.
-	Suggestions []string
-}
-
-type option struct{ Value, Text string }
-
-func optionsOf(none string, values ...string) (options []option) {
-	if none != "" {
-		options = append(options, option{"", none})
-	}
-	for _, value := range values {
-		options = append(options, option{value, value})
-	}
-	return options
-}
-
 func (s *Site) newView(ctx context.Context, p *page, query url.Values) *view {
 	return &view{ctx: ctx, site: s, page: p, query: query, Title: p.title, Summary: p.summary}
 }
@@ -119,7 +93,13 @@ var errNothingSynced = errors.New("no repository is stored")
 
 func (s *Site) build(ctx context.Context, p *page, query url.Values) (*view, error) {
 	v := s.newView(ctx, p, query)
-	err := p.build(v)
+	// One read comes before all others, which would race to upgrade an older file and take each other for another command.
+	_, err := s.upgraded.get("once", func() (bool, error) {
+		return true, s.Warehouse.Read(ctx, func(*warehouse.Lease) error { return nil })
+	})
+	if err == nil || errors.Is(err, warehouse.ErrMissing) {
+		err = p.build(v)
+	}
 	if errors.Is(err, warehouse.ErrMissing) || errors.Is(err, errNothingSynced) {
 		v = s.newView(ctx, p, query)
 		v.IsEmpty, err = true, nil
