@@ -29,7 +29,7 @@ func (a *accountCheck) lookUp(id string, take func(*stream.Actor, error)) {
 
 // restoreLost reads the accounts that rows name and that are not stored.
 func (a *accountCheck) restoreLost() error {
-	if !a.env.Sink.DoubtsStored() {
+	if !a.env.Sink.Verifies {
 		return nil
 	}
 	lost, err := stream.Select[string](a.env, "SELECT DISTINCT actor_id FROM "+schema.AccountUses()+" WHERE actor_id IS NOT NULL AND actor_id NOT IN (SELECT id FROM actors)")
@@ -46,8 +46,7 @@ func (a *accountCheck) restoreLost() error {
 
 // recheckOldest confirms the logins that were checked longest ago.
 func (a *accountCheck) recheckOldest() {
-	accepted := a.env.Sink.OfferListing(nil)
-	if !accepted {
+	if !a.env.Sink.Lists() {
 		return
 	}
 	rows := slices.SortedFunc(maps.Values(a.env.Accounts.ByID), func(x, y stream.Account) int { return x.CheckedAt.Compare(y.CheckedAt) })
@@ -80,8 +79,7 @@ func (a *accountCheck) recheck(id string) {
 
 // settle follows up on logins that two accounts hold, and on accounts that vanished.
 func (a *accountCheck) settle(readers phase) error {
-	accepted := a.env.Sink.OfferFetch(nil)
-	if !accepted {
+	if !a.env.Sink.Stores {
 		return nil
 	}
 	accounts, holders := a.env.Accounts.ByID, map[[2]string]stream.Account{}

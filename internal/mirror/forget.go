@@ -2,6 +2,7 @@ package mirror
 
 import (
 	"context"
+	_ "embed"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,19 +53,8 @@ func Forget(ctx context.Context, w *warehouse.Warehouse, name Name, execute bool
 	return result, err
 }
 
-// doomedSQL gathers the ids of what a name stands for. $1 is the name in lower case.
-var doomedSQL = []string{
-	`CREATE OR REPLACE TEMP TABLE doomed_targets AS
-		SELECT id, lower(name) AS name FROM targets WHERE lower(name) = $1 OR starts_with(lower(name), $1 || '/')`,
-	`CREATE OR REPLACE TEMP TABLE doomed_repositories AS
-		SELECT id FROM repositories
-		WHERE $1 IN (lower(name), lower(owner)) OR owner_id IN (SELECT id FROM doomed_targets)`,
-	// Where a deleted repository and a live one share the name, the deleted one goes first.
-	`DELETE FROM doomed_repositories WHERE EXISTS (FROM repositories WHERE lower(name) = $1 AND gone_at IS NOT NULL)
-		AND id IN (SELECT id FROM repositories WHERE gone_at IS NULL)`,
-	`DELETE FROM doomed_targets WHERE name = $1 AND id IN (SELECT id FROM repositories) AND NOT id` + ofDoomedRepository,
-	`CREATE OR REPLACE TEMP TABLE doomed_name AS SELECT $1::VARCHAR`,
-}
+//go:embed forget.sql
+var doomedSQL string
 
 const (
 	ofDoomedRepository = " IN (FROM doomed_repositories)"
@@ -130,10 +120,11 @@ func newForgetting() *stream.Forgetting {
 
 func forget(ctx context.Context, lease *warehouse.Lease, name Name, execute bool) (*Forgotten, error) {
 	lower := strings.ToLower(string(name))
-	for _, statement := range doomedSQL {
-		if _, err := lease.Exec(ctx, statement, lower); err != nil {
-			return nil, err
-		}
+	var gather warehouse.Batch
+	gather.Exec("CREATE OR REPLACE TEMP TABLE doomed_name AS SELECT $1::VARCHAR AS doomed", lower)
+	gather.Exec(doomedSQL)
+	if err := gather.Apply(ctx, lease); err != nil {
+		return nil, err
 	}
 	owners, err := warehouse.Select[string](ctx, lease, `SELECT name FROM targets WHERE NOT id`+ofDoomedTarget+`
 		AND id IN (SELECT owner_id FROM repositories WHERE gone_at IS NULL AND id`+ofDoomedRepository+`)`)

@@ -46,8 +46,6 @@ func (n *repositoryNode) row() repositoryRow {
 	}
 }
 
-var repositoryScope = stream.Scope("repositories", "id")
-
 // findRepositories fills env.Repositories from the targets.
 func (p *plan) findRepositories() error {
 	task := p.env.Tracker.Task("repositories")
@@ -127,7 +125,7 @@ func (p *plan) admit(node *repositoryNode, t *target) {
 
 func (p *plan) saveRepository(row repositoryRow) {
 	p.storedRepositories[row.ID] = row
-	p.env.Sink.Write(func(c *stream.Changes) { stream.Put(c, repositoryScope, row.ID, row) })
+	p.env.Sink.Write(func(c *stream.Changes) { stream.Put(c, stream.Scope("repositories", "id"), row.ID, row) })
 }
 
 // listRepositories admits an owner's repositories.
@@ -136,7 +134,7 @@ func (p *plan) listRepositories(t *target) {
 		Ask:  stream.Ask(t.ID, "OwnedRepositories", repositoryWork),
 		Path: []string{"repositories"}, Optional: []string{"nodes"},
 	}.Collect(p.env.Queue, func(all *batch.Page[repositoryNode], _ []string, listErr error) error {
-		listing := &ownerListing{env: p.env, plan: p, target: t}
+		listing := &ownerListing{plan: p, target: t}
 		listed := map[string]bool{}
 		for _, node := range all.Nodes {
 			if node == nil {
@@ -157,8 +155,7 @@ func (p *plan) listRepositories(t *target) {
 
 // ownerListing settles what became of the stored repositories that an owner's list lacks.
 type ownerListing struct {
-	env         *stream.Env
-	plan        *plan
+	*plan
 	target      *target
 	withheld    int // rows of the list that GitHub refused, less those since named
 	seesPrivate bool
@@ -167,7 +164,7 @@ type ownerListing struct {
 
 func (l *ownerListing) lookUpAbsent(listed map[string]bool) {
 	lookups := stream.NewJob(l.env.Queue, l.settle)
-	for id, row := range l.plan.storedRepositories {
+	for id, row := range l.storedRepositories {
 		if row.OwnerID == l.target.ID && !listed[id] && row.GoneAt.IsZero() && l.target.admits(row) {
 			stream.LookUpFor(lookups, stream.Ask(id, "RepositoryByID", repositoryWork), func(node *repositoryNode, err error) { l.takeAbsent(row, node, err) })
 		}
@@ -183,9 +180,9 @@ func (l *ownerListing) takeAbsent(row repositoryRow, node *repositoryNode, err e
 		l.withheld--
 		l.env.Gaps.Set(everyStreamOf(row.ID), stream.GapFor(row.Name, row.ID, err))
 	case node.Owner.ID == l.target.ID:
-		l.plan.admit(node, l.target)
+		l.admit(node, l.target)
 	default:
-		l.plan.saveRepository(node.row())
+		l.saveRepository(node.row())
 		l.env.Tracker.Warn(fmt.Sprintf("%s has moved to %s: its rows stay, and `hubtally sync %[2]s` keeps them current", row.Name, node.NameWithOwner))
 	}
 }
@@ -202,7 +199,7 @@ func (l *ownerListing) settle() {
 			continue
 		}
 		row.GoneAt = l.env.StartedAt
-		l.plan.saveRepository(row)
+		l.saveRepository(row)
 		l.env.Gaps.Set(key)
 		l.env.Sink.Write(func(c *stream.Changes) {
 			c.Exec("DELETE FROM gaps WHERE repository_id = ? AND is_retryable", row.ID)

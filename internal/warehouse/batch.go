@@ -83,7 +83,7 @@ func (b *Batch) Empty() bool { return len(b.sets) == 0 && len(b.statements) == 0
 
 // Apply makes the changes. It leaves the batch as it is, so a failed lease can be repeated.
 func (b *Batch) Apply(ctx context.Context, l *Lease) error {
-	for _, sets := range groupBy(b.sets, func(s rowSet) *Scope { return s.scope }) {
+	for _, sets := range groupBy(b.sets, func(s rowSet) string { return fmt.Sprint(s.scope) }) {
 		if err := l.deleteKeys(ctx, sets); err != nil {
 			return fmt.Errorf("delete from %s: %w", sets[0].table, err)
 		}

@@ -44,17 +44,12 @@ func (b *boardRow) name() string {
 	return fmt.Sprintf("%s's board %d (%s)", b.Owner, b.Number, b.Title)
 }
 
-var (
-	boardScope       = stream.Scope("boards", "id")
-	boardFieldScope  = stream.Scope("board_fields", "board_id")
-	boardOptionScope = stream.Scope("board_options", "board_id")
-)
-
 // reader lists the targets' boards, and then sweeps them.
 type reader struct {
-	env       *stream.Env
-	stored    map[string]boardRow
-	sweeps    map[string]*sweep
+	env    *stream.Env
+	boards map[string]boardRow // as stored
+	sweeps map[string]*sweep
+	// lostCards has the ids of cards that were deleted by hand, whose history is still there.
 	lostCards map[string]string
 	// boardsOf has, for each target whose boards were listed, their ids.
 	boardsOf map[string][]string
@@ -64,9 +59,9 @@ func open(env *stream.Env) (stream.Reader, error) {
 	if !env.Features.Has(boardsFeature) {
 		return stream.Reader{}, nil
 	}
-	r := &reader{env: env, stored: map[string]boardRow{}, sweeps: map[string]*sweep{}, lostCards: map[string]string{}, boardsOf: map[string][]string{}}
+	r := &reader{env: env, boards: map[string]boardRow{}, sweeps: map[string]*sweep{}, lostCards: map[string]string{}, boardsOf: map[string][]string{}}
 	return stream.Reader{Target: r.listBoards, Finish: r.finish}, env.Read(func(lease *warehouse.Lease) error {
-		return stream.Index(env.Ctx, lease, "FROM boards", r.stored, func(row boardRow) string { return row.ID })
+		return stream.Index(env.Ctx, lease, "FROM boards", r.boards, func(row boardRow) string { return row.ID })
 	})
 }
 
@@ -87,7 +82,9 @@ func (r *reader) sweepAll() error {
 		return err
 	}
 	for _, s := range r.sweeps {
-		s.start()
+		s.work = stream.NewJob(r.env.Queue, s.finish)
+		s.listFields()
+		s.listCards()
 	}
 	if err := r.env.Queue.Run(r.env.Ctx); err != nil {
 		return err
@@ -130,7 +127,7 @@ func (r *reader) listBoards(t stream.Target) {
 				r.admitBoard(node, t)
 			}
 		}
-		for _, row := range r.stored {
+		for _, row := range r.boards {
 			if row.OwnerID == t.ID && row.GoneAt.IsZero() && !slices.Contains(r.boardsOf[t.ID], row.ID) {
 				r.lookUpBoard(row, t)
 			}
@@ -140,7 +137,7 @@ func (r *reader) listBoards(t stream.Target) {
 }
 
 func (r *reader) admitBoard(n *boardNode, t stream.Target) {
-	old, isStored := r.stored[n.ID]
+	old, isStored := r.boards[n.ID]
 	row := boardRow{n.ID, n.Owner.Login, n.Owner.ID, n.Number, n.Title, n.URL, n.Public, n.Closed, old.CardCount, n.CreatedAt, old.SweptAt, time.Time{}}
 	admitted := n.Public || !t.PublicOnly
 	if admitted || isStored {
@@ -151,12 +148,12 @@ func (r *reader) admitBoard(n *boardNode, t stream.Target) {
 			r.env.Sink.Note(stream.Missing, row.name(), Name)
 		}
 		r.boardsOf[t.ID] = append(r.boardsOf[t.ID], n.ID)
-		r.sweeps[n.ID] = &sweep{env: r.env, board: row, lostCards: r.lostCards, stored: map[string]*card{}, seen: map[string]bool{}}
+		r.sweeps[n.ID] = &sweep{reader: r, board: row, stored: map[string]*card{}, seen: map[string]bool{}}
 	}
 }
 
-func (b *boardRow) save(sink stream.Sink) {
-	sink.Write(func(c *stream.Changes) { stream.Put(c, boardScope, b.ID, *b) })
+func (b *boardRow) save(sink *stream.Sink) {
+	sink.Write(func(c *stream.Changes) { stream.Put(c, stream.Scope("boards", "id"), b.ID, *b) })
 }
 
 // lookUpBoard settles a stored board that its owner's list lacks. Its cards stay in any case:
@@ -226,8 +223,8 @@ func (s *sweep) listFields() {
 		s.env.Sink.Compare(s.board.name(), "fields", keys,
 			"SELECT id || name FROM board_fields WHERE board_id = $1 UNION ALL SELECT id || name FROM board_options WHERE board_id = $1", s.board.ID)
 		s.env.Sink.Write(func(c *stream.Changes) {
-			stream.Put(c, boardFieldScope, s.board.ID, fields...)
-			stream.Put(c, boardOptionScope, s.board.ID, options...)
+			stream.Put(c, stream.Scope("board_fields", "board_id"), s.board.ID, fields...)
+			stream.Put(c, stream.Scope("board_options", "board_id"), s.board.ID, options...)
 		})
 	})
 }

@@ -17,13 +17,11 @@ var cardOptional = []string{"content", "fieldValues"}
 
 // sweep reads every card of one board. No filter can be trusted to give all that changed.
 type sweep struct {
-	env      *stream.Env
-	board    boardRow
-	stored   map[string]*card
-	seen     map[string]bool
-	suspects []*card // those that GitHub did not find
-	// lostCards has the ids of cards that were deleted by hand, whose history is still there.
-	lostCards  map[string]string
+	*reader
+	board      boardRow
+	stored     map[string]*card
+	seen       map[string]bool
+	suspects   []*card // those that GitHub did not find
 	work       *stream.Job
 	rounds     int
 	isDeclined bool // the sink wanted no more than the number of cards
@@ -44,12 +42,6 @@ func (r *reader) loadCards(lease *warehouse.Lease) error {
 	}
 	const lost = "SELECT card_id FROM card_changes WHERE card_id NOT IN (SELECT id FROM cards) GROUP BY card_id HAVING NOT bool_or(change = 'removed')"
 	return cmp.Or(cardsErr, valuesErr, stream.Index(r.env.Ctx, lease, lost, r.lostCards, func(id string) string { return id }))
-}
-
-func (s *sweep) start() {
-	s.work = stream.NewJob(s.env.Queue, s.finish)
-	s.listFields()
-	s.listCards()
 }
 
 func (s *sweep) listCards() {

@@ -68,8 +68,6 @@ type commitRow struct {
 	SeenFromOID  string `db:"seen_from_oid"`
 }
 
-var commitScope = stream.Scope("commits", "repository_id", "oid")
-
 // Columns records the commit's author, and gives its columns.
 func (n *Node) Columns(accounts *stream.Accounts) Columns {
 	return Columns{n.OID, n.MessageHeadline, accounts.Record(n.Author.User), n.Author.Name, n.Author.Email, n.AuthoredDate, n.CommittedDate}
@@ -96,7 +94,6 @@ func countCommits(sign int) stream.Step {
 type branch struct {
 	env  *stream.Env
 	repo *stream.Repository
-	key  stream.Key
 	tip  string
 	from time.Time // where the coverage starts once it is done
 }
@@ -109,18 +106,18 @@ func probe(env *stream.Env, repo *stream.Repository) {
 			env.Coverage.Fail(repo, name, err)
 			return
 		}
-		(&branch{env: env, repo: repo, key: repo.Key(name), tip: found.DefaultBranchRef.Target.OID}).start()
+		(&branch{env: env, repo: repo, tip: found.DefaultBranchRef.Target.OID}).start()
 	})
 }
 
 func (b *branch) start() {
 	since := b.repo.Spans[name].Since
-	covered, last := b.env.Coverage.Of(b.key)
+	covered, last := b.env.Coverage.Of(b.repo.Key(name))
 	b.from = covered.Widened(since)
 	isWhole := covered.Reaches(since) && last.ResumeOID == "" && !b.env.Refetch
 	isCurrent := isWhole && b.tip == last.Fingerprint
 	switch {
-	case isCurrent && b.tip != "" && b.env.Sink.DoubtsStored():
+	case isCurrent && b.tip != "" && b.env.Sink.Verifies:
 		b.recount()
 	case isCurrent:
 		b.finish()
@@ -145,7 +142,7 @@ func (b *branch) update(since time.Time, oldTip string, last stream.Mark) {
 	})
 	switch {
 	case !accepted:
-	case b.env.Sink.DoubtsStored():
+	case b.env.Sink.Verifies:
 		b.walkAll(b.tip, "")
 	case oldTip != "":
 		b.catchUp(oldTip)
@@ -157,7 +154,9 @@ func (b *branch) update(since time.Time, oldTip string, last stream.Mark) {
 	}
 }
 
-func (b *branch) finish() { b.env.Coverage.Cover(b.key, b.from, true, stream.Mark{Fingerprint: b.tip}) }
+func (b *branch) finish() {
+	b.env.Coverage.Cover(b.repo.Key(name), b.from, true, stream.Mark{Fingerprint: b.tip})
+}
 
 func (b *branch) walk(fragment, tip string) batch.Walk[Node] {
 	return batch.Walk[Node]{
@@ -257,9 +256,9 @@ func (b *branch) save(nodes []*Node, tip string, reached stream.Mark) {
 	b.env.Sink.Write(func(c *stream.Changes) {
 		stream.HookOf[counter](c)
 		for _, row := range rows {
-			warehouse.Replace(&c.Batch, commitScope, []string{b.repo.ID, row.OID}, row)
+			warehouse.Replace(&c.Batch, stream.Scope("commits", "repository_id", "oid"), []string{b.repo.ID, row.OID}, row)
 		}
-		b.env.Coverage.SetMark(c, b.key, reached)
+		b.env.Coverage.SetMark(c, b.repo.Key(name), reached)
 	})
 	b.env.Tracker.Task(name).Advance(len(rows))
 }
@@ -315,8 +314,7 @@ func (b *branch) recount() {
 			b.finish()
 			return nil
 		}
-		accepted := b.env.Sink.OfferFetch(nil)
-		if accepted {
+		if b.env.Sink.Stores {
 			b.walkAll(b.tip, "")
 		}
 		return nil

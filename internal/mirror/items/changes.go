@@ -15,67 +15,51 @@ import (
 // itemChanges is what a commit must know of its items beyond their rows.
 type itemChanges struct {
 	// fingerprints has each written item's new one, and "" for a deleted item.
-	fingerprints map[*itemKind]map[string]string
+	fingerprints map[string]string
 	// In these items GitHub withheld a value, so a null must not overwrite what is stored.
 	keepEventDetails, keepIssueType []string
 }
 
-func (c *itemChanges) note(kind *itemKind, id, fingerprint string) {
+func (c *itemChanges) note(id, fingerprint string) {
 	if c.fingerprints == nil {
-		c.fingerprints = map[*itemKind]map[string]string{pullKind: {}, issueKind: {}}
+		c.fingerprints = map[string]string{}
 	}
-	c.fingerprints[kind][id] = fingerprint
+	c.fingerprints[id] = fingerprint
 }
 
 func (c *itemChanges) Steps() (before, after []stream.Step) {
-	return []stream.Step{c.count, c.saveWithheld}, []stream.Step{c.restoreWithheld, c.deleteGone, c.refreshModels}
+	var first, last warehouse.Batch
+	keepStored(&first, &last, "events", "item_id", c.keepEventDetails, "board_id", "target_id", "target_name", "value", "previous_value")
+	keepStored(&first, &last, "issues", "id", c.keepIssueType, "issue_type")
+	// Deletions run after the writes, so that they also undo one in the same commit.
+	if gone := slices.DeleteFunc(c.ids(), func(id string) bool { return c.fingerprints[id] != "" }); len(gone) > 0 {
+		deleteItems(&last, gone)
+	}
+	return []stream.Step{c.count, stream.StepOf(&first)}, []stream.Step{stream.StepOf(&last), c.refreshModels}
 }
+
+func (c *itemChanges) ids() []string { return slices.Collect(maps.Keys(c.fingerprints)) }
 
 // count compares the items with those stored, before they are written.
 func (c *itemChanges) count(ctx context.Context, lease *warehouse.Lease, tally *stream.Tally) error {
-	for kind, written := range c.fingerprints {
-		if len(written) == 0 {
-			continue
-		}
-		stored, err := warehouse.Select[storedItem](ctx, lease,
-			"SELECT id, fingerprint FROM "+kind.table+" WHERE id IN (SELECT unnest(?::VARCHAR[]))", slices.Collect(maps.Keys(written)))
-		if err != nil {
-			return err
-		}
-		for _, fingerprint := range written {
-			if fingerprint != "" {
-				tally.New++
-			}
-		}
-		for _, old := range stored {
-			if written[old.ID] == "" {
-				tally.Deleted++
-				continue
-			}
-			tally.New--
-			if written[old.ID] != old.Fingerprint {
-				tally.Changed++
-			}
+	stored, err := warehouse.Select[storedItem](ctx, lease,
+		"FROM ("+schema.Item.Select("id, fingerprint")+") WHERE id IN (SELECT unnest(?::VARCHAR[]))", c.ids())
+	added := maps.Clone(c.fingerprints)
+	for _, old := range stored {
+		delete(added, old.ID)
+		if written := c.fingerprints[old.ID]; written == "" {
+			tally.Deleted++
+		} else if written != old.Fingerprint {
+			tally.Changed++
 		}
 	}
-	return nil
+	maps.DeleteFunc(added, func(_, fingerprint string) bool { return fingerprint == "" })
+	tally.New += len(added)
+	return err
 }
 
-// deleteGone runs after the writes, so that it also undoes one in the same commit.
-func (c *itemChanges) deleteGone(ctx context.Context, lease *warehouse.Lease, _ *stream.Tally) error {
-	var gone []string
-	for _, written := range c.fingerprints {
-		for id, fingerprint := range written {
-			if fingerprint == "" {
-				gone = append(gone, id)
-			}
-		}
-	}
-	if len(gone) == 0 {
-		return nil
-	}
+func deleteItems(deletions *warehouse.Batch, gone []string) {
 	const goneIDs = "SELECT unnest($1::VARCHAR[])"
-	var deletions warehouse.Batch
 	// The other ends of their links may never be listed again, and must not seem to lack rows.
 	for _, kind := range itemKinds {
 		deletions.Exec(`UPDATE `+kind.table+` SET link_count = link_count - lost, child_count = child_count - lost
@@ -88,8 +72,7 @@ func (c *itemChanges) deleteGone(ctx context.Context, lease *warehouse.Lease, _ 
 			deletions.Exec("DELETE FROM "+t.Name+" WHERE "+column+" IN ("+goneIDs+")", gone)
 		}
 	}
-	markItemsNaming(&deletions, goneIDs, gone)
-	return deletions.Apply(ctx, lease)
+	markItemsNaming(deletions, goneIDs, gone)
 }
 
 // markItemsNaming marks as pending the items whose events name one of those that a query gives.
@@ -104,45 +87,20 @@ func repositoryGone(c *stream.Changes, repositoryID string) {
 }
 
 func (c *itemChanges) refreshModels(ctx context.Context, lease *warehouse.Lease, _ *stream.Tally) error {
-	ids := slices.Concat(slices.Collect(maps.Keys(c.fingerprints[pullKind])), slices.Collect(maps.Keys(c.fingerprints[issueKind])))
-	return lease.RefreshItems(ctx, "SELECT unnest(?::VARCHAR[])", ids)
+	return lease.RefreshItems(ctx, "SELECT unnest(?::VARCHAR[])", c.ids())
 }
 
-// keptColumns are stored values that stand in for withheld ones.
-type keptColumns struct {
-	table, itemColumn string
-	columns, items    []string
-}
-
-func (c *itemChanges) kept() []keptColumns {
-	return slices.DeleteFunc([]keptColumns{
-		{"events", "item_id", []string{"board_id", "target_id", "target_name", "value", "previous_value"}, c.keepEventDetails},
-		{"issues", "id", []string{"issue_type"}, c.keepIssueType},
-	}, func(k keptColumns) bool { return len(k.items) == 0 })
-}
-
-func (c *itemChanges) saveWithheld(ctx context.Context, lease *warehouse.Lease, _ *stream.Tally) error {
-	for _, k := range c.kept() {
-		query := fmt.Sprintf("CREATE OR REPLACE TEMP TABLE kept_%s AS SELECT id, %s FROM %[1]s WHERE %[3]s IN (SELECT unnest(?::VARCHAR[]))",
-			k.table, strings.Join(k.columns, ", "), k.itemColumn)
-		if _, err := lease.Exec(ctx, query, k.items); err != nil {
-			return err
-		}
+// keepStored sets these items' columns aside before the writes, and afterwards puts them back where a null was written.
+func keepStored(before, after *warehouse.Batch, table, itemColumn string, items []string, columns ...string) {
+	if len(items) == 0 {
+		return
 	}
-	return nil
-}
-
-func (c *itemChanges) restoreWithheld(ctx context.Context, lease *warehouse.Lease, _ *stream.Tally) error {
-	for _, k := range c.kept() {
-		var assignments []string
-		for _, column := range k.columns {
-			assignments = append(assignments, fmt.Sprintf("%s = coalesce(written.%[1]s, kept.%[1]s)", column))
-		}
-		query := fmt.Sprintf("UPDATE %s written SET %s FROM kept_%[1]s kept WHERE written.id = kept.id; DROP TABLE kept_%[1]s",
-			k.table, strings.Join(assignments, ", "))
-		if _, err := lease.Exec(ctx, query); err != nil {
-			return err
-		}
+	before.Exec(fmt.Sprintf("CREATE OR REPLACE TEMP TABLE kept_%s AS SELECT id, %s FROM %[1]s WHERE %[3]s IN (SELECT unnest(?::VARCHAR[]))",
+		table, strings.Join(columns, ", "), itemColumn), items)
+	var assignments []string
+	for _, column := range columns {
+		assignments = append(assignments, fmt.Sprintf("%s = coalesce(written.%[1]s, kept.%[1]s)", column))
 	}
-	return nil
+	after.Exec(fmt.Sprintf("UPDATE %s written SET %s FROM kept_%[1]s kept WHERE written.id = kept.id; DROP TABLE kept_%[1]s",
+		table, strings.Join(assignments, ", ")))
 }

@@ -72,7 +72,7 @@ func walkList[T any](f *fetch, id string, l list, after string, expected int) ba
 	return batch.Walk[T]{
 		Ask: batch.Ask{
 			ID: id, Fragments: []string{l.fragment}, After: after, Work: 1, Urgent: true,
-			Args: []batch.Arg{f.pass.shared.timelineOf(f.pass.kind, f.parts).arg},
+			Args: []batch.Arg{f.timeline().arg},
 		},
 		Path: []string{l.field}, Expected: expected, Optional: optional,
 	}

@@ -28,17 +28,17 @@ var (
 // timeline is the events that one fetch reads. It replaces only those, so that the
 // events of a stream that is off or unreadable stay as they are.
 type timeline struct {
-	types []string
 	arg   batch.Arg
 	scope *warehouse.Scope
 }
 
 var wordStart = regexp.MustCompile(`\B[A-Z]`)
 
-// timelineOf gives the timeline that holds these parts of an item.
-func (s *shared) timelineOf(kind *itemKind, parts partSet) *timeline {
+// timeline gives the one that holds the fetch's parts.
+func (f *fetch) timeline() *timeline {
+	kind, parts := f.pass.kind, f.parts
 	key := timelineKey{kind, parts}
-	if made := s.timelines[key]; made != nil {
+	if made := f.pass.timelines[key]; made != nil {
 		return made
 	}
 	types := slices.Concat(itemEvents, kind.events)
@@ -51,12 +51,11 @@ func (s *shared) timelineOf(kind *itemKind, parts partSet) *timeline {
 	for i, name := range types {
 		enumValues[i] = strings.ToUpper(wordStart.ReplaceAllString(name, "_$0"))
 	}
-	s.timelines[key] = &timeline{
-		types: types,
+	f.pass.timelines[key] = &timeline{
 		arg:   batch.List("types", kind.graphQLType+"TimelineItemsItemType", enumValues),
 		scope: &warehouse.Scope{Table: "events", Key: []string{"item_id"}, Where: "type IN ('" + strings.Join(types, "', '") + "')"},
 	}
-	return s.timelines[key]
+	return f.pass.timelines[key]
 }
 
 type timelineKey struct {
@@ -137,17 +136,15 @@ func eventRows(accounts *stream.Accounts, itemID string, events []*eventNode) []
 	return rows
 }
 
-var oneEventScope = stream.Scope("events", "id")
-
 // saveEvents replaces the timeline, unless GitHub withheld an end of a connection, which takes the whole event with it.
 func (f *fetch) saveEvents(c *stream.Changes, rows []eventRow) {
 	if slices.Contains(f.withheld, "source") || slices.Contains(f.withheld, "subject") {
 		for _, row := range rows {
-			stream.Put(c, oneEventScope, row.ID, row)
+			stream.Put(c, stream.Scope("events", "id"), row.ID, row)
 		}
 		return
 	}
-	stream.Put(c, f.pass.shared.timelineOf(f.pass.kind, f.parts).scope, f.node.ID, rows...)
+	stream.Put(c, f.timeline().scope, f.node.ID, rows...)
 }
 
 // timelineLooksShort reports whether the item's present state lacks the event that led to it.

@@ -94,8 +94,7 @@ func (p *pass) fetch(s *stub) {
 
 // compareLinks fetches an item that is current in all else if one of its links has replaced another.
 func (p *pass) compareLinks(s *stub) {
-	accepted := p.env.Sink.OfferListing(nil)
-	if !accepted {
+	if !p.env.Sink.Lists() {
 		return
 	}
 	p.work.Add()
@@ -115,7 +114,7 @@ func (f *fetch) ask() batch.Ask {
 	f.parts = f.pass.parts()
 	ask := batch.Ask{
 		ID: f.listed.ID, Fragments: f.pass.kind.fragment(""), First: batch.MaxPage, Work: itemWork,
-		Args: []batch.Arg{f.pass.shared.timelineOf(f.pass.kind, f.parts).arg}, Done: f.take,
+		Args: []batch.Arg{f.timeline().arg}, Done: f.take,
 	}
 	lists := f.pass.kind.listsOf(f.listed).all()
 	if f.linksOnly {
@@ -187,7 +186,7 @@ func (f *fetch) checkTimeline() {
 	}
 	walk := walkList[eventNode](f, f.node.ID, f.pass.kind.listsOf(f.listed).timeline, "", typicalEvents)
 	walk.Ask.MaxTimelines = 1
-	if f.pass.shared.falseAlarms >= maxFalseAlarms {
+	if f.pass.falseAlarms >= maxFalseAlarms {
 		walk.Ask.MaxTimelines = 5
 	}
 	walk.Collect(f.pass.env.Queue, func(all *batch.Page[eventNode], withheld []string, listErr error) error {
@@ -196,7 +195,7 @@ func (f *fetch) checkTimeline() {
 			f.pass.env.Queue.DistrustTimelines()
 			f.node.TimelineItems, f.withheld = all, append(f.withheld, withheld...)
 		} else {
-			f.pass.shared.falseAlarms++
+			f.pass.falseAlarms++
 		}
 		f.failure = listErr
 		f.finish()

@@ -17,12 +17,9 @@ type repositoryLabelRow struct {
 	Name         string `db:"name"`
 }
 
-var repositoryLabelScope = stream.Scope("labels", "repository_id")
-
 // listLabels carries a label's new name to every item that has it. A rename changes nothing in their fingerprints.
 func (r *reader) listLabels(repo *stream.Repository) {
-	accepted := r.env.Sink.OfferListing(nil)
-	if !accepted || !wantsItems(repo) {
+	if !r.env.Sink.Lists() || !wantsItems(repo) {
 		return
 	}
 	batch.Walk[repositoryLabelRow]{
@@ -44,7 +41,7 @@ func (r *reader) listLabels(repo *stream.Repository) {
 		}
 		r.env.Sink.Compare(repo.Name, "labels", names, "SELECT name FROM labels WHERE repository_id = ?", repo.ID)
 		r.env.Sink.Write(func(c *stream.Changes) {
-			stream.Put(c, repositoryLabelScope, repo.ID, rows...)
+			stream.Put(c, stream.Scope("labels", "repository_id"), repo.ID, rows...)
 			if len(oldNames) > 0 {
 				c.Before = append(c.Before, renameLabels(repo.ID, oldNames, newNames))
 			}

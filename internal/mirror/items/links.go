@@ -93,11 +93,6 @@ type linkRow struct {
 	TargetName string `db:"target_name,null"`
 }
 
-var (
-	linkSetScope = stream.Scope("links", "item_id", "type")
-	oneLinkScope = stream.Scope("links", "item_id", "type", "target_id")
-)
-
 // saveLinks replaces each set, except that one with a withheld end only gains links.
 func (f *fetch) saveLinks(c *stream.Changes, sets []linkSet) {
 	id := f.node.ID
@@ -107,11 +102,11 @@ func (f *fetch) saveLinks(c *stream.Changes, sets []linkSet) {
 			rows = append(rows, linkRow{id, set.linkType, end.ID, end.FullName()})
 		}
 		if !slices.Contains(f.withheld, set.field) {
-			warehouse.Replace(&c.Batch, linkSetScope, []string{id, set.linkType}, rows...)
+			warehouse.Replace(&c.Batch, stream.Scope("links", "item_id", "type"), []string{id, set.linkType}, rows...)
 			continue
 		}
 		for _, row := range rows {
-			warehouse.Replace(&c.Batch, oneLinkScope, []string{id, set.linkType, row.TargetID}, row)
+			warehouse.Replace(&c.Batch, stream.Scope("links", "item_id", "type", "target_id"), []string{id, set.linkType, row.TargetID}, row)
 		}
 	}
 }

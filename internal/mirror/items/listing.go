@@ -138,7 +138,7 @@ func (p *pass) readable(page *batch.Page[stub]) (stubs []*stub) {
 func (p *pass) afterListing(listErr error) error {
 	_, last := p.env.Coverage.Of(p.key)
 	expected := last.Total + p.arrivals
-	listedAll := p.relisting && p.floor.IsZero() && p.env.Sink.OfferListing(nil)
+	listedAll := p.relisting && p.floor.IsZero() && p.env.Sink.Lists()
 	switch {
 	case listErr != nil:
 		p.work.Fail(fmt.Errorf("listing its %s: %w", p.kind.stream, listErr))
@@ -160,7 +160,12 @@ func (p *pass) afterListing(listErr error) error {
 		if listedAll {
 			p.unlisted = max(0, p.total-len(p.seen))
 		}
-		p.recheckUnseen()
+		// Known items that the listing did not meet are open or pending, or have left their place.
+		for id, item := range p.known {
+			if !p.seen[id] {
+				p.recheck(item)
+			}
+		}
 		if !p.relisting && p.total < expected {
 			if err := p.huntDeleted(); err != nil {
 				return err

@@ -38,12 +38,11 @@ var stubOptional = []string{"issueType", "parent", "duplicateOf"}
 
 // pass brings the pull requests or the issues of one repository up to date.
 type pass struct {
-	env    *stream.Env
-	shared *shared
-	repo   *stream.Repository
-	kind   *itemKind
-	key    stream.Key
-	task   *progress.Task
+	*reader
+	repo *stream.Repository
+	kind *itemKind
+	key  stream.Key
+	task *progress.Task
 
 	from      time.Time // where the coverage starts once the pass has finished
 	floor     time.Time // the listing stops below it
@@ -63,15 +62,15 @@ type pass struct {
 	announced      int  // items in the task's total that the listing has yet to reach
 }
 
-func newPass(env *stream.Env, shared *shared, repo *stream.Repository, kind *itemKind) *pass {
+func (r *reader) newPass(repo *stream.Repository, kind *itemKind) *pass {
 	p := &pass{
-		env: env, shared: shared, repo: repo, kind: kind, key: repo.Key(kind.stream), task: env.Tracker.Task(kind.stream),
+		reader: r, repo: repo, kind: kind, key: repo.Key(kind.stream), task: r.env.Tracker.Task(kind.stream),
 		known: map[string]storedItem{}, seen: map[string]bool{},
 	}
 	wanted := repo.Spans[kind.stream]
-	covered, last := env.Coverage.Of(p.key)
+	covered, last := r.env.Coverage.Of(p.key)
 	p.from, p.highest = covered.Widened(wanted.Since), last.HighestNumber
-	p.relisting = env.Full || !covered.Reaches(wanted.Since) || !holds(last.Fingerprint, p.parts().shape())
+	p.relisting = r.env.Full || !covered.Reaches(wanted.Since) || !holds(last.Fingerprint, p.parts().shape())
 	p.hasOpen = wanted.Open || covered.IncludesOpen
 	// Even below --since: a hole after the last pass would leave stored items stale.
 	p.floor = covered.To.Add(-overlap)
@@ -90,7 +89,8 @@ func (p *pass) consider(s *stub) {
 	p.seen[s.ID], p.highest = true, max(p.highest, s.Number)
 	stored, parts := p.known[s.ID], p.parts()
 	links := p.kind.linkSets(&s.linkStub, &linkPages{}, parts)
-	isCurrent := !p.env.Refetch && !stored.IsPending && p.shared.damaged[s.ID] == "" && holds(stored.Fingerprint, s.fingerprint(parts)+linkWords(links, false))
+	isTrusted := !p.env.Refetch && !stored.IsPending && p.damaged[s.ID] == ""
+	isCurrent := isTrusted && holds(stored.Fingerprint, s.fingerprint(parts)+linkWords(links, false))
 	switch {
 	case p.announced > 0:
 		p.announced--

@@ -3,6 +3,8 @@ package items
 import (
 	"cmp"
 	"context"
+	_ "embed"
+	"fmt"
 	"time"
 
 	"github.com/hubtally/hubtally/internal/mirror/boards"
@@ -18,6 +20,9 @@ type storedItem struct {
 	Fingerprint  string `db:"fingerprint"`
 	IsPending    bool   `db:"is_pending"`
 }
+
+//go:embed known.sql
+var knownItemsSQL string
 
 // loadItems fills each pass's known items: all for a relisting, and otherwise the open ones and
 // those that its listing may meet unchanged. Pending ones include those that only a card names so far.
@@ -38,17 +43,7 @@ func loadItems(ctx context.Context, lease *warehouse.Lease, passes ...*pass) err
 			}
 			ids, floors, known[p.repo.ID] = append(ids, p.repo.ID), append(floors, floor), p.known
 		}
-		items, err := warehouse.Select[storedItem](ctx, lease, `
-			WITH wanted AS (SELECT unnest($1::VARCHAR[]) AS repository_id, unnest($2::VARCHAR[])::TIMESTAMP AS floor)
-			SELECT id, repository_id, number, fingerprint, false AS is_pending
-			FROM `+kind.table+` JOIN wanted USING (repository_id) WHERE state = 'OPEN' OR updated_at >= floor
-			UNION ALL
-			SELECT item_id, repository_id, number, '', true
-			FROM pending_items JOIN wanted USING (repository_id) WHERE stream = $3
-			UNION ALL
-			SELECT item_id, repository_id, number, '', true FROM cards
-			WHERE repository_id IN (SELECT unnest($4::VARCHAR[])) AND type = $5 AND item_id NOT IN (SELECT id FROM `+kind.table+`)
-			AND board_id IN (SELECT id FROM boards WHERE gone_at IS NULL)`,
+		items, err := warehouse.Select[storedItem](ctx, lease, fmt.Sprintf(knownItemsSQL, kind.table),
 			ids, floors, kind.stream, withBoards, kind.cardType)
 		if err != nil {
 			return err
@@ -62,16 +57,6 @@ func loadItems(ctx context.Context, lease *warehouse.Lease, passes ...*pass) err
 		}
 	}
 	return nil
-}
-
-// recheckUnseen reads, by id, the stubs of the known items that the listing did not meet:
-// the open and the pending ones, and those that have left their place.
-func (p *pass) recheckUnseen() {
-	for id, item := range p.known {
-		if !p.seen[id] {
-			p.recheck(item)
-		}
-	}
 }
 
 func (p *pass) recheck(item storedItem) {
@@ -108,7 +93,7 @@ func (p *pass) lookUp(item storedItem, fragment string, work int, found func(*st
 
 // moved handles a transfer. GitHub may keep the issue's id or answer the old one with a new.
 func (p *pass) moved(id string, now *stub) {
-	there := p.shared.passes[stream.Key{ID: now.Repository.ID, Stream: p.kind.stream}]
+	there := p.passes[stream.Key{ID: now.Repository.ID, Stream: p.kind.stream}]
 	if there == nil || now.ID != id {
 		p.deleteItem(id)
 	} else if !there.seen[id] {

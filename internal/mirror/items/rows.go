@@ -1,6 +1,7 @@
 package items
 
 import (
+	"slices"
 	"time"
 
 	"github.com/hubtally/hubtally/internal/mirror/commits"
@@ -169,12 +170,10 @@ func rowsOf(accounts *stream.Accounts, n *itemNode, fingerprint string, links []
 	}
 	rows.item.ChildCount = linked + len(rows.labels) + len(rows.assignees) + len(rows.comments) + len(rows.events) +
 		len(rows.userRequests) + len(rows.reviews) + len(rows.inlineComments) + len(rows.commits)
-	for _, request := range rows.teamRequests {
-		if request.TeamID == "" {
-			return rows // none of them is written
-		}
+	// If one team is hidden, no team's request is written.
+	if !slices.ContainsFunc(rows.teamRequests, func(request requestRow) bool { return request.TeamID == "" }) {
+		rows.item.ChildCount += len(rows.teamRequests)
 	}
-	rows.item.ChildCount += len(rows.teamRequests)
 	return rows
 }
 

@@ -11,17 +11,8 @@ import (
 )
 
 var (
-	pullScope          = stream.Scope("pull_requests", "id")
-	issueScope         = stream.Scope("issues", "id")
-	labelScope         = stream.Scope("item_labels", "item_id")
-	assigneeScope      = stream.Scope("item_assignees", "item_id")
-	commentScope       = stream.Scope("comments", "item_id")
-	reviewScope        = stream.Scope("reviews", "pull_request_id")
-	inlineCommentScope = stream.Scope("review_comments", "pull_request_id")
-	pullCommitScope    = stream.Scope("pull_request_commits", "pull_request_id")
-	userRequestScope   = &warehouse.Scope{Table: "review_requests", Key: []string{"pull_request_id"}, Where: "actor_id IS NOT NULL"}
-	teamRequestScope   = &warehouse.Scope{Table: "review_requests", Key: []string{"pull_request_id"}, Where: "actor_id IS NULL"}
-	pendingScope       = stream.Scope("pending_items", "item_id")
+	userRequestScope = &warehouse.Scope{Table: "review_requests", Key: []string{"pull_request_id"}, Where: "actor_id IS NOT NULL"}
+	teamRequestScope = &warehouse.Scope{Table: "review_requests", Key: []string{"pull_request_id"}, Where: "actor_id IS NULL"}
 )
 
 // pullCommitCap is the most commits that GitHub lists for a pull request.
@@ -50,28 +41,28 @@ func (f *fetch) save() {
 	setGaps := f.pass.env.Gaps.Change(stream.Key{ID: n.ID, Stream: f.pass.kind.stream}, f.shortfalls(hidesTeams)...)
 	f.pass.env.Sink.Write(func(c *stream.Changes) {
 		items := stream.HookOf[itemChanges](c)
-		items.note(f.pass.kind, n.ID, rows.item.Fingerprint)
+		items.note(n.ID, rows.item.Fingerprint)
 		if hidesTeams || len(f.withheld) > 0 || slices.ContainsFunc(rows.events, eventRow.lacksBoard) {
 			items.keepEventDetails = append(items.keepEventDetails, n.ID)
 		}
-		stream.Put(c, labelScope, n.ID, rows.labels...)
-		stream.Put(c, assigneeScope, n.ID, rows.assignees...)
-		stream.Put(c, commentScope, n.ID, rows.comments...)
+		stream.Put(c, stream.Scope("item_labels", "item_id"), n.ID, rows.labels...)
+		stream.Put(c, stream.Scope("item_assignees", "item_id"), n.ID, rows.assignees...)
+		stream.Put(c, stream.Scope("comments", "item_id"), n.ID, rows.comments...)
 		f.saveEvents(c, rows.events)
-		c.Remove(pendingScope, n.ID)
+		c.Remove(stream.Scope("pending_items", "item_id"), n.ID)
 		f.saveLinks(c, f.linkSets())
 		setGaps(c)
 		if f.pass.kind == issueKind {
-			stream.Put(c, issueScope, n.ID, issueRow{rows.item, n.StateReason, n.IssueType.Name})
+			stream.Put(c, stream.Scope("issues", "id"), n.ID, issueRow{rows.item, n.StateReason, n.IssueType.Name})
 			if !f.parts.has(typesFeature) || slices.Contains(f.withheld, "issueType") {
 				items.keepIssueType = append(items.keepIssueType, n.ID)
 			}
 			return
 		}
-		stream.Put(c, pullScope, n.ID, rows.pull)
-		stream.Put(c, reviewScope, n.ID, rows.reviews...)
-		stream.Put(c, inlineCommentScope, n.ID, rows.inlineComments...)
-		stream.Put(c, pullCommitScope, n.ID, rows.commits...)
+		stream.Put(c, stream.Scope("pull_requests", "id"), n.ID, rows.pull)
+		stream.Put(c, stream.Scope("reviews", "pull_request_id"), n.ID, rows.reviews...)
+		stream.Put(c, stream.Scope("review_comments", "pull_request_id"), n.ID, rows.inlineComments...)
+		stream.Put(c, stream.Scope("pull_request_commits", "pull_request_id"), n.ID, rows.commits...)
 		stream.Put(c, userRequestScope, n.ID, rows.userRequests...)
 		if !hidesTeams || len(rows.userRequests) == len(n.ReviewRequests.Nodes) {
 			stream.Put(c, teamRequestScope, n.ID, rows.teamRequests...)
@@ -128,7 +119,8 @@ func (f *fetch) shortfalls(hidesTeams bool) (gaps []stream.Gap) {
 		}
 		add("a team that was asked to review is hidden from this token, or is an enterprise's", remedy)
 	}
-	if listed, counted := linkTotals(f.linkSets()); listed < counted || slices.ContainsFunc(f.withheld, func(field string) bool { return slices.Contains(linkFields, field) }) {
+	listed, counted := linkTotals(f.linkSets())
+	if listed < counted || slices.ContainsFunc(f.withheld, func(field string) bool { return slices.Contains(linkFields, field) }) {
 		add("it is linked to an item that is hidden from this token", "let the token read that repository, then sync with --refetch")
 	}
 	if slices.Contains(f.withheld, "issueType") {
@@ -143,7 +135,7 @@ func (p *pass) postpone(id string, number int, cause error) {
 	gap.IsRetryable = true
 	setGaps := p.env.Gaps.Change(stream.Key{ID: id, Stream: p.kind.stream}, gap)
 	p.env.Sink.Write(func(c *stream.Changes) {
-		stream.Put(c, pendingScope, id, pendingRow{id, p.repo.ID, p.kind.stream, number})
+		stream.Put(c, stream.Scope("pending_items", "item_id"), id, pendingRow{id, p.repo.ID, p.kind.stream, number})
 		setGaps(c)
 	})
 }
@@ -154,7 +146,7 @@ func (p *pass) deleteItem(id string) {
 	p.env.Sink.Note(stream.Extra, p.nameOf(p.known[id].Number), p.kind.stream)
 	setGaps := p.env.Gaps.Change(stream.Key{ID: id, Stream: p.kind.stream})
 	p.env.Sink.Write(func(c *stream.Changes) {
-		stream.HookOf[itemChanges](c).note(p.kind, id, "")
+		stream.HookOf[itemChanges](c).note(id, "")
 		setGaps(c)
 	})
 }

@@ -17,7 +17,8 @@ const (
 	pullsName  = "pulls"
 	issuesName = "issues"
 	linksName  = "links"
-	version    = "v1"
+	// version stands in each fingerprint. Raising it makes a sync fetch the stored history again.
+	version = "v1"
 )
 
 //go:embed *.graphql
@@ -26,39 +27,34 @@ var fragments embed.FS
 // The three streams. One reader collects them all, since links and labels concern both kinds of item.
 var (
 	Pulls = &stream.Stream{
-		Name: pullsName, Version: version, OnByDefault: true, AlsoReads: []string{issuesName, linksName},
+		Name: pullsName, OnByDefault: true, AlsoReads: []string{issuesName, linksName},
 		Fragments: fragments, Features: features, Open: open, RepositoryGone: repositoryGone,
 	}
-	Issues = &stream.Stream{Name: issuesName, Version: version, OnByDefault: true}
-	Links  = &stream.Stream{Name: linksName, Version: version, OnByDefault: true, ComesWith: []string{pullsName, issuesName}}
+	Issues = &stream.Stream{Name: issuesName, OnByDefault: true}
+	Links  = &stream.Stream{Name: linksName, OnByDefault: true, ComesWith: []string{pullsName, issuesName}}
 )
 
-// shared is what the passes of one sync have in common.
-type shared struct {
+// reader runs a pass for each kind of item in each repository, and holds what they have in common.
+type reader struct {
+	env         *stream.Env
+	labels      map[string]repositoryLabelRow // as stored, by id
 	passes      map[stream.Key]*pass
 	timelines   map[timelineKey]*timeline
 	damaged     map[string]string // ids of items that have lost rows
 	falseAlarms int               // timelines that looked short and were not
 }
 
-// reader runs a pass for each kind of item in each repository.
-type reader struct {
-	env    *stream.Env
-	shared *shared
-	labels map[string]repositoryLabelRow // as stored, by id
-}
-
 func open(env *stream.Env) (stream.Reader, error) {
 	r := &reader{
 		env: env, labels: map[string]repositoryLabelRow{},
-		shared: &shared{passes: map[stream.Key]*pass{}, timelines: map[timelineKey]*timeline{}, damaged: map[string]string{}},
+		passes: map[stream.Key]*pass{}, timelines: map[timelineKey]*timeline{}, damaged: map[string]string{},
 	}
 	var passes []*pass
 	for _, repo := range env.Repositories {
 		for _, kind := range itemKinds {
 			if repo.Wants(kind.stream) {
-				p := newPass(env, r.shared, repo, kind)
-				r.shared.passes[p.key], passes = p, append(passes, p)
+				p := r.newPass(repo, kind)
+				r.passes[p.key], passes = p, append(passes, p)
 			}
 		}
 	}
@@ -74,7 +70,7 @@ func open(env *stream.Env) (stream.Reader, error) {
 
 // loadDamaged finds the items that have fewer rows than were written for them. No fingerprint can show that.
 func (r *reader) loadDamaged(lease *warehouse.Lease) error {
-	if !r.env.Sink.DoubtsStored() {
+	if !r.env.Sink.Verifies {
 		return nil
 	}
 	var children []string
@@ -86,14 +82,14 @@ func (r *reader) loadDamaged(lease *warehouse.Lease) error {
 	}
 	return stream.Index(r.env.Ctx, lease, `SELECT id FROM (`+schema.Item.Select("id, child_count")+`)
 		LEFT JOIN (SELECT id, count(*) AS children FROM (`+strings.Join(children, " UNION ALL ")+`) GROUP BY id) USING (id)
-		WHERE coalesce(children, 0) < child_count`, r.shared.damaged, func(id string) string { return id })
+		WHERE coalesce(children, 0) < child_count`, r.damaged, func(id string) string { return id })
 }
 
 // fetchPending fetches the items that have become pending since their pass ended.
 func (r *reader) fetchPending() error {
 	pending, err := stream.Select[pendingRow](r.env, "FROM pending_items")
 	for _, row := range pending {
-		p := r.shared.passes[stream.Key{ID: row.RepositoryID, Stream: row.Stream}]
+		p := r.passes[stream.Key{ID: row.RepositoryID, Stream: row.Stream}]
 		if p != nil && p.work.Err == nil && !r.env.Gaps.HasFailed(stream.Key{ID: row.ItemID, Stream: row.Stream}) {
 			delete(p.seen, row.ItemID)
 			p.known[row.ItemID] = storedItem{ID: row.ItemID, Number: row.Number, IsPending: true}
@@ -109,7 +105,7 @@ func (r *reader) recordLinkAndBoardCoverage() error {
 		var shortest stream.Covered
 		isRead := true
 		for _, kind := range itemKinds {
-			if p := r.shared.passes[repo.Key(kind.stream)]; p != nil {
+			if p := r.passes[repo.Key(kind.stream)]; p != nil {
 				isRead = isRead && p.work.Err == nil
 				if covered, _ := r.env.Coverage.Of(p.key); shortest.To.IsZero() || covered.From.After(shortest.From) {
 					shortest = covered

@@ -50,12 +50,6 @@ type teamMemberRow struct {
 	OrgID   string `db:"org_id"`
 }
 
-var (
-	memberScope     = stream.Scope("org_members", "org_id")
-	teamScope       = stream.Scope("teams", "org_id")
-	teamMemberScope = stream.Scope("team_members", "org_id")
-)
-
 // roster reads an organization's members and teams. GitHub gives no sign of a change in
 // them, so every sync reads them whole. A list that breaks off replaces nothing.
 type roster struct {
@@ -106,7 +100,7 @@ func (r *roster) saveMembers(ids []string) {
 		rows[i] = memberRow{r.org.Name, id, r.org.ID}
 	}
 	r.env.Sink.Compare(r.org.Name, "members", ids, "SELECT actor_id FROM org_members WHERE org_id = ?", r.org.ID)
-	r.env.Sink.Write(func(c *stream.Changes) { stream.Put(c, memberScope, r.org.ID, rows...) })
+	r.env.Sink.Write(func(c *stream.Changes) { stream.Put(c, stream.Scope("org_members", "org_id"), r.org.ID, rows...) })
 	r.env.Tracker.Task(name).Advance(len(ids))
 }
 
@@ -131,8 +125,8 @@ func (r *roster) saveTeams(nodes []*teamNode, _ []string) {
 		r.env.Sink.Compare(r.org.Name, "teams", keys,
 			"SELECT slug FROM teams WHERE org_id = $1 UNION ALL SELECT team_id || actor_id FROM team_members WHERE org_id = $1", r.org.ID)
 		r.env.Sink.Write(func(c *stream.Changes) {
-			stream.Put(c, teamScope, r.org.ID, teams...)
-			stream.Put(c, teamMemberScope, r.org.ID, members...)
+			stream.Put(c, stream.Scope("teams", "org_id"), r.org.ID, teams...)
+			stream.Put(c, stream.Scope("team_members", "org_id"), r.org.ID, members...)
 		})
 	})
 	for _, team := range stream.Distinct(nodes, func(t *teamNode) string { return t.ID }) {

@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	name    = "releases"
+	name = "releases"
+	// version stands in each fingerprint. Raising it makes a sync fetch the stored history again.
 	version = "v1"
 
 	releaseWork = 5
@@ -28,7 +29,7 @@ var fragments embed.FS
 
 // Stream reads each repository's releases.
 var Stream = &stream.Stream{
-	Name: name, Version: version, OnByDefault: true, Fragments: fragments,
+	Name: name, OnByDefault: true, Fragments: fragments,
 	Open: func(env *stream.Env) (stream.Reader, error) { return stream.Reader{Repository: reader{env}.probe}, nil },
 }
 
@@ -55,8 +56,6 @@ type releaseRow struct {
 	PublishedAt  time.Time `db:"published_at,null"`
 }
 
-var releaseScope = stream.Scope("releases", "repository_id")
-
 // probe relists a repository's releases when their count or the newest ones have
 // changed. They cannot be ordered by update, and are few, so --since does not apply.
 func (r reader) probe(repo *stream.Repository) {
@@ -68,10 +67,9 @@ func (r reader) probe(repo *stream.Repository) {
 		}
 		seen := stream.Mark{Fingerprint: version + " " + stream.Digest(string(answer.Data)), Total: probe.Releases.TotalCount}
 		_, last := r.env.Coverage.Of(repo.Key(name))
-		switch {
-		case (seen.Total == 0 && last.Total == 0) || (seen.Fingerprint == last.Fingerprint && !r.env.Full):
+		if (seen.Total == 0 && last.Total == 0) || (seen.Fingerprint == last.Fingerprint && !r.env.Full) {
 			r.env.Coverage.Cover(repo.Key(name), time.Time{}, true, seen)
-		default:
+		} else {
 			r.list(repo, seen)
 		}
 		return nil
@@ -107,7 +105,7 @@ func (r reader) list(repo *stream.Repository, seen stream.Mark) {
 		}
 		r.env.Sink.Compare(repo.Name, name, keys, "SELECT concat(id, tag, is_draft, ' ', is_prerelease) FROM releases WHERE repository_id = ?", repo.ID)
 		r.env.Sink.Write(func(c *stream.Changes) {
-			stream.Put(c, releaseScope, repo.ID, rows...)
+			stream.Put(c, stream.Scope("releases", "repository_id"), repo.ID, rows...)
 			c.Before = append(c.Before, countReleases(repo.ID, rows))
 		})
 		// Keep listing if the probe was out of date, or has a draft out of its sight: published late, it sorts as old.

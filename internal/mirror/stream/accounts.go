@@ -23,13 +23,10 @@ type Account struct {
 	IsMissing bool      `db:"is_missing"`
 }
 
-var actorScope = Scope("actors", "id")
-
 // Accounts keeps a row for each account that a stream names.
 type Accounts struct {
-	sink      Sink
-	startedAt time.Time
-	ByID      map[string]Account
+	env  *Env
+	ByID map[string]Account
 }
 
 // Record stores an account if it is new or has changed. It gives its id, or "" for a deleted one.
@@ -38,7 +35,7 @@ func (a *Accounts) Record(n *Actor) string {
 		return ""
 	}
 	old, isKnown := a.ByID[n.ID]
-	row := Account{ID: n.ID, Login: n.Login, Kind: n.Kind, CheckedAt: a.startedAt, IsMissing: old.IsMissing}
+	row := Account{ID: n.ID, Login: n.Login, Kind: n.Kind, CheckedAt: a.env.StartedAt, IsMissing: old.IsMissing}
 	// Fields typed as User, such as a commit's author, show bots and mannequins as users too.
 	if login, isBot := strings.CutSuffix(n.Login, "[bot]"); isBot {
 		row.Login, row.Kind = login, "Bot"
@@ -47,7 +44,7 @@ func (a *Accounts) Record(n *Actor) string {
 	}
 	if !isKnown || old.Login != row.Login || old.Kind != row.Kind {
 		if isKnown {
-			a.sink.Note(Stale, row.Login, "account")
+			a.env.Sink.Note(Stale, row.Login, "account")
 		}
 		a.Save(row)
 	}
@@ -57,5 +54,5 @@ func (a *Accounts) Record(n *Actor) string {
 // Save stores a row as it is.
 func (a *Accounts) Save(row Account) {
 	a.ByID[row.ID] = row
-	a.sink.Write(func(c *Changes) { Put(c, actorScope, row.ID, row) })
+	a.env.Sink.Write(func(c *Changes) { Put(c, Scope("actors", "id"), row.ID, row) })
 }

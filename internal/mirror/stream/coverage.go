@@ -3,7 +3,6 @@ package stream
 import (
 	"time"
 
-	"github.com/hubtally/hubtally/internal/terminal/progress"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -45,17 +44,9 @@ type Mark struct {
 	ResumeFrom    time.Time `db:"resume_from,null"`
 }
 
-var (
-	coverageScope = Scope("coverage", "repository_id", "stream")
-	markScope     = Scope("sync_marks", "repository_id", "stream")
-)
-
 // Coverage records how far each stream has been read, in the warehouse and on the progress display.
 type Coverage struct {
-	sink       Sink
-	tracker    *progress.Tracker
-	gaps       *Gaps
-	startedAt  time.Time
+	env        *Env
 	covered    map[Key]Covered
 	marks      map[Key]Mark
 	unfinished map[string]map[string]bool // by stream, the repositories or organizations still being read
@@ -66,11 +57,11 @@ func (c *Coverage) Of(key Key) (Covered, Mark) { return c.covered[key], c.marks[
 
 // Cover records that a stream was read to its end. It counts as complete up to the moment the sync began.
 func (c *Coverage) Cover(key Key, from time.Time, includesOpen bool, seen Mark) {
-	c.gaps.Set(key)
+	c.env.Gaps.Set(key)
 	c.End(key)
-	c.covered[key] = Covered{key.ID, key.Stream, from, c.startedAt, includesOpen || from.IsZero()}
-	c.sink.Write(func(changes *Changes) {
-		warehouse.Replace(&changes.Batch, coverageScope, []string{key.ID, key.Stream}, c.covered[key])
+	c.covered[key] = Covered{key.ID, key.Stream, from, c.env.StartedAt, includesOpen || from.IsZero()}
+	c.env.Sink.Write(func(changes *Changes) {
+		warehouse.Replace(&changes.Batch, Scope("coverage", "repository_id", "stream"), []string{key.ID, key.Stream}, c.covered[key])
 		c.SetMark(changes, key, seen)
 	})
 }
@@ -79,18 +70,18 @@ func (c *Coverage) Cover(key Key, from time.Time, includesOpen bool, seen Mark) 
 func (c *Coverage) SetMark(changes *Changes, key Key, seen Mark) {
 	seen.RepositoryID, seen.Stream = key.ID, key.Stream
 	c.marks[key] = seen
-	warehouse.Replace(&changes.Batch, markScope, []string{key.ID, key.Stream}, seen)
+	warehouse.Replace(&changes.Batch, Scope("sync_marks", "repository_id", "stream"), []string{key.ID, key.Stream}, seen)
 }
 
 // Fail records that a stream of a repository could not be read.
 func (c *Coverage) Fail(repo *Repository, stream string, cause error) {
-	c.gaps.SetAndWarn(repo.Key(stream), stream, ListGap(repo.Name, repo.ID, cause))
+	c.env.Gaps.SetAndWarn(repo.Key(stream), stream, ListGap(repo.Name, repo.ID, cause))
 	c.End(repo.Key(stream))
 }
 
 // Begin shows a stream as running until it has ended for all these ids.
 func (c *Coverage) Begin(stream string, ids map[string]bool) {
-	c.tracker.Task(stream)
+	c.env.Tracker.Task(stream)
 	c.unfinished[stream] = ids
 }
 
@@ -99,13 +90,13 @@ func (c *Coverage) End(key Key) {
 	ids, isShown := c.unfinished[key.Stream]
 	delete(ids, key.ID)
 	if isShown && len(ids) == 0 {
-		c.tracker.Task(key.Stream).Finish()
+		c.env.Tracker.Task(key.Stream).Finish()
 	}
 }
 
 // EndAll shows every stream as finished.
 func (c *Coverage) EndAll() {
 	for stream := range c.unfinished {
-		c.tracker.Task(stream).Finish()
+		c.env.Tracker.Task(stream).Finish()
 	}
 }

@@ -31,7 +31,7 @@ type Env struct {
 	// HasDeletions is set by whoever finds an item or a repository deleted, which makes other items pending.
 	HasDeletions bool
 
-	Sink     Sink
+	Sink     *Sink
 	Features *Features
 	Gaps     *Gaps
 	Coverage *Coverage
@@ -40,12 +40,9 @@ type Env struct {
 
 // Load sets Gaps, Coverage and Accounts from the warehouse. now is GitHub's clock.
 func (e *Env) Load(now func() time.Time) error {
-	e.Gaps = &Gaps{sink: e.Sink, tracker: e.Tracker, now: now, met: map[Key][]Gap{}, stored: map[Key]Key{}}
-	e.Coverage = &Coverage{
-		sink: e.Sink, tracker: e.Tracker, gaps: e.Gaps, startedAt: e.StartedAt,
-		covered: map[Key]Covered{}, marks: map[Key]Mark{}, unfinished: map[string]map[string]bool{},
-	}
-	e.Accounts = &Accounts{sink: e.Sink, startedAt: e.StartedAt, ByID: map[string]Account{}}
+	e.Gaps = &Gaps{env: e, now: now, met: map[Key][]Gap{}, stored: map[Key]Key{}}
+	e.Coverage = &Coverage{env: e, covered: map[Key]Covered{}, marks: map[Key]Mark{}, unfinished: map[string]map[string]bool{}}
+	e.Accounts = &Accounts{env: e, ByID: map[string]Account{}}
 	return e.Read(func(lease *warehouse.Lease) error {
 		return errors.Join(
 			Index(e.Ctx, lease, "SELECT subject_id AS id, stream FROM gaps", e.Gaps.stored, func(key Key) Key { return key }),

@@ -9,7 +9,6 @@ import (
 
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/github/batch"
-	"github.com/hubtally/hubtally/internal/terminal/progress"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -64,17 +63,16 @@ func ListGap(subject, repositoryID string, cause error) Gap {
 
 // Gaps keeps the gaps table current.
 type Gaps struct {
-	sink    Sink
-	tracker *progress.Tracker
-	now     func() time.Time
-	stored  map[Key]Key
-	met     map[Key][]Gap
+	env    *Env
+	now    func() time.Time
+	stored map[Key]Key
+	met    map[Key][]Gap
 }
 
 // Set replaces what is known to be missing from one stream of a subject.
 func (g *Gaps) Set(key Key, gaps ...Gap) {
 	if g.differ(key, gaps) {
-		g.sink.Write(g.Change(key, gaps...))
+		g.env.Sink.Write(g.Change(key, gaps...))
 	}
 }
 
@@ -88,14 +86,14 @@ func (g *Gaps) Change(key Key, gaps ...Gap) func(*Changes) {
 	for i := range gaps {
 		gaps[i].SubjectID, gaps[i].Stream, gaps[i].NoticedAt = key.ID, key.Stream, g.now()
 	}
-	g.tracker.Count("gaps", len(gaps)-len(g.met[key]))
+	g.env.Tracker.Count("gaps", len(gaps)-len(g.met[key]))
 	g.stored[key], g.met[key] = key, gaps
 	return func(c *Changes) { warehouse.Replace(&c.Batch, gapScope, []string{key.ID, key.Stream}, gaps...) }
 }
 
 // Warn tells the user of a gap now. what names the loss, so that equal ones make one warning.
 func (g *Gaps) Warn(what string, gap Gap) {
-	g.tracker.Warn(what + " cannot be read: " + gap.Reason + "; " + gap.Remedy)
+	g.env.Tracker.Warn(what + " cannot be read: " + gap.Reason + "; " + gap.Remedy)
 }
 
 // SetAndWarn sets a gap, and warns of it if no retry will fill it.

@@ -12,9 +12,7 @@ import (
 
 // Stream declares one part of GitHub that can be switched off by itself.
 type Stream struct {
-	Name string
-	// Version stands in its fingerprints, if it keeps any. Raising it makes a sync fetch the stored history again.
-	Version     string
+	Name        string
 	OnByDefault bool
 	Phase       Phase
 	// PerOrganization means that it is read for each organization target, not for each repository.
@@ -33,9 +31,6 @@ type Stream struct {
 	// Forget, if set, adds what the registry of tables cannot tell about forgetting a name.
 	Forget func(*Forgetting)
 }
-
-// Tables gives the tables that the stream writes.
-func (s *Stream) Tables() []schema.Table { return schema.OfStream(s.Name) }
 
 // Forgetting is the removal of an owner or a repository. Its batch runs before the rows are deleted.
 type Forgetting struct {
