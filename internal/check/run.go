@@ -34,7 +34,6 @@ type Result struct {
 // Status is a result in one word.
 type Status string
 
-// The statuses.
 const (
 	Passed Status = "ok"
 	Warned Status = "warning"
@@ -42,7 +41,6 @@ const (
 	Broken Status = "broken"
 )
 
-// Status sums the result up.
 func (r Result) Status() Status {
 	switch {
 	case r.Problem != "":
@@ -115,10 +113,7 @@ func runBuiltIn(ctx context.Context, w *warehouse.Warehouse, checks []Check, rep
 		}
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	return results, nil
+	return results, err
 }
 
 func (r *Result) runBuiltIn(ctx context.Context, lease *warehouse.Lease, with string, limit int) error {

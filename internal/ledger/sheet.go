@@ -34,7 +34,6 @@ func (s Sheet) total() (total int) {
 	return total
 }
 
-// Sum adds weeks up.
 func Sum(weeks map[Week]Sheet) Sheet {
 	sum := Sheet{}
 	for _, sheet := range weeks {

@@ -3,6 +3,7 @@ package ledger
 import (
 	"cmp"
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
 	"strings"
@@ -36,6 +37,9 @@ func (s *source) covers(w Week, now time.Time) bool {
 
 // counted selects the repositories that count. $1 is --org in lower case, and $2 --include-private.
 const counted = "(FROM repositories WHERE $1 IN ('', lower(owner)) AND ($2 OR NOT is_private))"
+
+//go:embed unread.sql
+var unreadSQL string
 
 func readSource(ctx context.Context, w *warehouse.Warehouse, options Options) (s *source, err error) {
 	s = &source{}
@@ -144,14 +148,7 @@ func (s *source) readCoverage(ctx context.Context, lease *warehouse.Lease, optio
 			}
 		}
 	}
-	// A gap with no repository is about an owner or a name, and may hide repositories that count.
-	unread, err := warehouse.Select[string](ctx, lease, `
-		SELECT subject || ' could not be read' FROM gaps WHERE is_retryable AND stream IN ('pulls', 'issues', 'all')
-			AND (repository_id IN (SELECT id FROM `+counted+`) OR (repository_id IS NULL AND $1 IN ('', lower(split_part(subject, '/', 1)))))
-		UNION ALL
-		SELECT 'no sync has listed the repositories of ' || name FROM targets t WHERE kind <> 'Repository' AND $1 IN ('', lower(name))
-			AND NOT EXISTS (FROM repositories WHERE owner_id = t.id) AND NOT EXISTS (FROM runs WHERE outcome = 'complete' AND list_contains(targets, t.name))
-		ORDER BY 1`, org, options.IncludePrivate)
+	unread, err := warehouse.Select[string](ctx, lease, "WITH counted AS "+counted+unreadSQL, org, options.IncludePrivate)
 	switch {
 	case len(unread) > 0:
 		s.unread = unread[0]

@@ -88,20 +88,17 @@ func (q *Query) scanSQL(s *scan, relation string) string {
 		rows += " AND " + q.SinceStart(s.Time)
 	}
 
-	var selected, keys []string
-	for _, key := range []struct {
-		name, selected, constant string
-		isUsed                   bool
-	}{
-		{"period_day", period + " AS period_day", "0", period != "0"},
-		{"group_name", "group_name", "''", q.Per != ""},
-		{"subject_name", "subject_name", "''", q.Subject != ""},
-	} {
-		if key.isUsed {
-			selected, keys = append(selected, key.selected), append(keys, key.name)
-		} else { // grouping by a constant would cost as much as by a column
-			selected = append(selected, key.constant+" AS no_"+key.name)
-		}
+	// Only the keys in use are grouped by, since a constant would cost as much as a column.
+	selected := []string{"0 AS no_period_day", "'' AS no_group_name", "'' AS no_subject_name"}
+	var keys []string
+	if period != "0" {
+		selected[0], keys = period+" AS period_day", append(keys, "period_day")
+	}
+	if q.Per != "" {
+		selected[1], keys = "group_name", append(keys, "group_name")
+	}
+	if q.Subject != "" {
+		selected[2], keys = "subject_name", append(keys, "subject_name")
 	}
 	sql := fmt.Sprintf("SELECT %s FROM (%s) WHERE %s", strings.Join(append(selected, totals...), ", "), rows, All(kept))
 	if len(keys) > 0 {

@@ -23,7 +23,6 @@ const (
 // Range runs from the start of one day to the start of another, which it leaves out.
 type Range struct{ Start, End time.Time }
 
-// LastDay is the last day in the range.
 func (r Range) LastDay() time.Time { return r.End.AddDate(0, 0, -1) }
 
 func (r Range) days() int { return int((r.End.Sub(r.Start) + day/2) / day) }

@@ -26,7 +26,6 @@ type Figures struct {
 	Cells map[Line][][]any
 }
 
-// Take works out the measures.
 func (q *Query) Take(measures ...*Measure) (*Figures, error) {
 	f := &Figures{Measures: slices.Clone(measures), Periods: q.parts, Cells: map[Line][][]any{}}
 	if q.parts == nil {

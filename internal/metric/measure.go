@@ -78,7 +78,6 @@ func (m *Measure) Column() table.Column {
 	return table.Column{Name: m.Name, Label: cmp.Or(m.Label, m.Name), Unit: cmp.Or(m.Unit, table.Count), Detail: m.Detail, Comment: m.Meaning}
 }
 
-// Model is the model that the measure reads.
 func (m *Measure) Model() *Model { return cmp.Or(m.Whole, m).Source.Model }
 
 // WhenEmpty is the measure's value in a period with no rows: 0 for a count or a sum, and otherwise null.

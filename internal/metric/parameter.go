@@ -2,9 +2,13 @@ package metric
 
 import (
 	"cmp"
+	"log/slog"
+	"maps"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/suggest"
 	"github.com/hubtally/hubtally/internal/usage"
 )
@@ -12,7 +16,6 @@ import (
 // Kind is how a parameter takes its values.
 type Kind int
 
-// The kinds of parameter.
 const (
 	// One takes a single value.
 	One Kind = iota
@@ -27,7 +30,6 @@ const (
 // Scope says which reports take a parameter, besides those that accept it by name.
 type Scope int
 
-// The scopes.
 const (
 	// WherePossible is every report. For a dimension, it is every report whose models all have it.
 	WherePossible Scope = iota
@@ -106,6 +108,43 @@ func (p *Parameter) Usage() string {
 func (p *Parameter) Description() string {
 	return cmp.Or(p.API, strings.ToUpper(p.Help[:1])+strings.ReplaceAll(p.Help[1:], "`", ""))
 }
+
+// Options are the values of the parameters as the user gave them, and the settings that they are read under.
+type Options struct {
+	Filters           Filters
+	From, To, By, Per string
+	TZ, Clock         string
+	// Rows names the measure whose items to list, or is DefaultRows.
+	Rows                                string
+	Compare, WorkingHours, LargestFirst bool
+
+	// Limit and Offset page through rows. A Limit of 0 gives all.
+	Limit, Offset int
+	// PublicOnly leaves private repositories and boards out.
+	PublicOnly bool
+	// AsOf is zero unless the user chose another present than Now.
+	AsOf, Now time.Time
+	Project   config.Project
+	// Log, if set, is told each query and its time.
+	Log *slog.Logger
+}
+
+// Filters holds values by the name of their dimension. A row passes if it matches one value of each dimension.
+type Filters map[string][]string
+
+// with returns a copy in which the dimension has these values.
+func (f Filters) with(name string, values []string) Filters {
+	changed := Filters{}
+	maps.Copy(changed, f)
+	changed[name] = values
+	return changed
+}
+
+// DefaultRows asks for the rows of a report's main measure.
+const DefaultRows = "default"
+
+// Nobody stands for deleted accounts and uncredited commits, where a login is expected.
+const Nobody = "(none)"
 
 // Set gives the parameter its values. A switch is on for "true".
 func (o *Options) Set(p *Parameter, values ...string) {

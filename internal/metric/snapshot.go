@@ -11,7 +11,6 @@ import (
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
-// Engine runs SQL.
 type Engine interface {
 	Table(ctx context.Context, query string, args ...any) (*table.Table, error)
 }
@@ -56,7 +55,6 @@ func (s *Snapshot) execute(sql string) (*table.Table, error) {
 	return result, err
 }
 
-// Select gives a query's rows.
 func (s *Snapshot) Select(sql string) ([][]any, error) {
 	result, err := s.execute(sql)
 	if err != nil {

@@ -109,10 +109,6 @@ func (s Server) refusal(response *http.Response) error {
 	return fmt.Errorf("ClickHouse at %s answered %d: %.*s%s", s.address, response.StatusCode, longest, termtext.Line(message), hint)
 }
 
-func (s Server) exec(ctx context.Context, statement string) error {
-	return s.send(ctx, statement, nil, nil)
-}
-
 // Quote makes a ClickHouse string literal.
 func Quote(text string) string {
 	return "'" + strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(text) + "'"

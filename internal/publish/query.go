@@ -110,7 +110,6 @@ func (r *Reader) Relation(name string) string {
 	return "(SELECT * FROM " + r.server.qualified(name) + " WHERE _source = " + Quote(r.source) + ")"
 }
 
-// Quote writes text as a string literal.
 func (r *Reader) Quote(text string) string { return Quote(text) }
 
 // publisher is a warehouse that has published one shard of a source.
@@ -129,13 +128,9 @@ func readPublishers(ctx context.Context, server Server) (publishers []publisher,
 	if err != nil {
 		return nil, err
 	}
-	for _, row := range table.Rows {
-		text := func(i int) string {
-			value, _ := row[i].(string)
-			return value
-		}
-		shard, _ := config.ParseShard(text(1)) // hubtally wrote it
-		publishers = append(publishers, publisher{text(0), text(2), shard, row[3] != nil})
+	for _, row := range table.Records() {
+		shard, _ := config.ParseShard(row.Text("shard")) // hubtally wrote it
+		publishers = append(publishers, publisher{row.Text("_source"), row.Text("warehouse"), shard, row.Get("finished_at") != nil})
 	}
 	return publishers, nil
 }

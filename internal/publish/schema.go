@@ -47,7 +47,7 @@ func (d Destination) prepare(ctx context.Context, tables []remoteTable) error {
 	}
 	for i, server := range servers {
 		for _, statement := range plans[i] {
-			err := server.exec(ctx, statement)
+			err := server.send(ctx, statement, nil, nil)
 			if err != nil && everywhere != "" && noKeeper.MatchString(err.Error()) {
 				return usage.Errorf("the cluster has no Keeper to pass statements on: give each other node's HTTP address with --node")
 			} else if err != nil {

@@ -60,14 +60,7 @@ func boardSections(r *run) ([]Section, error) {
 	if r.Rows != "" {
 		return stayRows(r, stays, finished)
 	}
-	columns, err := r.Select(stays + `, totals AS (
-		SELECT board_id, status, count(*) FILTER (is_there AND NOT is_archived) AS cards, count(*) FILTER (is_there AND is_archived) AS archived,
-			count(days) AS finished, quantile_cont(days, [0.5, 0.9]) AS days
-		FROM (SELECT board_id, status, ended_at IS NULL AS is_there, is_archived, if(` + finished + `, hours_between(started_at, ended_at) / 24, NULL) AS days FROM stays
-			UNION ALL BY NAME SELECT board_id, status FROM options) GROUP BY ALL
-	) SELECT b.title, status, category, cards, archived, finished, days[1], days[2], board_id, b.url
-	FROM totals LEFT JOIN status_categories('totals') USING (board_id, status) LEFT JOIN options USING (board_id, status)
-		JOIN boards b ON b.id = board_id ORDER BY ` + boardOrder)
+	columns, err := r.Select(stays + sqlOf("board/columns", "$finished", finished, "$board_order", boardOrder))
 	if err != nil {
 		return nil, err
 	}
@@ -75,10 +68,7 @@ func boardSections(r *run) ([]Section, error) {
 	if err != nil {
 		return nil, err
 	}
-	cards, err := r.Select(stays + `SELECT b.title, status, category, item, s.title, type, started_at,
-			if(started_at > ` + r.SQL.Moment(r.Present) + `, 0, hours_between(started_at, ` + r.SQL.Moment(r.Present) + `) / 24), board_id, coalesce(s.url, b.url)
-		FROM stays s LEFT JOIN options USING (board_id, status) JOIN boards b ON b.id = board_id
-		WHERE ended_at IS NULL AND NOT is_archived ORDER BY ` + boardOrder + ", started_at, item, card_id")
+	cards, err := r.Select(stays + sqlOf("board/cards", "$now", r.SQL.Moment(r.Present), "$board_order", boardOrder))
 	const category, age = 2, 7
 	wip := slices.DeleteFunc(slices.Clone(cards), func(row []any) bool { return row[category] != "in_progress" })
 	slices.SortStableFunc(wip, func(a, b []any) int { return cmp.Compare(b[age].(float64), a[age].(float64)) })
@@ -125,9 +115,8 @@ func cumulativeFlow(r *run, stays string, columns [][]any) (flow [][]any, err er
 	if len(days)*len(columns) > metric.MaxRows {
 		return nil, usage.Errorf("the flow would have more than %d rows: name a --board, or shorten the range", metric.MaxRows)
 	}
-	changes, err := r.Select(stays + fmt.Sprintf(`SELECT board_id, status, greatest(%s, %d), sum(delta)::BIGINT
-		FROM (SELECT board_id, status, unnest([started_at, ended_at]) AS moved_at, unnest([1, -1]) AS delta FROM stays) WHERE %s GROUP BY ALL`,
-		r.PeriodOf("day", "moved_at"), metric.DayNumber(r.Range.Start), r.BeforeEnd("moved_at")))
+	changes, err := r.Select(stays + sqlOf("board/moves", "$day", r.PeriodOf("day", "moved_at"),
+		"$first_day", fmt.Sprint(metric.DayNumber(r.Range.Start)), "$is_before_end", r.BeforeEnd("moved_at")))
 	deltas := map[[3]any]int64{}
 	for _, row := range changes {
 		deltas[[3]any(row)] = row[3].(int64)
@@ -151,9 +140,7 @@ func stayRows(r *run, stays, finished string) ([]Section, error) {
 	if r.Rows == "cards" {
 		condition = "ended_at IS NULL"
 	}
-	page, total, err := r.Page(stays+fmt.Sprintf(`SELECT b.title AS board, status, item, s.title, is_archived, started_at, ended_at,
-			greatest(0, hours_between(started_at, coalesce(ended_at, %s))) / 24 AS days, coalesce(s.url, b.url) AS url
-		FROM stays s JOIN boards b ON b.id = board_id WHERE %s`, r.SQL.Moment(r.Present), condition), "days DESC, item")
+	page, total, err := r.Page(stays+sqlOf("board/stays", "$now", r.SQL.Moment(r.Present), "$condition", condition), "days DESC, item")
 	if err != nil {
 		return nil, err
 	}

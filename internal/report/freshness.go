@@ -71,9 +71,7 @@ func (r *run) isComplete(period, covered metric.Range) bool {
 	return !r.request.IsPartial && !period.End.After(r.Present) && within(r.Range) && within(covered)
 }
 
-// isLookingBack reports whether --as-of lies well before the last sync.
-func (r *run) isLookingBack() bool { return r.looksBackBy(OldAfter) }
-
+// looksBackBy reports whether --as-of lies more than slack before the last sync.
 func (r *run) looksBackBy(slack time.Duration) bool {
 	for _, covered := range r.coverage {
 		if !r.AsOf.IsZero() && covered.End.Sub(r.Present) > slack {
@@ -104,7 +102,7 @@ func (r *run) notice() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if r.report.asOfNote != "" && r.isLookingBack() {
+	if r.report.asOfNote != "" && r.looksBackBy(OldAfter) {
 		notes = append(notes, r.report.asOfNote)
 	}
 	start := r.Range.Start

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/hubtally/hubtally/internal/metric"
@@ -26,33 +25,17 @@ var (
 	}
 )
 
-// endsSQL opens a query with the links that hold, and each issue at either end as the request may see it.
-const endsSQL = `
-WITH held AS MATERIALIZED (
-  FROM link_intervals WHERE ended_at IS NULL AND type IN (%s)
-), named AS (
-  SELECT id, max(name) AS name FROM (SELECT target_id AS id, target_name AS name FROM held UNION ALL SELECT item_id, NULL FROM held) GROUP BY id
-), ends AS (
-  SELECT id, if(is_shown, coalesce(repository || '#' || number, name), NULL) AS item, if(is_shown, title, NULL) AS title, if(is_shown, url, NULL) AS url,
-    if(is_shown AND number IS NOT NULL, if(closed_at IS NULL, 'OPEN', 'CLOSED'), NULL) AS state,
-    number IS NOT NULL AND (%s) IS TRUE AS is_wanted, closed_at, if(is_shown, repository, NULL) AS repository, number
-  FROM (SELECT *, %s AS is_shown FROM named LEFT JOIN issue_flow USING (id))
-)`
-
+// withEnds opens a query with the links that hold, and each issue at either end as the request may see it.
 func withEnds(r *run, types ...string) string {
 	isShown := "true"
 	if r.PublicOnly {
 		isShown = "coalesce(repository_id IN (SELECT id FROM repositories WHERE is_private IS NOT TRUE), false)"
 	}
-	return fmt.Sprintf(endsSQL, r.SQL.List(types), r.Where(metric.LinkedIssues), isShown)
+	return sqlOf("links/ends", "$types", r.SQL.List(types), "$is_wanted", r.Where(metric.LinkedIssues), "$is_shown", isShown)
 }
 
 func linkSections(r *run) ([]Section, error) {
-	blocked, err := r.Select(withEnds(r, "blocked_by") + fmt.Sprintf(`
-		SELECT i.item, i.title, b.item, b.title, started_at, hours_between(least(started_at, %s), if(started_at IS NULL, NULL, %[1]s)) / 24, i.url, b.url
-		FROM held JOIN ends i ON i.id = item_id JOIN ends b ON b.id = target_id
-		WHERE i.is_wanted AND i.closed_at IS NULL AND b.closed_at IS NULL ORDER BY started_at NULLS LAST, i.repository, i.number, b.item`,
-		r.SQL.Moment(r.Present)) + r.LimitClause())
+	blocked, err := r.Select(withEnds(r, "blocked_by") + sqlOf("links/blocked", "$now", r.SQL.Moment(r.Present)) + r.LimitClause())
 	if err != nil {
 		return nil, err
 	}
@@ -71,11 +54,7 @@ type treeNode struct {
 
 // treeRows lists, depth first, each tree that has an issue which the filter admits.
 func treeRows(r *run) (listed [][]any, err error) {
-	// An issue has one parent. Where the two ends disagree, the newer link wins.
-	rows, err := r.Select(withEnds(r, "sub_issue", "parent") + `, parents AS (
-			SELECT if(type = 'parent', item_id, target_id) AS id, first(if(type = 'parent', target_id, item_id) ORDER BY started_at DESC, type, item_id) AS parent_id
-			FROM held GROUP BY ALL
-		) SELECT id, parent_id, is_wanted, item, title, state, url FROM ends LEFT JOIN parents USING (id) ORDER BY repository, number, item, id`)
+	rows, err := r.Select(withEnds(r, "sub_issue", "parent") + sqlOf("links/parents"))
 	nodes := map[any]*treeNode{nil: {}}
 	for _, row := range rows {
 		nodes[row[0]] = &treeNode{cells: row[3:], isWanted: metric.IsTrue(row[2])}

@@ -2,15 +2,11 @@ package report
 
 import (
 	"context"
-	"embed"
 	"fmt"
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
-
-//go:embed proposals
-var proposalFiles embed.FS
 
 // Propose finds what a first config file could say. It reads only facts, so the present config does not sway it.
 func Propose(ctx context.Context, w *warehouse.Warehouse) (p config.Proposal, err error) {
@@ -36,8 +32,4 @@ func Propose(ctx context.Context, w *warehouse.Warehouse) (p config.Proposal, er
 }
 
 // proposalSQL gives an embedded query, after the basis that all of them share.
-func proposalSQL(name string) string {
-	basis, _ := proposalFiles.ReadFile("proposals/basis.sql")
-	query, _ := proposalFiles.ReadFile("proposals/" + name + ".sql")
-	return string(basis) + string(query)
-}
+func proposalSQL(name string) string { return sqlOf("proposals/basis") + sqlOf("proposals/"+name) }

@@ -44,7 +44,6 @@ type Report struct {
 	needsNoHistory, alwaysCompares bool
 }
 
-// Names lists the reports' names.
 func Names() (names []string) {
 	for _, r := range Reports() {
 		names = append(names, r.Name)

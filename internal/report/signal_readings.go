@@ -20,12 +20,8 @@ const (
 	latest
 )
 
-type readingKey struct {
-	signal string
-	period int
-}
-
-type readings map[readingKey]reading
+// readings are by range, and then by the signal's name.
+type readings [2]map[string]reading
 
 func readFlow(r *run, into readings) error {
 	firstReview, merge, coverage := flow.Measure("median_first_review_hours"), flow.Measure("median_merge_hours"), flow.Measure("review_coverage")
@@ -37,9 +33,9 @@ func readFlow(r *run, into readings) error {
 		of := func(m, items *metric.Measure) reading {
 			return reading{value: f.Value(metric.Line{}, period, m), items: f.Number(metric.Line{}, period, items)}
 		}
-		into[readingKey{"first_review_hours", period}] = of(firstReview, pullsReviewed)
-		into[readingKey{"merge_hours", period}] = of(merge, pullsMerged)
-		into[readingKey{"review_coverage", period}] = of(coverage, pullsMerged)
+		into[period]["first_review_hours"] = of(firstReview, pullsReviewed)
+		into[period]["merge_hours"] = of(merge, pullsMerged)
+		into[period]["review_coverage"] = of(coverage, pullsMerged)
 	}
 	return nil
 }
@@ -55,7 +51,7 @@ func readThroughputDrop(r *run, into readings) error {
 		if drop.items > 0 && !r.as(throughput).covered("").Start.After(f.Periods[period].Start) {
 			drop.value = max(0, 1-f.Number(metric.Line{}, period+1, pullsMerged)/drop.items)
 		}
-		into[readingKey{"throughput_drop", period}] = drop
+		into[period]["throughput_drop"] = drop
 	}
 	return nil
 }
@@ -66,16 +62,16 @@ func readTopReviewer(r *run, into readings) error {
 		return err
 	}
 	for period := range f.Periods {
-		into[readingKey{"top_reviewer_share", period}] = topShares(f, period)[""]
+		into[period]["top_reviewer_share"] = topShares(f, period)[""]
 	}
 	return nil
 }
 
 func readUrgentPulls(r *run, into readings) error {
-	stale, unreviewed := readingKey{"stale_pull_requests", latest}, readingKey{"unreviewed_pull_requests", latest}
-	if r.isLookingBack() {
+	const stale, unreviewed = "stale_pull_requests", "unreviewed_pull_requests"
+	if r.looksBackBy(OldAfter) {
 		unknown := reading{note: "known only for the present"}
-		into[stale], into[unreviewed] = unknown, unknown
+		into[latest][stale], into[latest][unreviewed] = unknown, unknown
 		return nil
 	}
 	counts, err := r.Select("SELECT count(*) FILTER (stale), count(*) FILTER (unreviewed) " + fromUrgentPulls(r.as(attention)))
@@ -84,7 +80,7 @@ func readUrgentPulls(r *run, into readings) error {
 	}
 	// A count is graded however small it is.
 	enough := float64(r.Project.Signals.MinItems)
-	into[stale], into[unreviewed] = reading{value: counts[0][0], items: enough}, reading{value: counts[0][1], items: enough}
+	into[latest][stale], into[latest][unreviewed] = reading{value: counts[0][0], items: enough}, reading{value: counts[0][1], items: enough}
 	return nil
 }
 
@@ -97,7 +93,7 @@ func readOnePersonRepositories(r *run, into readings) error {
 		}
 	}
 	if slices.ContainsFunc(lacking, func(filter string) bool { return r.Resolved(filter) != nil }) {
-		into[readingKey{name, latest}] = reading{note: "commits have no " + strings.Join(lacking, " or ")}
+		into[latest][name] = reading{note: "commits have no " + strings.Join(lacking, " or ")}
 		return nil
 	}
 	r = r.as(commits)
@@ -120,7 +116,7 @@ func readOnePersonRepositories(r *run, into readings) error {
 			}
 		}
 		slices.Sort(repositories)
-		into[readingKey{name, period}] = reading{int64(len(repositories)), items, strings.Join(repositories, ", ")}
+		into[period][name] = reading{int64(len(repositories)), items, strings.Join(repositories, ", ")}
 	}
 	return nil
 }

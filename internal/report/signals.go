@@ -61,7 +61,7 @@ func Signals(limits config.Signals) []Signal {
 
 func signalSections(r *run) ([]Section, error) {
 	r.Range = metric.LastDays(recentDays, r.Present)
-	all := readings{}
+	all := readings{earlier: {}, latest: {}}
 	for _, read := range []func(*run, readings) error{readFlow, readThroughputDrop, readTopReviewer, readUrgentPulls, readOnePersonRepositories} {
 		if err := read(r, all); err != nil {
 			return nil, err
@@ -69,7 +69,7 @@ func signalSections(r *run) ([]Section, error) {
 	}
 	result := &table.Table{Columns: signalColumns}
 	for _, s := range Signals(r.Project.Signals) {
-		before, now := all[readingKey{s.Name, earlier}], all[readingKey{s.Name, latest}]
+		before, now := all[earlier][s.Name], all[latest][s.Name]
 		grade, trend, note := s.judge(now, before, float64(r.Project.Signals.MinItems))
 		result.Rows = append(result.Rows, []any{s.Name, grade, now.value, before.value, trend, s.grades.Warn, s.grades.Bad, string(s.unit), note, s.command(r)})
 	}

@@ -20,10 +20,12 @@ var comparisonColumns = []table.Column{
 	{Name: "unit"}, {Name: CompleteColumn},
 }
 
-// measureSections gives the one table of a report that is made of measures.
-func measureSections(r *run) (_ []Section, err error) {
+// sections gives a list's own tables, or the one table of a report that is made of measures.
+func (r *run) sections() (_ []Section, err error) {
 	var result *table.Table
 	switch {
+	case r.report.list != nil:
+		return r.report.list(r)
 	case r.Rows != "":
 		result, r.total, err = r.List(r.report.Measure(r.Rows))
 	case r.Compare:
@@ -50,17 +52,13 @@ func periodTable(r *run, measures ...*metric.Measure) (*table.Table, error) {
 	for _, m := range f.Measures {
 		result.Columns = append(result.Columns, m.Column())
 	}
-	covered := map[string]metric.Range{}
-	for _, l := range f.Lines {
-		only := ""
-		if r.Per == "repo" {
-			only = l.Group
-		}
-		if _, isKnown := covered[only]; !isKnown {
-			covered[only] = r.covered(only)
+	covered := r.covered("")
+	for at, l := range f.Lines {
+		if r.Per == "repo" && (at == 0 || l.Group != f.Lines[at-1].Group) {
+			covered = r.covered(l.Group)
 		}
 		for i, period := range f.Periods {
-			frame := []any{metric.DateOf(period.Start), r.isComplete(period, covered[only])}
+			frame := []any{metric.DateOf(period.Start), r.isComplete(period, covered)}
 			result.Rows = append(result.Rows, slices.Concat(lineCells(r, l), frame, f.Cells[l][i]))
 		}
 	}

@@ -1,0 +1,5 @@
+SELECT b.title, status, category, item, s.title, type, started_at,
+  if(started_at > $now, 0, hours_between(started_at, $now) / 24), board_id, coalesce(s.url, b.url)
+FROM stays s LEFT JOIN options USING (board_id, status) JOIN boards b ON b.id = board_id
+WHERE ended_at IS NULL AND NOT is_archived
+ORDER BY $board_order, started_at, item, card_id

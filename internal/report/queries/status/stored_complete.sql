@@ -1,0 +1,1 @@
+SELECT name, rows FROM ($counts) ORDER BY place
