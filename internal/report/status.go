@@ -56,9 +56,9 @@ func Status(ctx context.Context, w *warehouse.Warehouse, options StatusOptions) 
 	return sections, err
 }
 
-// shorten cuts a summary to length, and words its times as ages.
+// shorten cuts a summary to length, and words its times as ages. The list of stored tables stays whole, since it does not grow with the data.
 func (s *Section) shorten(now time.Time) {
-	if extra := len(s.Table.Rows) - summaryRows; extra > 0 {
+	if extra := len(s.Table.Rows) - summaryRows; extra > 0 && s.Name != "stored" {
 		s.Table.Rows = s.Table.Rows[:summaryRows]
 		s.Note = fmt.Sprintf("And %s more: see 'hubtally status --all'.", termtext.Number(extra))
 	}
