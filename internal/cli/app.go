@@ -77,7 +77,7 @@ func (a *app) endpoint() (github.Endpoint, error) {
 }
 
 // underPanel runs job while stderr shows its progress. status may be nil.
-func (a *app) underPanel(title string, status func() github.Status, job func(*progress.Tracker) error) error {
+func underPanel[T any](a *app, title string, status func() github.Status, job func(*progress.Tracker) (T, error)) (T, error) {
 	tracker := progress.New()
 	display := panel.Start(panel.Options{
 		Out: a.Err, Terminal: a.ErrWidth > 0 && a.getenv("TERM") != "dumb", Environ: a.Environ,
@@ -93,6 +93,8 @@ func (a *app) printer() render.Printer {
 	styled := a.OutWidth > 0 && a.getenv("NO_COLOR") == "" && colorprofile.Env(a.Environ) >= colorprofile.ANSI
 	return render.Printer{Out: a.Out, Format: a.format, Width: a.OutWidth, Styled: styled}
 }
+
+func (a *app) isForPeople() bool { return a.format == render.Table || a.format == render.Markdown }
 
 func (a *app) print(result *table.Table) error { return outputError(a.printer().Print(result)) }
 

@@ -86,12 +86,12 @@ func TestLogLevelChoosesWhatAJobSays(t *testing.T) {
 	} {
 		var stderr strings.Builder
 		a := &app{Process: Process{Err: &stderr}, settings: config.Settings{LogLevel: level}, messages: &messageStream{out: &stderr}}
-		err := a.underPanel("Syncing", nil, func(tracker *progress.Tracker) error {
+		_, err := underPanel(a, "Syncing", nil, func(tracker *progress.Tracker) (int, error) {
 			a.infof("hello")
 			tracker.Warn("careful")
 			tracker.Task("pulls").Advance(2)
 			tracker.Task("pulls").Finish()
-			return io.EOF
+			return 0, io.EOF
 		})
 		if !errors.Is(err, io.EOF) || stderr.String() != want {
 			t.Errorf("%s: got %q and %v", level, stderr.String(), err)

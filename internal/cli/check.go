@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,24 +22,11 @@ const (
 	findingsShown    = 5
 )
 
-const checkHelp = `Test the warehouse offline, with the built-in checks and your own. A check is a
-.sql file that returns the rows at fault:
-
-  -- title: Open issues have no title
-  -- severity: warning
-  -- remedy: give each one
-  SELECT url AS subject, repository_id, 'no title' AS detail
-  FROM issues WHERE state = 'OPEN' AND title = ''
-
-The exit code is 3 if a check finds an error, and 2 if one of yours cannot run.`
-
 func newCheckCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
-		Use:     "check",
-		Short:   "Test the warehouse for missing and inconsistent data",
-		Long:    checkHelp,
-		Example: "  hubtally check\n  hubtally check --dir team-checks --format json",
-		Args:    cobra.NoArgs,
+		Use:   "check",
+		Short: "Test the warehouse for missing and inconsistent data",
+		Args:  cobra.NoArgs,
 	}
 	dir := command.Flags().String("dir", "", "`folder` of your own checks (default "+defaultChecksDir+", if there is one)")
 	all := command.Flags().Bool("all", false, fmt.Sprintf("show every finding, not %d of each check", findingsShown))
@@ -49,18 +37,14 @@ func newCheckCommand(a *app) *cobra.Command {
 			return err
 		}
 		limit := findingsShown
-		if *all || a.format == render.JSON || a.format == render.CSV {
+		if *all || !a.isForPeople() {
 			limit = 0
 		}
 		results, err := check.Run(command.Context(), a.models(), own, limit)
 		if err != nil {
 			return err
 		}
-		printing := a.printChecks(results)
-		if err := checksVerdict(results); err != nil {
-			return err
-		}
-		return printing
+		return cmp.Or(checksVerdict(results), a.printChecks(results))
 	}
 	return command
 }
@@ -83,7 +67,7 @@ func ownChecks(dir string, isGiven bool) ([]check.Check, error) {
 }
 
 func (a *app) printChecks(results []check.Result) error {
-	if a.format == render.JSON || a.format == render.CSV {
+	if !a.isForPeople() {
 		return a.printChecksAsData(results)
 	}
 	summary := render.NewTable("check", "status", "findings")

@@ -2,12 +2,14 @@ package cli
 
 import (
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
 	"net"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -18,6 +20,9 @@ import (
 	"github.com/hubtally/hubtally/internal/ledger"
 	"github.com/hubtally/hubtally/internal/mirror"
 	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/scout"
+	"github.com/hubtally/hubtally/internal/scout/catalog"
+	"github.com/hubtally/hubtally/internal/terminal/progress"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse"
@@ -25,11 +30,16 @@ import (
 )
 
 const (
-	demoDB   = "hubtally-demo.duckdb"
-	demoSeed = 1
+	demoDB          = "hubtally-demo.duckdb"
+	demoSeed        = 1
+	demoCatalogSize = 400
+	demoPollDays    = 7
 	// demoHost marks the demo's file, which the demo may replace and a real sync refuses.
 	demoHost = "demo.invalid"
 )
+
+//go:embed demo_next.txt
+var demoNextSteps string
 
 func newDemoCommand(a *app) *cobra.Command {
 	var noServe bool
@@ -40,7 +50,8 @@ func newDemoCommand(a *app) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			// The user's own warehouse, teams and bots have nothing to do with made-up data.
-			if a.settings.Project = config.Defaults(); !command.Flag("db").Changed {
+			a.settings.Project = config.Defaults()
+			if !command.Flag("db").Changed {
 				a.settings.DB = demoDB
 			}
 			if err := a.demo(command.Context()); err != nil || noServe || a.OutWidth == 0 {
@@ -77,7 +88,8 @@ func (a *app) serveDemo(ctx context.Context) error {
 func listenFrom(port int) (listener net.Listener, err error) {
 	const tries = 50
 	for next := range tries {
-		if listener, err = net.Listen("tcp", loopbackAddress(port+next)); err == nil {
+		listener, err = net.Listen("tcp", loopbackAddress(port+next))
+		if err == nil {
 			return listener, nil
 		}
 	}
@@ -90,12 +102,8 @@ func (a *app) demo(ctx context.Context) error {
 	}
 	hub := fakehub.Start(sample.Company(demoSeed, a.Now(), sample.DemoSize), fakehub.Options{})
 	defer hub.Close()
-	client := github.New(github.Options{
-		Endpoint:    github.Endpoint{REST: hub.URL, GraphQL: hub.URL + "/graphql", Host: demoHost},
-		Credentials: github.StaticToken("demo"), Concurrency: a.settings.Concurrency, Logger: a.logger(),
-	})
 	a.infof("Syncing acme, a made-up organization, from a stand-in for GitHub inside this process.")
-	if err := a.sync(ctx, client, mirror.Request{Targets: []mirror.Name{"acme"}}); err != nil {
+	if err := a.sync(ctx, a.demoClient(hub), mirror.Request{Targets: []mirror.Name{"acme"}}); err != nil {
 		return err
 	}
 	if err := a.demoScout(ctx); err != nil {
@@ -108,23 +116,15 @@ func (a *app) demo(ctx context.Context) error {
 	if err := a.report(ctx, report.Request{Report: "flow"}); err != nil {
 		return err
 	}
-	a.infof(`
-Try next:
-  export HUBTALLY_DB=%s
-  hubtally report
-  hubtally report reviews --from 90d
-  hubtally report board
-  hubtally ledger show --dir %s
-  hubtally scout top
-  hubtally serve
-  hubtally status
-  hubtally sql "SELECT state, count(*) FROM pull_requests GROUP BY ALL"
-  hubtally export out --format csv
-
-Then, with your own data:
-  unset HUBTALLY_DB
-  hubtally sync OWNER --since 90d`, termtext.ShellWord(a.settings.DB), termtext.ShellWord(a.demoLedgerDir()))
+	a.infof("\n"+strings.TrimSpace(demoNextSteps), termtext.ShellWord(a.settings.DB), termtext.ShellWord(a.demoLedgerDir()))
 	return nil
+}
+
+func (a *app) demoClient(hub *fakehub.Hub) *github.Client {
+	return github.New(github.Options{
+		Endpoint:    github.Endpoint{REST: hub.URL, GraphQL: hub.URL + "/graphql", Host: demoHost},
+		Credentials: github.StaticToken("demo"), Concurrency: a.settings.Concurrency, Logger: a.logger(),
+	})
 }
 
 func (a *app) demoLedgerDir() string {
@@ -155,4 +155,38 @@ func (a *app) removeOldDemo(ctx context.Context) error {
 		return usage.Errorf("%s holds real data: name a new file for the demo with --db", a.settings.DB)
 	}
 	return os.Remove(a.settings.DB)
+}
+
+// demoScout crawls a made-up catalog as it was a week ago, and polls it on each day since.
+func (a *app) demoScout(ctx context.Context) error {
+	query, err := scout.ParseQuery("stars:>=0 fork:true")
+	if err != nil {
+		return err
+	}
+	hub := fakehub.Start(sample.Catalog(demoSeed, a.Now().Add(-demoPollDays*24*time.Hour), demoCatalogSize), fakehub.Options{})
+	defer hub.Close()
+	client := a.demoClient(hub)
+	w, weights := a.warehouse(), a.settings.Scout.Weights
+	request := scout.CrawlRequest{Crawl: config.Crawl{MaxEnrichments: a.settings.Concurrency}, Search: query, Weights: weights}
+	if _, err := scout.Crawl(ctx, client, w, request, progress.New()); err != nil {
+		return err
+	}
+	daysLeft := demoPollDays
+	passDay := func() bool {
+		if daysLeft == 0 {
+			return false
+		}
+		daysLeft--
+		hub.Edit(sample.PassDay)
+		return true
+	}
+	passDay()
+	if _, err := scout.Poll(ctx, client, w, scout.PollRequest{Limit: demoCatalogSize, Again: passDay}, progress.New()); err != nil {
+		return err
+	}
+	scored, err := catalog.Score(ctx, w, weights, hub.Now())
+	if err == nil {
+		a.infof("Scouted %s made-up repositories, with %d days of star history.", termtext.Number(scored), demoPollDays)
+	}
+	return err
 }

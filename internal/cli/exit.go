@@ -6,6 +6,7 @@ import (
 	"syscall"
 
 	"github.com/hubtally/hubtally/internal/github"
+	"github.com/hubtally/hubtally/internal/ledger"
 	"github.com/hubtally/hubtally/internal/usage"
 )
 
@@ -42,7 +43,7 @@ func outcome(ctx context.Context, err error) (code int, message string) {
 		return exitDone, ""
 	case errors.Is(err, github.ErrNoToken), errors.Is(err, github.ErrBadToken):
 		return exitNoToken, err.Error()
-	case usage.Is(err):
+	case usage.Is(err), errors.Is(err, ledger.ErrNotSynced):
 		return exitUsage, err.Error()
 	case is[incompleteError](err), is[*github.QuotaError](err):
 		return exitIncomplete, err.Error()

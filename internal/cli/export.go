@@ -18,11 +18,9 @@ func newExportCommand(a *app) *cobra.Command {
 	var format string
 	var options warehouse.ExportOptions
 	command := &cobra.Command{
-		Use:     "export DIR",
-		Short:   "Write every table as Parquet, CSV or JSON Lines",
-		Long:    "Write every table and model to DIR, a file each, from one snapshot.\nFiles of the same name are replaced.",
-		Example: "  hubtally export out\n  hubtally export out --format csv --no-personal",
-		Args:    oneArgument("name one directory to export to"),
+		Use:   "export DIR",
+		Short: "Write every table as Parquet, CSV or JSON Lines",
+		Args:  oneArgument("name one directory to export to"),
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			options.Format, err = parseExportFormat(format)
 			if err != nil {

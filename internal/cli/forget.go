@@ -15,10 +15,7 @@ func newForgetCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "forget TARGET",
 		Short: "Stop syncing an owner or a repository, and delete its rows",
-		Long: "Stop syncing an owner or a repository, and delete its rows. The file is\n" +
-			"rewritten, so that none of their text is left in it.\nWithout --execute, this only counts the rows.",
-		Example: "  hubtally forget acme/legacy\n  hubtally forget acme/legacy --execute",
-		Args:    oneArgument("name one owner or repository to forget"),
+		Args:  oneArgument("name one owner or repository to forget"),
 		RunE: func(command *cobra.Command, args []string) error {
 			endpoint, err := a.endpoint()
 			if err != nil {

@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hubtally/hubtally/internal/ledger"
+	"github.com/hubtally/hubtally/internal/suggest"
+	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/usage"
 )
@@ -17,16 +20,11 @@ func newLedgerCommand(a *app) *cobra.Command {
 	var options ledger.Options
 	var check bool
 	command := &cobra.Command{
-		Use:   "ledger",
-		Short: "Write the weekly contributor files and their rolling summary",
-		Long: "Count merged pull requests, reviews and issues by person and ISO week, into\nDIR/activity/YYYY-Wxx.json and DIR/activity_summary.json.\n" +
-			"Only weeks that the warehouse covers whole are rewritten; other files stay.",
-		Example: "  hubtally sync acme --public --since 21d --no-open && hubtally ledger --org acme\n  hubtally ledger --check\n  hubtally ledger show",
+		Use:     "ledger",
+		Short:   "Write the weekly contributor files and their rolling summary",
 		Args:    cobra.NoArgs,
+		PreRunE: refuseEmptyFlags,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if err := refuseEmptyFlags(command); err != nil {
-				return err
-			}
 			if options.Weeks < 1 || options.Weeks > ledger.MaxWeeks {
 				return usage.Errorf("--weeks is %d: use 1 to %d", options.Weeks, ledger.MaxWeeks)
 			}
@@ -47,18 +45,11 @@ func newLedgerCommand(a *app) *cobra.Command {
 	return command
 }
 
-func ledgerError(err error) error {
-	if errors.Is(err, ledger.ErrNotSynced) {
-		return usage.Mark(err)
-	}
-	return err
-}
-
 func (a *app) updateLedger(ctx context.Context, options ledger.Options) error {
 	options.Project, options.Now = a.settings.Project, a.now()
 	outcome, err := ledger.Update(ctx, a.warehouse(), options)
 	if err != nil {
-		return ledgerError(err)
+		return err
 	}
 	printing := a.printRow([]string{"written", "unchanged", "kept", "missing", "removed", "people", "total"},
 		len(outcome.Written), len(outcome.Unchanged), len(outcome.Kept), len(outcome.Missing), len(outcome.Removed), outcome.People, outcome.Total)
@@ -113,4 +104,80 @@ func (a *app) checkLedger(dir string) error {
 	}
 	a.infof("The summary is the sum of the %d week files.", weeks)
 	return err
+}
+
+func newLedgerShowCommand(a *app, options *ledger.Options) *cobra.Command {
+	var members bool
+	command := &cobra.Command{
+		Use:     "show [LOGIN]",
+		Short:   "Print the ledger's ranking, or one person's weeks",
+		Args:    cobra.MaximumNArgs(1),
+		PreRunE: refuseEmptyFlags,
+		RunE: func(command *cobra.Command, args []string) error {
+			if options.Org != "" && !members {
+				a.warnf("--org only chooses whose --members to add: the files do not say where a contribution was made")
+			}
+			folder, err := ledger.Read(options.Dir)
+			if err != nil {
+				return err
+			}
+			sum := ledger.Sum(folder.Weeks)
+			if members {
+				options.Project = a.settings.Project
+				logins, err := ledger.Members(command.Context(), a.warehouse(), *options)
+				if err != nil {
+					return err
+				}
+				if len(logins) == 0 {
+					a.warnf("the warehouse has no members: sync the organization with a token that has read:org")
+				}
+				for _, login := range logins {
+					if _, isActive := sum[login]; !isActive {
+						sum[login] = ledger.Counts{}
+					}
+				}
+			}
+			if len(args) == 0 {
+				return a.print(ranking(sum))
+			}
+			return a.showWeeks(folder, sum.Ranking(), strings.TrimPrefix(args[0], "@"))
+		},
+	}
+	command.Flags().BoolVar(&members, "members", false, "add the organization's members who have no activity; needs the warehouse")
+	return command
+}
+
+func countsTable(leading ...string) *table.Table {
+	return render.NewTable(append(leading, "merged_prs", "issues", "reviews", "total")...)
+}
+
+func countsCells(c ledger.Counts) []any { return []any{c.MergedPRs, c.Issues, c.Reviews, c.Total} }
+
+// ranking gives equal totals the same rank.
+func ranking(sum ledger.Sheet) *table.Table {
+	result, logins, rank := countsTable("rank", "login"), sum.Ranking(), 0
+	for i, login := range logins {
+		if i == 0 || sum[login].Total < sum[logins[i-1]].Total {
+			rank = i + 1
+		}
+		result.Rows = append(result.Rows, append([]any{int64(rank), login}, countsCells(sum[login])...))
+	}
+	return result
+}
+
+func (a *app) showWeeks(folder *ledger.Folder, logins []string, typed string) error {
+	at := slices.Index(logins, typed)
+	if at < 0 {
+		at = slices.IndexFunc(logins, func(login string) bool { return strings.EqualFold(login, typed) })
+	}
+	if nearest, isNear := suggest.Nearest(typed, logins); at < 0 && isNear {
+		return usage.Errorf("%.60q is not in the ledger: did you mean %s?", typed, nearest)
+	} else if at < 0 {
+		return usage.Errorf("%.60q is not in the ledger: `hubtally ledger show` lists who is", typed)
+	}
+	table := countsTable("week")
+	for _, week := range folder.SortedWeeks() {
+		table.Rows = append(table.Rows, append([]any{week.String()}, countsCells(folder.Weeks[week][logins[at]])...))
+	}
+	return a.print(table)
 }

@@ -25,20 +25,14 @@ type Process struct {
 
 // ThisProcess returns the real arguments, streams and clock.
 func ThisProcess() Process {
+	outWidth, _, _ := term.GetSize(int(os.Stdout.Fd())) // zero if it is no terminal
+	errWidth, _, _ := term.GetSize(int(os.Stderr.Fd()))
 	return Process{
 		Args: os.Args[1:], Environ: os.Environ(),
 		In: os.Stdin, Out: os.Stdout, Err: os.Stderr,
-		OutWidth: terminalWidth(os.Stdout), ErrWidth: terminalWidth(os.Stderr),
+		OutWidth: outWidth, ErrWidth: errWidth,
 		Now: time.Now, InIsTerminal: term.IsTerminal(int(os.Stdin.Fd())),
 	}
-}
-
-func terminalWidth(file *os.File) int {
-	width, _, err := term.GetSize(int(file.Fd()))
-	if err != nil {
-		return 0
-	}
-	return width
 }
 
 func (p Process) getenv(name string) string {

@@ -48,10 +48,7 @@ func newPublishCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "publish URL",
 		Short: "Copy the facts and models into ClickHouse",
-		Long: "Copy the facts, models and scout tables into ClickHouse, sending only what\ndiffers. URL is its HTTP interface, and the path names the database.\n" +
-			"The login comes from CLICKHOUSE_USER and CLICKHOUSE_PASSWORD.",
-		Example: "  hubtally publish http://localhost:8123\n  hubtally publish https://clickhouse.example:8443/github --cluster main",
-		Args:    oneArgument("name one ClickHouse address, such as http://localhost:8123"),
+		Args:  oneArgument("name one ClickHouse address, such as http://localhost:8123"),
 		RunE: func(command *cobra.Command, args []string) error {
 			to, err := flags.destination(args[0], a.getenv)
 			if err != nil {
@@ -66,10 +63,8 @@ func newPublishCommand(a *app) *cobra.Command {
 }
 
 func (a *app) publish(ctx context.Context, to publish.Destination) error {
-	var changes []publish.Change
-	err := a.underPanel("Publishing to "+to.Server.String(), nil, func(tracker *progress.Tracker) (err error) {
-		changes, err = publish.Publish(ctx, a.warehouse(), a.settings.Project, to, tracker)
-		return err
+	changes, err := underPanel(a, "Publishing to "+to.Server.String(), nil, func(tracker *progress.Tracker) ([]publish.Change, error) {
+		return publish.Publish(ctx, a.warehouse(), a.settings.Project, to, tracker)
 	})
 	if err != nil {
 		return err

@@ -34,10 +34,8 @@ func newReportCommand(a *app) *cobra.Command {
 			}
 			return nil
 		},
+		PreRunE: refuseEmptyFlags,
 		RunE: func(command *cobra.Command, args []string) error {
-			if err := refuseEmptyFlags(command); err != nil {
-				return err
-			}
 			args = append(args, "", "")
 			request := report.Request{Report: args[0], Argument: args[1], Options: reportOptions(command.Flags())}
 			if published != "" {
@@ -84,7 +82,7 @@ func reportOptions(flags *pflag.FlagSet) (options metric.Options) {
 }
 
 // refuseEmptyFlags keeps an unset shell variable from switching a filter off in silence.
-func refuseEmptyFlags(command *cobra.Command) (err error) {
+func refuseEmptyFlags(command *cobra.Command, _ []string) (err error) {
 	command.Flags().Visit(func(flag *pflag.Flag) {
 		if strings.Trim(flag.Value.String(), `[]" `) == "" {
 			err = usage.Errorf("--%s is empty: give it a value, or leave it out", flag.Name)

@@ -1,8 +1,9 @@
-// Package cli is the command line: a file per command, each of which parses, calls and prints.
+// Package cli is the command line: each command parses, calls and prints.
 package cli
 
 import (
 	"context"
+	"embed"
 	"errors"
 	"fmt"
 	"os"
@@ -71,7 +72,23 @@ func newRoot(a *app) *cobra.Command {
 		newDemoCommand(a),
 	)
 	addVersion(root)
+	addHelp(root, "help/")
 	return root
+}
+
+//go:embed help
+var helpFiles embed.FS
+
+// addHelp gives each command below parent the description and examples in its file, such as help/scout_crawl.txt.
+// A command whose help is built from Go values has no file.
+func addHelp(parent *cobra.Command, prefix string) {
+	for _, command := range parent.Commands() {
+		if text, err := helpFiles.ReadFile(prefix + command.Name() + ".txt"); err == nil {
+			long, examples, _ := strings.Cut(string(text), "Examples:\n")
+			command.Long, command.Example = strings.TrimSpace(long), strings.TrimSuffix(examples, "\n")
+		}
+		addHelp(command, prefix+command.Name()+"_")
+	}
 }
 
 type globalFlags struct {

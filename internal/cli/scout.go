@@ -6,6 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hubtally/hubtally/internal/scout/catalog"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -24,7 +26,7 @@ func newScoutCommand(a *app) *cobra.Command {
 // offline makes the RunE of a verb that works on the stored catalog.
 func (a *app) offline(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
-		if err := refuseEmptyFlags(command); err != nil {
+		if err := refuseEmptyFlags(command, args); err != nil {
 			return err
 		}
 		err := run(command, args)
@@ -32,5 +34,23 @@ func (a *app) offline(run func(*cobra.Command, []string) error) func(*cobra.Comm
 			return fmt.Errorf("%w at %s: run `hubtally scout crawl` or `hubtally scout import FILE` to fill one", warehouse.ErrMissing, a.settings.DB)
 		}
 		return err
+	}
+}
+
+func newImportCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "import FILE",
+		Short: "Merge another miner's warehouse or a GitHub Scout database, snapshots included",
+		Args:  oneArgument("name one DuckDB file to import"),
+		RunE: a.offline(func(command *cobra.Command, args []string) error {
+			result, err := catalog.Import(command.Context(), a.warehouse(), args[0], a.settings.Scout.Weights, a.now())
+			if err != nil {
+				return err
+			}
+			if result.Unreadable > 0 {
+				a.warnf("rows left out for want of an id, a name or a snapshot's time: %s", termtext.Number(result.Unreadable))
+			}
+			return a.printRow([]string{"new", "updated", "snapshots"}, result.New, result.Updated, result.Snapshots)
+		}),
 	}
 }

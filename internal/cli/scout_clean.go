@@ -16,19 +16,15 @@ import (
 	"github.com/hubtally/hubtally/internal/usage"
 )
 
-var errCleanDeclined = errors.New("nothing was deleted")
-
 func newCleanCommand(a *app) *cobra.Command {
 	var cleaning catalog.Cleaning
 	var before string
 	var scoreBelow float64
 	var dryRun, execute, yes bool
 	command := &cobra.Command{
-		Use:     "clean",
-		Short:   "Remove stored repositories and their snapshots",
-		Long:    "Remove the repositories that meet every filter, with their snapshots.\nWithout --execute, this only counts the rows. What sync stored is never touched.",
-		Example: "  hubtally scout clean --archived --score-below 20\n  hubtally scout clean --archived --score-below 20 --execute",
-		Args:    cobra.NoArgs,
+		Use:   "clean",
+		Short: "Remove stored repositories and their snapshots",
+		Args:  cobra.NoArgs,
 		RunE: a.offline(func(command *cobra.Command, _ []string) (err error) {
 			cleaning.Before, err = metric.ParseAsOf(before)
 			if err != nil || (before != "" && cleaning.Before.IsZero()) {
@@ -101,7 +97,7 @@ func (a *app) askToClean(ctx context.Context, preview []catalog.Removal) error {
 		return strings.ToLower(strings.TrimSpace(line)), nil
 	})
 	if err == nil && answer != "y" && answer != "yes" {
-		return errCleanDeclined
+		return errors.New("nothing was deleted")
 	}
 	return err
 }

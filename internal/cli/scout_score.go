@@ -15,10 +15,9 @@ import (
 func newScoreCommand(a *app) *cobra.Command {
 	var name string
 	command := &cobra.Command{
-		Use:     "score",
-		Short:   "Give every stored repository its tiers and a score from 0 to 100",
-		Example: "  hubtally scout score\n  hubtally scout score --explain otter/kelp",
-		Args:    cobra.NoArgs,
+		Use:   "score",
+		Short: "Give every stored repository its tiers and a score from 0 to 100",
+		Args:  cobra.NoArgs,
 		RunE: a.offline(func(command *cobra.Command, _ []string) error {
 			if name != "" {
 				return a.explainScore(command.Context(), name)
@@ -46,8 +45,6 @@ func (a *app) explainScore(ctx context.Context, name string) error {
 	defer a.infof("%s scores %.2f. Its cohort is %s and %s, of size %s.", termtext.Line(name), e.Score, e.AgeTier, e.MaturityTier, termtext.Number(e.CohortSize))
 	return a.print(a.roundedForPeople(table))
 }
-
-func (a *app) isForPeople() bool { return a.format == render.Table || a.format == render.Markdown }
 
 // roundedForPeople cuts a table's fractions to two places, except in the formats that programs read.
 func (a *app) roundedForPeople(result *table.Table) *table.Table {

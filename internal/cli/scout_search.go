@@ -18,11 +18,10 @@ const rangeHelp = "A range is N, >N, >=N, <N, <=N or A..B, of numbers, dates or 
 func newTopCommand(a *app) *cobra.Command {
 	var filter catalog.Filter
 	command := &cobra.Command{
-		Use:     "top",
-		Short:   "List the repositories with the best scores",
-		Example: "  hubtally scout top -n 10 --tier emerging --language rust",
-		Args:    cobra.NoArgs,
-		RunE:    a.offline(func(command *cobra.Command, _ []string) error { return a.listRepositories(command.Context(), filter) }),
+		Use:   "top",
+		Short: "List the repositories with the best scores",
+		Args:  cobra.NoArgs,
+		RunE:  a.offline(func(command *cobra.Command, _ []string) error { return a.listRepositories(command.Context(), filter) }),
 	}
 	registerKinds(command, &filter)
 	command.Flags().IntVarP(&filter.Limit, "limit", "n", 20, "`number` of repositories; 0 for all")
@@ -37,12 +36,9 @@ func newScoutSearchCommand(a *app) *cobra.Command {
 		Long:    "Filter and sort the stored repositories, offline.\n" + rangeHelp,
 		Example: "  hubtally scout search --topic llm --stars 100..5000 --pushed '>2026-01-01' --archived=false --sort stars",
 		Args:    cobra.NoArgs,
+		RunE:    a.offline(func(command *cobra.Command, _ []string) error { return a.listRepositories(command.Context(), filter) }),
 	}
-	complete := registerCatalogFilter(command, &filter, 50)
-	command.RunE = a.offline(func(command *cobra.Command, _ []string) error {
-		complete()
-		return a.listRepositories(command.Context(), filter)
-	})
+	registerCatalogFilter(command, &filter, 50)
 	return command
 }
 
@@ -56,10 +52,9 @@ func newScoutExportCommand(a *app) *cobra.Command {
 		Example: "  hubtally scout export -o rising.csv --score '>=70'",
 		Args:    cobra.NoArgs,
 	}
-	complete := registerCatalogFilter(command, &filter, 0)
+	registerCatalogFilter(command, &filter, 0)
 	command.Flags().StringVarP(&path, "output", "o", "", "`file` to write or replace: .csv, .parquet or .json")
 	command.RunE = a.offline(func(command *cobra.Command, _ []string) error {
-		complete()
 		if path == "" {
 			return usage.Errorf("name the file to write, as in -o repositories.csv")
 		}
@@ -80,8 +75,8 @@ func registerKinds(command *cobra.Command, filter *catalog.Filter) {
 	completeWith(command, "tier", catalog.Tiers()...)
 }
 
-// registerCatalogFilter adds every filter's flag. The filter is whole once complete has run.
-func registerCatalogFilter(command *cobra.Command, filter *catalog.Filter, limit int) (complete func()) {
+// registerCatalogFilter adds every filter's flag. The command's PreRun completes the filter.
+func registerCatalogFilter(command *cobra.Command, filter *catalog.Filter, limit int) {
 	registerKinds(command, filter)
 	flags := command.Flags()
 	flags.StringVar(&filter.Name, "name", "", "`text` in its owner/name")
@@ -103,18 +98,13 @@ func registerCatalogFilter(command *cobra.Command, filter *catalog.Filter, limit
 	for field, column := range columns {
 		flags.String(field, "", "`range` of "+column)
 	}
-	return func() {
+	command.PreRun = func(*cobra.Command, []string) {
 		for field := range columns {
 			if flag := flags.Lookup(field); flag.Changed {
 				filter.Ranges[field] = flag.Value.String()
 			}
 		}
-		if flags.Changed("fork") {
-			filter.IsFork = isFork
-		}
-		if flags.Changed("archived") {
-			filter.IsArchived = isArchived
-		}
+		filter.IsFork, filter.IsArchived = ifGiven(flags, "fork", isFork), ifGiven(flags, "archived", isArchived)
 	}
 }
 

@@ -63,7 +63,7 @@ func newServeCommand(a *app) *cobra.Command {
 	}
 
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		switch err := refuseEmptyFlags(command); {
+		switch err := refuseEmptyFlags(command, nil); {
 		case err != nil:
 			return err
 		case export != "":

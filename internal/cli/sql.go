@@ -22,11 +22,6 @@ func newSQLCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "sql [QUERY | -]",
 		Short: "Run read-only SQL on the warehouse",
-		Long:  "Run one read-only statement of DuckDB SQL. - reads it from standard input.\nWith no query, list the tables.",
-		Example: `  hubtally sql
-  hubtally sql --columns pull_requests
-  hubtally sql "SELECT state, count(*) FROM issues GROUP BY ALL"
-  hubtally sql - --format csv < query.sql`,
 		Args: func(command *cobra.Command, args []string) error {
 			switch {
 			case len(args) > 1:
@@ -37,14 +32,17 @@ func newSQLCommand(a *app) *cobra.Command {
 			return nil
 		},
 		RunE: func(command *cobra.Command, args []string) error {
-			switch ctx := command.Context(); {
-			case len(args) == 1:
-				return a.runQuery(ctx, args[0])
-			case command.Flags().Changed("columns"):
-				return a.listColumns(ctx, table)
-			default:
-				return a.listTables(ctx)
+			if len(args) == 1 {
+				return a.runQuery(command.Context(), args[0])
 			}
+			relations, err := a.models().Catalog(command.Context())
+			if err != nil {
+				return err
+			}
+			if command.Flags().Changed("columns") {
+				return a.listColumns(relations, table)
+			}
+			return a.listTables(relations)
 		},
 	}
 	command.Flags().StringVar(&table, "columns", "", "describe the columns of a `table`")
@@ -90,11 +88,7 @@ func (a *app) printPlans(plans *table.Table) error {
 	return nil
 }
 
-func (a *app) listTables(ctx context.Context) error {
-	relations, err := a.models().Catalog(ctx)
-	if err != nil {
-		return err
-	}
+func (a *app) listTables(relations []warehouse.Relation) error {
 	list := render.NewTable("name", "kind", "rows", "comment")
 	for _, relation := range relations {
 		var rows any
@@ -106,11 +100,7 @@ func (a *app) listTables(ctx context.Context) error {
 	return a.print(list)
 }
 
-func (a *app) listColumns(ctx context.Context, table string) error {
-	relations, err := a.models().Catalog(ctx)
-	if err != nil {
-		return err
-	}
+func (a *app) listColumns(relations []warehouse.Relation, table string) error {
 	var names []string
 	for _, relation := range relations {
 		if strings.EqualFold(relation.Name, strings.TrimSpace(table)) {

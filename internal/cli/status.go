@@ -12,13 +12,11 @@ func newStatusCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "status",
 		Short: "Show what is stored, how fresh it is, and what is missing",
-		Long: "Show what is stored, how fresh it is, what is missing and why, and what the\nlast runs cost. " +
-			"Tables give a summary; --all, JSON and CSV give every row.",
-		Args: cobra.NoArgs,
+		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			parts, err := report.Status(command.Context(), a.warehouse(), report.StatusOptions{
 				Now:      a.now(),
-				Complete: all || a.format == render.JSON || a.format == render.CSV,
+				Complete: all || !a.isForPeople(),
 			})
 			if err != nil {
 				return err

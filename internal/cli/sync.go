@@ -17,24 +17,13 @@ import (
 	"github.com/hubtally/hubtally/internal/usage"
 )
 
-const syncHelp = `Mirror organizations, users or repositories into the warehouse. A target is
-OWNER, OWNER/REPOSITORY or a pasted URL; - reads targets from standard input.
-
-With no target, sync repeats all that were synced before, plus the config's.
-Each target keeps its options until they are given again, except --full and
---refetch. To undo one: --since all, --only all, --exclude '', --public=false.
-
-Stop it at any time: the next sync goes on from there.`
-
 func newSyncCommand(a *app) *cobra.Command {
 	var request mirror.Request
 	var noWait bool
 	var shard string
 	command := &cobra.Command{
-		Use:     "sync [TARGET...]",
-		Short:   "Mirror organizations, users or repositories",
-		Long:    syncHelp,
-		Example: "  hubtally sync cli/cli --since 90d\n  hubtally sync acme --skip commits --exclude 'legacy-*'\n  hubtally sync",
+		Use:   "sync [TARGET...]",
+		Short: "Mirror organizations, users or repositories",
 	}
 	flags := command.Flags()
 	choices := registerChoices(command)
@@ -143,8 +132,6 @@ func (a *app) syncTargets(ctx context.Context, args []string) (given, configured
 
 // sync runs a sync under the panel, and prints what it did.
 func (a *app) sync(ctx context.Context, client *github.Client, request mirror.Request) error {
-	var result *mirror.Result
-	request.Project = a.settings.Project
 	title := "Syncing"
 	if request.DryRun {
 		title = "Estimating"
@@ -152,10 +139,7 @@ func (a *app) sync(ctx context.Context, client *github.Client, request mirror.Re
 	if len(request.Targets) > 0 {
 		title += " " + andMore(string(request.Targets[0]), len(request.Targets)-1)
 	}
-	stopped := a.underPanel(title, client.Status, func(tracker *progress.Tracker) (err error) {
-		result, err = mirror.Sync(ctx, client, a.warehouse(), request, tracker)
-		return err
-	})
+	result, stopped := a.mirror(ctx, title, client, request)
 	if result == nil || (request.DryRun && stopped != nil) {
 		return stopped
 	}
@@ -172,4 +156,11 @@ func (a *app) sync(ctx context.Context, client *github.Client, request mirror.Re
 		return incomplete(err)
 	}
 	return cmp.Or(failing, printing)
+}
+
+func (a *app) mirror(ctx context.Context, title string, client *github.Client, request mirror.Request) (*mirror.Result, error) {
+	request.Project = a.settings.Project
+	return underPanel(a, title, client.Status, func(tracker *progress.Tracker) (*mirror.Result, error) {
+		return mirror.Sync(ctx, client, a.warehouse(), request, tracker)
+	})
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/mirror"
-	"github.com/hubtally/hubtally/internal/terminal/progress"
 	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/warehouse"
@@ -21,8 +20,6 @@ func newVerifyCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "verify [TARGET...]",
 		Short: "Compare the warehouse with GitHub",
-		Long: "List every fingerprint on GitHub, at about a point for 100 items, compare them\nwith the rows really stored, and print what is missing, stale or extra.\n" +
-			"It changes nothing unless --repair is given.",
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			ctx := command.Context()
 			if err := a.warehouse().Read(ctx, func(*warehouse.Lease) error { return nil }); err != nil {
@@ -36,12 +33,7 @@ func newVerifyCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var result *mirror.Result
-			request.Project = a.settings.Project
-			err = a.underPanel("Verifying", client.Status, func(tracker *progress.Tracker) (err error) {
-				result, err = mirror.Sync(ctx, client, a.warehouse(), request, tracker)
-				return err
-			})
+			result, err := a.mirror(ctx, "Verifying", client, request)
 			if err != nil {
 				return err
 			}

@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	_ "embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"text/template"
 	"unicode"
 )
 
@@ -59,132 +61,40 @@ func LoadToReplace(flags Flags, getenv func(string) string) (settings Settings, 
 	return settings, broken, nil
 }
 
+//go:embed template.yaml.tmpl
+var templateText string
+
+var fileTemplate = template.Must(template.New("config").Funcs(template.FuncMap{
+	"text": yamlText, "list": yamlList, "comment": yamlComment, "seenFrom": seenFrom, "thresholds": thresholdLines,
+}).Parse(templateText))
+
 // Template gives the text of a config file at path. Notes start with "## ", and settings that are off with "# ".
 func (p Proposal) Template(path string) string {
-	var t template
-	t.note("Settings for hubtally. Every key is optional. To switch one on, remove the single # and the space before it.")
-
-	t.section("What a bare `hubtally sync` collects: owners, or repositories as owner/name.")
-	t.list("targets", p.Targets, "acme, cli/cli")
-
-	t.section("The warehouse file. Paths are relative to this file.")
-	if p.DB == "" || p.DB == DefaultDB {
-		t.off("db: %s", DefaultDB)
-	} else {
-		t.on("db: %s", yamlText(seenFrom(path, p.DB)))
+	data := struct {
+		Proposal
+		Path, DefaultDB string
+		Defaults        Project
+		ColumnsIn       map[string][]string // by category
+	}{p, path, DefaultDB, Defaults(), map[string][]string{}}
+	for _, column := range p.Columns {
+		data.ColumnsIn[column.Evidence] = append(data.ColumnsIn[column.Evidence], column.Name)
 	}
-	if app := p.App; app != nil {
-		t.section("The GitHub App to log in as.")
-		t.on("app: {id: %d, installation_id: %d, private_key_path: %s}", app.ID, app.InstallationID, yamlText(seenFrom(path, app.PrivateKeyPath)))
+	var text strings.Builder
+	if err := fileTemplate.Execute(&text, data); err != nil {
+		panic(err) // no proposal can cause this, only a mistake in the template
 	}
-	t.teams(p.Teams)
-
-	t.section("Commit addresses that GitHub has not linked to an account, by login.")
-	t.off("emails: {otter: [otter@example.com]}")
-
-	t.section("Machine accounts that GitHub takes for people, by login, glob or team. Apps count as bots already.")
-	if len(p.BotLogins)+len(p.BotTeams) == 0 {
-		t.off("bots:")
-	} else {
-		t.note("These are guesses: remove any that is a person.")
-		t.on("bots:")
-	}
-	t.list("  logins", p.BotLogins, `release-robot, "*-ci"`)
-	t.list("  teams", p.BotTeams, "acme/bots")
-
-	t.section("Labels that mark a bug, whole and in any case. With no list, a label with the word bug or bugs does.")
-	t.note("An issue of the type Bug always counts.")
-	t.list("bug_labels", p.BugLabels, "bug, defect")
-
-	t.statuses(p.Columns)
-	t.defaults()
-	return t.String()
+	return text.String()
 }
 
-type template struct{ strings.Builder }
-
-func (t *template) on(format string, args ...any)  { fmt.Fprintf(t, format+"\n", args...) }
-func (t *template) off(format string, args ...any) { t.on("# "+format, args...) }
-func (t *template) note(text string)               { t.on("## %s", yamlComment(text)) }
-
-func (t *template) section(text string) {
-	t.on("")
-	t.note(text)
-}
-
-// list writes the entries with their evidence, or else an example that is off. The key carries its indent.
-func (t *template) list(key string, entries []Proposed, example string) {
-	if len(entries) == 0 {
-		t.off("%s: [%s]", key, example)
-		return
-	}
-	t.on("%s:", key)
-	indent := strings.Repeat(" ", strings.Count(key, " ")+2)
-	for _, entry := range entries {
-		t.on("%s- %s  # %s", indent, yamlText(entry.Name), yamlComment(entry.Evidence))
-	}
-}
-
-func (t *template) teams(teams []ProposedTeam) {
-	t.section("Groups for --team. An organization's own teams work without being listed here.")
-	t.note("Where a team has both members and repos, both must hold. It may also have a timezone and working_hours.")
-	t.off("teams:")
-	if len(teams) == 0 {
-		t.off("  payments: {members: [otter, heron], repos: [acme/billing], timezone: Europe/Paris}")
-	}
-	for _, team := range teams {
-		t.off("  %s:  # %s", yamlText(team.Name), yamlComment(team.Evidence))
-		t.off("    members: %s", yamlList(team.Members))
-		if len(team.Repos) > 0 {
-			t.off("    repos: %s", yamlList(team.Repos))
-		}
-	}
-}
-
-func (t *template) statuses(columns []Proposed) {
-	t.section("Board columns, each in one category. Usual names such as Todo, In Progress and Done need no entry.")
-	for _, category := range []string{"new", "in_progress", "done", "undefined"} {
-		var names []string
-		for _, column := range columns {
-			if column.Evidence == category {
-				names = append(names, column.Name)
-			}
-		}
-		switch {
-		case names == nil:
-		case category == "undefined":
-			t.note("Your boards' " + yamlList(names) + " have no category: sort them below.")
-		default:
-			t.note("Your boards' " + yamlList(names) + " count as " + category + ".")
-		}
-	}
-	t.off("statuses:")
-	t.off("  new: [Inbox]")
-	t.off("  in_progress: [Doing, QA]")
-	t.off("  done: [Shipped]")
-	t.off("  boards: {Roadmap: {done: [QA]}}  # by title, number or owner/number")
-}
-
-func (t *template) defaults() {
-	defaults := Defaults()
-	week := defaults.WorkingHours
-	t.section("The time that --working-hours counts. The values from here on are the defaults.")
-	t.off("working_hours: {days: %s, start: %q, end: %q}", yamlList(week.Days), week.Start, week.End)
-	t.section("Days after which an open pull request needs attention.")
-	t.thresholds("attention", reflect.ValueOf(defaults.Attention))
-	t.section("Where a signal turns warn and bad. Coverage, drops and shares are in percent.")
-	t.thresholds("signals", reflect.ValueOf(defaults.Signals))
-}
-
-func (t *template) thresholds(key string, group reflect.Value) {
-	t.off("%s:", key)
-	for field, setting := range group.Fields() {
+func thresholdLines(group any) (lines []string) {
+	for field, setting := range reflect.ValueOf(group).Fields() {
+		value := fmt.Sprint(setting)
 		if grades, ok := reflect.TypeAssert[Grades](setting); ok {
-			t.off("  %s: {warn: %g, bad: %g}", field.Tag.Get("yaml"), grades.Warn, grades.Bad)
-		} else {
-			t.off("  %s: %v", field.Tag.Get("yaml"), setting)
+			value = fmt.Sprintf("{warn: %g, bad: %g}", grades.Warn, grades.Bad)
 		}
+		lines = append(lines, field.Tag.Get("yaml")+": "+value)
 	}
+	return lines
 }
 
 // seenFrom undoes file.resolve: it gives a path from the working directory as the config file must spell it.

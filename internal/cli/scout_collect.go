@@ -22,16 +22,11 @@ func newCrawlCommand(a *app) *cobra.Command {
 	var shard string
 	var dryRun, noWait bool
 	command := &cobra.Command{
-		Use:   "crawl",
-		Short: "Store every repository that matches a query, past GitHub's cap of 1,000",
-		Long: "Store every repository that matches a query, past GitHub's cap of 1,000, then\nenrich and score them. An interrupted crawl resumes.\n\n" +
-			"The default query is Python and Jupyter Notebook repositories with over 100\nstars, created since 1 January of last year.",
-		Example: "  hubtally scout crawl -q 'language:rust stars:>200' --dry-run\n  hubtally scout crawl -q 'topic:llm created:>2026-01-01' --no-contributors",
+		Use:     "crawl",
+		Short:   "Store every repository that matches a query, past GitHub's cap of 1,000",
 		Args:    cobra.NoArgs,
+		PreRunE: refuseEmptyFlags,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
-			if err := refuseEmptyFlags(command); err != nil {
-				return err
-			}
 			request.Crawl, err = a.settings.Crawl(typed)
 			if err != nil {
 				return usage.Mark(err)
@@ -78,11 +73,9 @@ func (a *app) estimateCrawl(ctx context.Context, client *github.Client, request 
 }
 
 func (a *app) crawl(ctx context.Context, client *github.Client, request scout.CrawlRequest) error {
-	var result *scout.CrawlResult
 	request.Weights = a.settings.Scout.Weights
-	stopped := a.underPanel("Crawling "+request.Search.Text, client.Status, func(tracker *progress.Tracker) (err error) {
-		result, err = scout.Crawl(ctx, client, a.warehouse(), request, tracker)
-		return err
+	result, stopped := underPanel(a, "Crawling "+request.Search.Text, client.Status, func(tracker *progress.Tracker) (*scout.CrawlResult, error) {
+		return scout.Crawl(ctx, client, a.warehouse(), request, tracker)
 	})
 	if result == nil {
 		return stopped
@@ -116,4 +109,44 @@ func coverageOf(result *scout.CrawlResult, request scout.CrawlRequest) string {
 		lines = append(lines, "GitHub hides forks unless the query has fork:true.")
 	}
 	return strings.Join(lines, "\n")
+}
+
+func newPollCommand(a *app) *cobra.Command {
+	var request scout.PollRequest
+	var noWait bool
+	command := &cobra.Command{
+		Use:   "poll",
+		Short: "Refresh and snapshot the repositories checked longest ago",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if request.Limit < 1 {
+				return usage.Errorf("--limit is %d: use 1 or more", request.Limit)
+			}
+			client, err := a.client(github.Options{NoWait: noWait})
+			if err != nil {
+				return err
+			}
+			tally, stopped := underPanel(a, "Polling", client.Status, func(tracker *progress.Tracker) (*scout.Tally, error) {
+				return scout.Poll(command.Context(), client, a.warehouse(), request, tracker)
+			})
+			if tally == nil {
+				return stopped
+			}
+			status := client.Status()
+			printing := a.printRow([]string{"refreshed", "unchanged", "gone", "snapshots", "errors", "points", "rest_calls"},
+				tally.Refreshed, tally.Skipped, tally.Gone, tally.Snapshots, tally.Errors, status.Points, status.RESTCharged)
+			switch {
+			case stopped != nil:
+				return stopped
+			case tally.Errors > 0:
+				return incomplete(fmt.Errorf("the rest is stored, but %s repositories could not be read: a later poll tries them again", termtext.Number(tally.Errors)))
+			}
+			a.infof("Run `hubtally scout score` to rank by these counts.")
+			return printing
+		},
+	}
+	command.Flags().IntVar(&request.Limit, "limit", 100, "`number` of repositories")
+	command.Flags().BoolVar(&request.REST, "rest", false, "ask through REST, where an unchanged repository is free; leaves open_issues as it is")
+	command.Flags().BoolVar(&noWait, "no-wait", false, noWaitHelp)
+	return command
 }
