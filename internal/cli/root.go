@@ -54,7 +54,17 @@ func newRoot(a *app) *cobra.Command {
 		},
 	}
 	root.SetFlagErrorFunc(suggestFlag)
-	global.register(root)
+	flags := root.PersistentFlags()
+	flags.StringVar(&global.DB, "db", "", "warehouse `file` (default "+config.DefaultDB+")")
+	flags.StringVar(&global.Config, "config", "", "config `file` (default "+config.DefaultFile+", if there is one)")
+	flags.StringVar(&global.APIURL, "api-url", "", "GitHub's REST root `URL` (default https://api.github.com)")
+	flags.StringVar(&global.Concurrency, "concurrency", "",
+		fmt.Sprintf("most requests in flight, a `number` up to %d (default %d)", config.MaxConcurrency, config.DefaultConcurrency))
+	flags.StringVar(&global.LogLevel, "log-level", "", "`level`: debug, info, warn or error (default info)")
+	flags.StringVar(&global.format, "format", string(render.Table), "output `format`: "+strings.Join(render.Formats(), ", "))
+	flags.StringVar(&global.asOf, "as-of", "", "`time` that offline commands take for now")
+	completeWith(root, "format", render.Formats()...)
+	completeWith(root, "log-level", "debug", "info", "warn", "error")
 	root.AddCommand(
 		newSyncCommand(a),
 		newStatusCommand(a),
@@ -94,20 +104,6 @@ func addHelp(parent *cobra.Command, prefix string) {
 type globalFlags struct {
 	config.Flags
 	format, asOf string
-}
-
-func (g *globalFlags) register(root *cobra.Command) {
-	flags := root.PersistentFlags()
-	flags.StringVar(&g.DB, "db", "", "warehouse `file` (default "+config.DefaultDB+")")
-	flags.StringVar(&g.Config, "config", "", "config `file` (default "+config.DefaultFile+", if there is one)")
-	flags.StringVar(&g.APIURL, "api-url", "", "GitHub's REST root `URL` (default https://api.github.com)")
-	flags.StringVar(&g.Concurrency, "concurrency", "",
-		fmt.Sprintf("most requests in flight, a `number` up to %d (default %d)", config.MaxConcurrency, config.DefaultConcurrency))
-	flags.StringVar(&g.LogLevel, "log-level", "", "`level`: debug, info, warn or error (default info)")
-	flags.StringVar(&g.format, "format", string(render.Table), "output `format`: "+strings.Join(render.Formats(), ", "))
-	flags.StringVar(&g.asOf, "as-of", "", "`time` that offline commands take for now")
-	completeWith(root, "format", render.Formats()...)
-	completeWith(root, "log-level", "debug", "info", "warn", "error")
 }
 
 func completeWith(command *cobra.Command, flag string, values ...string) {

@@ -139,7 +139,8 @@ func newPollCommand(a *app) *cobra.Command {
 			case stopped != nil:
 				return stopped
 			case tally.Errors > 0:
-				return incomplete(fmt.Errorf("the rest is stored, but %s repositories could not be read: a later poll tries them again", termtext.Number(tally.Errors)))
+				return incomplete(fmt.Errorf("the rest is stored, but %s repositories could not be read: a later poll tries them again",
+					termtext.Number(tally.Errors)))
 			}
 			a.infof("Run `hubtally scout score` to rank by these counts.")
 			return printing

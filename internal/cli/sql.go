@@ -104,17 +104,13 @@ func (a *app) listColumns(relations []warehouse.Relation, table string) error {
 	var names []string
 	for _, relation := range relations {
 		if strings.EqualFold(relation.Name, strings.TrimSpace(table)) {
-			return a.print(describe(relation))
+			list := render.NewTable("name", "type", "comment")
+			for _, column := range relation.Columns {
+				list.Rows = append(list.Rows, []any{column.Name, column.Type, column.Comment})
+			}
+			return a.print(list)
 		}
 		names = append(names, relation.Name)
 	}
 	return usage.Errorf("there is no table %.80q: %s", table, suggest.Hint(table, names))
-}
-
-func describe(relation warehouse.Relation) *table.Table {
-	list := render.NewTable("name", "type", "comment")
-	for _, column := range relation.Columns {
-		list.Rows = append(list.Rows, []any{column.Name, column.Type, column.Comment})
-	}
-	return list
 }

@@ -91,16 +91,13 @@ func parseConcurrency(v value) (int, error) {
 	return n, nil
 }
 
+var logLevels = map[string]slog.Level{
+	"": slog.LevelInfo, "debug": slog.LevelDebug, "info": slog.LevelInfo, "warn": slog.LevelWarn, "warning": slog.LevelWarn, "error": slog.LevelError,
+}
+
 func parseLogLevel(v value) (slog.Level, error) {
-	switch strings.ToLower(v.text) {
-	case "debug":
-		return slog.LevelDebug, nil
-	case "info", "":
-		return slog.LevelInfo, nil
-	case "warn", "warning":
-		return slog.LevelWarn, nil
-	case "error":
-		return slog.LevelError, nil
+	if level, isKnown := logLevels[strings.ToLower(v.text)]; isKnown {
+		return level, nil
 	}
 	return 0, fmt.Errorf("%s is %.40q: use debug, info, warn or error", v.source, v.text)
 }
