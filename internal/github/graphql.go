@@ -14,11 +14,11 @@ import (
 
 // Request is one GraphQL query.
 type Request struct {
-	Query     string
-	Variables map[string]json.RawMessage
+	Query     string                     `json:"query"`
+	Variables map[string]json.RawMessage `json:"variables,omitempty"`
 	// Shrinkable says that the caller can ask for less, and wants ErrTooHeavy
 	// instead of having a query that timed out repeated.
-	Shrinkable bool
+	Shrinkable bool `json:"-"`
 }
 
 // Response is an answer with data. Errors name the parts that are missing from it.
@@ -29,10 +29,7 @@ type Response struct {
 
 // Query runs a GraphQL query, with retries and pauses for rate limits.
 func (c *Client) Query(ctx context.Context, request Request) (*Response, error) {
-	body, err := json.Marshal(struct {
-		Query     string                     `json:"query"`
-		Variables map[string]json.RawMessage `json:"variables,omitempty"`
-	}{request.Query, request.Variables})
+	body, err := json.Marshal(request)
 	if err != nil {
 		return nil, fmt.Errorf("encode the query's variables: %w", err)
 	}
@@ -56,9 +53,7 @@ func (c *Client) Query(ctx context.Context, request Request) (*Response, error) 
 }
 
 func (r *Response) cost() int {
-	var rateLimit struct {
-		Cost int `json:"cost"`
-	}
+	var rateLimit struct{ Cost int }
 	if err := json.Unmarshal(r.Data["rateLimit"], &rateLimit); err != nil {
 		return 1
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/github/batch"
+	"github.com/hubtally/hubtally/internal/scout/catalog"
 	"github.com/hubtally/hubtally/internal/terminal/progress"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
@@ -18,9 +19,6 @@ import (
 var graphQLFiles embed.FS
 
 var loadFragments = sync.OnceValues(func() (*batch.Library, error) { return batch.Load(graphQLFiles) })
-
-// Job names the lock that a crawl, a poll, an import and a clean share. A sync has its own.
-const Job = "scout"
 
 // maxShownErrors is how many failures get a warning of their own.
 const maxShownErrors = 5
@@ -59,7 +57,7 @@ func newJob(ctx context.Context, client *github.Client, w *warehouse.Warehouse, 
 	}
 	release = func() {}
 	if err == nil && isWriting {
-		release, err = w.Claim(Job)
+		release, err = w.Claim(catalog.Job)
 	}
 	if err != nil {
 		return nil, nil, err

@@ -2,6 +2,7 @@ package scout
 
 import (
 	"context"
+	_ "embed"
 	"maps"
 	"slices"
 	"time"
@@ -84,6 +85,9 @@ func saveSightings(ctx context.Context, lease *warehouse.Lease, rows []sightingR
 	return err
 }
 
+//go:embed rekey.sql
+var rekeySQL string
+
 // rekeyRows moves rows to their new ids. Where that id has a row already, the old one leaves it only its history.
 func rekeyRows(ctx context.Context, lease *warehouse.Lease, pairs [][2]string) error {
 	if len(pairs) == 0 {
@@ -102,16 +106,7 @@ func rekeyRows(ctx context.Context, lease *warehouse.Lease, pairs [][2]string) e
 	}
 	var moves warehouse.Batch
 	moves.Exec("CREATE OR REPLACE TEMP TABLE moved AS SELECT unnest(?::VARCHAR[]) AS old_id, unnest(?::VARCHAR[]) AS new_id", oldIDs, newIDs)
-	moves.Exec(`
-		UPDATE scout.repositories r SET scraped_at = least(r.scraped_at, old.scraped_at)
-			FROM moved JOIN scout.repositories old ON old.id = old_id WHERE r.id = new_id;
-		DELETE FROM scout.repositories WHERE id IN (SELECT old_id FROM moved WHERE new_id IN (SELECT id FROM scout.repositories));
-		UPDATE scout.repositories SET id = new_id FROM moved WHERE id = old_id;
-		DELETE FROM scout.readmes WHERE repository_id IN (SELECT old_id FROM moved WHERE new_id IN (SELECT repository_id FROM scout.readmes));
-		UPDATE scout.readmes SET repository_id = new_id FROM moved WHERE repository_id = old_id;
-		DELETE FROM scout.sightings s USING moved, scout.sightings kept WHERE s.repository_id = old_id AND kept.repository_id = new_id AND kept.query = s.query;
-		UPDATE scout.sightings SET repository_id = new_id FROM moved WHERE repository_id = old_id;
-		UPDATE scout.repo_snapshots SET repository_id = new_id FROM moved WHERE repository_id = old_id`)
+	moves.Exec(rekeySQL)
 	if err := moves.Apply(ctx, lease); err != nil {
 		return err
 	}

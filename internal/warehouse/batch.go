@@ -78,9 +78,6 @@ func (b *Batch) Exec(query string, args ...any) {
 // Len counts the rows to be written.
 func (b *Batch) Len() int { return b.rows }
 
-// Empty reports whether there is nothing to write, delete or run.
-func (b *Batch) Empty() bool { return len(b.sets) == 0 && len(b.statements) == 0 }
-
 // Apply makes the changes. It leaves the batch as it is, so a failed lease can be repeated.
 func (b *Batch) Apply(ctx context.Context, l *Lease) error {
 	for _, sets := range groupBy(b.sets, func(s rowSet) string { return fmt.Sprint(s.scope) }) {

@@ -8,6 +8,7 @@ import (
 	"github.com/duckdb/duckdb-go/v2"
 
 	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
 // Relation describes a table or a view.
@@ -33,17 +34,6 @@ func (w *Warehouse) Catalog(ctx context.Context) (relations []Relation, err erro
 	return relations, err
 }
 
-const relationsQuery = `
-SELECT schema_name, table_name, r.kind, r.comment AS relation_comment, c.column_name, c.data_type, c.comment
-FROM (
-    SELECT database_name, schema_name, table_name, 'table' AS kind, comment FROM duckdb_tables()
-    UNION ALL
-    SELECT database_name, schema_name, view_name, 'view', comment FROM duckdb_views() WHERE NOT internal
-) r
-JOIN duckdb_columns() c USING (database_name, schema_name, table_name)
-WHERE database_name = current_database()
-ORDER BY schema_name <> 'main', schema_name, table_name, c.column_index`
-
 // relations needs a read lease of its own, whose transaction it may restart.
 func (l *Lease) relations(ctx context.Context) ([]Relation, error) {
 	relations, err := l.Describe(ctx)
@@ -65,7 +55,7 @@ func (l *Lease) Describe(ctx context.Context) ([]Relation, error) {
 		RelationComment string `db:"relation_comment"`
 		table.Column
 	}
-	rows, err := Select[row](ctx, l, relationsQuery)
+	rows, err := Select[row](ctx, l, schema.Relations)
 	if err != nil {
 		return nil, err
 	}
@@ -86,15 +76,12 @@ func (l *Lease) Describe(ctx context.Context) ([]Relation, error) {
 }
 
 func (l *Lease) count(ctx context.Context, r Relation) (int64, error) {
-	counts, err := Select[int64](ctx, l, "SELECT count(*) FROM "+r.quoted)
+	rows, err := First[int64](ctx, l, "SELECT count(*) FROM "+r.quoted)
 	var failure *duckdb.Error
 	if r.Kind == "view" && errors.As(err, &failure) {
 		// No write commits while a lease is held, so the new snapshot is the same.
 		_, err = l.Exec(ctx, "ROLLBACK; BEGIN TRANSACTION READ ONLY")
 		return -1, err
 	}
-	if err != nil {
-		return 0, err
-	}
-	return counts[0], nil
+	return rows, err
 }

@@ -79,12 +79,18 @@ func openChecked(ctx context.Context, file string, prepare func(db *database, ve
 	return db, nil
 }
 
-func openReadOnly(ctx context.Context, file string) (*database, error) {
+// openReadOnly gives a sealed instance, which can write files only in exportDir, if that is set.
+func openReadOnly(ctx context.Context, file, exportDir string) (*database, error) {
 	return openChecked(ctx, file, func(db *database, version int) error {
 		if db.isOutdated(version) {
 			return errOutdated
 		}
-		return nil
+		if exportDir != "" {
+			if err := db.exec(ctx, "SET allowed_directories = ["+QuoteText(exportDir)+"]"); err != nil {
+				return err
+			}
+		}
+		return db.seal(ctx)
 	})
 }
 

@@ -22,12 +22,15 @@ const (
 	Parquet Format = "parquet"
 	CSV     Format = "csv"
 	JSONL   Format = "jsonl"
+	// JSON is one array of objects. Only ExportQuery writes it.
+	JSON Format = "json"
 )
 
 var copyOptions = map[Format]string{
 	Parquet: "FORMAT parquet, COMPRESSION zstd",
 	CSV:     "FORMAT csv, HEADER",
 	JSONL:   "FORMAT json",
+	JSON:    "FORMAT json, ARRAY true",
 }
 
 // personalMark ends the comment with which users mark a column of their own as personal.
@@ -53,7 +56,7 @@ type ExportedFile struct {
 // same name are replaced once all the new ones are complete.
 func (w *Warehouse) Export(ctx context.Context, dir string, opts ExportOptions) ([]ExportedFile, error) {
 	opts.Format = cmp.Or(opts.Format, Parquet)
-	if copyOptions[opts.Format] == "" {
+	if copyOptions[opts.Format] == "" || opts.Format == JSON {
 		return nil, fmt.Errorf("unknown export format %q: use parquet, csv or jsonl", opts.Format)
 	}
 	if _, err := w.existingFile(); err != nil {
@@ -86,6 +89,37 @@ func (w *Warehouse) Export(ctx context.Context, dir string, opts ExportOptions) 
 	return files, nil
 }
 
+// ExportQuery writes a query's rows to one file, which is replaced only once the new one is complete.
+func (w *Warehouse) ExportQuery(ctx context.Context, path string, format Format, query string, args ...any) (rows int64, err error) {
+	if _, err := w.existingFile(); err != nil {
+		return 0, err
+	}
+	if w.isFile(path) {
+		return 0, refuse(path, "it is the warehouse itself; name another file")
+	}
+	staging, err := makeStaging(filepath.Dir(path))
+	if err != nil {
+		return 0, fmt.Errorf("cannot export to %s: name a file in a folder that you can write to (%w)", path, err)
+	}
+	defer func() { _ = os.RemoveAll(staging) }()
+	draft := filepath.Join(staging, "draft")
+	err = w.Spool(ctx, staging, func(l *Lease) error {
+		shape, err := l.Table(ctx, "FROM ("+query+") LIMIT 0", args...)
+		if err != nil {
+			return err
+		}
+		rows, err = l.Exec(ctx, copyStatement(shape.Columns, "("+query+")", draft, format), args...)
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	if err := os.Chmod(draft, 0o600); err != nil {
+		return 0, err
+	}
+	return rows, os.Rename(draft, path)
+}
+
 func makeStaging(dir string) (string, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", err
@@ -99,21 +133,8 @@ func makeStaging(dir string) (string, error) {
 
 // Spool runs fn on one read-only snapshot that may also write files, in dir alone.
 func (w *Warehouse) Spool(ctx context.Context, dir string, fn func(*Lease) error) error {
-	return w.upgrading(ctx, func() error { return w.readApart(ctx, openForExport(dir), under(ctx, w.settings, fn)) })
-}
-
-func openForExport(staging string) func(context.Context, string) (*database, error) {
-	return func(ctx context.Context, file string) (*database, error) {
-		return openChecked(ctx, file, func(db *database, version int) error {
-			if db.isOutdated(version) {
-				return errOutdated
-			}
-			if err := db.exec(ctx, "SET allowed_directories = ["+QuoteText(staging)+"]"); err != nil {
-				return err
-			}
-			return db.seal(ctx)
-		})
-	}
+	open := func(ctx context.Context, file string) (*database, error) { return openReadOnly(ctx, file, dir) }
+	return w.upgrading(ctx, func() error { return w.readApart(ctx, open, w.shadowed(ctx, fn)) })
 }
 
 func (w *Warehouse) exportAll(ctx context.Context, l *Lease, staging string, opts ExportOptions) ([]ExportedFile, error) {
@@ -130,18 +151,12 @@ func (w *Warehouse) exportAll(ctx context.Context, l *Lease, staging string, opt
 		if opts.NoPersonal {
 			r.Columns = w.impersonalColumns(r)
 		}
-		var columns []string
-		for _, c := range r.Columns {
-			columns = append(columns, exportExpression(c, opts.Format)+" AS "+quoteName(c.Name))
-		}
-		if len(columns) == 0 {
+		if len(r.Columns) == 0 {
 			continue
 		}
 		// A user's own table can have a slash in its name.
 		path := filepath.Join(staging, url.PathEscape(r.Name)+"."+string(opts.Format))
-		_, err := l.Exec(ctx, fmt.Sprintf("COPY (SELECT %s FROM %s) TO %s (%s)",
-			strings.Join(columns, ", "), r.quoted, QuoteText(path), copyOptions[opts.Format]))
-		if err != nil {
+		if _, err := l.Exec(ctx, copyStatement(r.Columns, r.quoted, path, opts.Format)); err != nil {
 			return nil, fmt.Errorf("export %s: %w", r.Name, err)
 		}
 		files = append(files, ExportedFile{Table: r.Name, Path: path, Rows: r.Rows})
@@ -164,6 +179,14 @@ func (w *Warehouse) impersonalColumns(r Relation) (kept []table.Column) {
 			strings.Join(unknown, ", "), r.Name))
 	}
 	return kept
+}
+
+func copyStatement(columns []table.Column, from, path string, format Format) string {
+	var selected []string
+	for _, c := range columns {
+		selected = append(selected, exportExpression(c, format)+" AS "+quoteName(c.Name))
+	}
+	return fmt.Sprintf("COPY (SELECT %s FROM %s) TO %s (%s)", strings.Join(selected, ", "), from, QuoteText(path), copyOptions[format])
 }
 
 func exportExpression(c table.Column, format Format) string {

@@ -49,12 +49,8 @@ func (h *handle) openForReader(ctx context.Context, file string) (*database, err
 		return nil, errOpenHere
 	}
 	if h.db == nil {
-		db, err := openReadOnly(ctx, file)
+		db, err := openReadOnly(ctx, file, "")
 		if err != nil {
-			return nil, err
-		}
-		if err := db.seal(ctx); err != nil {
-			db.close()
 			return nil, err
 		}
 		h.db = db

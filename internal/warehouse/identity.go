@@ -12,16 +12,6 @@ import (
 	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
-// identitySchema marks a file as hubtally's. Every version must be able to
-// read it, so no migration may change it.
-const identitySchema = `
-CREATE TABLE hubtally_file ( -- One row that marks this file as a hubtally warehouse
-    format_version INTEGER NOT NULL, -- How many migrations have been applied
-    github_host VARCHAR, -- The GitHub host that the data came from
-    models_digest VARCHAR -- Identifies the models that the file holds
-);
-INSERT INTO hubtally_file VALUES (0, NULL, NULL);`
-
 const chooseAnother = "name another file with --db"
 
 // checkSignature comes before DuckDB sees the file, as DuckDB would try it as CSV or SQLite.
@@ -82,11 +72,7 @@ func openAnyFormat(ctx context.Context, file string) (*database, error) {
 
 // Host returns the GitHub host that the data came from, or "" before the first sync.
 func (l *Lease) Host(ctx context.Context) (string, error) {
-	hosts, err := Select[string](ctx, l, "SELECT github_host FROM hubtally_file")
-	if err != nil || len(hosts) == 0 {
-		return "", err
-	}
-	return hosts[0], nil
+	return First[string](ctx, l, "SELECT github_host FROM hubtally_file")
 }
 
 // BindHost records the GitHub host of a new warehouse, and refuses any other later.
@@ -112,10 +98,10 @@ func (l *Lease) Collector(ctx context.Context) (id string, shard config.Shard, e
 		ID    string `db:"id"`
 		Shard string `db:"shard"`
 	}
-	rows, err := Select[row](ctx, l, "SELECT id, shard FROM collector")
-	if err != nil || len(rows) == 0 {
+	stored, err := First[row](ctx, l, "SELECT id, shard FROM collector")
+	if err != nil || stored.ID == "" {
 		return "", shard, err
 	}
-	shard, err = config.ParseShard(rows[0].Shard)
-	return rows[0].ID, shard, err
+	shard, err = config.ParseShard(stored.Shard)
+	return stored.ID, shard, err
 }

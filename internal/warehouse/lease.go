@@ -94,6 +94,15 @@ func Select[T any](ctx context.Context, l *Lease, query string, args ...any) ([]
 	return result, nil
 }
 
+// First is Select for one row. Without any, it returns the zero value.
+func First[T any](ctx context.Context, l *Lease, query string, args ...any) (first T, err error) {
+	rows, err := Select[T](ctx, l, query, args...)
+	if len(rows) > 0 {
+		first = rows[0]
+	}
+	return first, err
+}
+
 func scanTargets(n int) (cells, targets []any) {
 	cells, targets = make([]any, n), make([]any, n)
 	for i := range cells {

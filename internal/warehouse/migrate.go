@@ -32,3 +32,34 @@ func (db *database) migrate(ctx context.Context, version int) error {
 	}
 	return db.checkpoint(ctx)
 }
+
+func (l *Lease) makeModels(ctx context.Context) error {
+	for _, script := range schema.ModelScripts() {
+		if _, err := l.Exec(ctx, script); err != nil {
+			return fmt.Errorf("make a model: %w", err)
+		}
+	}
+	if _, err := l.Exec(ctx, "UPDATE hubtally_file SET models_digest = ?", schema.ModelsDigest); err != nil {
+		return err
+	}
+	return l.RefreshAllItems(ctx)
+}
+
+// RefreshItems brings the digests up to date for the issues and pull requests whose
+// ids a query gives. Whoever changes an item's rows calls it in the same transaction.
+func (l *Lease) RefreshItems(ctx context.Context, ids string, args ...any) error {
+	changed, err := l.Exec(ctx, "CREATE OR REPLACE TEMP TABLE changed_items (id VARCHAR); INSERT INTO changed_items "+ids, args...)
+	if err == nil && changed > 0 {
+		_, err = l.Exec(ctx, schema.RefreshDigests)
+	}
+	if err != nil {
+		return fmt.Errorf("refresh the models: %w", err)
+	}
+	return nil
+}
+
+// RefreshAllItems is RefreshItems for every item that is or was stored.
+func (l *Lease) RefreshAllItems(ctx context.Context) error {
+	return l.RefreshItems(ctx, `SELECT id FROM pull_requests UNION SELECT id FROM issues
+		UNION SELECT id FROM pull_request_digests UNION SELECT id FROM issue_digests`)
+}

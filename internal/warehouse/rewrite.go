@@ -21,7 +21,7 @@ func create(ctx context.Context, file string) error {
 			return err
 		}
 		err = db.transact(ctx, func(l *Lease) error {
-			_, err := l.Exec(ctx, schema.WithComments(identitySchema))
+			_, err := l.Exec(ctx, schema.WithComments(schema.Identity))
 			return err
 		})
 		if err != nil {

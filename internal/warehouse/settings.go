@@ -74,31 +74,25 @@ func (l *Lease) StoreSettings(ctx context.Context, project config.Project) error
 	return err
 }
 
-// under makes fn read the models under the settings.
-func under(ctx context.Context, settings *Settings, fn func(*Lease) error) func(*Lease) error {
+// shadowed hides the stored settings from fn behind those of Under, in temporary tables that last as long as its read lease.
+func (w *Warehouse) shadowed(ctx context.Context, fn func(*Lease) error) func(*Lease) error {
+	if w.settings == nil {
+		return fn
+	}
+	var script strings.Builder
+	for _, table := range settingsTables(w.settings.Project) {
+		fmt.Fprintf(&script, "CREATE TEMP TABLE %s AS FROM %s LIMIT 0; %s", table.name, quoteTable(table.name), table.insert())
+	}
+	if !w.settings.AsOf.IsZero() {
+		fmt.Fprintf(&script, "CREATE TEMP MACRO as_of() AS TIMESTAMP '%s';", w.settings.AsOf.UTC().Format(time.DateTime))
+	}
 	return func(l *Lease) error {
-		if err := l.shadow(ctx, settings); err != nil {
+		// Committed, so that they outlive a rollback.
+		if _, err := l.Exec(ctx, script.String()+"COMMIT; BEGIN TRANSACTION READ ONLY"); err != nil {
 			return err
 		}
 		return fn(l)
 	}
-}
-
-// shadow hides the stored settings behind temporary ones, which last as long as a read lease.
-func (l *Lease) shadow(ctx context.Context, settings *Settings) error {
-	if settings == nil {
-		return nil
-	}
-	var script strings.Builder
-	for _, table := range settingsTables(settings.Project) {
-		fmt.Fprintf(&script, "CREATE TEMP TABLE %s AS FROM %s LIMIT 0; %s", table.name, quoteTable(table.name), table.insert())
-	}
-	if !settings.AsOf.IsZero() {
-		fmt.Fprintf(&script, "CREATE TEMP MACRO as_of() AS TIMESTAMP '%s';", settings.AsOf.UTC().Format(time.DateTime))
-	}
-	// Committed, so that they outlive a rollback.
-	_, err := l.Exec(ctx, script.String()+"COMMIT; BEGIN TRANSACTION READ ONLY")
-	return err
 }
 
 // Under returns the same warehouse, with its models read under these settings.

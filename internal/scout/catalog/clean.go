@@ -9,8 +9,8 @@ import (
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
-// job names the lock that is shared with crawl and poll.
-const job = "scout"
+// Job names the lock that a crawl, a poll, an import and a clean share. A sync has its own.
+const Job = "scout"
 
 // Cleaning says what to remove. The conditions on repositories are joined by AND.
 type Cleaning struct {
@@ -117,7 +117,7 @@ func Clean(ctx context.Context, w *warehouse.Warehouse, c Cleaning, approve func
 	if err := mustExist(ctx, w); err != nil {
 		return nil, err
 	}
-	release, err := w.Claim(job)
+	release, err := w.Claim(Job)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,3 @@
-// Package catalog works offline on the repositories that crawls have stored.
 package catalog
 
 import (
@@ -7,36 +6,11 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
-// factorsSQL gives each repository that is not gone with its tiers, the inputs of its score and the
-// five factors, each from 0 to 1. $1 is now.
-var factorsSQL = `
-WITH recent AS (
-	SELECT repository_id AS id, (arg_max(stars, taken_at) - arg_min(stars, taken_at)) / nullif((epoch(max(taken_at)) - epoch(min(taken_at))) / 86400, 0) AS gain
-	FROM scout.repo_snapshots JOIN (SELECT repository_id, max(taken_at) AS newest FROM scout.repo_snapshots GROUP BY ALL) USING (repository_id)
-	WHERE taken_at >= newest - INTERVAL 7 DAY GROUP BY ALL
-), inputs AS (
-	SELECT id, greatest(1, coalesce((epoch_ms($1::TIMESTAMP) - epoch_ms(created_at)) // 86400000, 1)) AS age_days,
-		CASE WHEN age_days < 180 THEN 0 WHEN age_days <= 730 THEN 1 ELSE 2 END::TINYINT AS age_rank,
-		CASE WHEN coalesce(stars, 0) < 100 THEN 0 WHEN stars <= 1000 THEN 1 ELSE 2 END::TINYINT AS maturity_rank,
-		coalesce(stars, 0) / age_days AS stars_per_day,
-		ln(1 + greatest(0, coalesce(forks, 0) + coalesce(open_issues, 0) + coalesce(contributors, 0))) AS log_activity,
-		coalesce(gain, 0) AS stars_gained_per_day,
-		coalesce(readme_score, 0) AS readme
-	FROM scout.repositories LEFT JOIN recent USING (id) WHERE gone_at IS NULL
-), cohorts AS (
-	SELECT age_rank, maturity_rank, count(*) AS cohort_size FROM inputs GROUP BY ALL
-)
-SELECT id, ['Emerging', 'Growing', 'Established'][age_rank + 1] AS age_tier, ['Seed', 'Traction', 'Scale'][maturity_rank + 1] AS maturity_tier,
-	cohort_size, age_days, stars_per_day, log_activity, stars_gained_per_day,
-	` + percentile("stars_per_day") + ` AS velocity,
-	exp(-greatest(0, age_days - 90) / 90) AS recency,
-	` + percentile("log_activity") + ` AS activity,
-	` + percentile("stars_gained_per_day") + ` AS momentum,
-	readme
-FROM inputs JOIN cohorts USING (age_rank, maturity_rank)`
+var factorsSQL = fmt.Sprintf(script("factors"), percentile("stars_per_day"), percentile("log_activity"), percentile("stars_gained_per_day"))
 
 // percentile is (mean rank - 1) / (n - 1) within the cohort, where ties run from rank() to cume_dist() × n.
 func percentile(value string) string {
@@ -67,4 +41,66 @@ func Score(ctx context.Context, w *warehouse.Warehouse, weights config.Weights, 
 		return err
 	})
 	return scored, err
+}
+
+// Explanation is how one repository's score comes about.
+type Explanation struct {
+	AgeTier, MaturityTier string
+	CohortSize            int
+	Score                 float64
+	Factors               []Factor
+}
+
+// Factor is one part of a score: Points is 100 × Weight × Value.
+type Factor struct {
+	Name string
+	// Measure says what Input counts.
+	Measure                      string
+	Input, Value, Weight, Points float64
+}
+
+type factorsRow struct {
+	AgeTier      string  `db:"age_tier"`
+	MaturityTier string  `db:"maturity_tier"`
+	CohortSize   int     `db:"cohort_size"`
+	AgeDays      float64 `db:"age_days"`
+	StarsPerDay  float64 `db:"stars_per_day"`
+	LogActivity  float64 `db:"log_activity"`
+	Gain         float64 `db:"stars_gained_per_day"`
+	Velocity     float64 `db:"velocity"`
+	Recency      float64 `db:"recency"`
+	Activity     float64 `db:"activity"`
+	Momentum     float64 `db:"momentum"`
+	Readme       float64 `db:"readme"`
+	Score        float64 `db:"score"`
+}
+
+// Explain works out the score that Score would give the repository named owner/name, and stores nothing.
+func Explain(ctx context.Context, w *warehouse.Warehouse, name string, publicOnly bool, weights config.Weights, now time.Time) (*Explanation, error) {
+	var rows []factorsRow
+	err := w.Read(ctx, func(lease *warehouse.Lease) error {
+		id, err := idOf(ctx, lease, name, publicOnly)
+		if err != nil {
+			return err
+		}
+		rows, err = warehouse.Select[factorsRow](ctx, lease, "SELECT * EXCLUDE (id), "+scoreSQL(weights)+" AS score FROM ("+factorsSQL+") WHERE id = $2", now, id)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(rows) == 0 {
+		return nil, usage.Errorf("%.140q is gone from GitHub, so it is not scored: `hubtally scout search --gone` shows its last score", name)
+	}
+	r := rows[0]
+	factor := func(name, measure string, input, value, weight float64) Factor {
+		return Factor{name, measure, input, value, weight / weights.Sum(), 100 * value * weight / weights.Sum()}
+	}
+	return &Explanation{r.AgeTier, r.MaturityTier, r.CohortSize, r.Score, []Factor{
+		factor("velocity", "stars per day of age", r.StarsPerDay, r.Velocity, weights.Velocity),
+		factor("recency", "days of age", r.AgeDays, r.Recency, weights.Recency),
+		factor("activity", "ln(1 + forks + open issues + contributors)", r.LogActivity, r.Activity, weights.Activity),
+		factor("momentum", "stars gained per day", r.Gain, r.Momentum, weights.Momentum),
+		factor("readme", "README score", r.Readme, r.Readme, weights.Readme),
+	}}, nil
 }

@@ -1,7 +1,9 @@
+// Package catalog works offline on the repositories that crawls have stored.
 package catalog
 
 import (
 	"context"
+	"embed"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +13,14 @@ import (
 	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
+
+//go:embed sql
+var scripts embed.FS
+
+func script(name string) string {
+	text, _ := scripts.ReadFile("sql/" + name + ".sql") // every name is a constant
+	return string(text)
+}
 
 // shownSQL is every column but the bookkeeping.
 const shownSQL = "SELECT * EXCLUDE (needs_enrichment, needs_contributors, is_imported, etag) FROM scout.repositories WHERE "
@@ -83,26 +93,47 @@ func History(ctx context.Context, w *warehouse.Warehouse, name string, publicOnl
 
 // idOf finds the repository that had a name most recently.
 func idOf(ctx context.Context, lease *warehouse.Lease, name string, publicOnly bool) (string, error) {
-	ids, err := warehouse.Select[string](ctx, lease, `SELECT id FROM scout.repositories WHERE lower(name) = lower(?) AND NOT (? AND is_private IS TRUE)
+	id, err := warehouse.First[string](ctx, lease, `SELECT id FROM scout.repositories WHERE lower(name) = lower(?) AND NOT (? AND is_private IS TRUE)
 		ORDER BY gone_at IS NOT NULL, checked_at DESC, id LIMIT 1`, strings.TrimSpace(name), publicOnly)
-	if err != nil {
-		return "", err
-	}
-	if len(ids) == 0 {
+	if err == nil && id == "" {
 		return "", usage.Errorf("no repository named %.140q is stored: find its OWNER/NAME with `hubtally scout search --name`", name)
 	}
-	return ids[0], nil
+	return id, err
 }
 
 func count(ctx context.Context, lease *warehouse.Lease, from string, args ...any) (int, error) {
-	counts, err := warehouse.Select[int](ctx, lease, "SELECT count(*) FROM "+from, args...)
-	if err != nil {
-		return 0, err
-	}
-	return counts[0], nil
+	return warehouse.First[int](ctx, lease, "SELECT count(*) FROM "+from, args...)
 }
 
 // mustExist keeps a Write from creating an empty warehouse.
 func mustExist(ctx context.Context, w *warehouse.Warehouse) error {
 	return w.Read(ctx, func(*warehouse.Lease) error { return nil })
+}
+
+// Statistics describes the repositories that a filter picks.
+type Statistics struct {
+	Repositories                                  int
+	Languages, Topics, Velocity, Scores, Trending *table.Table
+}
+
+// Stats sums up a filter's matches. Its sort, limit and offset play no part.
+func Stats(ctx context.Context, w *warehouse.Warehouse, f Filter, now time.Time) (*Statistics, error) {
+	where, err := f.where()
+	if err != nil {
+		return nil, err
+	}
+	s, from := &Statistics{}, "scout.repositories WHERE "+where.sql()
+	with, args := "WITH picked AS (SELECT *, ?::TIMESTAMP AS now FROM "+from+") ", append([]any{now}, where.args...)
+	return s, w.Read(ctx, func(lease *warehouse.Lease) error {
+		for name, result := range map[string]**table.Table{
+			"languages": &s.Languages, "topics": &s.Topics, "velocity": &s.Velocity, "scores": &s.Scores, "trending": &s.Trending,
+		} {
+			*result, err = lease.Table(ctx, with+script("stats_"+name), args...)
+			if err != nil {
+				return err
+			}
+		}
+		s.Repositories, err = count(ctx, lease, from, where.args...)
+		return err
+	})
 }

@@ -10,10 +10,14 @@ import (
 	"strings"
 )
 
-//go:embed migrations models digests
+//go:embed migrations models digests *.sql
 var files embed.FS
 
 var (
+	// Identity marks a file as hubtally's. Every version must be able to read it, so no migration may change it.
+	Identity = read("identity.sql")[0]
+	// Relations lists the columns of every table and view.
+	Relations = read("relations.sql")[0]
 	// Migrations[n] takes a file from format n to format n+1.
 	Migrations   = read("migrations/*.sql")
 	modelSources = append([]string{reviewCountsMacro}, read("models/*.sql")...)
