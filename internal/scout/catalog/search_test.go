@@ -1,6 +1,9 @@
 package catalog
 
 import (
+	"encoding/json"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -55,4 +58,25 @@ func TestClean(t *testing.T) {
 	must(t, err)
 	same(t, removals, "[{scout.repo_snapshots 2} {scout.readmes 1} {scout.sightings 0} {scout.done_slices 1} {scout.repositories 1}]")
 	holds(t, w, "SELECT list(id ORDER BY id), (SELECT list(repository_id) FROM scout.repo_snapshots) FROM scout.repositories", "[[[b c d] [b]]]")
+}
+
+func TestStats(t *testing.T) {
+	s, err := Stats(t.Context(), filled(t, threeAndOneGone), Filter{Language: "go"}, now)
+	must(t, err)
+	same(t, s.Repositories, "2")
+	same(t, s.Languages.Rows, "[[Go 2 30 70]]")
+	same(t, s.Topics.Rows, "[[CLI 1 1 0 0 90]]")
+	same(t, s.Scores.Rows[8:], "[[80 90 0] [90 100 1]]")
+}
+
+func TestExportWritesOneJSONArray(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "found.json")
+	rows, err := Export(t.Context(), filled(t, threeAndOneGone), Filter{Language: "go"}, path)
+	must(t, err)
+	text, err := os.ReadFile(path)
+	must(t, err)
+	var found []struct{ Name string }
+	must(t, json.Unmarshal(text, &found))
+	same(t, rows, "2")
+	same(t, found, "[{o/a_x} {o/b}]")
 }
