@@ -29,7 +29,7 @@ func (a *accountCheck) lookUp(id string, take func(*stream.Actor, error)) {
 
 // restoreLost reads the accounts that rows name and that are not stored.
 func (a *accountCheck) restoreLost() error {
-	if !a.env.Sink.Verifies {
+	if !a.env.Sink.DoubtsStored() {
 		return nil
 	}
 	lost, err := stream.Select[string](a.env, "SELECT DISTINCT actor_id FROM "+schema.AccountUses()+" WHERE actor_id IS NOT NULL AND actor_id NOT IN (SELECT id FROM actors)")
@@ -46,7 +46,7 @@ func (a *accountCheck) restoreLost() error {
 
 // recheckOldest confirms the logins that were checked longest ago.
 func (a *accountCheck) recheckOldest() {
-	if !a.env.Sink.Lists() {
+	if !a.env.Sink.OfferListing(nil) {
 		return
 	}
 	rows := slices.SortedFunc(maps.Values(a.env.Accounts.ByID), func(x, y stream.Account) int { return x.CheckedAt.Compare(y.CheckedAt) })
@@ -79,7 +79,7 @@ func (a *accountCheck) recheck(id string) {
 
 // settle follows up on logins that two accounts hold, and on accounts that vanished.
 func (a *accountCheck) settle(readers phase) error {
-	if !a.env.Sink.Stores {
+	if !a.env.Sink.OfferFetch(nil) {
 		return nil
 	}
 	accounts, holders := a.env.Accounts.ByID, map[[2]string]stream.Account{}

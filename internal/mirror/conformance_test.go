@@ -41,7 +41,7 @@ func TestConformance(t *testing.T) {
 			scenario(t, g, before)
 		})
 	}
-	for _, stream := range streams {
+	for _, stream := range Declared() {
 		t.Run("killed and resumed/"+stream.Name, func(t *testing.T) { testKilledAndResumed(t, stream.Name, stream.ComesWith) })
 	}
 }

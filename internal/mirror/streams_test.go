@@ -11,7 +11,7 @@ import (
 func TestTheListOfStreamsAgreesWithTheRegistryOfTables(t *testing.T) {
 	t.Parallel()
 	for _, s := range streams {
-		if len(schema.OfStream(s.Name)) == 0 {
+		if len(s.Tables()) == 0 {
 			t.Errorf("no table in the registry belongs to %s", s.Name)
 		}
 		if s.Open == nil && !slices.ContainsFunc(streams, func(other *stream.Stream) bool { return slices.Contains(other.AlsoReads, s.Name) }) {

@@ -38,7 +38,6 @@ type (
 	Tally    = stream.Tally
 	Gap      = stream.Gap
 	Estimate = stream.Estimate
-	Finding  = stream.Finding
 )
 
 // Result is what a sync did, whether or not it reached its end.
@@ -67,8 +66,7 @@ func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 	if err := w.CheckHost(ctx, client.Endpoint().Host); err != nil {
 		return nil, err
 	}
-	stores := !request.DryRun && (!request.Verify || request.Repair)
-	if stores {
+	if !request.DryRun && (!request.Verify || request.Repair) {
 		release, err := w.Claim("sync")
 		if err != nil {
 			return nil, err
@@ -82,16 +80,8 @@ func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 		Ctx: ctx, Queue: queue, Warehouse: w, Tracker: tracker, Project: request.Project, Features: stream.NewFeatures(queue, streams),
 		Full: request.Full || request.Refetch || request.Verify, Refetch: request.Refetch, Forgotten: map[string]bool{},
 	}
-	if request.DryRun {
-		result.Estimate = &Estimate{}
-	}
-	committer := &warehouse.Committer[stream.Changes]{Warehouse: w, Apply: stream.Apply, Committed: func(c *stream.Changes) {
-		result.Tally = result.Plus(c.Tally)
-		tracker.Count("new", c.Tally.New)
-		tracker.Count("changed", c.Tally.Changed)
-		tracker.Count("deleted", c.Tally.Deleted)
-	}}
-	env.Sink = &stream.Sink{Env: env, Committer: committer, Abort: abort, Stores: stores, Verifies: request.Verify, Estimate: result.Estimate}
+	committer := newCommitter(env, result)
+	env.Sink = newSink(request, syncSink{env, committer, result, abort})
 	record := runRecord{client: client, request: request, result: result, spentBefore: client.Status()}
 
 	// Until the plan stands, no file is created or changed.
@@ -113,11 +103,11 @@ func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 		stopped = collect(env, plan.targets)
 	}
 	stop()
-	if cause := context.Cause(ctx); errors.Is(cause, stream.ErrComparing) {
+	if cause := context.Cause(ctx); errors.Is(cause, errComparing) {
 		stopped = cause
 	}
 
-	result.Gaps, result.Findings = env.Gaps.Met(), env.Sink.Findings
+	result.Gaps = env.Gaps.Met()
 	for _, repo := range env.Repositories {
 		if repo.IsTouched {
 			result.Touched = append(result.Touched, repo.ID)

@@ -152,7 +152,7 @@ func (r *reader) admitBoard(n *boardNode, t stream.Target) {
 	}
 }
 
-func (b *boardRow) save(sink *stream.Sink) {
+func (b *boardRow) save(sink stream.Sink) {
 	sink.Write(func(c *stream.Changes) { stream.Put(c, stream.Scope("boards", "id"), b.ID, *b) })
 }
 

@@ -117,7 +117,7 @@ func (b *branch) start() {
 	isWhole := covered.Reaches(since) && last.ResumeOID == "" && !b.env.Refetch
 	isCurrent := isWhole && b.tip == last.Fingerprint
 	switch {
-	case isCurrent && b.tip != "" && b.env.Sink.Verifies:
+	case isCurrent && b.tip != "" && b.env.Sink.DoubtsStored():
 		b.recount()
 	case isCurrent:
 		b.finish()
@@ -142,7 +142,7 @@ func (b *branch) update(since time.Time, oldTip string, last stream.Mark) {
 	})
 	switch {
 	case !accepted:
-	case b.env.Sink.Verifies:
+	case b.env.Sink.DoubtsStored():
 		b.walkAll(b.tip, "")
 	case oldTip != "":
 		b.catchUp(oldTip)
@@ -314,7 +314,7 @@ func (b *branch) recount() {
 			b.finish()
 			return nil
 		}
-		if b.env.Sink.Stores {
+		if b.env.Sink.OfferFetch(nil) {
 			b.walkAll(b.tip, "")
 		}
 		return nil

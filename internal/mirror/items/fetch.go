@@ -94,7 +94,7 @@ func (p *pass) fetch(s *stub) {
 
 // compareLinks fetches an item that is current in all else if one of its links has replaced another.
 func (p *pass) compareLinks(s *stub) {
-	if !p.env.Sink.Lists() {
+	if !p.env.Sink.OfferListing(nil) {
 		return
 	}
 	p.work.Add()

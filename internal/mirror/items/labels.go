@@ -19,7 +19,7 @@ type repositoryLabelRow struct {
 
 // listLabels carries a label's new name to every item that has it. A rename changes nothing in their fingerprints.
 func (r *reader) listLabels(repo *stream.Repository) {
-	if !r.env.Sink.Lists() || !wantsItems(repo) {
+	if !r.env.Sink.OfferListing(nil) || !wantsItems(repo) {
 		return
 	}
 	batch.Walk[repositoryLabelRow]{

@@ -138,7 +138,7 @@ func (p *pass) readable(page *batch.Page[stub]) (stubs []*stub) {
 func (p *pass) afterListing(listErr error) error {
 	_, last := p.env.Coverage.Of(p.key)
 	expected := last.Total + p.arrivals
-	listedAll := p.relisting && p.floor.IsZero() && p.env.Sink.Lists()
+	listedAll := p.relisting && p.floor.IsZero() && p.env.Sink.OfferListing(nil)
 	switch {
 	case listErr != nil:
 		p.work.Fail(fmt.Errorf("listing its %s: %w", p.kind.stream, listErr))

@@ -70,7 +70,7 @@ func open(env *stream.Env) (stream.Reader, error) {
 
 // loadDamaged finds the items that have fewer rows than were written for them. No fingerprint can show that.
 func (r *reader) loadDamaged(lease *warehouse.Lease) error {
-	if !r.env.Sink.Verifies {
+	if !r.env.Sink.DoubtsStored() {
 		return nil
 	}
 	var children []string

@@ -31,7 +31,7 @@ type Env struct {
 	// HasDeletions is set by whoever finds an item or a repository deleted, which makes other items pending.
 	HasDeletions bool
 
-	Sink     *Sink
+	Sink     Sink
 	Features *Features
 	Gaps     *Gaps
 	Coverage *Coverage

@@ -1,102 +1,28 @@
 package stream
 
 import (
-	"errors"
-	"fmt"
 	"math"
-	"slices"
 
 	"github.com/hubtally/hubtally/internal/github/batch"
-	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
-// maxWaitingRows bounds memory while a commit is held up.
-const maxWaitingRows = 100_000
-
-// ErrComparing is the cause with which a sink aborts a verification.
-var ErrComparing = errors.New("compare with the warehouse")
-
 // Sink takes what the streams find. A sync, a dry run, a verification and a repair differ only in their sink.
-type Sink struct {
-	Env       *Env
-	Committer *warehouse.Committer[Changes]
-	Abort     func(error)
-	// Stores is false in a dry run and a verification, which fetch nothing that would mend a difference.
-	Stores bool
-	// Verifies names each difference in Findings, and counts the stored rows, as some may have been lost.
-	Verifies bool
-	Findings []Finding
-	// Estimate is set in a dry run, and adds up the cost of the work that is declined.
-	Estimate *Estimate
-}
-
-// Write adds changes. What one call adds is committed together.
-func (s *Sink) Write(add func(*Changes)) {
-	if !s.Stores {
-		return
-	}
-	waitingRows := 0
-	s.Committer.Add(func(c *Changes) {
-		add(c)
-		waitingRows = c.Len()
-	})
-	if waitingRows >= maxWaitingRows {
-		_ = s.Commit() // a failure is kept, and ends the sync at the timer's next commit
-	}
-}
-
-// Commit stores what was written, so that a read sees it.
-func (s *Sink) Commit() error { return s.Committer.Commit(s.Env.Ctx) }
-
-// Lists reports whether to read what shows differences.
-func (s *Sink) Lists() bool { return s.Estimate == nil }
-
-// OfferListing is Lists for work that is large enough to count. A dry run calls cost.
-func (s *Sink) OfferListing(cost func(*Estimate)) (accepted bool) {
-	if !s.Lists() {
-		cost(s.Estimate)
-	}
-	return s.Lists()
-}
-
-// OfferFetch asks in the same way for leave to read what mends a difference.
-func (s *Sink) OfferFetch(cost func(*Estimate)) (accepted bool) {
-	return s.OfferListing(cost) && s.Stores
-}
-
-// Note names a difference between the warehouse and GitHub.
-func (s *Sink) Note(problem Problem, subject, what string) {
-	if s.Verifies {
-		s.Findings = append(s.Findings, Finding{subject, problem, what})
-	}
-}
-
-// Compare checks the keys of one of a subject's lists against the stored ones, which a query gives.
-// It must come before the list is written, which may be committed at any moment.
-func (s *Sink) Compare(subject, what string, keys []string, query string, args ...any) {
-	if !s.Verifies {
-		return
-	}
-	stored, err := Select[string](s.Env, query, args...)
-	slices.Sort(stored)
-	switch {
-	case err != nil:
-		s.Abort(fmt.Errorf("%w: %w", ErrComparing, err))
-	case len(stored) < len(keys):
-		s.Note(Missing, subject, what)
-	case len(stored) > len(keys):
-		s.Note(Extra, subject, what)
-	case !slices.Equal(stored, slices.Sorted(slices.Values(keys))):
-		s.Note(Stale, subject, what)
-	}
-}
-
-// Finding is one difference that a verification found.
-type Finding struct {
-	Subject string
-	Problem Problem
-	// What is the stream, or the list of the subject's that differs.
-	What string
+type Sink interface {
+	// Write adds changes. What one call adds is committed together.
+	Write(add func(*Changes))
+	// Commit stores what was written, so that a read sees it.
+	Commit() error
+	// OfferListing asks for leave to read what shows differences, and OfferFetch to read what mends one.
+	// A sink that declines may call cost, which is nil for work too small to count.
+	OfferListing(cost func(*Estimate)) (accepted bool)
+	OfferFetch(cost func(*Estimate)) (accepted bool)
+	// Note names a difference between the warehouse and GitHub.
+	Note(problem Problem, subject, what string)
+	// Compare offers the keys of one of a subject's lists, with a query that gives the stored ones.
+	// It must come before the list is written, which may be committed at any moment.
+	Compare(subject, what string, keys []string, query string, args ...any)
+	// DoubtsStored reports whether rows that earlier syncs wrote may have been lost since, and must be counted.
+	DoubtsStored() bool
 }
 
 // Problem is how the warehouse differs from GitHub.

@@ -32,6 +32,9 @@ type Stream struct {
 	Forget func(*Forgetting)
 }
 
+// Tables gives the tables that the stream writes.
+func (s *Stream) Tables() []schema.Table { return schema.OfStream(s.Name) }
+
 // Forgetting is the removal of an owner or a repository. Its batch runs before the rows are deleted.
 type Forgetting struct {
 	warehouse.Batch
