@@ -22,6 +22,8 @@ type Gap struct {
 	SubjectID    string    `db:"subject_id"`
 	RepositoryID string    `db:"repository_id,null"`
 	NoticedAt    time.Time `db:"noticed_at"`
+	// MissingFrom names the tables that lack rows, so that a report which reads none of them need not warn. Empty means any.
+	MissingFrom []string `db:"missing_from"`
 }
 
 var gapScope = Scope("gaps", "subject_id", "stream")
