@@ -1,8 +1,7 @@
 package warehouse
 
 import (
-	"context"
-	"database/sql"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -18,47 +17,15 @@ import (
 	"github.com/hubtally/hubtally/internal/table"
 )
 
-// Table runs a query whose columns are not known in advance.
-func (l *Lease) Table(ctx context.Context, query string, args ...any) (*table.Table, error) {
-	result := &table.Table{}
-	err := l.query(ctx, query, args, func(rows *sql.Rows) error {
-		types, err := rows.ColumnTypes()
-		if err != nil {
-			return err
-		}
-		for _, t := range types {
-			result.Columns = append(result.Columns, table.Column{Name: t.Name(), Type: t.DatabaseTypeName()})
-		}
-		cells, targets := scanTargets(len(types))
-		for rows.Next() {
-			if err := rows.Scan(targets...); err != nil {
-				return err
-			}
-			row := make([]any, len(cells))
-			for i, cell := range cells {
-				row[i] = plainCell(cell, result.Columns[i].Type)
-			}
-			result.Rows = append(result.Rows, row)
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return result, nil
-}
-
 // plainCell turns a driver's value into one of the kinds that Table promises.
 // It needs the SQL type because the driver's values lose the order of a
 // struct's fields, and the difference between a date and a time.
 func plainCell(cell any, sqlType string) any {
-	if cell != nil && sqlType == "JSON" {
-		// The driver decoded this value from JSON, so it encodes.
-		text, _ := json.Marshal(cell)
-		return string(text)
+	if text, isText := cell.(string); isText && sqlType == "JSON" {
+		return decodedJSON(text)
 	}
 	switch v := cell.(type) {
-	case nil, bool, int64, float64, string:
+	case nil, bool, int64, float64, json.Number, string:
 		return v
 	case int8, int16, int32:
 		return reflect.ValueOf(v).Int()
@@ -139,13 +106,42 @@ func intervalText(v duckdb.Interval) string {
 	return strings.Join(parts, " ")
 }
 
-func plainStruct(fields map[string]any, sqlType string) table.Object {
-	object := make(table.Object, 0, len(fields))
-	members := typeArguments(sqlType, "STRUCT")
-	for _, member := range members {
-		end := strings.LastIndexByte(member[:indexOutside(member, ' ')], '"')
-		name := strings.ReplaceAll(member[1:max(1, end)], `""`, `"`)
-		object = append(object, table.Field{Name: name, Value: plainCell(fields[name], strings.TrimSpace(member[end+1:]))})
+// decodedJSON is the value of JSON inside a list or a struct, with every digit.
+func decodedJSON(text string) any {
+	var value any
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	if err := decoder.Decode(&value); err != nil {
+		return text
+	}
+	return plainCell(value, "")
+}
+
+// compactJSON is the value of a JSON column: its text, with every digit.
+func compactJSON(text string) any {
+	var compact bytes.Buffer
+	if err := json.Compact(&compact, []byte(text)); err != nil {
+		return text // DuckDB also takes NaN and trailing commas
+	}
+	if compact.String() == "null" {
+		return nil
+	}
+	return compact.String()
+}
+
+// plainStruct gives an object, or a list for a tuple such as row(1, 2).
+func plainStruct(fields map[string]any, sqlType string) any {
+	object, tuple := make(table.Object, 0, len(fields)), []any(nil)
+	members := structMembers(sqlType)
+	for _, m := range members {
+		value := plainCell(fields[m.name], m.sqlType)
+		object = append(object, table.Field{Name: m.name, Value: value})
+		if m.isUnnamed {
+			tuple = append(tuple, value)
+		}
+	}
+	if tuple != nil {
+		return tuple
 	}
 	if members == nil {
 		for _, name := range slices.Sorted(maps.Keys(fields)) {
@@ -166,35 +162,4 @@ func plainMap(m duckdb.OrderedMap, sqlType string) table.Object {
 		object[i] = table.Field{Name: fmt.Sprint(name), Value: plainCell(values[i], types[1])}
 	}
 	return object
-}
-
-// typeArguments returns the a and b of "KIND(a, b)".
-func typeArguments(sqlType, kind string) []string {
-	rest, found := strings.CutPrefix(sqlType, kind+"(")
-	var parts []string
-	for found && rest != "" {
-		end := min(indexOutside(rest, ','), len(rest)-1)
-		parts = append(parts, strings.TrimSpace(rest[:end]))
-		rest = rest[end+1:]
-	}
-	return parts
-}
-
-// indexOutside finds c outside quotes and parentheses, or returns len(s).
-func indexOutside(s string, c byte) int {
-	depth, quoted := 0, false
-	for i := range len(s) {
-		switch {
-		case s[i] == '"':
-			quoted = !quoted
-		case quoted:
-		case s[i] == c && depth == 0:
-			return i
-		case s[i] == '(':
-			depth++
-		case s[i] == ')':
-			depth--
-		}
-	}
-	return len(s)
 }

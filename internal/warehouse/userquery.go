@@ -33,7 +33,8 @@ func (w *Warehouse) UserQuery(ctx context.Context, query string) (result *table.
 		return nil, err
 	}
 	err = w.Read(ctx, func(l *Lease) error {
-		result, err = l.Table(ctx, query)
+		_, statement := tokens(query)
+		result, err = l.userTable(ctx, statement)
 		return err
 	})
 	var failure *duckdb.Error
@@ -53,7 +54,7 @@ func checkUserQuery(query string) error {
 	if strings.ContainsRune(query, 0) {
 		return errors.New("the query holds a NUL byte: save it as UTF-8 text")
 	}
-	words := tokens(query)
+	words, _ := tokens(query)
 	for len(words) > 0 && words[len(words)-1] == ";" {
 		words = words[:len(words)-1]
 	}
@@ -93,9 +94,9 @@ var (
 	token       = regexp.MustCompile(`(?s)^(?:[eE]'(?:[^'\\]|\\.|'')*'|'[^']*'|"[^"]*"|[\pL_][\pL\pN_$]*|.)`)
 )
 
-// tokens splits SQL into upper-case words, quoted texts and single characters.
-func tokens(query string) []string {
-	var words []string
+// tokens splits SQL into upper-case words, quoted texts and single characters. first is its text up to the first semicolon.
+func tokens(text string) (words []string, first string) {
+	query, first := text, text
 	for query != "" {
 		length := len(blank.FindString(query))
 		if strings.HasPrefix(query, "/*") {
@@ -108,10 +109,13 @@ func tokens(query string) []string {
 				length = len(query) - len(after)
 			}
 			words = append(words, strings.ToUpper(query[:length]))
+			if query[0] == ';' {
+				first = first[:min(len(first), len(text)-len(query))]
+			}
 		}
 		query = query[length:]
 	}
-	return words
+	return words, first
 }
 
 // blockCommentLength measures the comment that s starts with. Comments nest.
