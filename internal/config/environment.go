@@ -25,6 +25,8 @@ var (
 	dotEnvNames          = slices.Concat(tokenNames, enterpriseTokenNames, crawlNames,
 		[]string{"HUBTALLY_DB", "DB_PATH", "HUBTALLY_CONFIG", "GITHUB_MAX_CONCURRENCY", "LOG_LEVEL"})
 	assignment = regexp.MustCompile(`^(?:export\s+)?(\w+)\s*[=:]`)
+	// onlyComment is a value that godotenv would take for text. As in a shell, NAME=#text is none.
+	onlyComment = regexp.MustCompile(`^[\s\pZ]+#|^#+([\s\pZ]|$)`)
 )
 
 // environment is the process's variables, with hubtally's own variables from .env as a fallback.
@@ -72,6 +74,9 @@ func readEnvironment(getenv func(string) string) (environment, error) {
 // parseAssignment reads the text after "name=". It expands variables itself, as godotenv would make
 // $HOME/x into /x. No error quotes the text, which may be a token.
 func parseAssignment(name, text string, variable func(string) string) (string, error) {
+	if onlyComment.MatchString(text) {
+		return "", nil
+	}
 	const dollar = "\x00" // hides a dollar sign from godotenv
 	parsed, err := godotenv.Unmarshal(name + "=" + strings.ReplaceAll(text, "$", dollar))
 	if err != nil {
