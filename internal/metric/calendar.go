@@ -23,17 +23,36 @@ const (
 // Range runs from the start of one day to the start of another, which it leaves out.
 type Range struct{ Start, End time.Time }
 
-func (r Range) LastDay() time.Time { return r.End.AddDate(0, 0, -1) }
+// LastDay is the start of the last day in the range.
+func (r Range) LastDay() time.Time { return addDate(r.End.Add(-time.Second), 0, 0) }
 
-func (r Range) days() int { return int((r.End.Sub(r.Start) + day/2) / day) }
+func (r Range) days() int { return int(DayNumber(r.End) - DayNumber(r.Start)) }
 
-// midnight gives a day's first moment. Where clocks skip midnight, time.Date lands in the day before.
+// midnight gives the first moment at which a zone's clocks show the date or a later one. time.Date does not
+// promise that where clocks skip midnight, repeat it, or skip the whole day.
 func midnight(year int, month time.Month, date int, zone *time.Location) time.Time {
-	start := time.Date(year, month, date, 0, 0, 0, 0, zone)
-	if start.Hour() == 23 {
-		return start.Add(time.Hour)
+	wall := time.Date(year, month, date, 0, 0, 0, 0, time.UTC)
+	at := wall.Add(-day).In(zone) // before the day starts in any zone
+	for {
+		_, offset := at.Zone()
+		_, change := at.ZoneBounds()
+		start := wall.Add(-time.Duration(offset) * time.Second).In(zone)
+		switch {
+		case start.Before(at):
+			return at
+		case !change.After(at), start.Before(change):
+			return start
+		}
+		at = change
 	}
-	return start
+}
+
+// DayIn gives a date as a range on a zone's clocks. It is empty if they skipped that date.
+func DayIn(date time.Time, zone *time.Location) Range { return spanIn(date, 0, 1, zone) }
+
+func spanIn(date time.Time, months, days int, zone *time.Location) Range {
+	end := time.Time(DateOf(date)).AddDate(0, months, days)
+	return Range{midnight(date.Year(), date.Month(), date.Day(), zone), midnight(end.Year(), end.Month(), end.Day(), zone)}
 }
 
 func addDate(t time.Time, months, days int) time.Time {
@@ -88,7 +107,11 @@ func (r Range) Before() Range {
 	if r.Start.Day() == 1 && r.End.Day() == 1 {
 		return Range{addDate(r.Start, 12*(r.Start.Year()-r.End.Year())+int(r.Start.Month()-r.End.Month()), 0), r.Start}
 	}
-	return Range{addDate(r.Start, 0, -r.days()), r.Start}
+	start := addDate(r.Start, 0, -r.days())
+	if start.Equal(r.Start) { // the day before was skipped
+		start = Range{End: r.Start}.LastDay()
+	}
+	return Range{start, r.Start}
 }
 
 // LastDays gives so many days, today included.
@@ -106,7 +129,9 @@ func parseRange(from, to string, now time.Time) (Range, error) {
 	if strings.TrimSpace(from) == "" {
 		first.Start = addDate(startOf("month", last.LastDay()), -12, 0)
 	}
-	if err == nil && !first.Start.Before(last.End) {
+	if err == nil && first == last && first.Start.Equal(first.End) {
+		err = usage.Errorf("the clocks of %s skipped %.40q: choose another day, or another --tz", now.Location(), from)
+	} else if err == nil && !first.Start.Before(last.End) {
 		err = usage.Errorf("the range starts on %s, after its end on %s: correct --from or --to", first.Start.Format(time.DateOnly), last.LastDay().Format(time.DateOnly))
 	}
 	return Range{first.Start, last.End}, err
@@ -132,8 +157,7 @@ func parseDays(option, text string, now time.Time) (Range, error) {
 	}
 	for layout, step := range map[string][2]int{time.DateOnly: {0, 1}, "2006-01": {1, 0}, "2006": {12, 0}} {
 		if date, err := time.Parse(layout, text); err == nil {
-			start := midnight(date.Year(), date.Month(), date.Day(), now.Location())
-			days, isKnown = Range{start, addDate(start, step[0], step[1])}, true
+			days, isKnown = spanIn(date, step[0], step[1], now.Location()), true
 		}
 	}
 	switch {

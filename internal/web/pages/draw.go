@@ -39,7 +39,7 @@ func (a answer) periodOf(row table.Record) metric.Range {
 		return a.Range
 	}
 	date := time.Time(row.Get(report.PeriodColumn).(table.Date))
-	period := metric.PeriodAt(a.By, time.Date(date.Year(), date.Month(), date.Day(), 12, 0, 0, 0, a.Range.Start.Location()))
+	period := metric.PeriodAt(a.By, metric.DayIn(date, a.Range.Start.Location()).Start)
 	if period.Start.Before(a.Range.Start) {
 		period.Start = a.Range.Start
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/web/chart"
@@ -43,11 +44,11 @@ func boardsPage(v *view) error {
 
 	filters := v.filters()
 	if day != "" {
-		date, err := time.ParseInLocation(time.DateOnly, day, v.zone())
+		date, err := time.Parse(time.DateOnly, day)
 		if err != nil {
 			return usage.Errorf("the day is %.40q: use a date such as 2026-03-05", day)
 		}
-		if end := date.AddDate(0, 0, 1).Add(-time.Second); end.Before(v.now()) {
+		if end := metric.DayIn(date, v.zone()).End.Add(-time.Second); end.Before(v.now()) {
 			filters = params.With(filters, "as-of", end.UTC().Format(time.RFC3339))
 		}
 	}
@@ -85,7 +86,7 @@ func cardsByDay(title string, board answer, result *table.Table) *block {
 	lastFirst := board.section("flow").Records()
 	slices.Reverse(lastFirst)
 	// The table has the latest day first and a day's columns in order, so going back puts the last column at the bottom.
-	oldest := board.Range.LastDay().AddDate(0, 0, -maxSteps).Format(time.DateOnly)
+	oldest := time.Time(metric.DateOf(board.Range.LastDay())).AddDate(0, 0, -maxSteps).Format(time.DateOnly)
 	for _, row := range slices.Backward(result.Records()) {
 		day, status := time.Time(row.Get("day").(table.Date)), row.Text("status")
 		if day.Format(time.DateOnly) <= oldest {
@@ -102,7 +103,7 @@ func cardsByDay(title string, board answer, result *table.Table) *block {
 				data.FirstStyle = slices.IndexFunc(lastFirst, func(row table.Record) bool { return row.Get("status") == status })
 			}
 		}
-		end := time.Date(day.Year(), day.Month(), day.Day()+1, 0, 0, -1, 0, board.Range.Start.Location())
+		end := metric.DayIn(day, board.Range.Start.Location()).End.Add(-time.Second)
 		query := params.With(board.query, "status", status, "from", "", "to", "")
 		if now := cmp.Or(board.site.AsOf, board.site.Now()); end.Before(now) {
 			query = params.With(query, "as-of", end.UTC().Format(time.RFC3339))

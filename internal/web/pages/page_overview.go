@@ -23,7 +23,7 @@ const sparkWeeks = 12
 func overviewPage(v *view) error {
 	filters := v.filters()
 	thisWeek := metric.PeriodAt("week", v.now())
-	weekly := params.With(filters, "from", thisWeek.Start.AddDate(0, 0, 7*(1-sparkWeeks)).Format(time.DateOnly), "by", "week")
+	weekly := params.With(filters, "from", time.Time(metric.DateOf(thisWeek.Start)).AddDate(0, 0, 7*(1-sparkWeeks)).Format(time.DateOnly), "by", "week")
 	var questions []question
 	for _, h := range report.Headlines() {
 		if last := len(questions) - 1; last >= 0 && questions[last].report == h.Report.Name {
