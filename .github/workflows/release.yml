@@ -30,16 +30,13 @@ jobs:
         with:
           go-version-file: go.mod
           cache: false
+      # DuckDB's library does not link with GCC 16, which MSYS2 would install.
       - if: runner.os == 'Windows'
-        id: msys2
-        uses: msys2/setup-msys2@v2
-        with:
-          msystem: UCRT64
-          install: mingw-w64-ucrt-x86_64-gcc
-      - if: runner.os == 'Windows'
-        env:
-          MSYS2: ${{ steps.msys2.outputs.msys2-location }}
-        run: printf '%s\\ucrt64\\bin\n' "$MSYS2" >>"$GITHUB_PATH"
+        run: |
+          choco install mingw --version 14.2.0 --allow-downgrade --no-progress --yes
+          compiler=/c/ProgramData/mingw64/mingw64/bin
+          "$compiler/gcc" --version
+          cygpath -w "$compiler" >>"$GITHUB_PATH"
       - run: .ci/release "$VERSION"
         env:
           VERSION: ${{ github.ref_type == 'tag' && github.ref_name || '' }}
@@ -56,8 +53,9 @@ jobs:
           path: dist
           if-no-files-found: error
 
+  # A system whose build failed is left out, and the run still shows as failed.
   publish:
-    if: github.ref_type == 'tag'
+    if: ${{ !cancelled() && github.ref_type == 'tag' }}
     needs: build
     runs-on: ubuntu-latest
     timeout-minutes: 10
