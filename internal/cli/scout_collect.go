@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -67,9 +68,10 @@ func (a *app) estimateCrawl(ctx context.Context, client *github.Client, request 
 	if err != nil {
 		return err
 	}
-	hours := float64(int(e.Duration.Hours()*100+0.99)) / 100
-	defer a.infof("A first crawl of %s would take about %s. Nothing was stored.", request.Search.Text, termtext.Duration(e.Duration))
-	return a.printRow([]string{"matches", "graphql_requests", "rest_calls", "hours"}, e.Matches, e.GraphQLRequests, e.RESTCalls, hours)
+	hours := func(d time.Duration) float64 { return float64(int(d.Hours()*100+0.99)) / 100 }
+	defer a.infof("A first crawl of %s would take %s. Nothing was stored.", request.Search.Text, timeRange(e.Duration, e.IfLimited))
+	return a.printRow([]string{"matches", "graphql_requests", "rest_calls", "hours", "hours_if_limited"},
+		e.Matches, e.GraphQLRequests, e.RESTCalls, hours(e.Duration), hours(e.IfLimited))
 }
 
 func (a *app) crawl(ctx context.Context, client *github.Client, request scout.CrawlRequest) error {

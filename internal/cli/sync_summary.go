@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/mirror"
@@ -32,10 +33,10 @@ func (a *app) printSummary(result *mirror.Result, client *github.Client) error {
 
 func (a *app) printEstimate(result *mirror.Result, client *github.Client) error {
 	status := client.Status()
-	table := render.NewTable("stream", "items", "points", "seconds")
+	table := render.NewTable("stream", "items", "points", "seconds", "seconds_if_limited")
 	add := func(name string, items, points int) {
-		duration := mirror.Duration(points, result.Repositories, status, client.Now())
-		table.Rows = append(table.Rows, []any{name, items, points, int(duration.Seconds())})
+		usual, ifLimited := mirror.Duration(points, result.Repositories, status, client.Now())
+		table.Rows = append(table.Rows, []any{name, items, points, int(usual.Seconds()), int(ifLimited.Seconds())})
 	}
 	// A real run repeats the listing that this one has paid for.
 	allItems, allPoints := 0, status.Points
@@ -52,9 +53,17 @@ func (a *app) printEstimate(result *mirror.Result, client *github.Client) error 
 	if status.GraphQL.Known {
 		quota = fmt.Sprintf(" of the %s left this hour", termtext.Number(status.GraphQL.Remaining))
 	}
-	a.infof("A sync would take about %s and %s points%s. Nothing was stored.",
-		termtext.Duration(mirror.Duration(allPoints, result.Repositories, status, client.Now())), termtext.Number(allPoints), quota)
+	a.infof("A sync would take %s points%s, and %s. Nothing was stored.",
+		termtext.Number(allPoints), quota, timeRange(mirror.Duration(allPoints, result.Repositories, status, client.Now())))
 	return err
+}
+
+func timeRange(usual, ifLimited time.Duration) string {
+	text := "about " + termtext.Duration(usual)
+	if ifLimited > usual {
+		text += ", or up to " + termtext.Duration(ifLimited) + " if GitHub's secondary rate limit slows it"
+	}
+	return text
 }
 
 // unfinished words what a sync could not fetch, or is nil.

@@ -36,6 +36,8 @@ type Faults struct {
 	// Forbidden and Hidden name repositories, by id or "owner/name". A forbidden one is
 	// null with a SAML error; a hidden one is NOT_FOUND and absent from lists. Hidden takes a board's id too.
 	Forbidden, Hidden []string
+	// OutsideAllowList names repositories and organizations that an IP allow list refuses.
+	OutsideAllowList []string
 	// These refuse their fields one by one, as for an App that lacks the permission.
 	TeamsForbidden, MembersForbidden, BoardsForbidden bool
 	// Outsider is a token from outside every organization, which sees no teams and gets no error.
@@ -208,6 +210,11 @@ func (f *Faults) hides(object any) bool {
 func (f *Faults) forbids(object any) *apiError {
 	if _, isTeam := object.(*world.Team); isTeam && f.TeamsForbidden || f.BoardsForbidden && boardOf(object) != nil {
 		return notForApps()
+	}
+	org, isOrganization := object.(*world.Organization)
+	if names(f.OutsideAllowList, repositoryOf(object)) || isOrganization && org != nil && slices.Contains(f.OutsideAllowList, org.Login) {
+		return failure("FORBIDDEN", "Although you appear to have the correct authorization credentials, the organization has an "+
+			"IP allow list enabled, and your IP address is not permitted to access this resource.")
 	}
 	if names(f.Forbidden, repositoryOf(object)) {
 		return failure("FORBIDDEN", "Resource protected by organization SAML enforcement. You must grant your Personal Access token access to this organization.").

@@ -103,6 +103,9 @@ func (a *appLogin) exchange(ctx context.Context, c *Client) (*installationToken,
 	}
 	if failed != nil {
 		if refused, ok := errors.AsType[*RefusedError](failed.err); ok {
+			if MentionsAllowList(refused.Message) {
+				return nil, fatal(fmt.Errorf("%s cannot log in: %s", a, refused.Error())) // not wrapped: no one request is to blame
+			}
 			return nil, fatal(fmt.Errorf("%w: %s cannot log in (%s): %s",
 				ErrBadToken, a, describeStatus(refused.Status, refused.Message), appRemedy))
 		}

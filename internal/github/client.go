@@ -101,6 +101,7 @@ type Status struct {
 	InFlight, Concurrency         int
 	GraphQL, REST                 Quota
 	Wait                          Wait
+	Pace                          Pace
 }
 
 // Quota is a primary limit as last reported, with Reset on GitHub's clock.

@@ -62,8 +62,8 @@ func (e *RefusedError) Error() string {
 	switch {
 	case e.SAML:
 		return text + " (authorize the token for the organization's single sign-on)"
-	case strings.Contains(e.Message, "IP allow list"):
-		return text + " (run from an allowed address)"
+	case MentionsAllowList(e.Message):
+		return text + " (" + AllowListRemedy + ")"
 	case strings.Contains(e.Message, "personal access token (classic)"):
 		return text + " (use a fine-grained token or a GitHub App)"
 	}

@@ -33,6 +33,8 @@ type failure struct {
 	quotaWasFull bool
 }
 
+func (f *failure) isLimit() bool { return f.kind == kindPrimary || f.kind == kindSecondary }
+
 func fatal(err error) *failure { return &failure{kind: kindFatal, err: err} }
 
 func fail(kind failureKind, format string, args ...any) *failure {
@@ -45,12 +47,13 @@ func (a *answer) fail(kind failureKind, message string) *failure {
 	return failed
 }
 
+// retryAfter gives the wait that the server asks for. One beyond longestWait is taken for a mistake, and the usual pauses apply.
 func (a *answer) retryAfter() *time.Duration {
 	value := a.header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(value, 10, 31); err == nil {
+	if seconds, err := strconv.ParseUint(value, 10, 31); err == nil && seconds <= uint64(longestWait.Seconds()) {
 		return new(time.Duration(seconds) * time.Second)
 	}
-	if date, err := http.ParseTime(value); err == nil {
+	if date, err := http.ParseTime(value); err == nil && date.Sub(a.arrived.server) <= longestWait {
 		return new(max(0, date.Sub(a.arrived.server)))
 	}
 	return nil
@@ -88,7 +91,7 @@ func classifyStatus(got *answer) *failure {
 		if got.header.Get("X-Ratelimit-Remaining") == "0" && (message == "" || status == http.StatusTooManyRequests) {
 			return got.fail(kindPrimary, message)
 		}
-		if status == http.StatusTooManyRequests || got.retryAfter() != nil {
+		if status == http.StatusTooManyRequests || got.header.Get("Retry-After") != "" {
 			return got.fail(kindSecondary, message)
 		}
 	case status >= http.StatusMultipleChoices && status < http.StatusBadRequest:

@@ -24,6 +24,7 @@ type gate struct {
 	changed  chan struct{} // closed and replaced to wake the waiters
 	breakers map[string]*breaker
 	throttle throttle
+	pacer    pacer
 	counts   Status
 	waits    map[*Wait]struct{}
 	// announced keeps each pause to one log line, however many workers meet it.
@@ -39,6 +40,7 @@ type slot struct {
 // outcome is what became of a slot.
 type outcome struct {
 	sent    bool
+	took    time.Duration
 	at      moment
 	reading reading
 	cost    int
@@ -50,6 +52,7 @@ func newGate(concurrency int, noWait bool, log *slog.Logger) *gate {
 		noWait:    noWait,
 		log:       log,
 		changed:   make(chan struct{}),
+		pacer:     pacer{usualTime: TypicalResponse},
 		breakers:  map[string]*breaker{resourceGraphQL: {}, resourceCore: {}, resourceSearch: {}},
 		waits:     map[*Wait]struct{}{},
 		announced: map[string]time.Time{},
@@ -84,6 +87,7 @@ func (g *gate) acquire(ctx context.Context, resource string, cost int) (slot, er
 		}
 		admitted, primary := b.admit(expected, now)
 		secondary := g.throttle.paused
+		paceDelay := g.pacer.delay(g.counts.InFlight, now)
 		switch {
 		case primary.holds(now) && g.noWait:
 			return slot{}, &QuotaError{Resource: resource, Reset: primary.reset}
@@ -96,6 +100,9 @@ func (g *gate) acquire(ctx context.Context, resource string, cost int) (slot, er
 			g.waitOut(ctx, Wait{Reason: quotaName(resource) + " quota used up", Until: primary.end})
 		case !admitted || g.counts.InFlight >= g.throttle.ceiling:
 			g.await(ctx, nil)
+		case paceDelay > 0:
+			g.pacer.hasHeldBack = true
+			g.await(ctx, time.After(paceDelay))
 		default:
 			g.counts.InFlight++
 			b.pending += expected
@@ -157,6 +164,10 @@ func (g *gate) release(s slot, result outcome) {
 	if result.sent {
 		g.count(s.resource, result.cost)
 	}
+	// A refusal comes at once, and says nothing of how long answers take.
+	if result.sent && (result.failed == nil || !result.failed.isLimit()) {
+		g.pacer.noteResponse(result.took, result.at.local)
+	}
 	switch {
 	case result.failed == nil:
 		b.noteCost(result.cost)
@@ -164,6 +175,9 @@ func (g *gate) release(s slot, result outcome) {
 	case result.failed.kind == kindPrimary:
 		b.refuse(result.reading, result.failed.retryAfter, result.at)
 	case result.failed.kind == kindSecondary:
+		if s.pauses == g.throttle.pauses {
+			g.pacer.noteLimit(result.at.local)
+		}
 		g.throttle.noteRefusal(s.pauses, result.failed.retryAfter, result.at)
 	}
 }
@@ -182,7 +196,7 @@ func (g *gate) status() Status {
 	defer g.mu.Unlock()
 	now := time.Now()
 	status := g.counts
-	status.Concurrency = g.throttle.ceiling
+	status.Concurrency, status.Pace = g.throttle.ceiling, g.pacer.Pace
 	status.GraphQL = g.breakers[resourceGraphQL].snapshot(now)
 	status.REST = g.breakers[resourceCore].snapshot(now)
 	for wait := range g.waits {

@@ -17,6 +17,8 @@ const (
 	resetMargin = time.Second
 	// defaultLimitWait is the pause after a refusal that does not say when it ends.
 	defaultLimitWait = time.Minute
+	// longestWait caps every wait. No quota's window is over an hour, and the minute is for clocks that differ.
+	longestWait = time.Hour + time.Minute
 )
 
 func quotaName(resource string) string {
@@ -48,7 +50,7 @@ func readQuota(got *answer, resource string) reading {
 	if named != "" && named != resource && remaining > 0 {
 		return reading{}
 	}
-	reset := time.Unix(seconds, 0).UTC()
+	reset := time.Unix(min(seconds, got.arrived.server.Add(longestWait).Unix()), 0).UTC()
 	return reading{
 		Quota:  Quota{Known: true, Limit: limit, Remaining: remaining, Reset: reset},
 		refill: got.arrived.local.Add(reset.Sub(got.arrived.server)).Add(resetMargin),

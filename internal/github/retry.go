@@ -49,7 +49,7 @@ func (c *Client) do(ctx context.Context, call call) error {
 		}
 		wasUnauthorized = failed.kind == kindUnauthorized
 
-		if failed.kind == kindPrimary || failed.kind == kindSecondary {
+		if failed.isLimit() {
 			// Refused on a full quota: once may be stale headers, but twice means that the query costs too much.
 			if call.shrinkable && failed.quotaWasFull && refusals > 0 {
 				return fmt.Errorf("%w (it costs more than the whole quota)", ErrTooHeavy)
@@ -115,7 +115,9 @@ func (c *Client) attempt(ctx context.Context, call call) (failed *failure) {
 	token, failed := c.credentials.token(ctx, c)
 	if failed == nil {
 		var got *answer
+		sent := time.Now()
 		got, failed = c.send(ctx, call.outgoing, token)
+		result.took = time.Since(sent)
 		result.sent = failed == nil || failed.kind != kindFatal
 		if got != nil {
 			result.reading = readQuota(got, call.resource)

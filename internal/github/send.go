@@ -11,7 +11,13 @@ import (
 	"time"
 )
 
-var errSilent = errors.New("no answer in time")
+// requestDeadline bounds a whole exchange, since an answer that dribbles is never silent for long.
+const requestDeadline = 2 * time.Minute
+
+var (
+	errSilent  = errors.New("no answer in time")
+	errOverdue = fmt.Errorf("the answer was still arriving after %.0f s", requestDeadline.Seconds())
+)
 
 type outgoing struct {
 	method, url, etag string
@@ -35,6 +41,8 @@ func (c *Client) send(ctx context.Context, out outgoing, token string) (*answer,
 	if err != nil {
 		return nil, fatal(err)
 	}
+	ctx, release := context.WithTimeoutCause(ctx, requestDeadline, errOverdue)
+	defer release()
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	watchdog := time.AfterFunc(patience, func() { cancel(errSilent) })
@@ -62,6 +70,8 @@ func (c *Client) send(ctx context.Context, out outgoing, token string) (*answer,
 	switch {
 	case errors.Is(err, errOversized):
 		return got, fail(kindOversized, "the answer is larger than %d MiB", c.maxAnswer>>20)
+	case err != nil && got.status < http.StatusBadRequest && errors.Is(context.Cause(ctx), errOverdue):
+		return got, &failure{kind: kindTooHeavy, err: errOverdue} // on a slow link, a smaller answer may arrive in time
 	case err != nil && got.status < http.StatusBadRequest: // an error status speaks for itself
 		return got, fail(kindServerFault, "the answer was cut off: %s", got.printable(err.Error()))
 	}
@@ -115,7 +125,7 @@ const (
 	maxAnswerBytes = 128 << 20
 	// Only one answer at a time is read past this size, so that concurrency does not multiply the limit.
 	ordinaryAnswerBytes = 4 << 20
-	// silenceLimit bounds the wait for the next byte, so a slow link still works.
+	// silenceLimit bounds the wait for the next byte.
 	silenceLimit = time.Minute
 )
 

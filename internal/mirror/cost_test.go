@@ -82,6 +82,10 @@ func (g *rig) wantUntouched() func() {
 func TestDurationIncludesWaitsForTheQuota(t *testing.T) {
 	t.Parallel()
 	status := github.Status{Concurrency: 8, GraphQL: github.Quota{Known: true, Limit: 5000, Remaining: 100, Reset: newYear.Add(30 * time.Minute)}}
-	got := []time.Duration{Duration(80, 9, status, newYear), Duration(80, 1, status, newYear), Duration(101, 9, status, newYear), Duration(5101, 9, status, newYear)}
-	want(t, "durations", got, 30*time.Second, 48*time.Second, 30*time.Minute, 90*time.Minute)
+	usual := func(points, repositories int) time.Duration {
+		d, _ := Duration(points, repositories, status, newYear)
+		return d
+	}
+	got := []time.Duration{usual(80, 9), usual(80, 1), usual(180, 9), usual(5180, 9)}
+	want(t, "durations", got, 30*time.Second, 48*time.Second, 30*time.Minute+30*time.Second, 90*time.Minute+30*time.Second)
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/github"
@@ -73,6 +72,11 @@ func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 		}
 		defer release()
 	}
+	pace, err := w.Pace(ctx)
+	if err != nil {
+		return nil, err
+	}
+	client.ResumePace(github.Pace(pace))
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	queue, result := batch.NewQueue(client, library.Without()), &Result{}
@@ -116,6 +120,9 @@ func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 	env.Sink.Write(func(c *stream.Changes) {
 		propagateRenames(&c.Batch)
 		record.end(c, stopped)
+		c.After = append(c.After, func(ctx context.Context, lease *warehouse.Lease, _ *Tally) error {
+			return lease.StorePace(ctx, warehouse.Pace(client.Status().Pace))
+		})
 	})
 	return result, cmp.Or(env.Sink.Commit(), stopped)
 }
@@ -127,22 +134,4 @@ func UnknownError(names []Name) error {
 		more = fmt.Sprintf(" and %d more", len(names)-1)
 	}
 	return fmt.Errorf("GitHub does not find %s%s: check the spelling, and that the token may see it", names[0], more)
-}
-
-const (
-	// typicalRequest is how long GitHub takes over a full request in published measurements.
-	typicalRequest = 3 * time.Second
-	// requestsPerListing is how many requests one listing keeps busy, since its pages come in turn.
-	requestsPerListing = 5
-)
-
-// Duration guesses how long spending so many points takes, waits for the quota included.
-func Duration(points, repositories int, status github.Status, now time.Time) time.Duration {
-	atOnce := max(1, min(status.Concurrency, repositories*requestsPerListing))
-	working := typicalRequest * time.Duration((points+atOnce-1)/atOnce)
-	quota := status.GraphQL
-	if !quota.Known || points <= quota.Remaining || quota.Limit <= 0 {
-		return working
-	}
-	return max(working, quota.Reset.Sub(now)+time.Hour*time.Duration((points-quota.Remaining-1)/quota.Limit))
 }

@@ -64,15 +64,28 @@ var httpClient = &http.Client{
 	},
 }
 
+// parameters has only the settings that a statement needs, since a user with readonly=1 may change none.
+func parameters(statement string) url.Values {
+	// ClickHouse's default limit on a statement is 256 KiB.
+	const longStatement = 250 << 10
+	// Without this, an error could hide behind a 200. It belongs to the HTTP interface, and is no setting.
+	values := url.Values{"wait_end_of_query": {"1"}}
+	if strings.HasPrefix(statement, "INSERT") {
+		values.Set("insert_distributed_sync", "1") // or it could return before other nodes have the rows
+	}
+	if len(statement) > longStatement {
+		values.Set("max_query_size", "16777216")
+	}
+	return values
+}
+
 // send runs a statement, with data if it is an INSERT, and hands the answer to read.
 func (s Server) send(ctx context.Context, statement string, data io.Reader, read func(io.Reader) error) error {
-	// Without these, an insert could return before other nodes have it, and an error could hide behind a 200.
-	settings := url.Values{"insert_distributed_sync": {"1"}, "wait_end_of_query": {"1"}, "max_query_size": {"16777216"}}
 	body := io.Reader(strings.NewReader(statement))
 	if data != nil {
 		body = io.MultiReader(strings.NewReader(statement+"\n"), data)
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.address+"/?"+settings.Encode(), body)
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.address+"/?"+parameters(statement).Encode(), body)
 	if err != nil {
 		return err
 	}

@@ -80,3 +80,18 @@ func TestHostileTextStaysText(t *testing.T) {
 		s.want("SELECT toString(min(authored_at)), toString(max(authored_at)) FROM DB.commits FORMAT TabSeparated", "1970-01-02 00:00:00\t2105-01-01 00:00:00")
 	})
 }
+
+func TestAReadOnlyUserRunsReports(t *testing.T) {
+	all := nodes(t)
+	whole := collect(t, serve(t, sample.Company(1, today, 40)), companyConfig)
+	reader := whole
+	reader.environ = []string{"CLICKHOUSE_USER=reader"}
+	for _, s := range []store{newStore(t, all[0]), newStore(t, all...)} {
+		whole.publish(s)
+		for name := range strings.FieldsSeq("throughput flow reviews issues releases tasks commits bots") {
+			reader.wantReport(s, name, "--by", "all")
+		}
+		reader.wantReport(s, "flow", "--per", "team")
+		reader.refuses(1, "readonly", s.publishing()...)
+	}
+}

@@ -14,7 +14,8 @@ import (
 // Estimate is what crawling a query would take if none of its matches were stored yet.
 type Estimate struct {
 	Matches, GraphQLRequests, RESTCalls int
-	Duration                            time.Duration
+	// IfLimited is the Duration if GitHub imposes a secondary limit.
+	Duration, IfLimited time.Duration
 }
 
 // EstimateCrawl counts a query's matches, and stores nothing.
@@ -44,16 +45,19 @@ func EstimateCrawl(ctx context.Context, client *github.Client, w *warehouse.Ware
 		e.RESTCalls = read
 	}
 	status := client.Status()
-	e.Duration = spending(e.GraphQLRequests, 3*time.Second, status.GraphQL, status.Concurrency) + spending(e.RESTCalls, 400*time.Millisecond, status.REST, status.Concurrency)
+	e.add(e.GraphQLRequests, github.TypicalResponse, status.GraphQL, status)
+	e.add(e.RESTCalls, 400*time.Millisecond, status.REST, status)
 	return e, nil
 }
 
-// spending is the time that so many calls take, by their latency or else by the hourly quota.
-func spending(calls int, each time.Duration, quota github.Quota, atOnce int) time.Duration {
+// add counts the time that so many calls take, by their latency or else by the hourly quota.
+func (e *Estimate) add(calls int, each time.Duration, quota github.Quota, status github.Status) {
 	const usualLimit = 5000
 	if !quota.Known || quota.Limit == 0 {
 		quota.Limit, quota.Remaining = usualLimit, usualLimit
 	}
 	waits := (max(0, calls-quota.Remaining) + quota.Limit - 1) / quota.Limit
-	return max(each*time.Duration(calls)/time.Duration(atOnce), time.Hour*time.Duration(waits))
+	usual, ifLimited := status.Forecast(each*time.Duration(calls), status.Concurrency)
+	e.Duration += max(usual, time.Hour*time.Duration(waits))
+	e.IfLimited += max(ifLimited, time.Hour*time.Duration(waits))
 }

@@ -55,6 +55,10 @@ func newJob(ctx context.Context, client *github.Client, w *warehouse.Warehouse, 
 	if err == nil {
 		err = w.CheckHost(ctx, client.Endpoint().Host)
 	}
+	var pace warehouse.Pace
+	if err == nil {
+		pace, err = w.Pace(ctx)
+	}
 	release = func() {}
 	if err == nil && isWriting {
 		release, err = w.Claim(catalog.Job)
@@ -62,6 +66,7 @@ func newJob(ctx context.Context, client *github.Client, w *warehouse.Warehouse, 
 	if err != nil {
 		return nil, nil, err
 	}
+	client.ResumePace(github.Pace(pace))
 	j = &job{
 		ctx: ctx, client: client, queue: batch.NewQueue(client, library.Without()), warehouse: w, tracker: tracker,
 		known: map[string]*storedRepository{}, imported: map[string]string{},

@@ -40,6 +40,7 @@ func (j *job) apply(ctx context.Context, lease *warehouse.Lease, w *writes) erro
 	checked := lastOfEach(w.checked, func(row checkRow) string { return row.ID })
 	for _, step := range []func() error{
 		func() error { return lease.BindHost(ctx, j.client.Endpoint().Host) },
+		func() error { return lease.StorePace(ctx, warehouse.Pace(j.client.Status().Pace)) },
 		func() error { return w.first.Apply(ctx, lease) },
 		func() error { return rekeyRows(ctx, lease, w.rekeyed) },
 		func() error { return warehouse.Update(ctx, lease, repositoriesTable, refreshed) },

@@ -42,6 +42,8 @@ type Ask struct {
 
 	maxPeers int // most asks in its request; 0 until a request with it has failed
 	repeats  int // answers so far that had a fault in them
+	halvings int // of First, after timeouts
+	rowWork  int // Work for one row, if it is a page of a walk
 }
 
 // Arg is a typed GraphQL variable.
@@ -87,7 +89,7 @@ var ErrNotFound = errors.New("GitHub does not find it")
 // FieldError is an error that GitHub put in place of a value.
 type FieldError struct{ github.GraphQLError }
 
-func (e *FieldError) Error() string { return e.Message }
+func (e *FieldError) Error() string { return e.Explained() }
 
 // IsForbidden reports whether GitHub withheld a value from this token.
 func IsForbidden(err error) bool {

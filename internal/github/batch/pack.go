@@ -10,8 +10,6 @@ const (
 	maxWork = 3000
 	// lookahead bounds the search for asks that still fit.
 	lookahead = 200
-	// minScale is the smallest share of these limits that timeouts cut requests to. A lone ask can shrink further.
-	minScale = 1.0 / 16
 )
 
 // load is what a request weighs so far, and the limits that its asks have set.
@@ -19,8 +17,17 @@ type load struct {
 	asks                         []*Ask
 	connections, timelines, work int
 	maxPeers, maxTimelines       int
-	scale                        float64
+	// scale is the share of a full request that it may take up.
+	scale float64
+	// isProbe marks a request that is larger than is usual at present.
+	isProbe bool
 }
+
+// isHalf reports whether the halving of a failed request has set its size.
+func (d *load) isHalf() bool { return len(d.asks) == d.maxPeers }
+
+// size is the share of a full request that it does take up.
+func (d *load) size() float64 { return max(float64(d.connections)/maxConnections, WorkShare(d.work)) }
 
 // Connections gives what an ask adds to GitHub's cost formula, in which 100 make a point.
 func (l *Library) Connections(ask *Ask) int {
@@ -60,14 +67,15 @@ func (d *load) tryAdd(library *Library, ask *Ask) bool {
 	if !fits && len(d.asks) > 0 {
 		return false
 	}
-	*d = load{append(d.asks, ask), connections, timelines, work, maxPeers, maxTimelines, d.scale}
+	d.asks = append(d.asks, ask)
+	d.connections, d.timelines, d.work, d.maxPeers, d.maxTimelines = connections, timelines, work, maxPeers, maxTimelines
 	return true
 }
 
 // pack takes the next request's asks off the queue. While other requests are out, one that
 // is not full waits for them, since their answers bring asks to fill it.
-func (q *Queue) pack() []*Ask {
-	d := load{scale: q.scale, maxTimelines: q.maxTimelines}
+func (q *Queue) pack() *load {
+	d := &load{scale: q.sizer.allowed(), maxTimelines: q.maxTimelines}
 	var passed [len(q.lanes)][]*Ask
 	var reached [len(q.lanes)]int
 	isFull := false
@@ -77,13 +85,14 @@ func (q *Queue) pack() []*Ask {
 				break
 			}
 			reached[lane]++
+			q.pages.lower(ask)
 			wasAdded := d.tryAdd(q.library, ask)
 			if !wasAdded {
 				passed[lane], isFull = append(passed[lane], ask), true
 			}
 		}
 	}
-	if q.inFlight > 0 && !isFull && float64(d.work) < maxWork*q.scale*2/3 {
+	if len(d.asks) == 0 || (q.inFlight > 0 && !isFull && float64(d.work) < maxWork*d.scale*2/3) {
 		return nil
 	}
 	for lane := range q.lanes {
@@ -92,5 +101,5 @@ func (q *Queue) pack() []*Ask {
 		clear(q.lanes[lane][:rest])
 		q.lanes[lane] = q.lanes[lane][rest:]
 	}
-	return d.asks
+	return d
 }

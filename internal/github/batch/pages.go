@@ -53,7 +53,7 @@ func (w Walk[T]) Start(q *Queue) {
 
 func (w *Walk[T]) ask(q *Queue, after string, first int) {
 	ask := w.Ask
-	ask.After, ask.First = after, first
+	ask.After, ask.First, ask.rowWork = after, first, w.Ask.Work
 	ask.Work *= tighter(first, max(0, w.Expected))
 	ask.Done = func(answer Answer) error {
 		page, withheld, err := w.decode(answer)
@@ -72,7 +72,7 @@ func (w *Walk[T]) ask(q *Queue, after string, first int) {
 		}
 		w.cursors[page.PageInfo.EndCursor] = true
 		w.Expected -= len(page.Nodes)
-		// A page that started small, or that a timeout shrank, grows back.
+		// A page that started small, or that a timeout shrank, grows back as far as the queue's ceiling lets it.
 		w.ask(q, page.PageInfo.EndCursor, min(MaxPage, answer.First*3/2+1))
 		return nil
 	}

@@ -35,14 +35,15 @@ type Queue struct {
 	library      *Library
 	lanes        [2][]*Ask
 	inFlight     int
-	scale        float64 // share of the usual limits that a request may use
+	sizer        sizer
+	pages        pageCeilings
 	maxTimelines int
 	failures     int // requests that failed since the last that did not
 }
 
 // NewQueue returns an empty queue.
 func NewQueue(client Client, library *Library) *Queue {
-	return &Queue{client: client, library: library, scale: 1, maxTimelines: MaxTimelines}
+	return &Queue{client: client, library: library, sizer: newSizer(), pages: pageCeilings{}, maxTimelines: MaxTimelines}
 }
 
 // Library returns the fragments in use.
@@ -68,6 +69,7 @@ func (q *Queue) Add(ask Ask) {
 
 // outcome is one request's result.
 type outcome struct {
+	load    *load
 	groups  []*group
 	answers [][]Answer
 	err     error
@@ -81,23 +83,24 @@ func (q *Queue) Run(ctx context.Context) error {
 	defer func() {
 		cancel()
 		for ; q.inFlight > 0; q.inFlight-- {
-			<-outcomes
+			q.sizer.noteEnded((<-outcomes).load)
 		}
 	}()
 	var spent error
 	for {
 		for spent == nil && q.inFlight < q.client.Concurrency() {
-			asks := q.pack()
-			if len(asks) == 0 {
+			next := q.pack()
+			if next == nil {
 				break
 			}
-			q.send(ctx, asks, outcomes)
+			q.send(ctx, next, outcomes)
 		}
 		if q.inFlight == 0 {
 			return spent
 		}
 		result := <-outcomes
 		q.inFlight--
+		q.sizer.noteEnded(result.load)
 		err := q.receive(ctx, result)
 		if _, isQuota := errors.AsType[*github.QuotaError](err); isQuota {
 			spent = err // the requests still out are paid for, so take their answers
@@ -107,14 +110,16 @@ func (q *Queue) Run(ctx context.Context) error {
 	}
 }
 
-func (q *Queue) send(ctx context.Context, asks []*Ask, outcomes chan<- outcome) {
+func (q *Queue) send(ctx context.Context, d *load, outcomes chan<- outcome) {
+	asks := d.asks
 	groups := q.library.group(asks)
 	request := q.library.request(groups)
 	request.Shrinkable = len(asks) > 1 || q.canShrink(asks[0])
 	q.inFlight++
+	q.sizer.noteSent(d)
 	go func() {
 		response, err := q.client.Query(ctx, request)
-		result := outcome{groups: groups, err: err}
+		result := outcome{load: d, groups: groups, err: err}
 		if err == nil {
 			for index, g := range groups {
 				result.answers = append(result.answers, g.answers(index, response))
@@ -130,9 +135,11 @@ func (q *Queue) canShrink(ask *Ask) bool {
 
 func (q *Queue) receive(ctx context.Context, result outcome) error {
 	if result.err != nil {
-		return q.recover(ctx, result.groups, result.err)
+		return q.recover(ctx, result)
 	}
-	q.failures, q.scale = 0, min(1, q.scale*1.5)
+	q.failures = 0
+	q.sizer.noteAnswer(result.load)
+	q.pages.noteAnswer(result.load)
 	for index, g := range result.groups {
 		for i, ask := range g.asks {
 			answer := result.answers[index][i]

@@ -9,7 +9,8 @@ import (
 )
 
 // recover deals with a request that failed as a whole, by narrowing down the ask to blame.
-func (q *Queue) recover(ctx context.Context, groups []*group, err error) error {
+func (q *Queue) recover(ctx context.Context, result outcome) error {
+	groups, err := result.groups, result.err
 	var asks []*Ask
 	for _, g := range groups {
 		asks = append(asks, g.asks...)
@@ -36,12 +37,13 @@ func (q *Queue) recover(ctx context.Context, groups []*group, err error) error {
 	switch {
 	case len(asks) > 1:
 		if isHeavy {
-			q.scale = max(minScale, q.scale/2)
+			q.sizer.noteTimeout(result.load)
 		}
 		q.requeue((len(asks)+1)/2, asks...)
 	case isHeavy:
 		asks[0].First /= 2
 		asks[0].Work /= 2
+		asks[0].halvings++
 		q.requeue(1, asks...)
 	default:
 		return fail(asks, err)

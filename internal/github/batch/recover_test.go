@@ -73,7 +73,7 @@ func TestUnsupportedTextFailsOnlyTheAsksThatUseIt(t *testing.T) {
 	}
 }
 
-func TestRequestsShrinkAfterTimeoutsAndGrowBack(t *testing.T) {
+func TestRequestsShrinkAfterTimeoutsAndGrowBackToACeiling(t *testing.T) {
 	timeouts := 2
 	client := failing(func(call) error {
 		timeouts--
@@ -85,7 +85,7 @@ func TestRequestsShrinkAfterTimeoutsAndGrowBack(t *testing.T) {
 	r := newRig(t, client)
 	r.askMany(500, Ask{Fragments: []string{"Title"}, Work: maxWork / 100})
 	r.run()
-	equal(t, "sizes", client.sizes(), []int{100, 50, 25, 25, 50, 84, 100, 100, 100, 16})
+	equal(t, "sizes", client.sizes(), []int{100, 50, 25, 25, 50, 70, 70, 70, 70, 70, 50})
 	equal(t, "answers", len(r.answers), 500)
 	equal(t, "failed", r.failed(), nil)
 }

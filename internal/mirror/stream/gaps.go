@@ -42,6 +42,8 @@ func GapFor(subject, repositoryID string, cause error) Gap {
 		}
 	case batch.IsUnsupported(cause):
 		gap.Reason, gap.Remedy, gap.IsRetryable = "this GitHub server is too old to have them", "they arrive with the first sync after its upgrade", false
+	case github.MentionsAllowList(gap.Reason):
+		gap.Reason, gap.Remedy = "the organization's IP allow list does not admit this machine", github.AllowListRemedy
 	case field != nil && field.SAML:
 		gap.Remedy = "authorize the token for the organization's single sign-on, then sync again"
 	case batch.IsForbidden(cause):
@@ -57,7 +59,8 @@ func GapFor(subject, repositoryID string, cause error) Gap {
 // that the token was never given that permission, which no retry changes.
 func ListGap(subject, repositoryID string, cause error) Gap {
 	gap := GapFor(subject, repositoryID, cause)
-	if field, ok := errors.AsType[*batch.FieldError](cause); ok && batch.IsForbidden(cause) && !field.SAML && len(field.Path) > 0 {
+	field, _ := errors.AsType[*batch.FieldError](cause)
+	if batch.IsForbidden(cause) && !field.SAML && !github.MentionsAllowList(field.Message) && len(field.Path) > 0 {
 		gap.Remedy, gap.IsRetryable = "grant the token that permission, or leave the stream out with --skip", false
 	}
 	return gap
