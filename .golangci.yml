@@ -37,7 +37,7 @@ linters:
     depguard:
       rules:
         leaves:
-          files: ["**/internal/suggest/**", "**/internal/table/**", "**/internal/usage/**", "**/internal/terminal/termtext/**", "**/internal/terminal/progress/**", "**/internal/warehouse/schema/**", "!$test"]
+          files: ["**/internal/scratch/**", "**/internal/suggest/**", "**/internal/table/**", "**/internal/usage/**", "**/internal/terminal/termtext/**", "**/internal/terminal/progress/**", "**/internal/warehouse/schema/**", "!$test"]
           list-mode: lax
           deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "every package may import these, so they import none"}]
         support:
@@ -46,6 +46,7 @@ linters:
           deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "settings and displays sit below the commands"}]
           allow:
             - github.com/hubtally/hubtally/internal/github$
+            - github.com/hubtally/hubtally/internal/scratch
             - github.com/hubtally/hubtally/internal/suggest
             - github.com/hubtally/hubtally/internal/table
             - github.com/hubtally/hubtally/internal/terminal/progress
@@ -65,6 +66,7 @@ linters:
           deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "the warehouse knows neither GitHub nor its readers"}]
           allow:
             - github.com/hubtally/hubtally/internal/config
+            - github.com/hubtally/hubtally/internal/scratch
             - github.com/hubtally/hubtally/internal/suggest
             - github.com/hubtally/hubtally/internal/table
             - github.com/hubtally/hubtally/internal/terminal/termtext

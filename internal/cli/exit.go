@@ -3,11 +3,13 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"syscall"
 
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/ledger"
 	"github.com/hubtally/hubtally/internal/usage"
+	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
 // Scripts rely on these exit codes.
@@ -26,6 +28,14 @@ func (e incompleteError) Unwrap() error { return e.error }
 
 // incomplete marks an error after which what was done is kept.
 func incomplete(err error) error { return incompleteError{err} }
+
+// withWhatIsKept adds to the error that stopped a collector what became of its work.
+func withWhatIsKept(stopped error, nextRun string) error {
+	if is[warehouse.UnsavedError](stopped) {
+		return fmt.Errorf("%w\nWhat was fetched since the last successful write is not stored, and %s fetches it again", stopped, nextRun)
+	}
+	return fmt.Errorf("%w\nWhat was fetched is kept, and %s goes on from there", stopped, nextRun)
+}
 
 func is[T error](err error) bool {
 	_, found := errors.AsType[T](err)

@@ -86,7 +86,7 @@ func (a *app) crawl(ctx context.Context, client *github.Client, request scout.Cr
 	printing := a.printRow([]string{"found", "new", "refreshed", "skipped", "snapshots", "enriched", "errors", "points", "rest_calls"},
 		result.Found, result.New, result.Refreshed, result.Skipped, result.Snapshots, result.Enriched, result.Errors, status.Points, status.RESTCharged)
 	if stopped != nil {
-		return fmt.Errorf("%w\nWhat was fetched is kept, and the same crawl goes on from there", stopped)
+		return withWhatIsKept(stopped, "the same crawl")
 	}
 	a.infof("%s", coverageOf(result, request))
 	if result.Errors > 0 {

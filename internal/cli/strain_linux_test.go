@@ -109,6 +109,19 @@ func TestAFullDiskLeavesTheWarehouseWhole(t *testing.T) {
 	s.wantWhole()
 }
 
+func TestAFailedWriteIsNotCalledKept(t *testing.T) {
+	t.Parallel()
+	s := newStrain(t, t.TempDir())
+	path := filepath.Join(s.dir, config.DefaultDB)
+	// The sync's first write succeeds, and one with pull requests cannot.
+	must(t, warehouse.New(warehouse.Options{Path: path}).Write(t.Context(), func(lease *warehouse.Lease) error {
+		_, err := lease.Exec(t.Context(), "CREATE UNIQUE INDEX one ON pull_requests (repository_id)")
+		return err
+	}))
+	s.sync(exitFailed, "since the last successful write is not stored", "--only", "all")
+	s.wantCount("SELECT count(*) FROM pull_requests", 0)
+}
+
 func TestAReadOnlyFolderLeavesTheWarehouseWhole(t *testing.T) {
 	t.Parallel()
 	s := newStrain(t, t.TempDir())

@@ -149,7 +149,7 @@ func (a *app) sync(ctx context.Context, client *github.Client, request mirror.Re
 	}
 	printing := show(result, client)
 	if stopped != nil {
-		return fmt.Errorf("%w\nWhat was fetched is kept, and the next sync goes on from there", stopped)
+		return withWhatIsKept(stopped, "the next sync")
 	}
 	failing := a.checkAfterSync(ctx, result.Touched)
 	if err := unfinished(result); err != nil {

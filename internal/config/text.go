@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/hubtally/hubtally/internal/scratch"
 )
 
 // MaxTextBytes is the most that ReadText accepts.
@@ -43,11 +45,16 @@ func ReadTextFile(path string, limit int) (string, error) {
 
 // ReplaceFile writes a file in one step, so that a crash or a full disk leaves the old one whole.
 func ReplaceFile(path string, content []byte, mode os.FileMode) error {
-	draft, err := os.CreateTemp(filepath.Dir(path), ".hubtally-*")
+	scratch.Sweep(filepath.Dir(path))
+	folder, err := scratch.New(filepath.Dir(path))
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.Remove(draft.Name()) }()
+	defer folder.Remove()
+	draft, err := os.Create(filepath.Join(folder.Path, "draft"))
+	if err != nil {
+		return err
+	}
 	_, err = draft.Write(content)
 	if err := cmp.Or(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
 		return err

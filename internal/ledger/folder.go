@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/scratch"
 )
 
 // maxFileBytes holds about half a million people.
@@ -76,6 +77,12 @@ func readSheet(path string) (Sheet, error) {
 		return nil, err
 	}
 	return decodeSheet(text)
+}
+
+// clearDrafts removes what a killed update left, even if this one changes no file.
+func (f *Folder) clearDrafts() {
+	scratch.Sweep(f.dir)
+	scratch.Sweep(filepath.Join(f.dir, "activity"))
 }
 
 // writeSheet replaces a file in one step, unless it has those bytes already.

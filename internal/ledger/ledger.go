@@ -95,6 +95,7 @@ func Update(ctx context.Context, w *warehouse.Warehouse, options Options) (*Outc
 }
 
 func (f *Folder) write(covered []Week, outcome *Outcome) error {
+	f.clearDrafts()
 	for _, week := range covered {
 		changed, err := writeSheet(f.pathOf(week), f.Weeks[week])
 		if err != nil {

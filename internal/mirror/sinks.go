@@ -9,8 +9,11 @@ import (
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
-// maxWaitingRows bounds memory while a commit is held up.
-const maxWaitingRows = 100_000
+// These bound memory while a commit is held up.
+const (
+	maxWaitingRows  = 100_000
+	maxWaitingBytes = 32 << 20
+)
 
 // Finding is one difference that a verification found.
 type Finding struct {
@@ -52,12 +55,12 @@ type syncSink struct {
 }
 
 func (s syncSink) Write(add func(*stream.Changes)) {
-	waitingRows := 0
+	isFull := false
 	s.committer.Add(func(c *stream.Changes) {
 		add(c)
-		waitingRows = c.Len()
+		isFull = c.Len() >= maxWaitingRows || c.TextBytes() >= maxWaitingBytes
 	})
-	if waitingRows >= maxWaitingRows {
+	if isFull {
 		_ = s.Commit() // a failure is kept, and ends the sync at the timer's next commit
 	}
 }

@@ -56,7 +56,7 @@ func (r *Result) Unread() []Gap {
 	return slices.DeleteFunc(slices.Clone(r.Gaps), func(gap Gap) bool { return !gap.IsRetryable })
 }
 
-// Sync brings the warehouse up to date. What it has fetched is kept however it ends.
+// Sync brings the warehouse up to date. What it has fetched is kept, unless it ends in a warehouse.UnsavedError.
 func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, request Request, tracker *progress.Tracker) (*Result, error) {
 	library, err := loadFragments()
 	if err != nil {
@@ -77,6 +77,7 @@ func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 		return nil, err
 	}
 	client.ResumePace(github.Pace(pace))
+	w = w.ForJob("sync")
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	queue, result := batch.NewQueue(client, library.Without()), &Result{}

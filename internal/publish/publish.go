@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
@@ -76,7 +75,7 @@ func Publish(ctx context.Context, w *warehouse.Warehouse, project config.Project
 	if err != nil {
 		return nil, err
 	}
-	release, err := w.Claim("publish")
+	release, err := w.Claim(warehouse.PublishJob)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +97,8 @@ func Publish(ctx context.Context, w *warehouse.Warehouse, project config.Project
 	if err := (&transfer{run: r, remoteTable: publishersTable}).readSummary(); err != nil {
 		return nil, err
 	}
-	if err := r.makeSpool(w); err != nil {
+	r.dir, err = w.PublishDir()
+	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(r.dir) }()
@@ -194,18 +194,6 @@ func (r *run) describe(w *warehouse.Warehouse) (tables []remoteTable, err error)
 		return err
 	})
 	return tables, err
-}
-
-// makeSpool uses one folder for each warehouse, so that what a killed publish left is removed by the next.
-func (r *run) makeSpool(w *warehouse.Warehouse) (err error) {
-	r.dir, err = filepath.Abs(w.Path() + ".publish")
-	if err != nil {
-		return err
-	}
-	if err := os.RemoveAll(r.dir); err != nil {
-		return err
-	}
-	return os.Mkdir(r.dir, 0o700)
 }
 
 // checkPublishers keeps a warehouse from deleting rows that another has sent under the same name.

@@ -75,7 +75,8 @@ func Crawl(ctx context.Context, client *github.Client, w *warehouse.Warehouse, r
 func (c *crawl) score() error {
 	task := c.tracker.Task("score")
 	defer task.Finish()
-	scored, err := catalog.Score(context.WithoutCancel(c.ctx), c.warehouse, c.Weights, c.client.Now())
+	ctx, w := c.warehouse.Finishing(c.ctx)
+	scored, err := catalog.Score(ctx, w, c.Weights, c.client.Now())
 	task.Advance(scored - c.scored)
 	c.scored = scored
 	return err

@@ -67,6 +67,7 @@ func newJob(ctx context.Context, client *github.Client, w *warehouse.Warehouse, 
 		return nil, nil, err
 	}
 	client.ResumePace(github.Pace(pace))
+	w = w.ForJob(catalog.Job)
 	j = &job{
 		ctx: ctx, client: client, queue: batch.NewQueue(client, library.Without()), warehouse: w, tracker: tracker,
 		known: map[string]*storedRepository{}, imported: map[string]string{},

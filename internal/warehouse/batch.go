@@ -28,6 +28,7 @@ type Batch struct {
 	replaced   map[replacement]int // index in sets
 	statements []statement
 	rows       int
+	textBytes  int
 }
 
 type replacement struct{ table, columns, where, key string }
@@ -50,8 +51,10 @@ func Replace[T any](b *Batch, scope *Scope, key []string, rows ...T) {
 	set := rowSet{table: scope.Table, scope: scope, key: slices.Clone(key), rows: reflect.ValueOf(slices.Clone(rows))}
 	id := replacement{scope.Table, strings.Join(scope.Key, ","), scope.Where, strings.Join(key, "\x00")}
 	b.rows += len(rows)
+	b.textBytes += textBytes(set.rows)
 	if i, found := b.replaced[id]; found {
 		b.rows -= b.sets[i].rows.Len()
+		b.textBytes -= textBytes(b.sets[i].rows)
 		b.sets[i] = set
 		return
 	}
@@ -66,6 +69,7 @@ func Replace[T any](b *Batch, scope *Scope, key []string, rows ...T) {
 func Insert[T any](b *Batch, table string, rows ...T) {
 	if len(rows) > 0 {
 		b.rows += len(rows)
+		b.textBytes += textBytes(reflect.ValueOf(rows))
 		b.sets = append(b.sets, rowSet{table: table, rows: reflect.ValueOf(slices.Clone(rows))})
 	}
 }
@@ -77,6 +81,9 @@ func (b *Batch) Exec(query string, args ...any) {
 
 // Len counts the rows to be written.
 func (b *Batch) Len() int { return b.rows }
+
+// TextBytes measures the text in those rows.
+func (b *Batch) TextBytes() int { return b.textBytes }
 
 // Apply makes the changes. It leaves the batch as it is, so a failed lease can be repeated.
 func (b *Batch) Apply(ctx context.Context, l *Lease) error {

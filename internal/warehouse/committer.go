@@ -9,6 +9,11 @@ import (
 
 const commitEvery = 2 * time.Second
 
+// UnsavedError is why a commit failed. What was gathered since the one before it is lost.
+type UnsavedError struct{ error }
+
+func (e UnsavedError) Unwrap() error { return e.error }
+
 // Committer gathers a collector's changes in a C, and writes them in one short lease every two seconds.
 // Once a commit has failed none follows, or a record of progress could land without its rows.
 type Committer[C any] struct {
@@ -36,7 +41,15 @@ func (c *Committer[C]) Add(add func(*C)) {
 	add(c.waiting)
 }
 
-// Commit writes what is waiting, even after an interrupt.
+// Finishing gives a context and a warehouse for work that is to be done even after ctx is cancelled.
+// It is then given up only if another keeps the file for more than a moment.
+func (w *Warehouse) Finishing(ctx context.Context) (context.Context, *Warehouse) {
+	view := *w
+	view.interrupted = ctx.Done()
+	return context.WithoutCancel(ctx), &view
+}
+
+// Commit writes what is waiting, even after an interrupt, unless another keeps the file. It fails with an UnsavedError.
 func (c *Committer[C]) Commit(ctx context.Context) error {
 	c.committing.Lock()
 	defer c.committing.Unlock()
@@ -47,8 +60,11 @@ func (c *Committer[C]) Commit(ctx context.Context) error {
 	if next == nil || c.failure != nil {
 		return c.failure
 	}
-	ctx = context.WithoutCancel(ctx)
-	c.failure = c.Warehouse.Write(ctx, func(lease *Lease) error { return c.Apply(ctx, lease, next) })
+	ctx, w := c.Warehouse.Finishing(ctx)
+	w.writesLittle = true
+	if err := w.Write(ctx, func(lease *Lease) error { return c.Apply(ctx, lease, next) }); err != nil {
+		c.failure = UnsavedError{err}
+	}
 	c.committedAt = time.Now()
 	if c.failure == nil && c.Committed != nil {
 		c.Committed(next)

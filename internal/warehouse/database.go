@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/duckdb/duckdb-go/v2"
+
+	"github.com/hubtally/hubtally/internal/scratch"
 )
 
 // catalogName is what the file is attached as. Attaching it to an in-memory
@@ -26,15 +28,20 @@ const createOptions = writeOptions + ", STORAGE_VERSION 'v1.5.0'"
 
 // database is one DuckDB instance.
 type database struct {
-	pool     *sql.DB
-	spillDir string
+	pool  *sql.DB
+	spill *scratch.Folder // nil if none could be made
 	// modelsDigest is that of the models in the attached file.
 	modelsDigest string
+	// notices are what the user must be told about a migration.
+	notices []string
 }
 
 func newDatabase(ctx context.Context) (*database, error) {
 	// Without a temporary folder, queries still run as long as they fit in memory.
-	spillDir, _ := os.MkdirTemp("", "hubtally-")
+	db, spillDir := &database{}, ""
+	if spill, err := scratch.New(os.TempDir()); err == nil {
+		db.spill, spillDir = spill, spill.Path
+	}
 	settings := url.Values{
 		"autoinstall_known_extensions": {"false"},
 		"autoload_known_extensions":    {"false"},
@@ -42,7 +49,6 @@ func newDatabase(ctx context.Context) (*database, error) {
 		// Only checkpoint may change the file: DuckDB hides the errors of its own.
 		"checkpoint_threshold": {"1TB"},
 	}
-	db := &database{spillDir: spillDir}
 	connector, err := duckdb.NewConnector("?"+settings.Encode(), nil)
 	if err != nil {
 		db.close()
@@ -123,18 +129,34 @@ func (db *database) reattach(ctx context.Context, file, options string) error {
 	if err := db.exec(ctx, "DETACH "+catalogName); err != nil {
 		return err
 	}
-	return db.attach(ctx, file, catalogName, options)
+	if err := db.attach(ctx, file, catalogName, options); err != nil {
+		return err
+	}
+	// If the file went since it was checked, DuckDB has made one with nothing but its headers.
+	const headerBytes = 3 * 4096
+	if info, err := os.Stat(file); err == nil && info.Size() == headerBytes {
+		db.close()
+		return errors.Join(replaced(file), os.Remove(file))
+	}
+	return nil
 }
 
-// seal cuts the instance off from other files and from changes to its settings.
+// seal cuts the instance off from other files and from changes to its settings other than limitMemory's.
 func (db *database) seal(ctx context.Context) error {
-	return db.exec(ctx, "SET enable_external_access = false; SET lock_configuration = true")
+	return db.exec(ctx, "SET enable_external_access = false; SET allowed_configs = ['memory_limit']; SET lock_configuration = true")
 }
 
 // checkpoint puts committed work on disk. It is short, and not worth
 // interrupting at the price of that work.
 func (db *database) checkpoint(ctx context.Context) error {
 	return db.exec(context.WithoutCancel(ctx), "CHECKPOINT "+catalogName)
+}
+
+// limitMemory is for a lease's last step. A checkpoint reads each table's last row group, and
+// DuckDB would keep all of it in memory, which is a gigabyte where comments are long.
+func (db *database) limitMemory(ctx context.Context) {
+	// It fails if the changes neither fit nor can be spilled, and then they are saved without a limit.
+	_ = db.exec(ctx, "SET memory_limit = '256MB'")
 }
 
 func (db *database) exec(ctx context.Context, query string) error {
@@ -180,7 +202,9 @@ func (db *database) close() {
 	if db.pool != nil {
 		_ = db.pool.Close()
 	}
-	_ = os.RemoveAll(db.spillDir)
+	if db.spill != nil {
+		db.spill.Remove()
+	}
 }
 
 // QuoteText makes an SQL string literal.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hubtally/hubtally/internal/scratch"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
@@ -67,11 +68,11 @@ func (w *Warehouse) Export(ctx context.Context, dir string, opts ExportOptions) 
 	if err != nil {
 		return nil, fmt.Errorf("cannot export to %s: name a folder that you can write to (%w)", dir, err)
 	}
-	defer func() { _ = os.RemoveAll(staging) }()
+	defer staging.Remove()
 
 	var files []ExportedFile
-	err = w.Spool(ctx, staging, func(l *Lease) (err error) {
-		files, err = w.exportAll(ctx, l, staging, opts)
+	err = w.Spool(ctx, staging.Path, func(l *Lease) (err error) {
+		files, err = w.exportAll(ctx, l, staging.Path, opts)
 		return err
 	})
 	if err != nil {
@@ -101,9 +102,9 @@ func (w *Warehouse) ExportQuery(ctx context.Context, path string, format Format,
 	if err != nil {
 		return 0, fmt.Errorf("cannot export to %s: name a file in a folder that you can write to (%w)", path, err)
 	}
-	defer func() { _ = os.RemoveAll(staging) }()
-	draft := filepath.Join(staging, "draft")
-	err = w.Spool(ctx, staging, func(l *Lease) error {
+	defer staging.Remove()
+	draft := filepath.Join(staging.Path, "draft")
+	err = w.Spool(ctx, staging.Path, func(l *Lease) error {
 		shape, err := l.Table(ctx, "FROM ("+query+") LIMIT 0", args...)
 		if err != nil {
 			return err
@@ -120,15 +121,12 @@ func (w *Warehouse) ExportQuery(ctx context.Context, path string, format Format,
 	return rows, os.Rename(draft, path)
 }
 
-func makeStaging(dir string) (string, error) {
+func makeStaging(dir string) (*scratch.Folder, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
+		return nil, err
 	}
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return "", err
-	}
-	return os.MkdirTemp(dir, ".hubtally-export-")
+	scratch.Sweep(dir)
+	return scratch.New(dir)
 }
 
 // Spool runs fn on one read-only snapshot that may also write files, in dir alone.

@@ -58,6 +58,25 @@ func storable(v reflect.Value) any {
 	return v.Interface()
 }
 
+// textBytes adds up the lengths of the strings in a value.
+func textBytes(v reflect.Value) (total int) {
+	switch kind := v.Kind(); {
+	case kind == reflect.String:
+		return v.Len()
+	case kind == reflect.Pointer:
+		return textBytes(v.Elem())
+	case kind == reflect.Slice:
+		for i := range v.Len() {
+			total += textBytes(v.Index(i))
+		}
+	case kind == reflect.Struct && v.Type() != timeType:
+		for i := range v.NumField() {
+			total += textBytes(v.Field(i))
+		}
+	}
+	return total
+}
+
 // storableText replaces invalid UTF-8, which DuckDB rejects, and NUL, at which
 // its C interface would cut the text short.
 func storableText(s string) string {

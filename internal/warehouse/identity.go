@@ -35,7 +35,7 @@ func checkSignature(file string) error {
 // identify attaches file read-only and returns its format version.
 func (db *database) identify(ctx context.Context, file string) (version int, err error) {
 	if err := db.attach(ctx, file, catalogName, "READ_ONLY"); err != nil {
-		if ctx.Err() != nil || holderOf(err) != "" || forbidden.MatchString(err.Error()) {
+		if ctx.Err() != nil || holderOf(err) != "" || forbidden.MatchString(err.Error()) || causeOf(file, err) != "" {
 			return 0, err
 		}
 		return 0, refuse(file, fmt.Sprintf("it is damaged, or from a newer DuckDB; restore a copy, upgrade hubtally, or %s (%v)", chooseAnother, err))
@@ -44,6 +44,8 @@ func (db *database) identify(ctx context.Context, file string) (version int, err
 	switch {
 	case ctx.Err() != nil:
 		return 0, ctx.Err()
+	case causeOf(file, err) != "":
+		return 0, err
 	case err != nil || version < 0:
 		return 0, refuse(file, "it is another program's DuckDB database, not a hubtally warehouse; "+chooseAnother)
 	case version > len(schema.Migrations):

@@ -16,8 +16,10 @@ const (
 	// end by themselves, though an export's or a query's may take minutes.
 	ownPatience = 20
 	noticeAfter = time.Second
-	lockPoll    = 3 * time.Millisecond
-	openPoll    = 100 * time.Millisecond
+	// interruptGrace is how long an interrupted write still waits, which is enough for an ordinary lease to end.
+	interruptGrace = 2 * time.Second
+	lockPoll       = 3 * time.Millisecond
+	openPoll       = 100 * time.Millisecond
 )
 
 // lockShared creates no lock files. If they are absent or out of reach, as in
@@ -87,11 +89,23 @@ func (w *Warehouse) await(ctx context.Context, limit, pause time.Duration, try f
 		if waited >= limit {
 			return fmt.Errorf("%w: %s still holds the lock on %s after %s; close it there and run this again (nothing was lost)", ErrHeld, holder, w.path, limit)
 		}
+		if waited >= interruptGrace && w.isInterrupted() {
+			return context.Canceled
+		}
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-time.After(pause):
 		}
+	}
+}
+
+func (w *Warehouse) isInterrupted() bool {
+	select {
+	case <-w.interrupted:
+		return true
+	default:
+		return false
 	}
 }
 
@@ -126,6 +140,7 @@ func (w *Warehouse) readApart(ctx context.Context, open func(context.Context, st
 		return err
 	}
 	defer unlock()
+	w.clearLeftovers(file)
 	var db *database
 	err = w.whileHeld(ctx, func() (err error) {
 		db, err = open(ctx, file)
@@ -135,5 +150,5 @@ func (w *Warehouse) readApart(ctx context.Context, open func(context.Context, st
 		return w.explain(err)
 	}
 	defer db.close()
-	return db.snapshot(ctx, fn)
+	return diagnose(file, db.snapshot(ctx, fn))
 }

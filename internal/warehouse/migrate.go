@@ -18,6 +18,11 @@ func (db *database) migrate(ctx context.Context, version int) error {
 	}
 	err := db.transact(ctx, func(l *Lease) error {
 		for n := version; n < len(schema.Migrations); n++ {
+			notices, err := l.makeRoom(ctx, schema.Migrations[n])
+			if err != nil {
+				return err
+			}
+			db.notices = append(db.notices, notices...)
 			if _, err := l.Exec(ctx, schema.WithComments(schema.Migrations[n])); err != nil {
 				return fmt.Errorf("migrate to format %d: %w", n+1, err)
 			}

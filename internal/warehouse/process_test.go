@@ -55,6 +55,18 @@ func play(ctx context.Context, role string, w *Warehouse) (err error) {
 		ready()
 		time.Sleep(time.Minute)
 		return db.Close()
+	case "export":
+		staging, err := makeStaging(filepath.Join(filepath.Dir(w.Path()), "out"))
+		if err != nil {
+			return err
+		}
+		defer staging.Remove()
+		return w.Spool(ctx, staging.Path, func(l *Lease) error {
+			_, err := l.Exec(ctx, "COPY item_labels TO "+QuoteText(filepath.Join(staging.Path, "private.csv")))
+			ready()
+			time.Sleep(time.Minute)
+			return err
+		})
 	case "full disk":
 		signal.Ignore(syscall.SIGXFSZ)
 		return errors.Join(syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 2 << 20, Max: 2 << 20}), w.Write(ctx, replaceAll))
@@ -165,6 +177,33 @@ func TestAnotherProgramHoldsTheFile(t *testing.T) {
 	wantLabels(t, w, "bug client")
 	write(t, w, "INSERT INTO item_labels VALUES ('3', 'later')")
 	wantLabels(t, w, "bug client later")
+}
+
+func TestAKilledExportIsClearedAndALiveOneIsNot(t *testing.T) {
+	w := seeded(t)
+	dir := filepath.Join(filepath.Dir(w.Path()), "out")
+	_, _, kill := start(t, "export", w)
+	for _, wanted := range []int{1, 0} {
+		_, err := w.Export(t.Context(), dir, ExportOptions{NoPersonal: true})
+		must(t, err)
+		if left, _ := filepath.Glob(filepath.Join(dir, ".*", "*", "private.csv")); len(left) != wanted {
+			t.Errorf("found %q, want %d", left, wanted)
+		}
+		kill()
+	}
+}
+
+func TestALogBesideARestoredBackup(t *testing.T) {
+	w := seeded(t)
+	backup := contents(t, w.Path())
+	write(t, w, "INSERT INTO item_labels VALUES ('3', 'later')")
+	_, _, kill := start(t, "client", w)
+	kill()
+	must(t, os.WriteFile(w.Path(), []byte(backup), 0o600))
+	wantError(t, w.Read(t.Context(), nothing), "move the log away")
+	wantError(t, w.Write(t.Context(), nothing), "w.duckdb.wal does not fit")
+	must(t, os.Remove(logPath(w.Path())))
+	wantLabels(t, w, "bug")
 }
 
 func TestFullDisk(t *testing.T) {

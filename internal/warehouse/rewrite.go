@@ -38,22 +38,29 @@ func (w *Warehouse) Scrub(ctx context.Context, fn func(*Lease) error) error {
 	if _, err := w.existingFile(); err != nil {
 		return err
 	}
+	sweepSpills()
 	return w.explain(w.exclusively(ctx, func(file string, h *handle) error {
 		info, err := os.Stat(file)
 		if err != nil {
 			return err
 		}
 		// With no log and no checkpoint, this commit never reaches the old file.
-		if err := h.db.transact(ctx, fn); err != nil {
+		err = h.db.transact(ctx, func(l *Lease) error {
+			if err := l.loadIndexes(ctx); err != nil {
+				return err
+			}
+			return fn(l)
+		})
+		if err != nil {
 			return err
 		}
 		return replaceFile(file, info.Mode().Perm(), func(draft string) error {
 			// Windows cannot rename an open file, nor over one.
 			defer h.db.close()
-			if err := h.db.attach(ctx, draft, "draft", createOptions); err != nil {
+			if err := h.db.attach(ctx, draft, draftCatalog, createOptions); err != nil {
 				return err
 			}
-			return h.db.exec(ctx, "USE "+catalogName+".main; COPY FROM DATABASE "+catalogName+" TO draft; CHECKPOINT draft")
+			return h.db.copyToDraft(ctx)
 		})
 	}))
 }
@@ -61,7 +68,7 @@ func (w *Warehouse) Scrub(ctx context.Context, fn func(*Lease) error) error {
 // replaceFile has build make a database in a private folder, then moves it to
 // file in one step. The caller holds the exclusive lock.
 func replaceFile(file string, mode os.FileMode, build func(draft string) error) error {
-	dir := file + ".hubtally-draft"
+	dir := file + draftSuffix
 	if err := os.RemoveAll(dir); err != nil {
 		return err
 	}

@@ -32,6 +32,11 @@ type Warehouse struct {
 	wait     time.Duration
 	notify   func(string)
 	settings *Settings
+	job      *job
+	// interrupted, once closed, cuts short the waits of a write whose own context lives on.
+	interrupted <-chan struct{}
+	// writesLittle says that each write is small enough to be saved in limited memory.
+	writesLittle bool
 }
 
 // New touches nothing on disk.
@@ -49,7 +54,7 @@ func (w *Warehouse) Path() string { return w.path }
 // Read runs fn on one read-only snapshot. Writers wait for it, so fn should
 // gather its result and leave printing for later. It must not start another lease.
 func (w *Warehouse) Read(ctx context.Context, fn func(*Lease) error) error {
-	return w.upgrading(ctx, func() error { return w.read(ctx, w.shadowed(ctx, fn)) })
+	return w.upgrading(ctx, func() error { return w.read(ctx, w.onSameFile(ctx, w.shadowed(ctx, fn))) })
 }
 
 func (w *Warehouse) read(ctx context.Context, fn func(*Lease) error) error {
@@ -65,6 +70,7 @@ func (w *Warehouse) read(ctx context.Context, fn func(*Lease) error) error {
 			return err
 		}
 		defer unlock()
+		w.clearLeftovers(file)
 		err = w.whileHeld(ctx, func() (err error) {
 			db, err = h.openForReader(ctx, file)
 			return err
@@ -74,7 +80,7 @@ func (w *Warehouse) read(ctx context.Context, fn func(*Lease) error) error {
 		}
 	}
 	defer h.leave()
-	return db.snapshot(ctx, fn)
+	return diagnose(file, db.snapshot(ctx, fn))
 }
 
 // upgrading runs read, and once more after migrating if the format was old.
@@ -82,7 +88,7 @@ func (w *Warehouse) upgrading(ctx context.Context, read func() error) error {
 	if err := read(); !errors.Is(err, errOutdated) {
 		return err
 	}
-	if err := w.Write(ctx, func(*Lease) error { return nil }); err != nil {
+	if err := w.explain(w.exclusively(ctx, func(string, *handle) error { return nil })); err != nil {
 		return fmt.Errorf("upgrade the warehouse's format: %w", err)
 	}
 	return read()
@@ -95,15 +101,11 @@ func (w *Warehouse) Write(ctx context.Context, fn func(*Lease) error) error {
 		if err := h.db.seal(ctx); err != nil {
 			return err
 		}
-		err := h.db.transact(ctx, func(l *Lease) error {
+		return w.save(ctx, h.db, func(l *Lease) error {
 			h.admitReaders()
 			defer h.drainReaders()
 			return fn(l)
 		})
-		if err != nil {
-			return err
-		}
-		return h.db.checkpoint(ctx)
 	}))
 }
 
@@ -118,6 +120,11 @@ func (w *Warehouse) exclusively(ctx context.Context, fn func(file string, h *han
 		return err
 	}
 	defer unlock()
+	w.clearLeftovers(file)
+	// The wait for the lock may have been long.
+	if err := w.checkPresent(file); err != nil {
+		return err
+	}
 	if isMissing(file) {
 		if err := create(ctx, file); err != nil {
 			return err
@@ -128,6 +135,9 @@ func (w *Warehouse) exclusively(ctx context.Context, fn func(file string, h *han
 		return err
 	}
 	defer h.leave()
+	for _, notice := range h.db.notices {
+		w.notify(notice)
+	}
 	return fn(file, h)
 }
 
@@ -162,7 +172,7 @@ func (w *Warehouse) file() (string, error) {
 	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
 		return "", fmt.Errorf("%s is not a file: name a file, such as hubtally.duckdb, with --db", w.path)
 	}
-	return file, nil
+	return file, w.checkPresent(file)
 }
 
 func (w *Warehouse) existingFile() (string, error) {
@@ -209,10 +219,7 @@ func (w *Warehouse) WriteFrom(ctx context.Context, source string, fn func(*Lease
 		if err := h.db.seal(ctx); err != nil {
 			return err
 		}
-		if err := h.db.transact(ctx, fn); err != nil {
-			return err
-		}
-		return h.db.checkpoint(ctx)
+		return w.save(ctx, h.db, fn)
 	}))
 }
 

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hubtally/hubtally/internal/table"
@@ -91,7 +92,8 @@ func TestRefusedFilesStayUntouched(t *testing.T) {
 		{"another program's", foreign("CREATE TABLE t AS SELECT 1")},
 		{"another program's", foreign("PRAGMA disable_checkpoint_on_shutdown; CREATE TABLE t AS SELECT 1")},
 		{"not a DuckDB database", text("a,b\n1,2\n")},
-		{"damaged", text("12345678DUCK and no more")},
+		{"truncated", text("12345678DUCK and no more")},
+		{"damaged", text("12345678DUCK" + strings.Repeat("x", 1<<16))},
 	} {
 		w := newWarehouse(t)
 		c.make(w)

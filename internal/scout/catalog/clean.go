@@ -10,7 +10,7 @@ import (
 )
 
 // Job names the lock that a crawl, a poll, an import and a clean share. A sync has its own.
-const Job = "scout"
+const Job = warehouse.ScoutJob
 
 // Cleaning says what to remove. The conditions on repositories are joined by AND.
 type Cleaning struct {

@@ -19,7 +19,7 @@ func Import(ctx context.Context, w *warehouse.Warehouse, path string, weights co
 		return result, err
 	}
 	defer release()
-	err = w.WriteFrom(ctx, path, func(lease *warehouse.Lease) error {
+	err = w.ForJob(Job).WriteFrom(ctx, path, func(lease *warehouse.Lease) error {
 		if err := stageSource(ctx, lease); err != nil {
 			return fmt.Errorf("cannot import %s: %w", path, err)
 		}
