@@ -31,6 +31,15 @@ type Faults struct {
 	// MaxRows, when set, is how many list elements an answer may hold before it times out with 502.
 	MaxRows int
 
+	// CapReleases lists and counts only a repository's newest 1,000 releases.
+	CapReleases bool
+	// ListedAt gives items, by id, a place in UPDATED_AT order other than their own time's.
+	ListedAt map[string]time.Time
+	// DateSkew is added to the Date header, and to no other time.
+	DateSkew time.Duration
+	// OtherIDForm gives the ids that start with one of these prefixes in another form. Both forms work as input.
+	OtherIDForm []string
+
 	// Scopes are the token's scopes; nil grants all. A field that needs another fails the whole query.
 	Scopes []string
 	// Forbidden and Hidden name repositories, by id or "owner/name". A forbidden one is

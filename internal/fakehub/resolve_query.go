@@ -2,6 +2,7 @@ package fakehub
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vektah/gqlparser/v2/ast"
 
@@ -63,6 +64,7 @@ func defineQuery(r registry) {
 }
 
 func (c *call) lookUp(id string) any {
+	id = strings.TrimPrefix(id, otherFormPrefix)
 	if slices.Contains(c.faults.TimeoutIDs, id) {
 		c.timedOut = true
 	}

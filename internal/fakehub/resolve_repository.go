@@ -101,7 +101,7 @@ func listReleases(c *call, r *world.Repository) any {
 	if !c.args.has("orderBy") {
 		c.args["orderBy"] = map[string]any{"direction": "DESC"}
 	}
-	return byKey(c, sortedBy(r.Releases, key), key)
+	return byKey(c, sortedBy(c.faults.listedReleases(r), key), key)
 }
 
 func listRepositories(c *call, owner world.Owner) any {
@@ -168,5 +168,8 @@ func listItems(c *call, r *world.Repository, items []*world.Item) any {
 		}), key)
 	})
 	older := sort.Search(len(list), func(i int) bool { return !list[i].UpdatedAt.Before(since) })
+	if order == "UPDATED_AT" && len(c.faults.ListedAt) > 0 {
+		return listOutOfOrder(c, list[older:])
+	}
 	return byKey(c, list[older:], key)
 }

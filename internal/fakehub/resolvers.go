@@ -38,7 +38,7 @@ var resolvers = sync.OnceValue(func() registry {
 		area(r)
 	}
 	define(r, "Node", fields[identified]{
-		"id":             func(_ *call, n identified) any { return n.Identity().ID },
+		"id":             func(c *call, n identified) any { return c.faults.servedID(n.Identity().ID) },
 		"databaseId":     func(_ *call, n identified) any { return n.Identity().DatabaseID },
 		"fullDatabaseId": func(_ *call, n identified) any { return strconv.FormatInt(n.Identity().DatabaseID, 10) },
 	})

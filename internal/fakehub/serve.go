@@ -92,7 +92,7 @@ func (h *Hub) respond(request Request, malformed error) reply {
 	default:
 		answer = h.answer(request)
 	}
-	header := map[string]string{"Date": h.now().Format(http.TimeFormat)}
+	header := map[string]string{"Date": h.now().Add(h.faults.DateSkew).Format(http.TimeFormat)}
 	if h.faults.OldEnterprise {
 		header["X-Github-Enterprise-Version"] = "3.14.0"
 	} else {

@@ -1,10 +1,12 @@
 package mirror
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hubtally/hubtally/internal/mirror/stream"
 	"github.com/hubtally/hubtally/internal/warehouse/schema"
@@ -49,7 +51,9 @@ func (a *accountCheck) recheckOldest() {
 	if !a.env.Sink.OfferListing(nil) {
 		return
 	}
-	rows := slices.SortedFunc(maps.Values(a.env.Accounts.ByID), func(x, y stream.Account) int { return x.CheckedAt.Compare(y.CheckedAt) })
+	// A check that a wrong clock dated in the future must not put off the next.
+	age := func(row stream.Account) time.Duration { return a.env.StartedAt.Sub(row.CheckedAt).Abs() }
+	rows := slices.SortedFunc(maps.Values(a.env.Accounts.ByID), func(x, y stream.Account) int { return cmp.Compare(age(y), age(x)) })
 	if !a.env.Full {
 		rows = rows[:min(len(rows), accountsPerSync)]
 	}

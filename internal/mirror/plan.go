@@ -28,6 +28,7 @@ type plan struct {
 	result  *Result
 	targets []*resolution
 
+	sampleIDs          []string
 	storedTargets      []*target
 	storedRepositories map[string]repositoryRow
 	admitted           map[string]*stream.Repository
@@ -70,8 +71,10 @@ func (p *plan) load(lease *warehouse.Lease) (err error) {
 	for _, id := range forgotten {
 		p.env.Forgotten[id] = true
 	}
+	sampleIDs, samplesErr := warehouse.Select[string](p.env.Ctx, lease, sampleIDsSQL)
+	p.sampleIDs = sampleIDs
 	_, p.env.Share.Shard, err = lease.Collector(p.env.Ctx)
-	return errors.Join(targetsErr, forgottenErr, err,
+	return errors.Join(targetsErr, forgottenErr, samplesErr, err,
 		stream.Index(p.env.Ctx, lease, "FROM repositories", p.storedRepositories, func(row repositoryRow) string { return row.ID }))
 }
 
@@ -124,7 +127,12 @@ func (p *plan) resolveTargets() ([]*resolution, error) {
 	for _, one := range asked {
 		p.env.Queue.Add(one.ask())
 	}
-	return asked, p.env.Queue.Run(p.env.Ctx)
+	p.checkSampleIDs()
+	err := p.env.Queue.Run(p.env.Ctx)
+	for _, one := range asked {
+		err = cmp.Or(err, p.checkRepositoryIDs(one.repository))
+	}
+	return asked, err
 }
 
 func (one *resolution) ask() batch.Ask {

@@ -134,6 +134,9 @@ func (p *plan) listRepositories(t *target) {
 		Ask:  stream.Ask(t.ID, "OwnedRepositories", repositoryWork),
 		Path: []string{"repositories"}, Optional: []string{"nodes"},
 	}.Collect(p.env.Queue, func(all *batch.Page[repositoryNode], _ []string, listErr error) error {
+		if err := p.checkRepositoryIDs(all.Nodes...); err != nil {
+			return err
+		}
 		listing := &ownerListing{plan: p, target: t}
 		listed := map[string]bool{}
 		for _, node := range all.Nodes {

@@ -38,9 +38,9 @@ func newSink(request Request, base syncSink) stream.Sink {
 		base.result.Estimate = &Estimate{}
 		return dryRunSink{base}
 	case request.Verify && request.Repair:
-		return repairSink{base}
+		return repairSink{base, storedKeys{}}
 	case request.Verify:
-		return verifySink{repairSink{base}}
+		return verifySink{repairSink{base, storedKeys{}}}
 	default:
 		return base
 	}
@@ -69,7 +69,7 @@ func (s syncSink) Commit() error                                  { return s.com
 func (syncSink) OfferListing(func(*Estimate)) bool                { return true }
 func (syncSink) OfferFetch(func(*Estimate)) bool                  { return true }
 func (syncSink) Note(stream.Problem, string, string)              {}
-func (syncSink) Compare(string, string, []string, string, ...any) {}
+func (syncSink) Compare(string, string, []string, string, string) {}
 func (syncSink) DoubtsStored() bool                               { return false }
 
 // dryRunSink declines all work, and adds up its cost.
@@ -86,7 +86,31 @@ func (s dryRunSink) OfferFetch(cost func(*Estimate)) bool {
 }
 
 // repairSink is a sync that names each difference, and counts the stored rows.
-type repairSink struct{ syncSink }
+type repairSink struct {
+	syncSink
+	keys storedKeys
+}
+
+// storedKeys has the keys that each query of Compare gave, by subject. Opening the file costs more than a query for all subjects does.
+type storedKeys map[string]map[string][]string
+
+func (k storedKeys) of(env *stream.Env, query, subjectID string) ([]string, error) {
+	if k[query] != nil {
+		return k[query][subjectID], nil
+	}
+	rows, err := stream.Select[struct {
+		SubjectID string `db:"subject_id"`
+		Key       string `db:"key"`
+	}](env, "FROM ("+query+") stored(subject_id, key)")
+	if err != nil {
+		return nil, err
+	}
+	k[query] = map[string][]string{}
+	for _, row := range rows {
+		k[query][row.SubjectID] = append(k[query][row.SubjectID], row.Key)
+	}
+	return k[query][subjectID], nil
+}
 
 var errComparing = errors.New("compare with the warehouse")
 
@@ -96,8 +120,8 @@ func (s repairSink) Note(problem stream.Problem, subject, what string) {
 	s.result.Findings = append(s.result.Findings, Finding{subject, problem, what})
 }
 
-func (s repairSink) Compare(subject, what string, keys []string, query string, args ...any) {
-	stored, err := stream.Select[string](s.env, query, args...)
+func (s repairSink) Compare(subject, what string, keys []string, query, subjectID string) {
+	stored, err := s.keys.of(s.env, query, subjectID)
 	slices.Sort(stored)
 	switch {
 	case err != nil:

@@ -102,8 +102,11 @@ func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 		return nil, err
 	}
 
+	damage, stopped := findDamage(env)
 	stop := committer.CommitRegularly(ctx, abort)
-	stopped := plan.findRepositories()
+	if stopped == nil {
+		stopped = plan.findRepositories()
+	}
 	if stopped == nil {
 		stopped = collect(env, plan.targets)
 	}
@@ -112,7 +115,7 @@ func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 		stopped = cause
 	}
 
-	result.Gaps = env.Gaps.Met()
+	result.Gaps, result.Findings = env.Gaps.Met(), damage.besides(result.Findings)
 	for _, repo := range env.Repositories {
 		if repo.IsTouched {
 			result.Touched = append(result.Touched, repo.ID)

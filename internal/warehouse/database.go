@@ -208,7 +208,7 @@ func (db *database) close() {
 }
 
 // QuoteText makes an SQL string literal.
-func QuoteText(s string) string { return "'" + strings.ReplaceAll(storableText(s), "'", "''") + "'" }
+func QuoteText(s string) string { return "'" + strings.ReplaceAll(StorableText(s), "'", "''") + "'" }
 
 func quoteName(s string) string { return `"` + strings.ReplaceAll(s, `"`, `""`) + `"` }
 

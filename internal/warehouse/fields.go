@@ -39,7 +39,7 @@ func (f field) valueIn(row reflect.Value) any {
 func storable(v reflect.Value) any {
 	switch kind := v.Kind(); {
 	case kind == reflect.String:
-		return storableText(v.String())
+		return StorableText(v.String())
 	case kind == reflect.Bool:
 		return v.Bool()
 	case v.CanInt():
@@ -51,7 +51,7 @@ func storable(v reflect.Value) any {
 	case kind == reflect.Slice && v.Type().Elem().Kind() == reflect.String:
 		list := make([]string, v.Len())
 		for i := range list {
-			list[i] = storableText(v.Index(i).String())
+			list[i] = StorableText(v.Index(i).String())
 		}
 		return list
 	}
@@ -77,9 +77,9 @@ func textBytes(v reflect.Value) (total int) {
 	return total
 }
 
-// storableText replaces invalid UTF-8, which DuckDB rejects, and NUL, at which
+// StorableText replaces invalid UTF-8, which DuckDB rejects, and NUL, at which
 // its C interface would cut the text short.
-func storableText(s string) string {
+func StorableText(s string) string {
 	if !utf8.ValidString(s) {
 		s = strings.ToValidUTF8(s, "\uFFFD")
 	}

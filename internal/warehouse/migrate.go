@@ -63,8 +63,12 @@ func (l *Lease) RefreshItems(ctx context.Context, ids string, args ...any) error
 	return nil
 }
 
-// RefreshAllItems is RefreshItems for every item that is or was stored.
+// RefreshAllItems makes all digests anew.
 func (l *Lease) RefreshAllItems(ctx context.Context) error {
-	return l.RefreshItems(ctx, `SELECT id FROM pull_requests UNION SELECT id FROM issues
-		UNION SELECT id FROM pull_request_digests UNION SELECT id FROM issue_digests`)
+	for _, t := range digestTables() {
+		if _, err := l.Exec(ctx, "DELETE FROM "+t.Name); err != nil {
+			return err
+		}
+	}
+	return l.RefreshItems(ctx, schema.Item.Select("id"))
 }

@@ -131,6 +131,24 @@ func (w *World) DeleteUser(a *Actor) {
 	}
 }
 
+// Reclaim gives a mannequin's items, comments and reviews to a user. No item's updatedAt moves.
+func (w *World) Reclaim(mannequin, by *Actor) {
+	for _, it := range w.Items() {
+		authors := []**Actor{&it.Author}
+		for _, c := range it.AllComments() {
+			authors = append(authors, &c.Author)
+		}
+		for _, review := range it.Reviews {
+			authors = append(authors, &review.Author)
+		}
+		for _, author := range authors {
+			if *author == mannequin {
+				*author = by
+			}
+		}
+	}
+}
+
 // AddOrganization creates an organization with the given members.
 func (w *World) AddOrganization(login string, members ...*Actor) *Organization {
 	o := &Organization{Node: w.newNode("O"), Login: login, Name: login, CreatedAt: w.Now, Members: slices.Clone(members)}

@@ -221,7 +221,7 @@ func (s *sweep) listFields() {
 			}
 		}
 		s.env.Sink.Compare(s.board.name(), "fields", keys,
-			"SELECT id || name FROM board_fields WHERE board_id = $1 UNION ALL SELECT id || name FROM board_options WHERE board_id = $1", s.board.ID)
+			"SELECT board_id, id || name FROM board_fields UNION ALL SELECT board_id, id || name FROM board_options", s.board.ID)
 		s.env.Sink.Write(func(c *stream.Changes) {
 			stream.Put(c, stream.Scope("board_fields", "board_id"), s.board.ID, fields...)
 			stream.Put(c, stream.Scope("board_options", "board_id"), s.board.ID, options...)

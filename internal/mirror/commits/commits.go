@@ -32,7 +32,8 @@ var fragments embed.FS
 var Stream = &stream.Stream{
 	Name: name, OnByDefault: true, Fragments: fragments,
 	Open: func(env *stream.Env) (stream.Reader, error) {
-		return stream.Reader{Repository: func(repo *stream.Repository) { probe(env, repo) }}, nil
+		stored, err := countStored(env)
+		return stream.Reader{Repository: func(repo *stream.Repository) { probe(env, repo, stored[repo.ID]) }}, err
 	},
 }
 
@@ -92,21 +93,22 @@ func countCommits(sign int) stream.Step {
 
 // branch brings the commits of one default branch up to date.
 type branch struct {
-	env  *stream.Env
-	repo *stream.Repository
-	tip  string
-	from time.Time // where the coverage starts once it is done
+	env    *stream.Env
+	repo   *stream.Repository
+	tip    string
+	from   time.Time // where the coverage starts once it is done
+	stored int       // commits within the coverage; counted only for a verification
 }
 
 type tipProbe struct{ DefaultBranchRef struct{ Target Object } }
 
-func probe(env *stream.Env, repo *stream.Repository) {
+func probe(env *stream.Env, repo *stream.Repository, stored int) {
 	stream.LookUp(env.Queue, stream.Ask(repo.ID, "BranchTip", stream.ProbeWork), func(found *tipProbe, err error) {
 		if err != nil {
 			env.Coverage.Fail(repo, name, err)
 			return
 		}
-		(&branch{env: env, repo: repo, tip: found.DefaultBranchRef.Target.OID}).start()
+		(&branch{env: env, repo: repo, stored: stored, tip: found.DefaultBranchRef.Target.OID}).start()
 	})
 }
 
@@ -297,19 +299,30 @@ func (b *branch) countSince(since time.Time, take func(commits int) error) {
 	b.env.Queue.Add(ask)
 }
 
+// countStored gives a verification the number of commits within each repository's coverage.
+func countStored(env *stream.Env) (map[string]int, error) {
+	counts := map[string]int{}
+	if !env.Sink.DoubtsStored() {
+		return counts, nil
+	}
+	rows, err := stream.Select[stream.Mark](env, `SELECT repository_id, count(*) AS total FROM commits
+		JOIN (SELECT DISTINCT repository_id, covered_from FROM coverage WHERE stream = ?) USING (repository_id)
+		WHERE committed_at >= coalesce(covered_from, '-infinity') GROUP BY repository_id`, name)
+	for _, row := range rows {
+		counts[row.RepositoryID] = row.Total
+	}
+	return counts, err
+}
+
 // recount counts the branch's commits on GitHub and in the warehouse, and walks it again if they differ.
 func (b *branch) recount() {
 	b.countSince(b.from, func(counted int) error {
-		stored, err := stream.Select[int](b.env, "SELECT count(*) FROM commits WHERE repository_id = ? AND committed_at >= ?", b.repo.ID, b.from)
-		if err != nil {
-			return err
-		}
 		// With a start date, GitHub's count can stop early at one commit with a wrong clock.
 		switch {
-		case stored[0] < counted:
-			b.env.Sink.Note(stream.Missing, b.repo.Name, fmt.Sprintf("commits (%d of %d)", counted-stored[0], counted))
-		case stored[0] > counted && b.from.IsZero():
-			b.env.Sink.Note(stream.Extra, b.repo.Name, fmt.Sprintf("commits (%d)", stored[0]-counted))
+		case b.stored < counted:
+			b.env.Sink.Note(stream.Missing, b.repo.Name, fmt.Sprintf("commits (%d of %d)", counted-b.stored, counted))
+		case b.stored > counted && b.from.IsZero():
+			b.env.Sink.Note(stream.Extra, b.repo.Name, fmt.Sprintf("commits (%d)", b.stored-counted))
 		default:
 			b.finish()
 			return nil

@@ -35,7 +35,7 @@ func (c *itemChanges) Steps() (before, after []stream.Step) {
 	if gone := slices.DeleteFunc(c.ids(), func(id string) bool { return c.fingerprints[id] != "" }); len(gone) > 0 {
 		deleteItems(&last, gone)
 	}
-	return []stream.Step{c.count, stream.StepOf(&first)}, []stream.Step{stream.StepOf(&last), c.refreshModels}
+	return []stream.Step{c.count, stream.StepOf(&first)}, []stream.Step{stream.StepOf(&last), c.deleteFormerIDs, c.refreshModels}
 }
 
 func (c *itemChanges) ids() []string { return slices.Collect(maps.Keys(c.fingerprints)) }
@@ -56,6 +56,24 @@ func (c *itemChanges) count(ctx context.Context, lease *warehouse.Lease, tally *
 	maps.DeleteFunc(added, func(_, fingerprint string) bool { return fingerprint == "" })
 	tally.New += len(added)
 	return err
+}
+
+// deleteFormerIDs deletes the stored items that have the repository and number of a written one. They are the same item under another id.
+func (c *itemChanges) deleteFormerIDs(ctx context.Context, lease *warehouse.Lease, tally *stream.Tally) error {
+	former, err := warehouse.Select[string](ctx, lease, `WITH written AS (SELECT unnest(?::VARCHAR[]) AS id)
+		SELECT DISTINCT id FROM `+stream.Items+` SEMI JOIN (FROM `+stream.Items+` WHERE id IN (FROM written)) USING (repository_id, stream, number)
+		WHERE id NOT IN (FROM written)`, c.ids())
+	if err != nil || len(former) == 0 {
+		return err
+	}
+	var deletions warehouse.Batch
+	deleteItems(&deletions, former)
+	deletions.Exec("DELETE FROM gaps WHERE subject_id IN (SELECT unnest(?::VARCHAR[]))", former)
+	for _, id := range former {
+		c.note(id, "")
+	}
+	tally.Deleted += len(former)
+	return deletions.Apply(ctx, lease)
 }
 
 func deleteItems(deletions *warehouse.Batch, gone []string) {

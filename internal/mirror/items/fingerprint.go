@@ -14,10 +14,11 @@ const openState = "OPEN"
 // stub is what a listing says of an item.
 type stub struct {
 	linkStub
+	listedDetails
 	ID                         string
 	Number                     int
 	State                      string
-	UpdatedAt                  time.Time
+	CreatedAt, UpdatedAt       time.Time
 	Repository                 stream.Reference
 	Milestone                  struct{ Title string }
 	HeadRefOID, ReviewDecision string

@@ -39,7 +39,7 @@ func (r *reader) listLabels(repo *stream.Repository) {
 				oldNames, newNames = append(oldNames, old.Name), append(newNames, label.Name)
 			}
 		}
-		r.env.Sink.Compare(repo.Name, "labels", names, "SELECT name FROM labels WHERE repository_id = ?", repo.ID)
+		r.env.Sink.Compare(repo.Name, "labels", names, "SELECT repository_id, name FROM labels", repo.ID)
 		r.env.Sink.Write(func(c *stream.Changes) {
 			stream.Put(c, stream.Scope("labels", "repository_id"), repo.ID, rows...)
 			if len(oldNames) > 0 {

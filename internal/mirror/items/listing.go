@@ -21,6 +21,16 @@ func (probe *itemProbe) isOff() bool {
 	return probe.Enabled != nil && !*probe.Enabled && probe.Items.TotalCount == 0
 }
 
+// newestUpdate gives the latest time among the rows, since the first may be out of its place. It is zero if there are none.
+func (probe *itemProbe) newestUpdate() (newest time.Time) {
+	for _, row := range probe.Items.Nodes {
+		if row != nil && row.UpdatedAt.After(newest) {
+			newest = row.UpdatedAt
+		}
+	}
+	return newest
+}
+
 func (p *pass) probe(take func(*itemProbe) error) {
 	p.env.Queue.Add(batch.Ask{ID: p.repo.ID, Fragments: p.kind.fragment("Probe"), Work: stream.ProbeWork, Done: func(answer batch.Answer) error {
 		var probe itemProbe
@@ -34,7 +44,7 @@ func (p *pass) probe(take func(*itemProbe) error) {
 }
 
 func (p *pass) takeProbe(probe *itemProbe) error {
-	p.total, p.open = probe.Items.TotalCount, probe.Open.TotalCount
+	p.total, p.open, p.newestUpdate = probe.Items.TotalCount, probe.Open.TotalCount, probe.newestUpdate()
 	if probe.isOff() {
 		p.work.Done()
 		return nil
@@ -42,7 +52,8 @@ func (p *pass) takeProbe(probe *itemProbe) error {
 	if covered, _ := p.env.Coverage.Of(p.key); p.relisting || !covered.IncludesOpen {
 		p.listOpen()
 	}
-	if newest := probe.Items.Nodes; p.total == 0 || (len(newest) > 0 && newest[0] != nil && newest[0].UpdatedAt.Before(p.floor)) {
+	isAllOld := probe.Items.IsWhole() && !p.newestUpdate.IsZero() && p.newestUpdate.Before(p.floor)
+	if p.total == 0 || (isAllOld && p.trustsOrder()) {
 		return p.afterListing(nil)
 	}
 	if p.relisting && p.floor.IsZero() {
@@ -53,14 +64,17 @@ func (p *pass) takeProbe(probe *itemProbe) error {
 	return nil
 }
 
-// list reads stubs, the latest updated first, down to the floor.
+// trustsOrder is false for a verification, which lists to the end: it could not find what a sync's shortcut skips by taking it too.
+func (p *pass) trustsOrder() bool { return !p.env.Sink.DoubtsStored() }
+
+// list reads stubs, the latest updated first, until a whole page lies below the floor. One old row proves nothing, as the order is not strict.
 func (p *pass) list() {
 	walk := p.walk("List", p.total)
 	if !p.relisting {
 		walk.Ask.First = firstRecentPage
 	}
 	_, last := p.env.Coverage.Of(p.key)
-	isFirstPage := true
+	isFirstPage, oldInARow := true, 0
 	walk.OnPage = func(page *batch.Page[stub], _ []string) (bool, error) {
 		if isFirstPage {
 			p.total, isFirstPage = page.TotalCount, false
@@ -71,14 +85,20 @@ func (p *pass) list() {
 				return false, nil
 			}
 		}
-		for _, s := range p.readable(page) {
+		stubs := p.readable(page)
+		for _, s := range stubs {
 			if s.UpdatedAt.Before(p.floor) {
-				return false, nil
+				oldInARow++
+				continue
 			}
+			oldInARow = 0
 			if s.Number > last.HighestNumber {
 				p.arrivals++
 			}
 			p.consider(s)
+		}
+		if oldInARow >= max(len(stubs), fewestOldRows) && p.trustsOrder() {
+			return false, nil
 		}
 		return !p.isToppingUp || len(p.seen) < p.total, nil
 	}
@@ -90,7 +110,9 @@ func (p *pass) list() {
 func (p *pass) extrapolate(e *stream.Estimate, page *batch.Page[stub]) {
 	var sample float64
 	for _, s := range page.Nodes {
-		sample += (&fetch{pass: p, listed: s}).share()
+		if s != nil {
+			sample += (&fetch{pass: p, listed: s}).share()
+		}
 	}
 	e.Add(p.kind.stream, p.total, sample*float64(p.total)/float64(max(1, len(page.Nodes))))
 }
@@ -118,7 +140,7 @@ func (p *pass) listOpen() {
 
 func (p *pass) walk(fragment string, expected int) batch.Walk[stub] {
 	return batch.Walk[stub]{
-		Ask:  batch.Ask{ID: p.repo.ID, Fragments: p.kind.fragment(fragment), Work: stubWork},
+		Ask:  batch.Ask{ID: p.repo.ID, Fragments: []string{p.stubFragment(fragment)}, Work: stubWork},
 		Path: []string{"items"}, Expected: expected, Optional: []string{"nodes"},
 	}
 }
@@ -166,7 +188,7 @@ func (p *pass) afterListing(listErr error) error {
 				p.recheck(item)
 			}
 		}
-		if !p.relisting && p.total < expected {
+		if !p.relisting && (p.total < expected || p.unstored() < last.Unstored) {
 			if err := p.huntDeleted(); err != nil {
 				return err
 			}

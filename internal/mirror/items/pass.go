@@ -12,6 +12,8 @@ const (
 	overlap = 5 * time.Minute
 	// firstRecentPage is small because most repositories have few changes, and many share a request.
 	firstRecentPage = 20
+	// fewestOldRows is how many old rows in a row end a listing, if timeouts have shrunk its pages. A probe reads as many.
+	fewestOldRows = 10
 
 	stubWork = 15
 )
@@ -49,6 +51,10 @@ type pass struct {
 	relisting bool      // the floor is from, and every stored item is known
 	hasOpen   bool      // old open items are stored, or will be
 
+	newestUpdate time.Time // among the probe's rows
+	census       census
+	hasHunted    bool // every stored item was looked up
+
 	known    map[string]storedItem
 	seen     map[string]bool
 	suspects []string // items that GitHub did not find
@@ -65,15 +71,20 @@ type pass struct {
 func (r *reader) newPass(repo *stream.Repository, kind *itemKind) *pass {
 	p := &pass{
 		reader: r, repo: repo, kind: kind, key: repo.Key(kind.stream), task: r.env.Tracker.Task(kind.stream),
-		known: map[string]storedItem{}, seen: map[string]bool{},
+		known: map[string]storedItem{}, seen: map[string]bool{}, census: census{changed: map[int]bool{}},
 	}
 	wanted := repo.Spans[kind.stream]
 	covered, last := r.env.Coverage.Of(p.key)
 	p.from, p.highest = covered.Widened(wanted.Since), last.HighestNumber
-	p.relisting = r.env.Full || !covered.Reaches(wanted.Since) || !holds(last.Fingerprint, p.parts().shape())
+	isFromTheFuture := covered.To.After(r.env.StartedAt.Add(overlap))
+	p.relisting = r.env.Full || isFromTheFuture || !covered.Reaches(wanted.Since) || !holds(last.Fingerprint, p.parts().shape())
 	p.hasOpen = wanted.Open || covered.IncludesOpen
 	// Even below --since: a hole after the last pass would leave stored items stale.
 	p.floor = covered.To.Add(-overlap)
+	// The watermark came from a Date header, which may have been ahead. The items' own times cannot be.
+	if !last.NewestUpdate.IsZero() && last.NewestUpdate.Before(p.floor) {
+		p.floor = last.NewestUpdate.Add(time.Second)
+	}
 	if p.relisting || p.floor.Before(p.from) {
 		p.floor = p.from
 	}
@@ -87,10 +98,17 @@ func (p *pass) consider(s *stub) {
 		return
 	}
 	p.seen[s.ID], p.highest = true, max(p.highest, s.Number)
+	if !s.CreatedAt.Before(p.from) {
+		p.census.set(s.Number, true)
+	}
 	stored, parts := p.known[s.ID], p.parts()
 	links := p.kind.linkSets(&s.linkStub, &linkPages{}, parts)
 	isTrusted := !p.env.Refetch && !stored.IsPending && p.damaged[s.ID] == ""
 	isCurrent := isTrusted && holds(stored.Fingerprint, s.fingerprint(parts)+linkWords(links, false))
+	if isCurrent && p.detailsDiffer(s) {
+		isCurrent = false
+		p.takeSilentChange(s)
+	}
 	switch {
 	case p.announced > 0:
 		p.announced--
@@ -116,6 +134,8 @@ func (p *pass) finish() {
 		p.env.Coverage.Fail(p.repo, p.kind.stream, p.work.Err)
 	default:
 		p.reportUnlisted()
-		p.env.Coverage.Cover(p.key, p.from, p.hasOpen, stream.Mark{Fingerprint: p.parts().shape(), Total: p.total, HighestNumber: p.highest})
+		p.env.Coverage.Cover(p.key, p.from, p.hasOpen, stream.Mark{
+			Fingerprint: p.parts().shape(), Total: p.total, HighestNumber: p.highest, NewestUpdate: p.newestUpdate, Unstored: p.settledUnstored(),
+		})
 	}
 }

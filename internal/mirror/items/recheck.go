@@ -60,12 +60,13 @@ func loadItems(ctx context.Context, lease *warehouse.Lease, passes ...*pass) err
 }
 
 func (p *pass) recheck(item storedItem) {
-	p.lookUp(item, p.kind.prefix+"Stub", stubWork, p.consider)
+	p.lookUp(item, p.stubFragment("Stub"), stubWork, p.consider)
 }
 
 // huntDeleted looks every stored item up, for when GitHub counts fewer than it should.
 // That takes a fifteenth of the requests that a listing would.
 func (p *pass) huntDeleted() error {
+	p.hasHunted = true
 	items, err := stream.Select[storedItem](p.env, "SELECT id, number FROM "+p.kind.table+" WHERE repository_id = ?", p.repo.ID)
 	for _, item := range items {
 		if _, isRechecked := p.known[item.ID]; !p.seen[item.ID] && !isRechecked {
@@ -81,10 +82,12 @@ func (p *pass) lookUp(item storedItem, fragment string, work int, found func(*st
 		switch {
 		case stream.IsNotFound(err):
 			p.suspects = append(p.suspects, item.ID)
+			p.census.set(item.Number, false)
 		case err != nil:
 			p.postpone(item.ID, item.Number, err)
 		case s.ID != item.ID || s.Repository.ID != p.repo.ID:
 			p.moved(item.ID, s)
+			p.census.set(item.Number, false)
 		default:
 			found(s)
 		}

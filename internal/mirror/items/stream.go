@@ -40,13 +40,15 @@ type reader struct {
 	labels      map[string]repositoryLabelRow // as stored, by id
 	passes      map[stream.Key]*pass
 	timelines   map[timelineKey]*timeline
-	damaged     map[string]string // ids of items that have lost rows
-	falseAlarms int               // timelines that looked short and were not
+	damaged     map[string]string   // ids of items that have lost rows
+	details     map[string]*details // as stored, by id; only under --full and verify
+	reclaimed   map[string]bool     // ids of mannequins whose items have passed to someone else
+	falseAlarms int                 // timelines that looked short and were not
 }
 
 func open(env *stream.Env) (stream.Reader, error) {
 	r := &reader{
-		env: env, labels: map[string]repositoryLabelRow{},
+		env: env, labels: map[string]repositoryLabelRow{}, details: map[string]*details{}, reclaimed: map[string]bool{},
 		passes: map[stream.Key]*pass{}, timelines: map[timelineKey]*timeline{}, damaged: map[string]string{},
 	}
 	var passes []*pass
@@ -59,7 +61,7 @@ func open(env *stream.Env) (stream.Reader, error) {
 		}
 	}
 	err := env.Read(func(lease *warehouse.Lease) error {
-		return errors.Join(r.loadDamaged(lease), loadItems(env.Ctx, lease, passes...),
+		return errors.Join(r.loadDamaged(lease), r.loadDetails(lease), loadItems(env.Ctx, lease, passes...), loadCensuses(env.Ctx, lease, r.passes),
 			stream.Index(env.Ctx, lease, "FROM labels", r.labels, func(row repositoryLabelRow) string { return row.ID }))
 	})
 	for _, p := range passes {

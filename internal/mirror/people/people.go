@@ -99,7 +99,7 @@ func (r *roster) saveMembers(ids []string) {
 	for i, id := range ids {
 		rows[i] = memberRow{r.org.Name, id, r.org.ID}
 	}
-	r.env.Sink.Compare(r.org.Name, "members", ids, "SELECT actor_id FROM org_members WHERE org_id = ?", r.org.ID)
+	r.env.Sink.Compare(r.org.Name, "members", ids, "SELECT org_id, actor_id FROM org_members", r.org.ID)
 	r.env.Sink.Write(func(c *stream.Changes) { stream.Put(c, stream.Scope("org_members", "org_id"), r.org.ID, rows...) })
 	r.env.Tracker.Task(name).Advance(len(ids))
 }
@@ -123,7 +123,7 @@ func (r *roster) saveTeams(nodes []*teamNode, _ []string) {
 	var keys []string
 	unread := stream.NewJob(r.env.Queue, func() {
 		r.env.Sink.Compare(r.org.Name, "teams", keys,
-			"SELECT slug FROM teams WHERE org_id = $1 UNION ALL SELECT team_id || actor_id FROM team_members WHERE org_id = $1", r.org.ID)
+			"SELECT org_id, slug FROM teams UNION ALL SELECT org_id, team_id || actor_id FROM team_members", r.org.ID)
 		r.env.Sink.Write(func(c *stream.Changes) {
 			stream.Put(c, stream.Scope("teams", "org_id"), r.org.ID, teams...)
 			stream.Put(c, stream.Scope("team_members", "org_id"), r.org.ID, members...)

@@ -66,8 +66,10 @@ func (r reader) probe(repo *stream.Repository) {
 			return nil
 		}
 		seen := stream.Mark{Fingerprint: version + " " + stream.Digest(string(answer.Data)), Total: probe.Releases.TotalCount}
+		seen.IsAtCap = seen.Total >= listCap
 		_, last := r.env.Coverage.Of(repo.Key(name))
-		if (seen.Total == 0 && last.Total == 0) || (seen.Fingerprint == last.Fingerprint && !r.env.Full) {
+		isUnchanged := seen.Fingerprint == last.Fingerprint && seen.IsAtCap == last.IsAtCap
+		if (seen.Total == 0 && last.Total == 0) || (isUnchanged && !r.env.Full) {
 			r.env.Coverage.Cover(repo.Key(name), time.Time{}, true, seen)
 		} else {
 			r.list(repo, seen)
@@ -86,35 +88,60 @@ func (r reader) list(repo *stream.Repository, seen stream.Mark) {
 	task := r.env.Tracker.Task(name)
 	task.AddTotal(seen.Total)
 	batch.Walk[releaseNode]{
-		Ask: stream.Ask(repo.ID, "Releases", releaseWork), Path: []string{"releases"}, Expected: max(1, seen.Total),
+		Ask: stream.Ask(repo.ID, "Releases", releaseWork), Path: []string{"releases"}, Expected: max(1, seen.Total), Optional: []string{"nodes"},
 	}.Collect(r.env.Queue, func(all *batch.Page[releaseNode], _ []string, listErr error) error {
 		task.Advance(seen.Total)
-		nodes := stream.Distinct(all.Nodes, func(n *releaseNode) string { return n.ID })
+		l := listing{repo: repo}
+		for _, n := range all.Nodes {
+			if n == nil {
+				l.unread++
+			}
+		}
+		listed := stream.Distinct(all.Nodes, func(n *releaseNode) string { return n.ID })
 		// Only a list as long as GitHub's own count proves that the releases missing from it are gone.
-		if listErr == nil && len(nodes) < min(all.TotalCount, seen.Total) {
+		length := len(listed) + l.unread
+		if listErr == nil && length < min(all.TotalCount, seen.Total) && length != listCap {
 			listErr = errListShifted
 		}
 		if listErr != nil {
 			r.env.Coverage.Fail(repo, name, listErr)
 			return nil
 		}
-		rows, keys := make([]releaseRow, len(nodes)), make([]string, len(nodes))
-		for i, n := range nodes {
-			rows[i] = releaseRow{n.ID, repo.ID, n.TagName, n.Name, n.Description, n.URL, r.env.Accounts.Record(n.Author), n.IsDraft, n.IsPrerelease, n.CreatedAt, n.PublishedAt}
-			keys[i] = fmt.Sprint(n.ID, n.TagName, n.IsDraft, n.IsPrerelease)
+		for _, n := range listed {
+			l.rows = append(l.rows, releaseRow{
+				n.ID, repo.ID, n.TagName, n.Name, n.Description, n.URL, r.env.Accounts.Record(n.Author), n.IsDraft, n.IsPrerelease, n.CreatedAt, n.PublishedAt,
+			})
 		}
-		r.env.Sink.Compare(repo.Name, name, keys, "SELECT concat(id, tag, is_draft, ' ', is_prerelease) FROM releases WHERE repository_id = ?", repo.ID)
-		r.env.Sink.Write(func(c *stream.Changes) {
-			stream.Put(c, stream.Scope("releases", "repository_id"), repo.ID, rows...)
-			c.Before = append(c.Before, countReleases(repo.ID, rows))
-		})
-		// Keep listing if the probe was out of date, or has a draft out of its sight: published late, it sorts as old.
-		if len(rows) != seen.Total || slices.ContainsFunc(rows[min(len(rows), probedReleases):], func(row releaseRow) bool { return row.IsDraft }) {
-			seen = stream.Mark{Total: len(rows)}
-		}
-		r.env.Coverage.Cover(repo.Key(name), time.Time{}, true, seen)
-		return nil
+		return r.save(l, seen)
 	})
+}
+
+const storedKeysSQL = `SELECT repository_id, concat_ws(' ', id, tag, is_draft, is_prerelease, coalesce(author_id, ''),
+	epoch(coalesce(published_at, '0001-01-01'))::BIGINT) FROM releases`
+
+func (r reader) save(l listing, seen stream.Mark) error {
+	repo := l.repo
+	kept, err := r.settleUnlisted(l)
+	if err != nil {
+		return err
+	}
+	rows := slices.Concat(l.rows, kept)
+	keys := make([]string, len(rows))
+	for i, row := range rows {
+		keys[i] = fmt.Sprintf("%s %s %t %t %s %d", row.ID, row.Tag, row.IsDraft, row.IsPrerelease, row.AuthorID, row.PublishedAt.Unix())
+	}
+	r.env.Sink.Compare(repo.Name, name, keys, storedKeysSQL, repo.ID)
+	r.env.Sink.Write(func(c *stream.Changes) {
+		stream.Put(c, stream.Scope("releases", "repository_id"), repo.ID, rows...)
+		c.Before = append(c.Before, countReleases(repo.ID, rows))
+	})
+	// Keep listing if the probe was out of date, or has a draft out of its sight: published late, it sorts as old.
+	hidesDraft := slices.ContainsFunc(l.rows[min(len(l.rows), probedReleases):], func(row releaseRow) bool { return row.IsDraft })
+	if min(l.length(), listCap) != min(seen.Total, listCap) || hidesDraft || l.unread > 0 {
+		seen = stream.Mark{Total: l.length(), IsAtCap: l.length() >= listCap}
+	}
+	r.env.Coverage.Cover(repo.Key(name), time.Time{}, true, seen)
+	return nil
 }
 
 func countReleases(repositoryID string, rows []releaseRow) stream.Step {

@@ -42,6 +42,9 @@ type Mark struct {
 	ResumeOID     string    `db:"resume_oid,null"`
 	ResumeCursor  string    `db:"resume_cursor,null"`
 	ResumeFrom    time.Time `db:"resume_from,null"`
+	NewestUpdate  time.Time `db:"newest_update,null"`
+	Unstored      int       `db:"unstored"`
+	IsAtCap       bool      `db:"is_at_cap"`
 }
 
 // Coverage records how far each stream has been read, in the warehouse and on the progress display.

@@ -18,9 +18,9 @@ type Sink interface {
 	OfferFetch(cost func(*Estimate)) (accepted bool)
 	// Note names a difference between the warehouse and GitHub.
 	Note(problem Problem, subject, what string)
-	// Compare offers the keys of one of a subject's lists, with a query that gives the stored ones.
-	// It must come before the list is written, which may be committed at any moment.
-	Compare(subject, what string, keys []string, query string, args ...any)
+	// Compare offers the keys of one of a subject's lists. The query gives the stored ones of all subjects, as two columns:
+	// the subject's id and a key. It runs once. Compare must come before the list is written, which may be committed at any moment.
+	Compare(subject, what string, keys []string, query, subjectID string)
 	// DoubtsStored reports whether rows that earlier syncs wrote may have been lost since, and must be counted.
 	DoubtsStored() bool
 }

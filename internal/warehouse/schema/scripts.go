@@ -52,8 +52,11 @@ func ModelScripts() (scripts []string) {
 func refreshDigests() (script string) {
 	for _, t := range Tables {
 		if t.Kind == Digest {
-			script += fmt.Sprintf("DELETE FROM %s WHERE %s IN (FROM changed_items); INSERT INTO %[1]s %[3]s", t.Name, t.Parent.Column, read("digests/" + t.Name + ".sql")[0])
+			script += fmt.Sprintf("DELETE FROM %s WHERE %s IN (FROM changed_items); INSERT INTO %[1]s %[3]s", t.Name, t.Parent.Column, t.DigestQuery())
 		}
 	}
 	return script
 }
+
+// DigestQuery gives a digest's rows for the ids in the table changed_items. The same facts must always give the same rows.
+func (t Table) DigestQuery() string { return read("digests/" + t.Name + ".sql")[0] }

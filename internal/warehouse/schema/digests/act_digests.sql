@@ -8,7 +8,7 @@ WITH given AS (
 ), answered AS (
   -- A review or a withdrawal ends a round, and the wait runs from the round's first request.
   SELECT max(review_id) AS id, min(happened_at) FILTER (asks) AS asked_at
-  FROM (SELECT *, count(*) FILTER (NOT asks) OVER (PARTITION BY item_id, actor_id ORDER BY happened_at, position NULLS LAST
+  FROM (SELECT *, count(*) FILTER (NOT asks) OVER (PARTITION BY item_id, actor_id ORDER BY happened_at, position NULLS LAST, review_id
     ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS round FROM exchange)
   GROUP BY item_id, actor_id, round
 ), acts AS (

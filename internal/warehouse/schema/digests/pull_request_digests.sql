@@ -23,7 +23,7 @@ WITH pulls AS (
   WHERE p.is_draft OR first_is_draft IS NOT NULL
   UNION ALL FROM draft_events
 ), drafted AS (
-  SELECT id, list({'started_at': since, 'ended_at': until}) AS drafts
+  SELECT id, list_sort(list({'started_at': since, 'ended_at': until})) AS drafts
   FROM (SELECT *, lead(since) OVER (PARTITION BY id ORDER BY position >= 0, since, position) AS until FROM draft_states)
   WHERE is_draft GROUP BY id
 )

@@ -6,3 +6,7 @@ CREATE TABLE job_commits ( -- Bookkeeping: how often each job has written, by wh
   job VARCHAR NOT NULL, -- sync or scout
   commits BIGINT NOT NULL -- Writes so far
 );
+
+ALTER TABLE sync_marks ADD COLUMN newest_update TIMESTAMP; -- Latest update time among the items when the pass began
+ALTER TABLE sync_marks ADD COLUMN unstored BIGINT; -- GitHub's count of items, less the stored ones that were opened within the coverage
+ALTER TABLE sync_marks ADD COLUMN is_at_cap BOOLEAN; -- True if the releases have reached GitHub's cap, and gaps tells whether any are missing
