@@ -12,6 +12,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/fakehub"
 	"github.com/hubtally/hubtally/internal/fakehub/sample"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
 var (
@@ -43,17 +44,31 @@ func (s *soak) run(ctx context.Context, faults fakehub.Faults, flags ...string) 
 // faultySync also meets a change under way. It returns the number of faults.
 func (s *soak) faultySync() int {
 	changeAt := 1 + s.dice.IntN(8)
-	code, output := s.run(s.t.Context(), fakehub.Faults{Rate: 0.2, Seed: s.dice.Uint64(), OnRequest: func(request fakehub.Request) {
+	faults := fakehub.Faults{Rate: 0.2, Seed: s.dice.Uint64(), OnRequest: func(request fakehub.Request) {
 		if request.Number == changeAt {
 			s.change(2)
 		}
-	}})
+	}}
+	s.addListingFaults(&faults)
+	code, output := s.run(s.t.Context(), faults)
 	// A sync may end with gaps (3), or take two stray 401s in a row for a bad token (4).
 	if !slices.Contains([]int{0, 3, 4}, code) {
 		s.t.Fatalf("exit code %d:\n%s", code, output)
 	}
 	s.t.Logf("faulty sync: exit code %d, %+v", code, s.hub.Stats())
 	return s.hub.Stats().Faults
+}
+
+// addListingFaults sets the Date header up to two days ahead, and puts one item of each repository at the top of its listing.
+func (s *soak) addListingFaults(faults *fakehub.Faults) {
+	faults.CapReleases, faults.DateSkew, faults.ListedAt = true, time.Duration(s.dice.IntN(3))*day, map[string]time.Time{}
+	s.hub.Edit(func(w *world.World) {
+		for _, r := range w.Repositories {
+			if items := r.Items(); len(items) > 0 {
+				faults.ListedAt[items[s.dice.IntN(len(items))].ID] = w.Now.Add(day)
+			}
+		}
+	})
 }
 
 // killedSync kills a random while after a random request, and reports whether the sync lasted that long.
