@@ -66,6 +66,7 @@ func newRoot(a *app) *cobra.Command {
 	completeWith(root, "format", render.Formats()...)
 	completeWith(root, "log-level", "debug", "info", "warn", "error")
 	root.AddCommand(
+		newDoctorCommand(a),
 		newSyncCommand(a),
 		newStatusCommand(a),
 		newForgetCommand(a),

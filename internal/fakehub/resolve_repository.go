@@ -108,7 +108,10 @@ func listRepositories(c *call, owner world.Owner) any {
 	c.understands("ownerAffiliations", "affiliations", "orderBy", "privacy", "visibility", "isFork", "isArchived")
 	args := c.args
 	list := choose.Filter(c.index.world.Repositories, func(r *world.Repository) bool {
-		return r.Owner == owner && !c.faults.hides(r) &&
+		// The token's user is a member of every organization.
+		_, inOrganization := r.Owner.(*world.Organization)
+		isMembers := inOrganization && owner.OwnerLogin() == "token-owner" && slices.Contains(args.list("ownerAffiliations"), "ORGANIZATION_MEMBER")
+		return (r.Owner == owner || isMembers) && !c.faults.hides(r) &&
 			(!args.has("ownerAffiliations") || slices.Contains(args.list("ownerAffiliations"), "OWNER")) &&
 			(!args.has("privacy") || args.text("privacy") == visibility(r)) &&
 			(!args.has("visibility") || args.text("visibility") == visibility(r)) &&

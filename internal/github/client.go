@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"log/slog"
 	"net/http"
+	"sync/atomic"
 	"time"
 )
 
@@ -43,6 +44,8 @@ type Client struct {
 	clock   serverClock
 	contact contact
 	gate    *gate
+	// goodHeader is the http.Header of the latest good answer.
+	goodHeader atomic.Value
 	// largeAnswer is held by the one request that is reading past ordinaryAnswerBytes.
 	largeAnswer chan struct{}
 }

@@ -59,6 +59,7 @@ func (c *Client) send(ctx context.Context, out outgoing, token string) (*answer,
 	}
 	defer func() { _ = response.Body.Close() }()
 	c.contact.answered.Store(true)
+	c.keepIdentity(response)
 	if date, err := http.ParseTime(response.Header.Get("Date")); err == nil {
 		c.clock.observe(date, sent, time.Now())
 	}

@@ -85,6 +85,16 @@ func (b *Batch) Len() int { return b.rows }
 // TextBytes measures the text in those rows.
 func (b *Batch) TextBytes() int { return b.textBytes }
 
+// Count counts the rows to be written to one table.
+func (b *Batch) Count(table string) (rows int) {
+	for _, set := range b.sets {
+		if set.table == table {
+			rows += set.rows.Len()
+		}
+	}
+	return rows
+}
+
 // Apply makes the changes. It leaves the batch as it is, so a failed lease can be repeated.
 func (b *Batch) Apply(ctx context.Context, l *Lease) error {
 	for _, sets := range groupBy(b.sets, func(s rowSet) string { return fmt.Sprint(s.scope) }) {

@@ -47,6 +47,7 @@ type Walk[T any] struct {
 
 // Start queues the walk's first page.
 func (w Walk[T]) Start(q *Queue) {
+	w = w.sampled(q)
 	w.cursors = map[string]bool{"": true, w.Ask.After: true} // seen cursors, so that a loop back to the start is noticed too
 	w.ask(q, w.Ask.After, tighter(w.Ask.First, MaxPage))
 }

@@ -34,6 +34,7 @@ type Queue struct {
 	client       Client
 	library      *Library
 	lanes        [2][]*Ask
+	sampleRows   int
 	inFlight     int
 	sizer        sizer
 	pages        pageCeilings

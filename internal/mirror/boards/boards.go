@@ -53,19 +53,29 @@ type reader struct {
 	lostCards map[string]string
 	// boardsOf has, for each target whose boards were listed, their ids.
 	boardsOf map[string][]string
+	// listedEmpty has the targets for which GitHub listed no board.
+	listedEmpty []stream.Target
+	// seesOwners has the repository targets whose owner shows boards to the token.
+	seesOwners map[string]bool
 }
 
 func open(env *stream.Env) (stream.Reader, error) {
 	if !env.Features.Has(boardsFeature) {
 		return stream.Reader{}, nil
 	}
-	r := &reader{env: env, boards: map[string]boardRow{}, sweeps: map[string]*sweep{}, lostCards: map[string]string{}, boardsOf: map[string][]string{}}
+	r := &reader{
+		env: env, boards: map[string]boardRow{}, sweeps: map[string]*sweep{}, lostCards: map[string]string{},
+		boardsOf: map[string][]string{}, seesOwners: map[string]bool{},
+	}
 	return stream.Reader{Target: r.listBoards, Finish: r.finish}, env.Read(func(lease *warehouse.Lease) error {
 		return stream.Index(env.Ctx, lease, "FROM boards", r.boards, func(row boardRow) string { return row.ID })
 	})
 }
 
 func (r *reader) finish() error {
+	if err := r.settleEmptyLists(); err != nil {
+		return err
+	}
 	if len(r.sweeps) > 0 {
 		if err := r.sweepAll(); err != nil {
 			return err
@@ -103,37 +113,52 @@ func (r *reader) sweptAllOf(repo *stream.Repository) bool {
 	return false
 }
 
+func listKey(t stream.Target) stream.Key { return stream.Key{ID: t.ID + " list", Stream: Name} }
+
 func (r *reader) listBoards(t stream.Target) {
 	fragment := "OwnerBoards"
 	if t.IsRepository {
 		fragment = "RepositoryBoards"
+		r.lookAtOwner(t)
 	}
 	batch.Walk[boardNode]{
 		Ask: stream.Ask(t.ID, fragment, boardWork), Path: []string{"projectsV2"}, Expected: typicalBoards, Optional: []string{"nodes"},
 	}.Collect(r.env.Queue, func(all *batch.Page[boardNode], _ []string, listErr error) error {
-		key := stream.Key{ID: t.ID + " list", Stream: Name}
+		key := listKey(t)
 		if listErr != nil {
 			r.env.Features.DisableOnScopeError(listErr)
 			r.env.Gaps.SetAndWarn(key, Name, stream.ListGap(t.Name, "", listErr))
 			return nil
 		}
-		r.env.Gaps.Set(key)
-		if !all.IsWhole() {
-			r.env.Gaps.Set(key, stream.Gap{Subject: t.Name, Reason: "GitHub withholds some of its boards from this token", Remedy: "let the token read the owner's projects"})
+		if len(all.Nodes) == 0 {
+			r.listedEmpty = append(r.listedEmpty, t)
+			return nil
 		}
-		r.boardsOf[t.ID] = []string{}
-		for _, node := range all.Nodes {
-			if node != nil {
-				r.admitBoard(node, t)
-			}
-		}
-		for _, row := range r.boards {
-			if row.OwnerID == t.ID && row.GoneAt.IsZero() && !slices.Contains(r.boardsOf[t.ID], row.ID) {
-				r.lookUpBoard(row, t)
-			}
-		}
+		r.takeList(t, all.Nodes)
 		return nil
 	})
+}
+
+// takeList admits a target's boards, and settles the stored ones that are not among them.
+func (r *reader) takeList(t stream.Target, nodes []*boardNode) {
+	r.env.Gaps.Set(listKey(t))
+	r.env.Gaps.Set(refusalKey(t.ID))
+	if slices.Contains(nodes, nil) {
+		r.env.Gaps.Set(listKey(t), stream.Gap{
+			Subject: t.Name, Reason: "GitHub withholds some of its boards from this token", Remedy: "let the token read the owner's projects",
+		})
+	}
+	r.boardsOf[t.ID] = []string{}
+	for _, node := range nodes {
+		if node != nil {
+			r.admitBoard(node, t)
+		}
+	}
+	for _, row := range r.boards {
+		if row.OwnerID == t.ID && row.GoneAt.IsZero() && !slices.Contains(r.boardsOf[t.ID], row.ID) {
+			r.lookUpBoard(row, t)
+		}
+	}
 }
 
 func (r *reader) admitBoard(n *boardNode, t stream.Target) {

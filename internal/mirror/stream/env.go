@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/github/batch"
 	"github.com/hubtally/hubtally/internal/terminal/progress"
 	"github.com/hubtally/hubtally/internal/warehouse"
@@ -21,6 +22,7 @@ type Env struct {
 	Tracker   *progress.Tracker
 	Project   config.Project
 	Share     Share
+	Token     github.TokenKind
 	// StartedAt is by GitHub's clock, and before anything was listed.
 	StartedAt time.Time
 	// Full lists everything again. Refetch also trusts no fingerprint.
@@ -53,8 +55,11 @@ func (e *Env) Load(now func() time.Time) error {
 	})
 }
 
-// Read runs fn on the warehouse, unless there is none yet.
+// Read runs fn on the warehouse, unless there is none yet, or this is a trial, which has none.
 func (e *Env) Read(fn func(*warehouse.Lease) error) error {
+	if e.Warehouse == nil {
+		return nil
+	}
 	if err := e.Warehouse.Read(e.Ctx, fn); !errors.Is(err, warehouse.ErrMissing) {
 		return err
 	}
@@ -92,6 +97,8 @@ type Repository struct {
 	Spans             map[string]Span // by stream
 	// ReadAhead has the streams of the first phase that left nothing of the repository unread.
 	ReadAhead map[string]bool
+	// WithoutBoards has its targets whose empty list of boards was believed.
+	WithoutBoards []Target
 	// IsTouched asks for the repository's data to be checked after the sync.
 	IsTouched bool
 }

@@ -24,6 +24,8 @@ type Gap struct {
 	NoticedAt    time.Time `db:"noticed_at"`
 	// MissingFrom names the tables that lack rows, so that a report which reads none of them need not warn. Empty means any.
 	MissingFrom []string `db:"missing_from"`
+	// Permission is the one that the token lacks, if that is the cause.
+	Permission string `db:"-"`
 }
 
 var gapScope = Scope("gaps", "subject_id", "stream")
@@ -108,6 +110,9 @@ func (g *Gaps) SetAndWarn(key Key, what string, gap Gap) {
 	}
 	g.Set(key, gap)
 }
+
+// IsStored reports whether a sync has left a gap under the key.
+func (g *Gaps) IsStored(key Key) bool { return g.stored[key] == key }
 
 // HasFailed reports whether this sync left something unread under the key.
 func (g *Gaps) HasFailed(key Key) bool {
