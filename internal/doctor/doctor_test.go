@@ -114,7 +114,7 @@ func TestWithNoTargetItFindsAnOrganization(t *testing.T) {
 }
 
 func TestTheSavedReportHasNoNameOrText(t *testing.T) {
-	for _, faults := range []fakehub.Faults{{}, {Forbidden: []string{"planted/planted-repo0"}}, {OutsideAllowList: true}, {BoardsForbidden: true}} {
+	for _, faults := range []fakehub.Faults{{}, {Forbidden: []string{"planted/planted-repo0"}}, {OutsideAllowList: []string{"planted/planted-repo0"}}, {BoardsForbidden: true}} {
 		for _, target := range []mirror.Name{"planted", "planted/planted-repo0", "planted/planted-typo"} {
 			saved := text(t, examine(t, planted(2, 1), faults, target).Anonymous("1.0"))
 			if strings.Contains(saved, "planted") || strings.Contains(saved, "127.0.0.1") || !strings.Contains(saved, "classic") {

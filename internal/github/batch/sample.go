@@ -4,8 +4,8 @@ package batch
 // there is to read. Urgent walks stay whole, since they finish a row that was taken. 0 ends the sampling.
 func (q *Queue) Sample(rows int) { q.sampleRows = rows }
 
-// Clear drops the asks that a run has left, without answering them.
-func (q *Queue) Clear() { q.lanes = [len(q.lanes)][]*Ask{} }
+// Clear drops the asks that a run has left, without answering them, and trusts a full batch of timelines again.
+func (q *Queue) Clear() { q.lanes, q.maxTimelines = [len(q.lanes)][]*Ask{}, MaxTimelines }
 
 // sampled gives the walk as the queue's sampling cuts it.
 func (w Walk[T]) sampled(q *Queue) Walk[T] {

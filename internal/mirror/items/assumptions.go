@@ -23,7 +23,7 @@ type assumptionTests struct {
 }
 
 func testAssumptions(env *stream.Env) ([]stream.Assumption, error) {
-	const tooFew = "too few pull requests or issues could be read"
+	const tooFew = "too few items could be read for the points at hand"
 	t := &assumptionTests{
 		order:     stream.Assumption{Name: "listing order", Verdict: stream.NotTested, Detail: tooFew},
 		pageTime:  stream.Assumption{Name: "time of a page", Verdict: stream.NotTested, Detail: tooFew},
