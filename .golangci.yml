@@ -32,7 +32,7 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
-    # Data moves one way: github -> mirror, scout -> warehouse -> metric -> report, check, ledger, publish -> web, cli.
+    # Data moves one way: github -> mirror, scout -> warehouse -> metric, health -> report, check, ledger, publish -> web, cli.
     # Each rule denies a folder, and lists the only packages in it that its files may import.
     depguard:
       rules:
@@ -113,12 +113,21 @@ linters:
             - github.com/hubtally/hubtally/internal/terminal/termtext
             - github.com/hubtally/hubtally/internal/usage
             - github.com/hubtally/hubtally/internal/warehouse
+        health:
+          files: ["**/internal/health/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "every reader asks health, so it knows none of them"}]
+          allow:
+            - github.com/hubtally/hubtally/internal/table
+            - github.com/hubtally/hubtally/internal/terminal/termtext
+            - github.com/hubtally/hubtally/internal/warehouse
         readers:
           files: ["**/internal/report/**", "**/internal/check/**", "**/internal/ledger/**", "**/internal/publish/**", "!$test"]
           list-mode: lax
           deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "readers work offline and print nothing"}]
           allow:
             - github.com/hubtally/hubtally/internal/config
+            - github.com/hubtally/hubtally/internal/health
             - github.com/hubtally/hubtally/internal/metric
             - github.com/hubtally/hubtally/internal/suggest
             - github.com/hubtally/hubtally/internal/table
@@ -133,6 +142,7 @@ linters:
           allow:
             - github.com/hubtally/hubtally/internal/check
             - github.com/hubtally/hubtally/internal/config
+            - github.com/hubtally/hubtally/internal/health
             - github.com/hubtally/hubtally/internal/ledger
             - github.com/hubtally/hubtally/internal/metric
             - github.com/hubtally/hubtally/internal/report

@@ -13,6 +13,7 @@ import (
 	"github.com/hubtally/hubtally/internal/suggest"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/usage"
 )
 
@@ -31,6 +32,7 @@ func newLedgerCommand(a *app) *cobra.Command {
 			if check {
 				return a.checkLedger(options.Dir)
 			}
+			options.HasWeeks = command.Flags().Changed("weeks")
 			return a.updateLedger(command.Context(), options)
 		},
 	}
@@ -39,7 +41,7 @@ func newLedgerCommand(a *app) *cobra.Command {
 	flags := command.Flags()
 	flags.IntVar(&options.Weeks, "weeks", ledger.DefaultWeeks, "`number` of weeks to keep, the running one included")
 	flags.BoolVar(&options.IncludePrivate, "include-private", false, "count private repositories too")
-	flags.BoolVar(&options.Force, "force", false, "rewrite a week even if that halves its total")
+	flags.BoolVar(&options.Force, "force", false, "rewrite a week even if that halves its total, or remove most weeks")
 	flags.BoolVar(&check, "check", false, "verify the folder, with no warehouse and without writing")
 	command.AddCommand(newLedgerShowCommand(a, &options))
 	return command
@@ -62,11 +64,11 @@ func (a *app) updateLedger(ctx context.Context, options ledger.Options) error {
 	if len(outcome.Missing) > 0 {
 		a.warnf("neither covered nor on disk: %s; `%s` fills them", weekList(outcome.Missing, true), ledger.SyncCommand(options.Org, outcome.Missing[0]))
 	}
-	switch {
-	case outcome.Unread != "":
-		return incomplete(fmt.Errorf("no week was rewritten, because %s: see `hubtally status`, and sync again", outcome.Unread))
-	case outcome.IsBehind:
-		a.warnf("the running week was not rewritten, because a repository has had no sync in it: run `hubtally sync`")
+	for _, warning := range outcome.Warnings {
+		a.warnf("%s", termtext.Line(warning))
+	}
+	if outcome.Unread != "" {
+		return incomplete(fmt.Errorf("no week was rewritten, because %s: see `hubtally status`; %s", outcome.Unread, outcome.NextStep))
 	}
 	return printing
 }

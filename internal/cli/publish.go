@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -91,12 +90,6 @@ func (a *app) onClickHouse(address, source string) func(context.Context, report.
 		if err != nil {
 			return nil, err
 		}
-		request.IsPartial = len(reader.Absent) > 0
-		result, err := report.RunOnClickHouse(ctx, reader, request)
-		if err == nil && request.IsPartial {
-			which := strings.TrimSuffix("a publish of shard "+strings.Join(reader.Absent, ", "), " of shard 1/1")
-			result.Notice = strings.TrimSuffix(which+" has not finished; "+result.Notice, "; ")
-		}
-		return result, err
+		return report.RunOnClickHouse(ctx, reader, request)
 	}
 }

@@ -14,7 +14,7 @@ func newStatusCommand(a *app) *cobra.Command {
 		Short: "Show what is stored, how fresh it is, and what is missing",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			parts, err := report.Status(command.Context(), a.warehouse(), report.StatusOptions{
+			parts, _, err := report.Status(command.Context(), a.warehouse(), report.StatusOptions{
 				Now:      a.now(),
 				Complete: all || !a.isForPeople(),
 			})

@@ -20,8 +20,10 @@ const (
 
 // Options says which ledger to write, and from what.
 type Options struct {
-	Dir, Org              string
-	Weeks                 int
+	Dir, Org string
+	Weeks    int
+	// HasWeeks is true if the user chose Weeks.
+	HasWeeks              bool
 	IncludePrivate, Force bool
 	Project               config.Project
 	Now                   time.Time
@@ -35,8 +37,10 @@ type Outcome struct {
 	Repaired           []Week // those of Written that were corrupt
 	// Unread, if set, says why no week could be rewritten.
 	Unread string
-	// IsBehind is set if no sync has finished inside the running week.
-	IsBehind      bool
+	// NextStep is what to run, and when, to read what is missing.
+	NextStep string
+	// Warnings say how the counts may fall short.
+	Warnings      []string
 	People, Total int
 }
 
@@ -52,13 +56,17 @@ func Update(ctx context.Context, w *warehouse.Warehouse, options Options) (*Outc
 		return nil, err
 	}
 	weeks := ring(options.Now, options.Weeks)
-	outcome := &Outcome{Unread: src.unread, IsBehind: src.to.Before(weeks[len(weeks)-1].Start)}
+	outcome := &Outcome{Unread: src.unread, NextStep: src.health.NextStep(options.Now), Warnings: src.warnings(options.Now)}
+	onDisk := len(folder.Weeks) + len(folder.corrupt)
 	for _, week := range append(sortedWeeks(folder.Weeks), sortedWeeks(folder.corrupt)...) {
 		if week.compare(weeks[0]) < 0 {
 			outcome.Removed = append(outcome.Removed, week)
 			delete(folder.Weeks, week)
 			delete(folder.corrupt, week)
 		}
+	}
+	if err := checkRemoval(outcome.Removed, onDisk, src.syncedAt, options); err != nil {
+		return nil, err
 	}
 	var covered []Week
 	var halved []string
@@ -92,6 +100,25 @@ func Update(ctx context.Context, w *warehouse.Warehouse, options Options) (*Outc
 		return nil, fmt.Errorf("cannot write the ledger: correct this and run it again (%w)", err)
 	}
 	return outcome, nil
+}
+
+// checkRemoval refuses to remove most of a ledger. A chosen --weeks asks for the removal of what
+// was too old at the last sync, but not of what only a later date makes so.
+func checkRemoval(removed []Week, onDisk int, syncedAt time.Time, options Options) error {
+	asked := 0
+	if options.HasWeeks && !syncedAt.IsZero() {
+		oldestWanted := ring(syncedAt, options.Weeks)[0]
+		for _, week := range removed {
+			if week.compare(oldestWanted) < 0 {
+				asked++
+			}
+		}
+	}
+	if options.Force || 2*(len(removed)-asked) <= onDisk-asked {
+		return nil
+	}
+	return fmt.Errorf("%d of the ledger's %d weeks would be removed, as older than the %d up to %s, so nothing was written: "+
+		"check --as-of, the clock and --weeks, then use --force", len(removed), onDisk, options.Weeks, WeekOf(options.Now))
 }
 
 func (f *Folder) write(covered []Week, outcome *Outcome) error {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/health"
 )
 
 func at(t *testing.T, text string) time.Time {
@@ -36,6 +38,8 @@ func TestWeekBoundariesAndNames(t *testing.T) {
 	}
 }
 
+func complete(span health.Span) health.Assessment { return health.Assessment{Complete: span} }
+
 func TestCoverage(t *testing.T) {
 	week := WeekOf(at(t, "2026-03-02T00:00:00Z"))
 	start, end, inside := week.Start, week.End(), week.Start.Add(time.Hour)
@@ -44,13 +48,13 @@ func TestCoverage(t *testing.T) {
 		now    time.Time
 		want   bool
 	}{
-		"exactly":                {source{from: start, to: end}, end, true},
-		"all history":            {source{to: end}, end, true},
-		"starts a second late":   {source{from: start.Add(time.Second), to: end}, end, false},
-		"ends a second early":    {source{to: end.Add(-time.Second)}, end, false},
-		"running, synced in it":  {source{to: inside}, inside, true},
-		"running, synced before": {source{to: start.Add(-time.Second)}, inside, false},
-		"something is unread":    {source{to: end, unread: "acme/app#1"}, end, false},
+		"exactly":                {source{health: complete(health.Span{From: start, To: end})}, end, true},
+		"all history":            {source{health: complete(health.Span{To: end})}, end, true},
+		"starts a second late":   {source{health: complete(health.Span{From: start.Add(time.Second), To: end})}, end, false},
+		"ends a second early":    {source{health: complete(health.Span{To: end.Add(-time.Second)})}, end, false},
+		"running, synced in it":  {source{health: complete(health.Span{To: inside})}, inside, true},
+		"running, synced before": {source{health: complete(health.Span{To: start.Add(-time.Second)})}, inside, false},
+		"something is unread":    {source{health: complete(health.Span{To: end}), unread: "acme/app#1"}, end, false},
 	} {
 		if got := c.source.covers(week, c.now); got != c.want {
 			t.Errorf("%s: got %t", name, got)
@@ -92,6 +96,27 @@ func TestCorruptFilesAreRefused(t *testing.T) {
 	} {
 		if _, err := decodeSheet(text); err == nil {
 			t.Errorf("%q passes", text)
+		}
+	}
+}
+
+func TestRemovingMostWeeksMustBeAskedFor(t *testing.T) {
+	synced, future := at(t, "2026-12-01T00:00:00Z"), at(t, "2062-12-01T00:00:00Z")
+	year := ring(synced, 52)
+	for name, c := range map[string]struct {
+		options         Options
+		removed, onDisk int
+		isRefused       bool
+	}{
+		"a mistyped year":       {Options{Now: future, Weeks: 52}, 52, 52, true},
+		"the same, with weeks":  {Options{Now: future, Weeks: 4, HasWeeks: true}, 52, 52, true},
+		"the same, forced":      {Options{Now: future, Weeks: 52, Force: true}, 52, 52, false},
+		"a shorter ledger":      {Options{Now: synced, Weeks: 4, HasWeeks: true}, 48, 52, false},
+		"one week, rolled over": {Options{Now: synced, Weeks: 1, HasWeeks: true}, 1, 1, false},
+		"half":                  {Options{Now: synced.AddDate(0, 6, 0), Weeks: 52}, 26, 52, false},
+	} {
+		if err := checkRemoval(year[:c.removed], c.onDisk, synced, c.options); (err != nil) != c.isRefused {
+			t.Errorf("%s: %v", name, err)
 		}
 	}
 }

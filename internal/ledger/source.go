@@ -1,14 +1,14 @@
 package ledger
 
 import (
-	"cmp"
 	"context"
-	_ "embed"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/health"
 	"github.com/hubtally/hubtally/internal/suggest"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/warehouse"
@@ -19,11 +19,12 @@ var ErrNotSynced = errors.New("has not been synced whole")
 
 // source is the counts that the warehouse has for the ring, and how far they can be trusted.
 type source struct {
-	weeks map[Week]Sheet
-	// Every repository that counts is complete between from and to.
-	from, to time.Time
+	weeks  map[Week]Sheet
+	health health.Assessment
 	// unread, if set, says why no week can be trusted.
 	unread string
+	// syncedAt is the warehouse's last sync.
+	syncedAt time.Time
 }
 
 // covers reports whether a week can be rewritten. The running one needs a sync inside it.
@@ -32,14 +33,23 @@ func (s *source) covers(w Week, now time.Time) bool {
 	if now.Before(needed) {
 		needed = w.Start
 	}
-	return s.unread == "" && !w.Start.Before(s.from) && !s.to.Before(needed)
+	return s.unread == "" && s.health.Complete.Holds(w.Start, needed)
+}
+
+// warnings say what the weeks that can be written may lack.
+func (s *source) warnings(now time.Time) []string {
+	if s.unread != "" {
+		return nil
+	}
+	warnings := []string{s.health.UnsyncedNote(), s.health.GapNote("the ledger")}
+	if s.health.Synced > 0 && !s.covers(WeekOf(now), now) {
+		warnings = append(warnings, "the running week was not rewritten, because no sync covers it for every repository: "+s.health.NextStep(now))
+	}
+	return slices.DeleteFunc(warnings, func(text string) bool { return text == "" })
 }
 
 // counted selects the repositories that count. $1 is --org in lower case, and $2 --include-private.
 const counted = "(FROM repositories WHERE $1 IN ('', lower(owner)) AND ($2 OR NOT is_private))"
-
-//go:embed unread.sql
-var unreadSQL string
 
 func readSource(ctx context.Context, w *warehouse.Warehouse, options Options) (s *source, err error) {
 	s = &source{}
@@ -47,10 +57,14 @@ func readSource(ctx context.Context, w *warehouse.Warehouse, options Options) (s
 		if err := checkOwner(ctx, lease, options.Org); err != nil {
 			return err
 		}
-		if err := checkBotTeams(ctx, lease, options.Project.Bots.Teams); err != nil {
+		state, err := health.Read(ctx, w, lease)
+		if err != nil {
 			return err
 		}
-		if err := s.readCoverage(ctx, lease, options); err != nil {
+		if err := checkBotTeams(ctx, lease, state, options.Project.Bots.Teams); err != nil {
+			return err
+		}
+		if err := s.assess(ctx, lease, state, options); err != nil {
 			return err
 		}
 		s.weeks, err = readWeeks(ctx, lease, options)
@@ -104,14 +118,13 @@ func checkOwner(ctx context.Context, lease *warehouse.Lease, org string) error {
 }
 
 // checkBotTeams refuses to count bots as people just because this token cannot see their team.
-func checkBotTeams(ctx context.Context, lease *warehouse.Lease, teams []string) error {
+func checkBotTeams(ctx context.Context, lease *warehouse.Lease, state *health.State, teams []string) error {
 	for _, team := range teams {
-		found, err := warehouse.Select[string](ctx, lease, `SELECT id FROM teams WHERE lower(org || '/' || slug) = lower(?)
-			AND NOT EXISTS (FROM gaps WHERE stream IN ('people', 'all') AND subject_id = org_id)`, strings.TrimPrefix(team, "@"))
+		orgIDs, err := warehouse.Select[string](ctx, lease, "SELECT org_id FROM teams WHERE lower(org || '/' || slug) = lower(?)", strings.TrimPrefix(team, "@"))
 		if err != nil {
 			return err
 		}
-		if len(found) == 0 {
+		if len(orgIDs) == 0 || state.HasGap(orgIDs[0], "people") {
 			return fmt.Errorf("the bot team %.80s could not be read, so its members would count as people: check its name in the config, "+
 				"and sync its organization with the people stream and a token that has read:org", team)
 		}
@@ -119,40 +132,20 @@ func checkBotTeams(ctx context.Context, lease *warehouse.Lease, teams []string) 
 	return nil
 }
 
-func (s *source) readCoverage(ctx context.Context, lease *warehouse.Lease, options Options) error {
-	type row struct {
-		Name   string    `db:"name"`
-		Stream string    `db:"stream"`
-		From   time.Time `db:"covered_from"`
-		To     time.Time `db:"covered_to"`
-		IsGone bool      `db:"is_gone"`
-	}
+// assess asks how complete the facts behind the contributions model are.
+func (s *source) assess(ctx context.Context, lease *warehouse.Lease, state *health.State, options Options) error {
 	org := strings.ToLower(options.Org)
-	rows, err := warehouse.Select[row](ctx, lease, `SELECT r.name, s.stream, covered_from, covered_to, gone_at IS NOT NULL AS is_gone
-		FROM `+counted+` r CROSS JOIN (VALUES ('pulls'), ('issues')) s(stream)
-		LEFT JOIN coverage c ON c.repository_id = r.id AND c.stream = s.stream ORDER BY r.name, s.stream`, org, options.IncludePrivate)
-	if err != nil {
-		return err
+	scope := health.Scope{Streams: []string{"pulls", "issues"}, Tables: []string{"pull_requests", "reviews", "issues"}}
+	if org != "" {
+		scope.Owners = []string{org}
 	}
-	for _, r := range rows {
-		switch {
-		case r.IsGone: // no sync can add to it
-		case r.To.IsZero():
-			s.unread = cmp.Or(s.unread, "no sync has finished the "+r.Stream+" of "+r.Name)
-		default:
-			if r.From.After(s.from) {
-				s.from = r.From
-			}
-			if s.to.IsZero() || r.To.Before(s.to) {
-				s.to = r.To
-			}
-		}
+	ids, err := warehouse.Select[string](ctx, lease, "SELECT id FROM "+counted+" ORDER BY name", org, options.IncludePrivate)
+	for _, id := range ids {
+		scope.Repositories = append(scope.Repositories, state.Find(id))
 	}
-	unread, err := warehouse.Select[string](ctx, lease, "WITH counted AS "+counted+unreadSQL, org, options.IncludePrivate)
-	switch {
-	case len(unread) > 0:
-		s.unread = unread[0]
-	case len(rows) == 0:
+	s.health, s.syncedAt = state.Assess(scope), state.SyncedAt()
+	s.unread = s.health.Obstacle()
+	if s.unread == "" && len(ids) == 0 {
 		s.unread = "the warehouse has no repository that counts (private ones need --include-private)"
 	}
 	return err

@@ -38,6 +38,9 @@ func (q *Query) Take(measures ...*Measure) (*Figures, error) {
 			}
 		}
 	}
+	for _, m := range f.Measures {
+		q.noteMeasure(m)
+	}
 	if q.Per == "" && q.Subject == "" {
 		f.addLine(Line{})
 	}

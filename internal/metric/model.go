@@ -9,11 +9,17 @@ type Model struct {
 	Streams []string
 	// Listed are the columns that --rows shows.
 	Listed []string
+	// tables are the facts that all its rows rest on. tablesBehind adds those that only some figures
+	// need, by the column or value that their SQL names. A gap in any other table cannot change a figure.
+	tables       []string
+	tablesBehind map[string][]string
 	// sinceOpened replaces columns under --clock opened.
 	sinceOpened map[string]string
 	// isCostly is true if it pays to evaluate the view once and let all scans read the copy.
 	isCostly bool
 }
+
+var boardTables = []string{"events", "boards", "board_fields", "board_options", "cards", "card_values", "card_changes"}
 
 // The models that measures read.
 var (
@@ -24,22 +30,35 @@ var (
 			"additions", "deletions", "coding_hours", "draft_hours", "first_review_hours", "review_hours", "approval_wait_hours", "merge_hours", "url",
 		},
 		sinceOpened: map[string]string{"first_review_hours": "first_review_hours + draft_hours"},
+		tables:      []string{"pull_requests"},
+		tablesBehind: map[string][]string{
+			"coding_hours": {"pull_request_commits"}, "draft_hours": {"reviews", "events"}, "first_review_hours": {"reviews", "events"},
+			"reviews": {"reviews"}, "first_review_at": {"reviews"}, "last_approval_at": {"reviews"},
+			"review_hours": {"reviews"}, "approval_wait_hours": {"reviews"},
+		},
 	}
 	Acts = &Model{
 		Name: "pull_request_acts", Streams: []string{"pulls"},
 		Listed: []string{"repository", "number", "author", "actor", "act", "state", "asked_at", "acted_at", "response_hours", "url"},
+		tables: []string{"pull_requests", "reviews"},
+		tablesBehind: map[string][]string{
+			"comment": {"comments"}, "review_comment": {"review_comments"}, "asked_at": {"events"}, "response_hours": {"events"},
+		},
 	}
 	Issues = &Model{
 		Name: "issue_flow", Streams: []string{"issues"},
 		Listed: []string{
 			"repository", "number", "title", "author", "is_bug", "created_at", "first_response_at", "closed_at", "first_response_hours", "resolution_days", "url",
 		},
+		tables:       []string{"issues"},
+		tablesBehind: map[string][]string{"is_bug": {"item_labels"}, "first_response_at": {"comments"}, "first_response_hours": {"comments"}},
 	}
 	Backlog = &Model{
 		Name: "backlog_changes", Streams: []string{"issues"}, Listed: []string{"repository", "number", "title", "author", "created_at", "url"},
+		tables: []string{"issues", "events"},
 	}
 	Tasks = &Model{
-		Name: "task_flow", Streams: []string{"issues", "boards"}, isCostly: true,
+		Name: "task_flow", Streams: []string{"issues", "boards"}, isCostly: true, tables: append([]string{"issues"}, boardTables...),
 		Listed: []string{
 			"repository", "number", "title", "author", "created_at", "started_at", "moved_at", "closed_at", "was_reopened",
 			"pickup_hours", "dev_hours", "resolution_days", "url",
@@ -47,17 +66,19 @@ var (
 	}
 	Releases = &Model{
 		Name: "published_releases", Streams: []string{"releases"}, Listed: []string{"repository", "tag", "author", "published_at", "url"},
+		tables: []string{"releases"},
 	}
 	Commits = &Model{
 		Name: "credited_commits", Streams: []string{"commits"}, Listed: []string{"repository", "oid", "headline", "author", "committed_at", "url"},
+		tables: []string{"commits"},
 	}
 )
 
 // The models that only lists read.
 var (
-	UrgentPullRequests = &Model{Name: "urgent_pull_requests", Streams: []string{"pulls"}}
-	Stays              = &Model{Name: "board_stays", Streams: []string{"boards"}}
-	LinkedIssues       = &Model{Name: "issue_flow", Streams: []string{"links"}}
+	UrgentPullRequests = &Model{Name: "urgent_pull_requests", Streams: []string{"pulls"}, tables: []string{"pull_requests", "reviews", "review_requests"}}
+	Stays              = &Model{Name: "board_stays", Streams: []string{"boards"}, tables: boardTables}
+	LinkedIssues       = &Model{Name: "issue_flow", Streams: []string{"links"}, tables: []string{"issues", "links", "events"}}
 )
 
 // column gives the SQL for one of the model's columns under the chosen clock.

@@ -12,16 +12,16 @@ import (
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
-// Repository is what filters and coverage need to know of one.
+// Repository is what filters need to know of one.
 type Repository struct {
-	ID, Name                      string
-	IsPrivate, IsArchived, IsGone bool
+	ID, Name  string
+	IsPrivate bool
 }
 
 func (s *Snapshot) loadRepositories() error {
-	rows, err := s.Select("SELECT id, name, is_private, is_archived, gone_at FROM " + s.SQL.Table("repositories") + " ORDER BY name")
+	rows, err := s.Select("SELECT id, name, is_private FROM " + s.SQL.Table("repositories") + " ORDER BY name")
 	for _, row := range rows {
-		s.repositories = append(s.repositories, Repository{Text(row[0]), Text(row[1]), IsTrue(row[2]), IsTrue(row[3]), row[4] != nil})
+		s.repositories = append(s.repositories, Repository{Text(row[0]), Text(row[1]), IsTrue(row[2])})
 	}
 	return err
 }

@@ -40,6 +40,8 @@ type Query struct {
 	teams []*team
 	// parts, if set, are the periods that the range is cut into.
 	parts []Range
+	// tablesRead is shared by a query's copies.
+	tablesRead map[string]bool
 }
 
 // NewQuery checks what can be checked without the data. Call Resolve next.
@@ -63,7 +65,7 @@ func NewQuery(options Options, population Population) (q Query, err error) {
 
 // Resolve binds the query to a snapshot, and looks up the names in its filters.
 func (q *Query) Resolve(s *Snapshot) error {
-	q.Snapshot = s
+	q.Snapshot, q.tablesRead = s, map[string]bool{}
 	for _, p := range Parameters {
 		if p.Dimension == nil || (!q.Has(p) && q.Per != p.Name) {
 			continue
@@ -102,6 +104,7 @@ func (q Query) WithEarlier(ranges int) *Query {
 func (q *Query) Where(m *Model) string { return q.where(&Source{Model: m}) }
 
 func (q *Query) where(from *Source) string {
+	q.noteReading(from.Model)
 	conditions := []string{from.Where}
 	if from.OlderThan > 0 {
 		conditions = append(conditions, from.Time+" < "+q.SQL.Moment(q.Present.Add(-from.OlderThan)))

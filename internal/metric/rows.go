@@ -13,6 +13,8 @@ import (
 // For a ratio they are the denominator's rows. For a distinct count they are each value's first row,
 // and for a running sum the items that are still counted at the range's end.
 func (q *Query) List(m *Measure) (listed *table.Table, total int, err error) {
+	q.noteMeasure(m)
+	q.noteReading(m.Model(), m.Model().Listed...)
 	m = cmp.Or(m.Whole, m)
 	order := m.Source.Time + " DESC, url"
 	if q.LargestFirst && m.Value != "" && !m.countsValues() {

@@ -46,6 +46,9 @@ func newSnapshot(ctx context.Context, engine Engine, sql *Dialect, options Optio
 	return s, s.loadRepositories()
 }
 
+// Engine gives what the snapshot's queries run on.
+func (s *Snapshot) Engine() Engine { return s.engine }
+
 func (s *Snapshot) execute(sql string) (*table.Table, error) {
 	started := time.Now()
 	result, err := s.engine.Table(s.ctx, sql)

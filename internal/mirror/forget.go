@@ -158,6 +158,7 @@ func forget(ctx context.Context, lease *warehouse.Lease, name Name, execute bool
 	slices.Reverse(result.Removals)
 	if execute {
 		deletions.Exec("UPDATE runs SET targets = list_filter(targets, lambda t: lower(t) <> $1 AND NOT starts_with(lower(t), $1 || '/'))", lower)
+		deletions.Exec("UPDATE runs SET cause = '(forgotten)' WHERE contains(lower(cause), $1)", lower)
 		deletions.Exec("DELETE FROM actors WHERE " + isUnnamedAccount)
 		if err := deletions.Apply(ctx, lease); err != nil {
 			return nil, err

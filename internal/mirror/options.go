@@ -44,10 +44,7 @@ func (c Choices) Validate() error {
 		}
 	}
 	for _, s := range streams {
-		isBroughtBy := func(other *stream.Stream) bool {
-			return slices.Contains(s.ComesWith, other.Name) && options.wants(other)
-		}
-		if len(s.ComesWith) > 0 && slices.Contains(options.Only, s.Name) && !slices.ContainsFunc(streams, isBroughtBy) {
+		if len(s.ComesWith) > 0 && slices.Contains(options.Only, s.Name) && !options.collects(s) {
 			return fmt.Errorf("%s are read with their items: add %s to --only", s.Name, strings.Join(s.ComesWith, " or "))
 		}
 	}
@@ -110,11 +107,23 @@ func (o Options) wants(s *stream.Stream) bool {
 }
 
 // admits reports whether the options let a repository in.
-func (o Options) admits(row repositoryRow) bool {
-	if (o.PublicOnly && row.IsPrivate) || (o.SkipArchived && row.IsArchived) {
-		return false
+func (o Options) admits(row repositoryRow) bool { return o.leavesOut(row) == "" }
+
+// leavesOut names the option that keeps a repository out, if one does.
+func (o Options) leavesOut(row repositoryRow) string {
+	switch {
+	case o.PublicOnly && row.IsPrivate:
+		return "--public"
+	case o.SkipArchived && row.IsArchived:
+		return "--skip-archived"
+	case o.excludes(row):
+		return "--exclude"
 	}
-	return !slices.ContainsFunc(o.Excludes, func(pattern string) bool {
+	return ""
+}
+
+func (o Options) excludes(row repositoryRow) bool {
+	return slices.ContainsFunc(o.Excludes, func(pattern string) bool {
 		name := strings.ToLower(row.Name)
 		if !strings.Contains(pattern, "/") {
 			name = path.Base(name)

@@ -21,6 +21,11 @@ var ErrNoTargets = usage.Errorf("nothing to sync yet: name an organization, a us
 // ErrOtherShard means that the warehouse holds another share of the repositories than was asked for.
 var ErrOtherShard = usage.Errorf("a warehouse holds one share for good: leave out --shard, or name another file with --db")
 
+// unansweredError means that GitHub did not answer a sync's first questions.
+type unansweredError struct{ error }
+
+func (e unansweredError) Unwrap() error { return e.error }
+
 // plan settles which targets and repositories a sync reads, and what it wants of each.
 type plan struct {
 	env     *stream.Env
@@ -129,6 +134,9 @@ func (p *plan) resolveTargets() ([]*resolution, error) {
 	}
 	p.checkSampleIDs()
 	err := p.env.Queue.Run(p.env.Ctx)
+	if err != nil {
+		return nil, unansweredError{err}
+	}
 	for _, one := range asked {
 		err = cmp.Or(err, p.checkRepositoryIDs(one.repository))
 	}

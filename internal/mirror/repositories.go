@@ -48,6 +48,7 @@ func (n *repositoryNode) row() repositoryRow {
 
 // findRepositories fills env.Repositories from the targets.
 func (p *plan) findRepositories() error {
+	defer p.saveUnsynced() // even if it stops early, since the targets' options are stored already
 	task := p.env.Tracker.Task("repositories")
 	for _, one := range p.targets {
 		switch {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/mirror/stream"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -19,16 +20,41 @@ type runRecord struct {
 }
 
 func (r runRecord) start(c *stream.Changes, startedAt time.Time) {
-	command := "sync"
-	if r.request.Verify {
-		command = "verify"
-	}
 	c.Before = append(c.Before, func(ctx context.Context, lease *warehouse.Lease, _ *Tally) error {
 		if err := lease.BindHost(ctx, r.client.Endpoint().Host); err != nil {
 			return err
 		}
 		return lease.StoreSettings(ctx, r.request.Project)
 	})
+	r.insert(c, startedAt)
+}
+
+// failedToStart records a sync that GitHub did not answer, if there is a warehouse to hold that. It returns the error.
+func (r runRecord) failedToStart(env *stream.Env, cause error) error {
+	if _, isUnanswered := errors.AsType[unansweredError](cause); !isUnanswered || errors.Is(cause, context.Canceled) {
+		return cause
+	}
+	hasWarehouse := false
+	err := env.Read(func(*warehouse.Lease) error {
+		hasWarehouse = true
+		return nil
+	})
+	if err != nil || !hasWarehouse {
+		return cause
+	}
+	r.request.Repair = false // nothing was read, so there is nothing to refresh
+	env.Sink.Write(func(c *stream.Changes) {
+		r.insert(c, r.client.Now())
+		r.end(c, cause)
+	})
+	return errors.Join(cause, env.Sink.Commit())
+}
+
+func (r runRecord) insert(c *stream.Changes, startedAt time.Time) {
+	command := "sync"
+	if r.request.Verify {
+		command = "verify"
+	}
 	c.Exec("INSERT INTO runs (id, command, targets, started_at) SELECT coalesce(max(id), 0) + 1, ?, ?, ? FROM runs",
 		command, r.result.Targets, startedAt)
 }
@@ -49,6 +75,9 @@ func (r runRecord) end(c *stream.Changes, stopped error) {
 			status.Requests-r.spentBefore.Requests, status.Points-r.spentBefore.Points)
 		return err
 	})
+	if stopped != nil && !errors.Is(stopped, context.Canceled) {
+		c.Exec("UPDATE runs SET cause = ? WHERE id = (SELECT max(id) FROM runs)", termtext.Line(stopped.Error()))
+	}
 	if quota := status.GraphQL; quota.Known {
 		c.Exec("UPDATE runs SET quota_remaining = ?, quota_limit = ?, quota_reset_at = ? WHERE id = (SELECT max(id) FROM runs)",
 			quota.Remaining, quota.Limit, quota.Reset)

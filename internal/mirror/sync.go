@@ -90,10 +90,10 @@ func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 	env.Sink = newSink(request, syncSink{env, committer, result, abort})
 	record := runRecord{client: client, request: request, result: result, spentBefore: client.Status()}
 
-	// Until the plan stands, no file is created or changed.
+	// Until the plan stands, no file is created.
 	plan, err := newPlan(env, request, result, client.Now)
 	if err != nil {
-		return nil, err
+		return nil, record.failedToStart(env, err)
 	}
 	env.Sink.Write(func(c *stream.Changes) {
 		plan.save(c)

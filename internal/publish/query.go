@@ -61,10 +61,9 @@ func typed(cell any, columnType string) (any, error) {
 
 // Reader runs reports on what one source has published.
 type Reader struct {
-	server Server
-	source string
-	// Absent lists the shards that have not finished a publish.
-	Absent []string
+	server     Server
+	source     string
+	unfinished []string
 }
 
 // Open checks that a source has published to the server.
@@ -94,7 +93,7 @@ func Open(ctx context.Context, server Server, source string) (*Reader, error) {
 	r := &Reader{server: server, source: source}
 	for index := range shards {
 		if name := fmt.Sprintf("%d/%d", index+1, shards); !slices.ContainsFunc(finished, func(shard string) bool { return shard == name || shard == "" }) {
-			r.Absent = append(r.Absent, name)
+			r.unfinished = append(r.unfinished, name)
 		}
 	}
 	return r, nil
@@ -108,6 +107,15 @@ func (r *Reader) Table(ctx context.Context, query string, _ ...any) (*table.Tabl
 // Relation gives what to write after FROM to read only the source's rows of a table.
 func (r *Reader) Relation(name string) string {
 	return "(SELECT * FROM " + r.server.qualified(name) + " WHERE _source = " + Quote(r.source) + ")"
+}
+
+// UnfinishedShards lists the shards that have not finished a publish.
+func (r *Reader) UnfinishedShards() []string { return r.unfinished }
+
+// Has reports whether a table is published. An older hubtally sends fewer.
+func (r *Reader) Has(ctx context.Context, name string) (bool, error) {
+	found, err := r.server.query(ctx, "SELECT name FROM system.tables WHERE database = "+Quote(r.server.database)+" AND name = "+Quote(name))
+	return err == nil && len(found.Rows) > 0, err
 }
 
 func (r *Reader) Quote(text string) string { return Quote(text) }

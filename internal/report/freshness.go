@@ -6,26 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/health"
 	"github.com/hubtally/hubtally/internal/metric"
-	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
-
-// OldAfter is the age at which data is called old. A nightly sync stays under it.
-const OldAfter = 26 * time.Hour
-
-// coverage is what syncs have covered, by repository id and stream. A zero start is all history.
-type coverage map[[2]string]metric.Range
-
-func readCoverage(s *metric.Snapshot) (coverage, error) {
-	rows, err := s.Select("SELECT repository_id, stream, covered_from, covered_to FROM " + s.SQL.Table("coverage"))
-	covered := coverage{}
-	for _, row := range rows {
-		from, _ := row[2].(time.Time)
-		to, _ := row[3].(time.Time)
-		covered[[2]string{metric.Text(row[0]), metric.Text(row[1])}] = metric.Range{Start: from, End: to}
-	}
-	return covered, err
-}
 
 func (r *run) streams() (streams []string) {
 	for _, m := range r.report.allModels() {
@@ -35,50 +18,44 @@ func (r *run) streams() (streams []string) {
 	return slices.Compact(streams)
 }
 
-// covered gives the span that syncs have covered for all the selected repositories, or the
-// one named. An archived or deleted repository cannot change after its last sync.
-func (r *run) covered(only string) metric.Range {
-	span, streams, isAny := metric.Range{End: time.Date(metric.LastYear+1, 1, 1, 0, 0, 0, 0, time.UTC)}, r.streams(), false
+// scope is the data that the report depends on.
+func (r *run) scope() health.Scope {
+	scope := health.Scope{Streams: r.streams(), Tables: r.TablesRead(), IsPublic: r.PublicOnly}
+	isNarrowed := r.Has(metric.Find("repo"))
 	for _, repository := range r.SelectedRepositories() {
-		if only != "" && repository.Name != only {
-			continue
-		}
-		for _, stream := range streams {
-			one, isSynced := r.coverage[[2]string{repository.ID, stream}]
-			if !isSynced && !repository.IsGone {
-				return metric.Range{}
-			}
-			isAny = true
-			if one.Start.After(span.Start) {
-				span.Start = one.Start
-			}
-			if one.End.Before(span.End) && !repository.IsArchived && !repository.IsGone {
-				span.End = one.End
-			}
+		scope.Repositories = append(scope.Repositories, r.health.Find(repository.ID))
+		if isNarrowed {
+			scope.Owners = append(scope.Owners, health.OwnerOf(repository.Name))
 		}
 	}
-	if !isAny {
-		return metric.Range{}
+	return scope
+}
+
+// covered gives the span for which the selected repositories are complete.
+func (r *run) covered() health.Span { return r.health.Complete(r.scope()) }
+
+// coveredByRepository gives that span for each repository's name.
+func (r *run) coveredByRepository() map[string]health.Span {
+	namesakes, spans := map[string][]*health.Repository{}, map[string]health.Span{}
+	scope := r.scope()
+	for _, repository := range scope.Repositories {
+		namesakes[repository.Name] = append(namesakes[repository.Name], repository)
 	}
-	return span
+	for name, repositories := range namesakes {
+		spans[name] = r.health.Complete(health.Scope{Repositories: repositories, Streams: scope.Streams, Owners: []string{}})
+	}
+	return spans
 }
 
 // isComplete reports whether a period is over, lies whole in the range, and has been synced.
-func (r *run) isComplete(period, covered metric.Range) bool {
-	within := func(outer metric.Range) bool {
-		return !period.Start.Before(outer.Start) && !period.End.After(outer.End)
-	}
-	return !r.request.IsPartial && !period.End.After(r.Present) && within(r.Range) && within(covered)
+func (r *run) isComplete(period metric.Range, covered health.Span) bool {
+	isInRange := !period.Start.Before(r.Range.Start) && !period.End.After(r.Range.End)
+	return !period.End.After(r.Present) && isInRange && covered.Holds(period.Start, period.End)
 }
 
 // looksBackBy reports whether --as-of lies more than slack before the last sync.
 func (r *run) looksBackBy(slack time.Duration) bool {
-	for _, covered := range r.coverage {
-		if !r.AsOf.IsZero() && covered.End.Sub(r.Present) > slack {
-			return true
-		}
-	}
-	return false
+	return !r.AsOf.IsZero() && r.health.SyncedAt().Sub(r.Present) > slack
 }
 
 // configNotes names the first few entries of the config that this report uses and that match nothing stored.
@@ -102,43 +79,20 @@ func (r *run) notice() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if r.report.asOfNote != "" && r.looksBackBy(OldAfter) {
+	if r.report.asOfNote != "" && r.looksBackBy(health.OldAfter) {
 		notes = append(notes, r.report.asOfNote)
 	}
 	start := r.Range.Start
 	if r.Compare || r.report.alwaysCompares {
 		start = r.Range.Before().Start
 	}
-	selected, streams := r.SelectedRepositories(), r.streams()
-	switch covered := r.covered(""); {
-	case len(selected) == 0:
-		return "", nil
-	case covered.End.IsZero():
-		notes = append(notes, "a sync of "+strings.Join(streams, " and ")+" has not finished for every repository")
-	default:
-		if age := r.Present.Sub(covered.End); age > OldAfter && r.Range.End.After(covered.End) {
-			notes = append(notes, "the data is "+termtext.Duration(age)+" old: run `hubtally sync`")
-		}
-		if covered.Start.After(start) && !r.report.needsNoHistory {
-			notes = append(notes, "history is complete only from "+covered.Start.Format(time.DateOnly)+": widen --since for more")
-		}
+	if r.report.needsNoHistory {
+		start = time.Time{}
 	}
-	rows, err := r.Select("SELECT repository_id, subject FROM " + r.SQL.Table("gaps") +
-		" WHERE " + r.SQL.Among("stream", append(streams, "all")) + " ORDER BY is_retryable DESC, subject")
-	ids := map[string]bool{"": true}
-	for _, repository := range selected {
-		ids[repository.ID] = true
+	scope := r.scope()
+	if r.looksBackBy(asOfSlack) {
+		scope.Tables = append(scope.Tables, "events") // they say whether an item was closed at that time
 	}
-	rows = slices.DeleteFunc(rows, func(row []any) bool { return !ids[metric.Text(row[0])] })
-	switch {
-	case len(rows) == 0:
-	case r.PublicOnly && metric.Text(rows[0][0]) == "":
-		// What belongs to no repository, such as a board, may be private.
-		notes = append(notes, "a gap touches this report: see `hubtally status`")
-	case len(rows) == 1:
-		notes = append(notes, fmt.Sprintf("a gap in %s touches this report: see `hubtally status`", metric.Text(rows[0][1])))
-	default:
-		notes = append(notes, fmt.Sprintf("%s gaps touch this report, as in %s: see `hubtally status`", termtext.Number(len(rows)), metric.Text(rows[0][1])))
-	}
-	return strings.Join(notes, "; "), err
+	notes = append(notes, r.health.Assess(scope).Notes(start, r.Range.End, r.Present)...)
+	return strings.Join(notes, "; "), nil
 }

@@ -20,8 +20,6 @@ type Request struct {
 	Measures []string
 	// WantsChoices fills Result.Choices.
 	WantsChoices bool
-	// IsPartial says that part of the data has not arrived, so that no period is complete.
-	IsPartial bool
 }
 
 func (q *Request) findReport() (*Report, error) {

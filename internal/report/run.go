@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/health"
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/usage"
@@ -37,10 +38,10 @@ type Result struct {
 // run is one request being answered.
 type run struct {
 	metric.Query
-	request  Request
-	report   *Report
-	coverage coverage
-	total    int // of the rows that were paged
+	request Request
+	report  *Report
+	health  *health.State
+	total   int // of the rows that were paged
 }
 
 // Run answers a request from the warehouse.
@@ -62,12 +63,12 @@ func RunAll(ctx context.Context, w *warehouse.Warehouse, requests ...Request) (r
 		}
 	}
 	err = metric.Read(ctx, w, requests[0].Options, func(s *metric.Snapshot) error {
-		covered, err := readCoverage(s)
+		state, err := health.Read(ctx, w, s.Engine())
 		if err != nil {
 			return err
 		}
 		for _, r := range runs {
-			r.coverage = covered
+			r.health = state
 			result, err := r.answer(s)
 			if err != nil {
 				return err
@@ -139,8 +140,14 @@ func (r *run) onePage(rows [][]any) [][]any {
 // asOfSlack is how far before the last sync --as-of may lie and still be the present, as in a script that reads the clock first.
 const asOfSlack = 10 * time.Minute
 
+// Published is one source's copy in ClickHouse.
+type Published interface {
+	metric.Published
+	health.Published
+}
+
 // RunOnClickHouse answers a request from a published copy, by the same declarations.
-func RunOnClickHouse(ctx context.Context, source metric.Published, request Request) (*Result, error) {
+func RunOnClickHouse(ctx context.Context, source Published, request Request) (*Result, error) {
 	r, err := newRun(request)
 	if err != nil {
 		return nil, err
@@ -162,7 +169,7 @@ func RunOnClickHouse(ctx context.Context, source metric.Published, request Reque
 	}
 	s, err := metric.ReadPublished(ctx, source, request.Options)
 	if err == nil {
-		r.coverage, err = readCoverage(s)
+		r.health, err = health.ReadPublished(ctx, source)
 	}
 	if err != nil {
 		return nil, err

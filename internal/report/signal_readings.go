@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hubtally/hubtally/internal/health"
 	"github.com/hubtally/hubtally/internal/metric"
 )
 
@@ -48,7 +49,7 @@ func readThroughputDrop(r *run, into readings) error {
 	for _, period := range []int{earlier, latest} {
 		drop := reading{items: f.Number(metric.Line{}, period, pullsMerged)}
 		// A range that was never synced would look like a rise.
-		if drop.items > 0 && !r.as(throughput).covered("").Start.After(f.Periods[period].Start) {
+		if drop.items > 0 && r.as(throughput).covered().Holds(f.Periods[period].Start, f.Periods[period].End) {
 			drop.value = max(0, 1-f.Number(metric.Line{}, period+1, pullsMerged)/drop.items)
 		}
 		into[period]["throughput_drop"] = drop
@@ -69,7 +70,7 @@ func readTopReviewer(r *run, into readings) error {
 
 func readUrgentPulls(r *run, into readings) error {
 	const stale, unreviewed = "stale_pull_requests", "unreviewed_pull_requests"
-	if r.looksBackBy(OldAfter) {
+	if r.looksBackBy(health.OldAfter) {
 		unknown := reading{note: "known only for the present"}
 		into[latest][stale], into[latest][unreviewed] = unknown, unknown
 		return nil

@@ -69,11 +69,26 @@ func signalSections(r *run) ([]Section, error) {
 	}
 	result := &table.Table{Columns: signalColumns}
 	for _, s := range Signals(r.Project.Signals) {
-		before, now := all[earlier][s.Name], all[latest][s.Name]
+		before, now := s.whereSynced(r, all[earlier][s.Name], all[latest][s.Name])
 		grade, trend, note := s.judge(now, before, float64(r.Project.Signals.MinItems))
 		result.Rows = append(result.Rows, []any{s.Name, grade, now.value, before.value, trend, s.grades.Warn, s.grades.Bad, string(s.unit), note, s.command(r)})
 	}
 	return []Section{{Table: result}}, nil
+}
+
+// whereSynced drops a reading over days that were not synced, since they would pass for days on which nothing happened.
+func (s Signal) whereSynced(r *run, before, now reading) (reading, reading) {
+	covered, start := r.as(s.Report).covered(), r.Range.Start
+	if s.Report.needsNoHistory {
+		start = r.Present
+	}
+	if earlier := r.Range.Before(); !covered.Holds(earlier.Start, earlier.End) {
+		before = reading{}
+	}
+	if !covered.Reaches(start, r.Present) {
+		now = reading{note: "not all days are synced"}
+	}
+	return before, now
 }
 
 // judge gives three cells, each of which may be null.

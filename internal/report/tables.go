@@ -52,10 +52,10 @@ func periodTable(r *run, measures ...*metric.Measure) (*table.Table, error) {
 	for _, m := range f.Measures {
 		result.Columns = append(result.Columns, m.Column())
 	}
-	covered := r.covered("")
-	for at, l := range f.Lines {
-		if r.Per == "repo" && (at == 0 || l.Group != f.Lines[at-1].Group) {
-			covered = r.covered(l.Group)
+	covered, byRepository := r.covered(), r.coveredByRepository()
+	for _, l := range f.Lines {
+		if r.Per == "repo" {
+			covered = byRepository[l.Group]
 		}
 		for i, period := range f.Periods {
 			frame := []any{metric.DateOf(period.Start), r.isComplete(period, covered)}
@@ -75,8 +75,8 @@ func comparisonTable(r *run, measures ...*metric.Measure) (*table.Table, error) 
 	if err != nil {
 		return nil, err
 	}
-	covered := r.covered("")
-	isComplete := r.isComplete(r.Range, covered) && !covered.Start.After(f.Periods[0].Start)
+	covered := r.covered()
+	isComplete := r.isComplete(r.Range, covered) && covered.Holds(f.Periods[0].Start, f.Periods[0].End)
 	result := &table.Table{Columns: append(lineColumns(r), comparisonColumns...)}
 	for _, l := range f.Lines {
 		for _, m := range measures {

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/health"
 	"github.com/hubtally/hubtally/internal/warehouse"
 	"github.com/hubtally/hubtally/internal/web/admin"
 	"github.com/hubtally/hubtally/internal/web/api"
@@ -158,11 +159,11 @@ func (s *Server) serveMetrics(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	metrics := struct {
-		source.Health
+		health.Assessment
 		HasWarehouse bool
 		Age          time.Duration
 		Syncs        admin.SyncState
-	}{h, err == nil, max(0, s.Source.Now().Sub(h.CoveredTo)), s.schedule.State()}
+	}{h, err == nil, max(0, s.Source.Now().Sub(h.Stalest)), s.schedule.State()}
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	_ = metricsTemplate.Execute(w, metrics) // fails only if the visitor has left
 }

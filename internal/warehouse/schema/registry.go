@@ -71,6 +71,7 @@ var Tables = []Table{
 	{Name: "team_members", Streams: people, Parent: ofOrganization, Accounts: actor, IsDetail: true},
 
 	{Name: "coverage", Kind: Record, Key: []string{"repository_id", "stream"}, Parent: ofRepository},
+	{Name: "unsynced_streams", Kind: Record, Key: []string{"repository_id", "stream"}, Parent: ofRepository},
 	{Name: "gaps", Kind: Record, Key: []string{"subject_id", "stream", "reason"}, ForgottenWith: []Reference{ofRepository, {"subject_id", Board}}},
 	{Name: "runs", Kind: Record, Key: runKey},
 	{Name: "sync_marks", Kind: Record, Parent: ofRepository, IsBookkeeping: true},

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/health"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/web/source"
 )
@@ -34,7 +35,7 @@ type SyncState struct {
 	Runs, FailedRuns   int
 	Began, Ended, Next time.Time
 	failure            error
-	coveredTo          time.Time // as of the last start or failure
+	stored             health.Assessment // as of the last start or failure
 }
 
 // Schedule runs a server's syncs, one at a time.
@@ -100,7 +101,7 @@ func (s *Schedule) Run(ctx context.Context) {
 
 func (s *Schedule) syncOnce(ctx context.Context) (pause time.Duration) {
 	stored, _ := s.source.Health(ctx) // if this fails, the banner only lacks the data's age
-	s.update(func(state *SyncState) { state.Began, state.coveredTo = s.source.Now(), stored.CoveredTo })
+	s.update(func(state *SyncState) { state.Began, state.stored = s.source.Now(), stored })
 	settings, _ := s.config.Current()
 	failure := s.sync(ctx, settings)
 	if ctx.Err() != nil {
@@ -115,7 +116,7 @@ func (s *Schedule) syncOnce(ctx context.Context) (pause time.Duration) {
 		}
 	}
 	s.update(func(state *SyncState) {
-		state.IsRunning, state.Ended, state.failure, state.coveredTo = false, s.source.Now(), failure, stored.CoveredTo
+		state.IsRunning, state.Ended, state.failure, state.stored = false, s.source.Now(), failure, stored
 		state.Began = time.Time{}
 		state.Runs++
 		if failure != nil {
@@ -135,8 +136,8 @@ func (state SyncState) Banner(now time.Time) string {
 			return ""
 		}
 		text := "A sync has been running for " + termtext.Duration(now.Sub(state.Began)) + "."
-		if !state.coveredTo.IsZero() {
-			text += " Until it ends, the data may be " + termtext.Duration(max(0, now.Sub(state.coveredTo))) + " old."
+		if condition := state.stored.Condition(now); condition != "" {
+			text += " Until it ends, the data may be " + condition + "."
 		}
 		return text
 	}
@@ -144,8 +145,8 @@ func (state SyncState) Banner(now time.Time) string {
 	if known, isKnown := errors.AsType[SyncError](state.failure); isKnown {
 		text = known.Cause + "."
 	}
-	if !state.coveredTo.IsZero() {
-		text += " The data is " + termtext.Duration(max(0, now.Sub(state.coveredTo))) + " old."
+	if condition := state.stored.Condition(now); condition != "" {
+		text += " The data is " + condition + "."
 	}
 	return text + " " + state.nextSync(now)
 }

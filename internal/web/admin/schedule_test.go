@@ -4,11 +4,13 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/health"
 )
 
 func TestALongSyncSaysHowOldTheDataIs(t *testing.T) {
 	began := time.Unix(6000, 0)
-	state := SyncState{IsRunning: true, Began: began, coveredTo: began.Add(-time.Hour)}
+	state := SyncState{IsRunning: true, Began: began, stored: health.Assessment{Stalest: began.Add(-time.Hour)}}
 	if got := state.Banner(began.Add(longSync - time.Second)); got != "" {
 		t.Errorf("a short sync has the banner %q", got)
 	}

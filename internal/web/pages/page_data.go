@@ -7,13 +7,12 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/check"
-	"github.com/hubtally/hubtally/internal/report"
+	"github.com/hubtally/hubtally/internal/health"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/warehouse"
 	"github.com/hubtally/hubtally/internal/web/chart"
-	"github.com/hubtally/hubtally/internal/web/source"
 )
 
 func dataPage(v *view) error {
@@ -24,22 +23,20 @@ func dataPage(v *view) error {
 	if err != nil {
 		return err
 	}
-	if v.site.PublicOnly {
-		isPublic := func(column string) func(table.Record) bool {
-			return func(row table.Record) bool {
-				name, _, _ := strings.Cut(row.Text(column), "#")
-				return slices.Contains(v.Choices.Names["repo"], name)
-			}
-		}
-		status.Coverage, status.Gaps = status.Coverage.Where(isPublic("repository")), status.Gaps.Where(isPublic("subject"))
-	}
+	v.Notices = append(v.Notices, status.Health.Warnings(v.site.Now())...)
 	runs := status.Runs.Only("started_at", "command", "outcome", "new", "changed", "deleted", "gaps", "requests", "points", "quota_remaining", "quota_limit", "quota_reset_at")
 	checks, failing, err := v.checks()
 	if err != nil {
 		return err
 	}
+	v.add(&block{Span: Full, Tiles: v.dataTiles(status.Health, failing)})
+	if len(status.Unread.Rows) > 0 {
+		v.add(listing("Not read yet", Full, status.Unread.Only("subject", "streams"), gridOptions{limit: 10}))
+	}
+	if len(status.Unsynced.Rows) > 0 {
+		v.add(listing("No longer synced", Full, status.Unsynced, gridOptions{limit: 10}))
+	}
 	v.add(
-		&block{Span: Full, Tiles: v.dataTiles(status.Health(), failing)},
 		listing("Gaps", Full, status.Gaps, gridOptions{columns: []string{"subject", "stream", "reason", "remedy", "noticed_at"}, limit: 50}).
 			defined("Gap", "Something that GitHub would not give"),
 		costChart(runs),
@@ -50,23 +47,32 @@ func dataPage(v *view) error {
 	return nil
 }
 
-func (v *view) dataTiles(h source.Health, failing int) []tile {
+func (v *view) dataTiles(h health.Assessment, failing int) []tile {
 	grade := func(isFine bool) string { return map[bool]string{true: "ok", false: "warn"}[isFine] }
+	now := v.site.Now()
 	freshness := tile{Title: "Age of the data", Value: render.NoValue, Note: "no sync has finished"}
-	if age := v.site.Now().Sub(h.CoveredTo); !h.CoveredTo.IsZero() {
-		freshness.Value, freshness.Note, freshness.Grade = render.Figure(table.Hours, max(0, age.Hours())), "of the stalest stream", grade(age < report.OldAfter)
+	if !h.Stalest.IsZero() {
+		freshness.Value = render.Figure(table.Hours, max(0, now.Sub(h.Stalest).Hours()))
+		freshness.Note, freshness.Grade = "of the stalest stream", grade(!h.IsOld(now))
+	}
+	gaps := tile{Title: "Gaps", Value: termtext.Number(len(h.Gaps)), Href: "#gaps", Note: "things GitHub would not give", Grade: grade(len(h.Gaps) == 0)}
+	checks := tile{Title: "Checks with findings", Value: termtext.Number(failing), Href: "#checks", Note: "the copy, tested against itself", Grade: grade(failing == 0)}
+	if h.Incomplete() > 0 {
+		read := termtext.Number(h.Synced-h.UnreadRepositories()) + " of " + termtext.Number(h.Synced)
+		freshness = tile{Title: "Repositories read", Value: read, Note: "the data is incomplete", Grade: "warn"}
+		// Finding nothing wrong in a part says nothing of the whole.
+		for _, one := range []*tile{&gaps, &checks} {
+			if one.Grade == "ok" {
+				one.Grade, one.Note = "", "in what has been read so far"
+			}
+		}
 	}
 	quota := tile{Title: "Quota", Value: render.NoValue, Note: "GitHub has stated no limit"}
-	if h.QuotaLimit > 0 {
-		quota.Value, quota.Grade = termtext.Number(int(h.QuotaRemaining)), grade(5*h.QuotaRemaining > h.QuotaLimit)
-		quota.Note = "of " + termtext.Number(int(h.QuotaLimit)) + " points left after the last sync"
+	if h.Quota.Limit > 0 {
+		quota.Value, quota.Grade = termtext.Number(int(h.Quota.Remaining)), grade(5*h.Quota.Remaining > h.Quota.Limit)
+		quota.Note = "of " + termtext.Number(int(h.Quota.Limit)) + " points left after the last sync"
 	}
-	return []tile{
-		freshness,
-		{Title: "Gaps", Value: termtext.Number(h.Gaps), Href: "#gaps", Note: "things GitHub would not give", Grade: grade(h.Gaps == 0)},
-		{Title: "Checks with findings", Value: termtext.Number(failing), Href: "#checks", Note: "the copy, tested against itself", Grade: grade(failing == 0)},
-		quota,
-	}
+	return []tile{freshness, gaps, checks, quota}
 }
 
 func (v *view) checks() (b *block, failing int, err error) {

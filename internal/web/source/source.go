@@ -7,10 +7,10 @@ import (
 	"log/slog"
 	"net/http"
 	"runtime"
-	"slices"
 	"time"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/health"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/usage"
@@ -77,45 +77,29 @@ func (s *Source) Explain(err error) string {
 }
 
 // Status is what is stored, what is missing, and what the last runs cost.
-type Status struct{ Coverage, Gaps, Runs *table.Table }
+type Status struct {
+	Coverage, Gaps, Runs, Unsynced, Unread *table.Table
+	Health                                 health.Assessment
+}
 
+// Status reads what this server's visitors may know of it.
 func (s *Source) Status(ctx context.Context) (Status, error) {
-	sections, err := report.Status(ctx, s.Warehouse, report.StatusOptions{Now: s.Now(), Complete: true})
+	sections, overall, err := report.Status(ctx, s.Warehouse, report.StatusOptions{Now: s.Now(), Complete: true, PublicOnly: s.PublicOnly})
 	tables := map[string]*table.Table{}
 	for _, section := range sections {
 		tables[section.Name] = section.Table
 	}
-	return Status{tables["coverage"], tables["gaps"], tables["runs"]}, err
+	return Status{tables["coverage"], tables["gaps"], tables["runs"], tables["unsynced"], tables["unread"], overall}, err
 }
 
-// Health is the status in a few numbers.
-type Health struct {
-	CoveredTo                  time.Time // of the stalest stream
-	Gaps                       int
-	QuotaLimit, QuotaRemaining int64
-}
-
-// Health reads the status within the limits on a query, and sums it up.
-func (s *Source) Health(ctx context.Context) (Health, error) {
-	status, err := Limited(ctx, s.Status)
-	if err != nil {
-		return Health{}, err
-	}
-	return status.Health(), nil
-}
-
-func (s Status) Health() Health {
-	h := Health{Gaps: len(s.Gaps.Rows)}
-	for _, row := range s.Coverage.Records() {
-		if to, ok := row.Get("covered_to").(time.Time); ok && row.Get("gone_at") == nil && (h.CoveredTo.IsZero() || to.Before(h.CoveredTo)) {
-			h.CoveredTo = to
-		}
-	}
-	for _, run := range slices.Backward(s.Runs.Records()) {
-		if limit, ok := run.Get("quota_limit").(int64); ok {
-			h.QuotaLimit = limit
-			h.QuotaRemaining, _ = run.Get("quota_remaining").(int64)
-		}
-	}
-	return h
+// Health assesses the whole warehouse, within the limits on a query. It holds private names, so only its numbers are for showing.
+func (s *Source) Health(ctx context.Context) (health.Assessment, error) {
+	return Limited(ctx, func(ctx context.Context) (overall health.Assessment, err error) {
+		err = s.Warehouse.Read(ctx, func(lease *warehouse.Lease) error {
+			state, err := health.Read(ctx, s.Warehouse, lease)
+			overall = state.Overall(false)
+			return err
+		})
+		return overall, err
+	})
 }

@@ -8,6 +8,6 @@ WITH changed AS (
     WHERE c.author_id IS DISTINCT FROM i.author_id GROUP BY ALL)
   GROUP BY id
 )
-SELECT id, repository_id, number, title, author_id, issue_type, coalesce(labels, []), created_at, if(state = 'OPEN', NULL, closed_at),
+SELECT id, repository_id, number, title, author_id, issue_type, coalesce(labels, []), created_at, if(state = 'OPEN', NULL, coalesce(closed_at, turns[-1])),
   coalesce(responses, []), coalesce(turns, [])
 FROM changed LEFT JOIN labelled USING (id) LEFT JOIN responded USING (id) LEFT JOIN item_turns('changed') USING (id);

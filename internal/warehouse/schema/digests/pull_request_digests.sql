@@ -1,7 +1,9 @@
 WITH pulls AS (
-  FROM pull_requests WHERE id IN (FROM changed_items)
-), reopened AS (
-  FROM pulls WHERE id IN (SELECT item_id FROM events WHERE type = 'ReopenedEvent')
+  -- GitHub gives 0 files and 0 lines for a diff that is too large to count.
+  SELECT *, changed_files = 0 AND additions + deletions = 0 AS is_uncounted FROM pull_requests WHERE id IN (FROM changed_items)
+), turning AS (
+  -- GitHub gives some closed ones no time, which their events then supply.
+  FROM pulls WHERE id IN (SELECT item_id FROM events WHERE type = 'ReopenedEvent') OR (state = 'CLOSED' AND closed_at IS NULL)
 ), labelled AS (
   SELECT item_id AS id, list_sort(list(name)) AS labels FROM item_labels WHERE item_id IN (FROM changed_items) GROUP BY ALL
 ), authored AS (
@@ -27,8 +29,10 @@ WITH pulls AS (
   FROM (SELECT *, lead(since) OVER (PARTITION BY id ORDER BY position >= 0, since, position) AS until FROM draft_states)
   WHERE is_draft GROUP BY id
 )
-SELECT id, repository_id, number, title, author_id, base_ref, coalesce(labels, []), created_at, if(state = 'OPEN', NULL, closed_at), merged_at,
-  additions, deletions, comment_count, coalesce(reviewed.reviews, 0), first_authored_at, coalesce(peer_reviews, []), drafts, turns
+SELECT id, repository_id, number, title, author_id, base_ref, coalesce(labels, []), created_at,
+  if(state = 'OPEN', NULL, coalesce(closed_at, merged_at, turns[-1])), merged_at,
+  if(is_uncounted, NULL, additions), if(is_uncounted, NULL, deletions),
+  comment_count, coalesce(reviewed.reviews, 0), first_authored_at, coalesce(peer_reviews, []), drafts, turns
 FROM pulls LEFT JOIN labelled USING (id) LEFT JOIN authored USING (id) LEFT JOIN reviewed USING (id) LEFT JOIN drafted USING (id)
-  LEFT JOIN item_turns('reopened') USING (id)
+  LEFT JOIN item_turns('turning') USING (id)
 ORDER BY created_at;

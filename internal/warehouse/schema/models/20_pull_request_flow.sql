@@ -15,8 +15,8 @@ CREATE OR REPLACE VIEW pull_request_flow ( -- Each pull request with the length 
   last_approval_at, -- Its last approval that counts
   merged_at, -- When it was merged
   closed_at, -- When it was closed or merged, if it is
-  additions, -- Lines added
-  deletions, -- Lines deleted
+  additions, -- Lines added; null if GitHub counts no file and no line
+  deletions, -- Lines deleted; null likewise
   comments, -- Conversation comments
   reviews, -- Submitted reviews, by anyone
   coding_hours, -- Earliest authored commit to creation, at least 0

@@ -10,7 +10,7 @@ CREATE OR REPLACE VIEW open_pull_requests ( -- Open pull requests outside archiv
   author_is_bot, -- True if that is a bot
   base_ref, -- Branch that it merges into
   labels, -- Its labels
-  size, -- Lines added and deleted
+  size, -- Lines added and deleted; null if GitHub counts no changed file
   created_at, -- When it was opened
   updated_at, -- GitHub's time of the last change
   is_draft, -- True while it is a draft
@@ -28,7 +28,7 @@ WITH open AS (
   FROM pull_request_digests, (SELECT coalesce(list(id), []) AS bot_ids FROM bots) WHERE closed_at IS NULL
 )
 SELECT p.id, repository_id, r.name, number, title, p.url, author_id, a.login, coalesce(a.is_bot, false),
-  base_ref, labels, additions + deletions, p.created_at, updated_at, is_draft, review_decision, is_reviewed,
+  base_ref, labels, if(changed_files = 0, NULL, additions + deletions), p.created_at, updated_at, is_draft, review_decision, is_reviewed,
   CASE WHEN asked IS NOT NULL AND NOT is_draft AND review_decision IS DISTINCT FROM 'APPROVED' THEN asked
     WHEN (is_draft OR is_reviewed) AND a.login IS NOT NULL THEN [a.login] ELSE [] END
 FROM open p JOIN reviewed USING (id) LEFT JOIN asked USING (id)

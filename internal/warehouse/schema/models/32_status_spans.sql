@@ -41,7 +41,7 @@ WITH seen_cards AS (
   SELECT subject, board_id, least(swept_at, r.started_at), 1e18::BIGINT, NULL, 'observed'
   FROM (SELECT *, greatest(first_at, last_at) AS due_at FROM last_marks JOIN sweeps USING (board_id)
       ANTI JOIN (FROM seen_cards WHERE is_present) USING (subject, board_id) WHERE last_at <= swept_at) v
-    ASOF LEFT JOIN (SELECT started_at FROM runs UNION ALL SELECT first_at FROM sweeps) r ON v.due_at <= r.started_at
+    ASOF LEFT JOIN (SELECT started_at FROM runs WHERE cause IS NULL OR points > 0 UNION ALL SELECT first_at FROM sweeps) r ON v.due_at <= r.started_at
 ), unechoed AS (
   -- GitHub can date a value a moment before the event that set it.
   FROM marks WHERE marked_at IS NOT NULL WINDOW stay AS (PARTITION BY subject, board_id ORDER BY marked_at, turn)

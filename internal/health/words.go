@@ -1,0 +1,152 @@
+package health
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
+)
+
+// Each of these sentences is empty where there is nothing to say.
+
+// Notes says all that a reader of the time from start to end should know. A zero start means that it needs no history.
+func (a Assessment) Notes(start, end, now time.Time) []string {
+	notes := []string{a.unpublishedNote(), a.UnreadNote(now)}
+	if a.Incomplete() == 0 && end.After(a.Stalest) {
+		notes = append(notes, a.AgeNote(now))
+	}
+	if end.After(a.Complete.To) {
+		notes = append(notes, a.UnsyncedNote())
+	}
+	if !start.IsZero() && a.Complete.From.After(start) {
+		notes = append(notes, "history is complete only from "+a.Complete.From.Format(time.DateOnly)+": widen --since for more")
+	}
+	return slices.DeleteFunc(append(notes, a.GapNote("this report")), func(note string) bool { return note == "" })
+}
+
+// Warnings says what is wrong with the syncs themselves. It leaves out a failure's cause, which may name the server's files.
+func (a Assessment) Warnings(now time.Time) []string {
+	warnings := []string{cmp.Or(a.UnreadNote(now), a.AgeNote(now))}
+	if a.LastRun.HasFailed {
+		warnings = append(warnings, "the last sync failed: `hubtally status` says why")
+	}
+	return slices.DeleteFunc(warnings, func(text string) bool { return text == "" })
+}
+
+// NextStep says what to run, and when, to read what is missing.
+func (a Assessment) NextStep(now time.Time) string {
+	switch {
+	case a.LastRun.IsRunning:
+		return "a sync is running"
+	case a.LastRun.WaitUntil.After(now):
+		return "run `hubtally sync` after " + a.LastRun.WaitUntil.UTC().Format("15:04 UTC") + ", when the quota is refilled"
+	}
+	return "run `hubtally sync`"
+}
+
+// UnreadNote says what no sync has finished yet.
+func (a Assessment) UnreadNote(now time.Time) string {
+	var missing []string
+	if len(a.Unlisted) > 0 {
+		owners := andMore(a.Unlisted)
+		if a.IsPublic {
+			owners = "every owner"
+		}
+		missing = append(missing, "no sync has listed the repositories of "+owners)
+	}
+	if names := namesOf(a.Unread); len(names) > 0 {
+		which := names[0]
+		if len(names) > 1 {
+			which = termtext.Number(len(names)) + " of " + termtext.Number(a.Synced) + " repositories"
+		}
+		missing = append(missing, "a sync of "+series(streamsOf(a.Unread))+" has not finished for "+which)
+	}
+	if len(missing) == 0 {
+		return ""
+	}
+	return strings.Join(missing, ", and ") + ": " + a.NextStep(now)
+}
+
+// Condition ends the sentence "The data is", and names nothing.
+func (a Assessment) Condition(now time.Time) string {
+	switch {
+	case a.Incomplete() > 0:
+		return "incomplete"
+	case a.Stalest.IsZero():
+		return ""
+	}
+	return termtext.Duration(max(0, now.Sub(a.Stalest))) + " old"
+}
+
+// AgeNote says that the data is old.
+func (a Assessment) AgeNote(now time.Time) string {
+	if !a.IsOld(now) {
+		return ""
+	}
+	return "the data is " + termtext.Duration(now.Sub(a.Stalest)) + " old: " + a.NextStep(now)
+}
+
+// UnsyncedNote names the streams that are synced for no repository of the scope, so that their figures cannot pass for a quiet time.
+func (a Assessment) UnsyncedNote() string {
+	idle := slices.DeleteFunc(streamsOf(a.Unsynced), func(stream string) bool {
+		return slices.ContainsFunc(a.Repositories, func(r *Repository) bool { return r.isSynced(stream) })
+	})
+	if len(idle) == 0 {
+		return ""
+	}
+	first := a.Unsynced[slices.IndexFunc(a.Unsynced, func(p Part) bool { return p.Stream == idle[0] })]
+	return fmt.Sprintf("the %s of %s are not synced (%s)", series(idle), andMore(namesOf(a.Unsynced)), first.Reason())
+}
+
+// GapNote says that gaps could change something, such as "this report".
+func (a Assessment) GapNote(what string) string {
+	const see = ": see `hubtally status`"
+	switch {
+	case len(a.Gaps) == 0:
+		return ""
+	case a.IsPublic && a.Gaps[0].RepositoryID == "":
+		return "a gap touches " + what + see
+	case len(a.Gaps) == 1:
+		return "a gap in " + a.Gaps[0].Subject + " touches " + what + see
+	}
+	return termtext.Number(len(a.Gaps)) + " gaps touch " + what + ", as in " + a.Gaps[0].Subject + see
+}
+
+// Obstacle says why no period can be taken as final: something is unread, and may hold rows of any time.
+func (a Assessment) Obstacle() string {
+	unfinished := slices.Concat(a.Unread, a.Refused)
+	switch {
+	case len(a.Gaps) > 0 && a.Gaps[0].IsRetryable:
+		return a.Gaps[0].Subject + " could not be read"
+	case len(a.Unlisted) > 0:
+		return "no sync has listed the repositories of " + andMore(a.Unlisted)
+	case len(unfinished) > 0:
+		return "no sync has finished the " + series(streamsOf(unfinished)) + " of " + andMore(namesOf(unfinished))
+	}
+	return ""
+}
+
+func (a Assessment) unpublishedNote() string {
+	if len(a.unpublished) == 0 {
+		return ""
+	}
+	return strings.TrimSuffix("a publish of shard "+strings.Join(a.unpublished, ", "), " of shard 1/1") + " has not finished"
+}
+
+func andMore(names []string) string {
+	if len(names) == 1 {
+		return names[0]
+	}
+	return names[0] + " and " + termtext.Number(len(names)-1) + " more"
+}
+
+func series(words []string) string {
+	last := len(words) - 1
+	if last == 0 {
+		return words[0]
+	}
+	return strings.Join(words[:last], ", ") + " and " + words[last]
+}
