@@ -125,6 +125,9 @@ func (c *call) valueOf(object any) any {
 			return failure("SERVICE_UNAVAILABLE", "The %s field is unavailable.", c.field.Name)
 		}
 	}
+	if value, isSpoiled := c.spoilField(object); isSpoiled {
+		return value
+	}
 	return c.resolve(c, object)
 }
 
@@ -200,7 +203,7 @@ func (c *call) writeList(element *ast.Type, values []any) bool {
 		if c.shape == ResourceLimits && i >= len(values)/2 {
 			value = failure("RESOURCE_LIMITS_EXCEEDED", "Resource limits for this query exceeded.")
 		}
-		ok := c.write(i, element, value)
+		ok := c.write(i, element, c.spoilRow(value))
 		if !ok {
 			return false
 		}

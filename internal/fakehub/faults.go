@@ -55,6 +55,14 @@ type Faults struct {
 	TimeoutIDs []string
 	// BrokenIDs, when asked for by id, fail in their body and their paged connections.
 	BrokenIDs []string
+	// NullIDs are null in every list, with no error. RefusedIDs are refused there, as for a missing permission.
+	NullIDs, RefusedIDs []string
+	// BrokenTimelines name items whose timeline fails every query that reads it.
+	BrokenTimelines []string
+	// ContentsForbidden refuses branches, releases and commits, a pull request's row by row.
+	ContentsForbidden bool
+	// NoClosedAt gives every issue and pull request a null closedAt.
+	NoClosedAt bool
 	// UnstableSearch shifts the order between a search's pages, so that they repeat some rows and drop others.
 	UnstableSearch bool
 	// FailingSearch fails every search whose text holds it.
@@ -224,6 +232,9 @@ func (f *Faults) forbids(object any) *apiError {
 	if names(f.OutsideAllowList, repositoryOf(object)) || isOrganization && org != nil && slices.Contains(f.OutsideAllowList, org.Login) {
 		return failure("FORBIDDEN", "Although you appear to have the correct authorization credentials, the organization has an "+
 			"IP allow list enabled, and your IP address is not permitted to access this resource.")
+	}
+	if _, isCommit := object.(*world.Commit); isCommit && f.ContentsForbidden {
+		return notForApps()
 	}
 	if names(f.Forbidden, repositoryOf(object)) {
 		return failure("FORBIDDEN", "Resource protected by organization SAML enforcement. You must grant your Personal Access token access to this organization.").

@@ -22,7 +22,7 @@ var (
 		"pull_requests.fingerprint", "issues.fingerprint", "commits.seen_from_oid", "actors.checked_at",
 		"card_changes", "boards.swept_at", "cards.fingerprint", "cards.value_count", "pull_requests.child_count", "issues.child_count",
 		"pull_requests.link_count", "issues.link_count",
-		"gaps.reason", "gaps.remedy", "gaps.subject_id", "gaps.repository_id", "gaps.noticed_at",
+		"gaps.reason", "gaps.remedy", "gaps.subject_id", "gaps.repository_id", "gaps.noticed_at", "gaps.missing_from",
 	}
 )
 

@@ -9,3 +9,4 @@ FROM (
 ) span
 LEFT JOIN checked_items item USING (id)
 WHERE ended_at < started_at
+  AND NOT EXISTS (FROM gaps WHERE subject_id = item.id AND list_contains(missing_from, 'events'))

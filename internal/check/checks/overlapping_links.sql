@@ -18,3 +18,4 @@ FROM intervals
 LEFT JOIN checked_items item ON item.id = item_id
 LEFT JOIN checked_items target ON target.id = target_id
 WHERE held_at < earlier_end
+  AND NOT EXISTS (FROM gaps WHERE subject_id = item.id AND list_contains(missing_from, 'events'))

@@ -16,3 +16,4 @@ SELECT coalesce(item.subject, spans.id) AS subject, item.repository_id,
 FROM spans
 LEFT JOIN checked_items item USING (id)
 WHERE started_at < earlier_end
+  AND NOT EXISTS (FROM gaps WHERE subject_id = item.id AND list_contains(missing_from, 'events'))

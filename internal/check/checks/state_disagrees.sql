@@ -13,4 +13,4 @@ SELECT item.subject, item.repository_id,
 FROM checked_items item
 LEFT JOIN latest ON latest.item_id = item.id
 WHERE (item.state = 'OPEN') <> (coalesce(latest.type, 'ReopenedEvent') = 'ReopenedEvent')
-  AND NOT EXISTS (FROM gaps WHERE subject_id = item.id AND is_retryable)
+  AND NOT EXISTS (FROM gaps WHERE subject_id = item.id AND (is_retryable OR list_contains(missing_from, 'events')))

@@ -35,6 +35,11 @@ type Ask struct {
 	Work int
 	// MaxTimelines, if set, limits how many timelines may share the request.
 	MaxTimelines int
+	// MaxTimeouts, if set, gives the ask up once it has timed out so often in a request of its own.
+	// It is for a caller that can do without the answer, and spares it minutes of retries.
+	MaxTimeouts int
+	// Alone keeps an ask that is likely to fail out of other asks' requests.
+	Alone bool
 	// Urgent asks go first. It is for those that finish something held in memory.
 	Urgent bool
 	// Done receives the answer. Calls never overlap, and may add asks. An error ends the run.
@@ -44,6 +49,7 @@ type Ask struct {
 	repeats  int // answers so far that had a fault in them
 	halvings int // of First, after timeouts
 	rowWork  int // Work for one row, if it is a page of a walk
+	timeouts int // of requests that held nothing else
 }
 
 // Arg is a typed GraphQL variable.

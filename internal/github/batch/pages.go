@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 )
 
 // Page is one page of a connection. A row that GitHub could not give is nil.
@@ -15,6 +16,50 @@ type Page[T any] struct {
 		EndCursor   string
 	}
 	Nodes []*T
+	// Refusals and Blanks are set by Explain. Blanks counts the rows that are null with no error.
+	Refusals []Refusal `json:"-"`
+	Blanks   int       `json:"-"`
+}
+
+// Refusal is an error in place of a row, or of one of its fields.
+type Refusal struct {
+	*FieldError
+	// Row is the position in Nodes, or -1 if all the rows were refused at once.
+	Row int
+}
+
+// Explain matches an answer's errors to the rows of the page, which lies at path in it.
+func (p *Page[T]) Explain(answer Answer, path ...string) {
+	rows := append(slices.Clip(path), "nodes")
+	refused := map[int]bool{}
+	for _, e := range answer.Errors {
+		if len(e.Path) < len(rows) || !slices.Equal(e.Path[:len(rows)], rows) {
+			continue
+		}
+		row := -1
+		if below := e.Path[len(rows):]; len(below) > 0 {
+			if at, err := strconv.Atoi(below[0]); err == nil && at < len(p.Nodes) {
+				row = at
+			}
+		}
+		p.Refusals, refused[row] = append(p.Refusals, Refusal{&FieldError{e}, row}), true
+	}
+	for row, node := range p.Nodes {
+		if node == nil && !refused[row] {
+			p.Blanks++
+		}
+	}
+}
+
+// Append adds the rows of the next page.
+func (p *Page[T]) Append(next *Page[T]) {
+	for _, refusal := range next.Refusals {
+		if refusal.Row >= 0 {
+			refusal.Row += len(p.Nodes)
+		}
+		p.Refusals = append(p.Refusals, refusal)
+	}
+	p.Nodes, p.TotalCount, p.Blanks = append(p.Nodes, next.Nodes...), next.TotalCount, p.Blanks+next.Blanks
 }
 
 // IsWhole reports whether the page is there and none of its rows is nil.
@@ -35,8 +80,11 @@ type Walk[T any] struct {
 	// Expected is the number of rows likely to be left, or 0 if that is unknown.
 	Expected int
 	// Optional names the fields that GitHub may withhold, as in Answer.Decode.
-	// With "nodes" among them, it may withhold whole rows.
+	// With "nodes" among them, it may withhold whole rows. A page with a row that is null
+	// for no stated reason is then asked for once more, and taken as it comes.
 	Optional []string
+	// IsRepeat says that the caller has had the first page before, so this is its second asking.
+	IsRepeat bool
 	// OnPage takes each page, and says whether it wants the next.
 	OnPage func(page *Page[T], withheld []string) (more bool, err error)
 	// OnEnd is called once, with the reason if the walk broke off.
@@ -61,6 +109,12 @@ func (w *Walk[T]) ask(q *Queue, after string, first int) {
 		if err != nil {
 			return w.OnEnd(err)
 		}
+		if page.Blanks > 0 && !w.IsRepeat {
+			w.IsRepeat = true
+			w.ask(q, after, answer.First)
+			return nil
+		}
+		w.IsRepeat = false
 		more, err := w.OnPage(page, withheld)
 		if err != nil {
 			return err
@@ -99,9 +153,13 @@ func (w *Walk[T]) decode(answer Answer) (page *Page[T], withheld []string, err e
 		return nil, nil, err
 	}
 	// A null in place of the rows must not pass for an empty list.
-	if page == nil || ((page.Nodes == nil || !page.IsWhole()) && (len(withheld) == 0 || !slices.Contains(w.Optional, "nodes"))) {
+	if page == nil || (page.Nodes == nil && len(withheld) == 0) {
 		return nil, nil, ErrHole
 	}
+	if (page.Nodes == nil || !page.IsWhole()) && !slices.Contains(w.Optional, "nodes") {
+		return nil, nil, ErrHole
+	}
+	page.Explain(answer, w.Path...)
 	return page, withheld, nil
 }
 
@@ -111,7 +169,7 @@ func (w Walk[T]) Collect(q *Queue, done func(all *Page[T], withheld []string, li
 	var all Page[T]
 	var allWithheld []string
 	w.OnPage = func(page *Page[T], withheld []string) (bool, error) {
-		all.Nodes, all.TotalCount = append(all.Nodes, page.Nodes...), page.TotalCount
+		all.Append(page)
 		allWithheld = append(allWithheld, withheld...)
 		return true, nil
 	}

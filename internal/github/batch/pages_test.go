@@ -141,6 +141,17 @@ func TestAWalkWithAHoleBreaksOff(t *testing.T) {
 	equal(t, "rows that may be withheld", *result, walked{bodies: []string{"a"}, withheld: []string{"nodes"}, ends: 1})
 }
 
+func TestANullRowIsAskedForOnceMoreAndThenTaken(t *testing.T) {
+	client := saying(`[{"comments":{"nodes":[{"body":"a"},null]}}]`)
+	r := newRig(t, client)
+	walk := commentsOf("a")
+	walk.Optional = []string{"nodes"}
+	result := r.collect(walk)
+	r.run()
+	equal(t, "rows", *result, walked{bodies: []string{"a"}, ends: 1})
+	equal(t, "requests", len(client.calls), 2)
+}
+
 func TestACursorThatLeadsBackEndsTheWalk(t *testing.T) {
 	for name, c := range map[string]struct {
 		start   string

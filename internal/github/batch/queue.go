@@ -61,6 +61,9 @@ func (q *Queue) Add(ask Ask) {
 	if ask.First == 0 {
 		ask.First = MaxPage
 	}
+	if ask.Alone {
+		ask.maxPeers = 1
+	}
 	lane := normalLane
 	if ask.Urgent {
 		lane = urgentLane
@@ -115,7 +118,7 @@ func (q *Queue) send(ctx context.Context, d *load, outcomes chan<- outcome) {
 	asks := d.asks
 	groups := q.library.group(asks)
 	request := q.library.request(groups)
-	request.Shrinkable = len(asks) > 1 || q.canShrink(asks[0])
+	request.Shrinkable = len(asks) > 1 || q.canShrink(asks[0]) || asks[0].MaxTimeouts > 0
 	q.inFlight++
 	q.sizer.noteSent(d)
 	go func() {

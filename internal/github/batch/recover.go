@@ -40,8 +40,9 @@ func (q *Queue) recover(ctx context.Context, result outcome) error {
 			q.sizer.noteTimeout(result.load)
 		}
 		q.requeue((len(asks)+1)/2, asks...)
-	case isHeavy:
-		asks[0].First /= 2
+	case isHeavy && asks[0].timeouts+1 != asks[0].MaxTimeouts:
+		asks[0].timeouts++
+		asks[0].First = max(1, asks[0].First/2)
 		asks[0].Work /= 2
 		asks[0].halvings++
 		q.requeue(1, asks...)

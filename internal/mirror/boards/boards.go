@@ -231,11 +231,15 @@ type boardOptionRow struct {
 
 func (s *sweep) listFields() {
 	walk := batch.Walk[fieldNode]{Ask: stream.Ask(s.board.ID, "BoardFields", boardWork), Path: []string{"fields"}, Expected: typicalFields}
-	stream.Collect(s.work, walk, func(nodes []*fieldNode, _ []string) {
+	stream.CollectRest(s.work, walk, func(nodes []*fieldNode, holes stream.Holes) {
+		s.fieldHoles = holes
 		var fields []boardFieldRow
 		var options []boardOptionRow
 		var keys []string
 		for i, f := range nodes {
+			if f == nil {
+				continue
+			}
 			fields, keys = append(fields, boardFieldRow{f.ID, s.board.ID, f.Name, f.DataType, i + 1}), append(keys, f.ID+f.Name)
 			iterations := slices.Concat(f.Configuration.CompletedIterations, f.Configuration.Iterations)
 			slices.SortStableFunc(iterations, func(a, b optionNode) int { return strings.Compare(a.StartDate, b.StartDate) })
@@ -244,6 +248,13 @@ func (s *sweep) listFields() {
 				options = append(options, boardOptionRow{o.ID, s.board.ID, f.ID, o.Name + o.Title, at + 1, start, o.Duration})
 				keys = append(keys, o.ID+o.Name+o.Title)
 			}
+		}
+		if holes.Any() {
+			s.env.Sink.Write(func(c *stream.Changes) {
+				stream.Merge(c, stream.Scope("board_fields", "id"), fields, func(f boardFieldRow) []string { return []string{f.ID} })
+				stream.Merge(c, stream.Scope("board_options", "field_id", "id"), options, func(o boardOptionRow) []string { return []string{o.FieldID, o.ID} })
+			})
+			return
 		}
 		s.env.Sink.Compare(s.board.name(), "fields", keys,
 			"SELECT board_id, id || name FROM board_fields UNION ALL SELECT board_id, id || name FROM board_options", s.board.ID)

@@ -50,7 +50,7 @@ func (r *reader) settleEmptyLists() error {
 			r.env.Gaps.Set(refusalKey(t.ID))
 			r.env.Gaps.SetAndWarn(listKey(t), Name, doubtGap(t, "which it also does when such a token lacks the Projects permission",
 				"grant the token the organization's Projects permission; if there are no boards, sync with --skip boards"))
-		case r.env.Gaps.IsStored(refusalKey(t.ID)) && !r.env.Refetch:
+		case r.env.Gaps.Has(refusalKey(t.ID)) && !r.env.Refetch:
 			r.env.Gaps.SetAndWarn(refusalKey(t.ID), Name, refusalGap(t))
 		default:
 			r.takeList(t, nil)

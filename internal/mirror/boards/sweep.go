@@ -24,6 +24,8 @@ type sweep struct {
 	suspects   []*card // those that GitHub did not find
 	work       *stream.Job
 	rounds     int
+	valueHoles stream.Holes // in the cards' values
+	fieldHoles stream.Holes
 	isDeclined bool // the sink wanted no more than the number of cards
 }
 
@@ -121,6 +123,9 @@ func (s *sweep) take(node *cardNode) {
 	s.seen[node.ID] = true
 	s.env.Tracker.Task(Name).Advance(1)
 	old, fresh := s.stored[node.ID], node.card(s.board.ID)
+	if node.Content != nil && !node.FieldValues.IsWhole() && !s.env.Forgotten[fresh.RepositoryID] && s.ownsCard(fresh) {
+		s.valueHoles.Rows++
+	}
 	switch {
 	case s.env.Forgotten[fresh.RepositoryID]:
 	case old != nil && old.Type != "REDACTED" && node.isEmptied():
@@ -148,9 +153,17 @@ func (s *sweep) take(node *cardNode) {
 	}
 }
 
-// fillLists adds the values that are lists, such as labels, and then calls whole.
+// fillLists adds the values that are lists, such as labels, and then calls whole. A list with a null in it leaves a stored card as it is.
 func (s *sweep) fillLists(node *cardNode, c *card, whole func()) {
-	lists := stream.NewJob(s.env.Queue, whole)
+	hasHoles := false
+	lists := stream.NewJob(s.env.Queue, func() {
+		if hasHoles {
+			c.Fingerprint = "" // so that the next sweep reads its lists again
+		}
+		if !hasHoles || s.stored[c.ID] == nil {
+			whole()
+		}
+	})
 	for _, value := range node.FieldValues.Nodes {
 		fragment, size := value.list()
 		if size == 0 {
@@ -161,9 +174,13 @@ func (s *sweep) fillLists(node *cardNode, c *card, whole func()) {
 			Ask: batch.Ask{
 				ID: node.ID, Fragments: []string{fragment}, Args: []batch.Arg{batch.Text("field", "String!", value.Field.Name)}, Work: 2, Urgent: true,
 			},
-			Path: []string{"fieldValueByName", "entries"}, Expected: size, Optional: []string{"nodes"},
+			Path: []string{"fieldValueByName", "entries"}, Expected: size,
 		}
-		stream.Collect(s.work, walk, func(entries []*entryNode, _ []string) {
+		stream.CollectRest(s.work, walk, func(entries []*entryNode, holes stream.Holes) {
+			// A refused entry is another repository's pull request or a team, which this token will never see.
+			if holes.Any() && holes.Cause == nil {
+				hasHoles, s.valueHoles = true, s.valueHoles.Plus(holes)
+			}
 			for _, entry := range entries {
 				if text := entry.text(); text != "" && !s.env.Forgotten[entry.Repository.ID] {
 					c.values = append(c.values, cardValueRow{CardID: c.ID, BoardID: c.BoardID, FieldID: value.Field.ID, Field: value.Field.Name, Value: text})
@@ -186,11 +203,22 @@ func (s *sweep) finish() {
 	default:
 		s.board.SweptAt = s.env.StartedAt
 		s.board.save(s.env.Sink)
-		s.env.Gaps.Set(key)
-		if len(s.seen) < s.board.CardCount && !s.isDeclined {
-			s.env.Gaps.Set(key, stream.Gap{Subject: s.board.name(), Reason: "GitHub counts more cards than it lists", Remedy: "each sync looks again"})
-		}
+		s.env.Gaps.Set(key, s.shortfalls()...)
 	}
+}
+
+// shortfalls are the gaps in a board that was swept to its end.
+func (s *sweep) shortfalls() (gaps []stream.Gap) {
+	if len(s.seen) < s.board.CardCount && !s.isDeclined {
+		gaps = append(gaps, stream.Gap{Subject: s.board.name(), Reason: "GitHub counts more cards than it lists", Remedy: "each sync looks again"})
+	}
+	if s.valueHoles.Any() {
+		gaps = append(gaps, s.valueHoles.Gap(s.board.name(), "", "cards' values", "cards", "card_values", "card_changes"))
+	}
+	if s.fieldHoles.Any() {
+		gaps = append(gaps, s.fieldHoles.Gap(s.board.name(), "", "fields", "board_fields", "board_options"))
+	}
+	return gaps
 }
 
 // confirmRemoved removes the suspects if their board is still readable.

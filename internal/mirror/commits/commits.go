@@ -2,6 +2,7 @@
 package commits
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"fmt"
@@ -117,6 +118,9 @@ func (b *branch) start() {
 	covered, last := b.env.Coverage.Of(b.repo.Key(name))
 	b.from = covered.Widened(since)
 	isWhole := covered.Reaches(since) && last.ResumeOID == "" && !b.env.Refetch
+	if b.env.Full && !b.env.Sink.DoubtsStored() && b.env.Gaps.Has(b.holesKey()) {
+		isWhole = false
+	}
 	isCurrent := isWhole && b.tip == last.Fingerprint
 	switch {
 	case isCurrent && b.tip != "" && b.env.Sink.DoubtsStored():
@@ -124,6 +128,7 @@ func (b *branch) start() {
 	case isCurrent:
 		b.finish()
 	case b.tip == "": // an empty repository
+		b.env.Gaps.Set(b.holesKey())
 		b.prune("", time.Time{})
 		b.finish()
 	case isWhole:
@@ -163,18 +168,40 @@ func (b *branch) finish() {
 func (b *branch) walk(fragment, tip string) batch.Walk[Node] {
 	return batch.Walk[Node]{
 		Ask:  batch.Ask{ID: b.repo.ID, Fragments: []string{fragment}, Args: []batch.Arg{batch.Text("tip", "GitObjectID!", tip)}, Work: commitWork},
-		Path: []string{"object", "history"},
+		Path: []string{"object", "history"}, Optional: []string{"nodes"},
 	}
 }
 
+// holesKey is that of the gap for commits that came as null. It outlasts catch-ups, which do not pass them again.
+func (b *branch) holesKey() stream.Key { return stream.Key{ID: b.repo.ID + " list", Stream: name} }
+
+func (b *branch) reportHoles(holes stream.Holes) {
+	gap := holes.Gap(b.repo.Name, b.repo.ID, "commits", "commits")
+	gap.Remedy = "`hubtally sync --full` asks again"
+	b.env.Gaps.Set(b.holesKey(), gap)
+}
+
 // walkAll stores the history below tip page by page, each with the place to resume from,
-// and then deletes the commits that it did not meet.
+// and then deletes the commits that it did not meet, unless the history had holes.
 func (b *branch) walkAll(tip, cursor string) {
 	walk, older := b.walk("History", tip), 0
 	walk.Ask.After = cursor
+	var holes stream.Holes
+	var refusal error // of a whole page, which is a refusal of the stream
+	hadHoles := cursor != "" && b.env.Gaps.Has(b.holesKey())
 	walk.OnPage = func(page *batch.Page[Node], _ []string) (bool, error) {
+		found := stream.FindHoles(page)
+		nodes := stream.Distinct(page.Nodes, func(n *Node) string { return n.OID })
+		if found.Cause != nil && len(nodes) == 0 {
+			refusal = found.Cause
+			return false, nil
+		}
+		if found.Any() {
+			holes = holes.Plus(found)
+			b.reportHoles(holes)
+		}
 		var wanted []*Node
-		for _, n := range page.Nodes {
+		for _, n := range nodes {
 			older++
 			if !n.CommittedDate.Before(b.from) {
 				wanted, older = append(wanted, n), 0
@@ -184,16 +211,19 @@ func (b *branch) walkAll(tip, cursor string) {
 		return older < olderInARow, nil
 	}
 	walk.OnEnd = func(listErr error) error {
+		listErr = cmp.Or(listErr, refusal)
+		if listErr == nil && !hadHoles && !holes.Any() {
+			b.env.Gaps.Set(b.holesKey())
+			b.prune(tip, b.from)
+		}
 		switch {
 		case listErr != nil && (cursor != "" || tip != b.tip): // the cursor has expired, or that tip is gone
 			b.walkAll(b.tip, "")
 		case listErr != nil:
 			b.env.Coverage.Fail(b.repo, name, listErr)
 		case tip != b.tip:
-			b.prune(tip, b.from)
 			b.catchUp(tip)
 		default:
-			b.prune(tip, b.from)
 			b.finish()
 		}
 		return nil
@@ -212,7 +242,8 @@ func (b *branch) catchUp(oldTip string) {
 	walk.Ask.First = firstCatchUpPage
 	walk.OnPage = func(page *batch.Page[Node], _ []string) (bool, error) {
 		for _, n := range page.Nodes {
-			if !n.Parents.IsWhole() {
+			// Past a hole no parent can be accounted for, so the whole history is walked instead.
+			if n == nil || len(page.Refusals) > 0 || !n.Parents.IsWhole() {
 				metOldTip = false
 				return false, nil
 			}

@@ -17,7 +17,7 @@ type itemChanges struct {
 	// fingerprints has each written item's new one, and "" for a deleted item.
 	fingerprints map[string]string
 	// In these items GitHub withheld a value, so a null must not overwrite what is stored.
-	keepEventDetails, keepIssueType []string
+	keepEventDetails, keepIssueType, keepMergeCommit []string
 }
 
 func (c *itemChanges) note(id, fingerprint string) {
@@ -31,6 +31,7 @@ func (c *itemChanges) Steps() (before, after []stream.Step) {
 	var first, last warehouse.Batch
 	keepStored(&first, &last, "events", "item_id", c.keepEventDetails, "board_id", "target_id", "target_name", "value", "previous_value")
 	keepStored(&first, &last, "issues", "id", c.keepIssueType, "issue_type")
+	keepStored(&first, &last, "pull_requests", "id", c.keepMergeCommit, "merge_commit_oid")
 	// Deletions run after the writes, so that they also undo one in the same commit.
 	if gone := slices.DeleteFunc(c.ids(), func(id string) bool { return c.fingerprints[id] != "" }); len(gone) > 0 {
 		deleteItems(&last, gone)

@@ -1,21 +1,21 @@
 package items
 
 import (
-	"slices"
+	"errors"
 
+	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/github/batch"
 	"github.com/hubtally/hubtally/internal/mirror/stream"
 )
+
+// listTimeouts lets a page shrink to a few rows before its list is given up.
+const listTimeouts = 5
 
 // list is one of an item's connections.
 type list struct {
 	fragment, field string
 	size            int
-}
-
-// leadsElsewhere reports whether a row can be withheld because of another item that it names.
-func (l list) leadsElsewhere() bool {
-	return l.field == "timelineItems" || slices.Contains(linkFields, l.field)
+	noun, table     string // what a gap calls its rows, and where they are stored
 }
 
 // itemLists are an item's lists with the sizes that its stub gives.
@@ -23,13 +23,13 @@ type itemLists struct{ labels, assignees, comments, requests, reviews, commits, 
 
 func (k *itemKind) listsOf(s *stub) itemLists {
 	return itemLists{
-		labels:    list{"Labels", "labels", s.LabelCount.TotalCount},
-		assignees: list{"Assignees", "assignees", s.AssigneeCount.TotalCount},
-		comments:  list{k.prefix + "Comments", "comments", s.CommentCount.TotalCount},
-		requests:  list{"ReviewRequests", "reviewRequests", s.RequestCount.TotalCount},
-		reviews:   list{"Reviews", "reviews", s.ReviewCount.TotalCount},
-		commits:   list{"PullCommits", "commits", s.CommitCount.TotalCount},
-		timeline:  list{k.prefix + "Timeline", "timelineItems", typicalEvents},
+		labels:    list{"Labels", "labels", s.LabelCount.TotalCount, "labels", "item_labels"},
+		assignees: list{"Assignees", "assignees", s.AssigneeCount.TotalCount, "assignees", "item_assignees"},
+		comments:  list{k.prefix + "Comments", "comments", s.CommentCount.TotalCount, "comments", "comments"},
+		requests:  list{"ReviewRequests", "reviewRequests", s.RequestCount.TotalCount, "review requests", "review_requests"},
+		reviews:   list{"Reviews", "reviews", s.ReviewCount.TotalCount, "reviews", "reviews"},
+		commits:   list{"PullCommits", "commits", s.CommitCount.TotalCount, "commits", "pull_request_commits"},
+		timeline:  list{k.prefix + "Timeline", "timelineItems", typicalEvents, "timeline's events", "events"},
 	}
 }
 
@@ -37,43 +37,73 @@ func (l itemLists) all() []list {
 	return []list{l.labels, l.assignees, l.comments, l.requests, l.reviews, l.commits, l.timeline}
 }
 
-// drain reads what is left of a list, whether or not its first page is here, then calls whole.
-func drain[T any](f *fetch, id string, l list, page **batch.Page[T], key func(*T) string, whole func()) {
+func inlineComments(size int) list {
+	return list{"InlineComments", "comments", size, "inline comments", "review_comments"}
+}
+
+// optional gives the fields whose refusal is no hole in the list, as it is dealt with field by field.
+func (l list) optional() []string {
+	if l.field == "commits" {
+		return nil // a row is nothing but its commit
+	}
+	return itemOptional
+}
+
+// drain reads what is left of a list, whether or not its first page is here, and notes what it lacks.
+// It calls read, if set, while the holes are still in their places.
+func drain[T any](f *fetch, id string, l list, page **batch.Page[T], key func(*T) string, read func()) {
 	wasAsked := *page != nil
 	if !wasAsked {
-		*page = &batch.Page[T]{Nodes: []*T{}}
+		*page = &batch.Page[T]{}
 	}
 	got := *page
-	complete := func() {
-		got.Nodes = stream.Distinct(got.Nodes, key)
-		if whole != nil {
-			whole()
+	complete := func(listErr error) {
+		f.noteHoles(l, stream.Holes{Cause: listErr}.Plus(stream.FindHoles(got, l.optional()...)))
+		if read != nil {
+			read()
 		}
+		got.Nodes = stream.Distinct(got.Nodes, key)
 	}
-	switch {
-	case got.Nodes == nil || (!got.IsWhole() && (!l.leadsElsewhere() || len(f.withheld) == 0)):
-		f.drains.Fail(batch.ErrHole)
-	case got.PageInfo.HasNextPage || (!wasAsked && l.size > 0):
-		rest := walkList[T](f, id, l, got.PageInfo.EndCursor, l.size-len(got.Nodes))
-		stream.Collect(f.drains, rest, func(nodes []*T, withheld []string) {
-			got.Nodes, f.withheld = append(got.Nodes, nodes...), append(f.withheld, withheld...)
-			complete()
-		})
-	default:
-		complete()
+	if wasAsked {
+		got.Explain(f.answer, l.field)
 	}
+	isDoubted := wasAsked && (got.Blanks > 0 || (got.Nodes == nil && len(got.Refusals) == 0))
+	if isDoubted {
+		*got = batch.Page[T]{}
+	}
+	if !isDoubted && !got.PageInfo.HasNextPage && (wasAsked || l.size == 0) {
+		complete(nil)
+		return
+	}
+	rest := walkList[T](f, id, l, got.PageInfo.EndCursor, l.size-len(got.Nodes))
+	rest.IsRepeat = isDoubted
+	f.drains.Add()
+	rest.Collect(f.pass.env.Queue, func(all *batch.Page[T], withheld []string, listErr error) error {
+		if concernsItem(listErr) {
+			f.drains.Fail(listErr)
+		}
+		got.Append(all)
+		f.withheld = append(f.withheld, withheld...)
+		complete(listErr)
+		f.drains.Done()
+		return nil
+	})
+}
+
+// concernsItem reports whether a failure is no single list's: the item is gone or barred, or the query cannot run.
+func concernsItem(err error) bool {
+	field, _ := errors.AsType[*batch.FieldError](err)
+	isBarred := batch.IsForbidden(err) && (field.SAML || github.MentionsAllowList(field.Message) || len(field.Path) == 0)
+	return isBarred || stream.IsNotFound(err) || batch.IsUnsupported(err)
 }
 
 func walkList[T any](f *fetch, id string, l list, after string, expected int) batch.Walk[T] {
-	optional := itemOptional
-	if l.leadsElsewhere() {
-		optional = append(slices.Clip(optional), "nodes")
+	ask := batch.Ask{
+		ID: id, Fragments: []string{l.fragment}, After: after, Work: 1, Urgent: true, Args: []batch.Arg{f.timeline().arg},
+		MaxTimeouts: listTimeouts, Alone: f.isApart && l.field == "timelineItems",
 	}
-	return batch.Walk[T]{
-		Ask: batch.Ask{
-			ID: id, Fragments: []string{l.fragment}, After: after, Work: 1, Urgent: true,
-			Args: []batch.Arg{f.timeline().arg},
-		},
-		Path: []string{l.field}, Expected: expected, Optional: optional,
+	if f.before.lacks(failedList, l) && !f.pass.env.Refetch {
+		ask.First, ask.MaxTimeouts, ask.Alone = retryPage, 1, true
 	}
+	return batch.Walk[T]{Ask: ask, Path: []string{l.field}, Expected: expected, Optional: itemOrRowOptional}
 }

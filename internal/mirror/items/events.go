@@ -80,6 +80,20 @@ type eventNode struct {
 	StateReason, PreviousTitle, CurrentTitle, MilestoneTitle string
 	Status, PreviousStatus                                   string
 	PreviousReviewState, PreviousRefName, CurrentRefName     string
+
+	holesBefore int
+}
+
+// countHoles keeps the places of null events free, so that a stored one stays in order among the others.
+func countHoles(events []*eventNode) {
+	holes := 0
+	for _, e := range events {
+		if e == nil {
+			holes++
+		} else {
+			e.holesBefore = holes
+		}
+	}
 }
 
 type eventRow struct {
@@ -110,8 +124,8 @@ func eventRows(accounts *stream.Accounts, itemID string, events []*eventNode) []
 	rows := make([]eventRow, len(events))
 	for i, e := range events {
 		row := eventRow{
-			ID: e.ID, ItemID: itemID, Type: e.Type, ActorID: accounts.Record(e.Actor), CreatedAt: e.CreatedAt, Position: i + 1, Label: e.Label.Name,
-			BoardID: e.Project.ID, Status: e.Status, PreviousStatus: e.PreviousStatus,
+			ID: e.ID, ItemID: itemID, Type: e.Type, ActorID: accounts.Record(e.Actor), CreatedAt: e.CreatedAt, Position: i + 1 + e.holesBefore,
+			Label: e.Label.Name, BoardID: e.Project.ID, Status: e.Status, PreviousStatus: e.PreviousStatus,
 			TargetID:      cmp.Or(accounts.Record(e.Assignee), accounts.Record(e.RequestedReviewer), e.Review.ID, e.FromRepository.ID),
 			TargetName:    e.FromRepository.NameWithOwner,
 			Value:         cmp.Or(e.StateReason, e.CurrentTitle, e.MilestoneTitle, e.IssueType.Name, e.CurrentRefName, e.Commit.OID, e.AfterCommit.OID),
@@ -136,16 +150,39 @@ func eventRows(accounts *stream.Accounts, itemID string, events []*eventNode) []
 	return rows
 }
 
-// saveEvents replaces the timeline, unless GitHub withheld an end of a connection, which takes the whole event with it.
+// hidesConnection reports whether GitHub withheld an end of a connection, which takes the whole event with it.
+func (f *fetch) hidesConnection() bool {
+	return slices.Contains(f.withheld, "source") || slices.Contains(f.withheld, "subject")
+}
+
+// saveEvents replaces the timeline, unless it lacks events.
 func (f *fetch) saveEvents(c *stream.Changes, rows []eventRow) {
-	if slices.Contains(f.withheld, "source") || slices.Contains(f.withheld, "subject") {
-		for _, row := range rows {
-			stream.Put(c, stream.Scope("events", "id"), row.ID, row)
-		}
+	if f.isShort("events") || f.hidesConnection() {
+		stream.Merge(c, stream.Scope("events", "id"), rows, func(row eventRow) []string { return []string{row.ID} })
 		return
 	}
 	stream.Put(c, f.timeline().scope, f.node.ID, rows...)
 }
+
+// closingTime falls back on the merge or the last closing event, as GitHub gives some closed items no closedAt.
+func (n *itemNode) closingTime() time.Time {
+	if n.State == openState || !n.ClosedAt.IsZero() {
+		return n.ClosedAt
+	}
+	var closed time.Time
+	for _, e := range n.TimelineItems.Nodes {
+		switch e.Type {
+		case "ClosedEvent", "MergedEvent":
+			closed = e.CreatedAt
+		case "ReopenedEvent":
+			closed = time.Time{}
+		}
+	}
+	return cmp.Or(n.MergedAt, closed)
+}
+
+// lacksClosingTime reports whether the item is closed, and nothing says when.
+func (n *itemNode) lacksClosingTime() bool { return n.State != openState && n.closingTime().IsZero() }
 
 // timelineLooksShort reports whether the item's present state lacks the event that led to it.
 // That is the only sign GitHub gives of a timeline that it has cut.

@@ -2,6 +2,7 @@ package items
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hubtally/hubtally/internal/github/batch"
@@ -15,10 +16,18 @@ const (
 	typicalEvents = 10
 	// maxFalseAlarms is how many timelines may prove whole before suspects are reread five at a time.
 	maxFalseAlarms = 10
+	// itemTimeouts is how often an item may time out by itself before its lists are read apart.
+	itemTimeouts = 2
 )
 
 // itemOptional is what GitHub may withhold from an item that is whole otherwise.
-var itemOptional = slices.Concat([]string{"requestedReviewer", "fromRepository", "issueType", "prevIssueType", "project"}, linkFields)
+var itemOptional = slices.Concat([]string{"requestedReviewer", "fromRepository", "issueType", "prevIssueType", "project"}, commitFields, linkFields)
+
+// itemOrRowOptional adds any row of any list.
+var itemOrRowOptional = slices.Concat(itemOptional, []string{"nodes"})
+
+// commitFields need the Contents permission, whose lack shows as a gap in the list of commits.
+var commitFields = []string{"mergeCommit", "commit", "beforeCommit", "afterCommit"}
 
 // linkFields lead to other items, which may lie where the token cannot read.
 var linkFields = []string{
@@ -66,22 +75,29 @@ type reviewNode struct {
 	Comments                           *batch.Page[commentNode]
 }
 
-// fetch reads one item whole. Nothing of it is stored until all of it is here.
+// fetch reads one item. Nothing of it is stored until each of its lists is here, or has been given up.
 type fetch struct {
 	pass     *pass
 	listed   *stub
 	parts    partSet
 	node     itemNode
+	answer   batch.Answer // the one that gave node
 	withheld []string
+	short    []shortList
+	before   storedItem // set if the stored copy has a short list
 	drains   *stream.Job
 	failure  error
 	isRetry  bool
+	// isApart reads the item with no list, and then each list by itself, so that one that fails costs no other.
+	isApart bool
 	// linksOnly reads just the lists of links, to compare their ids with the stored ones.
 	linksOnly bool
 }
 
 func (p *pass) fetch(s *stub) {
-	f := &fetch{pass: p, listed: s}
+	f := &fetch{pass: p, listed: s, before: p.short[s.ID]}
+	f.isApart = strings.Contains(f.before.Fingerprint, failedList)
+	delete(p.short, s.ID)
 	p.env.Sink.Note(stream.Difference(p.known[s.ID].Fingerprint != "", true), p.nameOf(s.Number), p.kind.stream)
 	accepted := p.env.Sink.OfferFetch(func(e *stream.Estimate) { e.Add(p.kind.stream, 1, f.share()) })
 	if !accepted {
@@ -116,6 +132,10 @@ func (f *fetch) ask() batch.Ask {
 		ID: f.listed.ID, Fragments: f.pass.kind.fragment(""), First: batch.MaxPage, Work: itemWork,
 		Args: []batch.Arg{f.timeline().arg}, Done: f.take,
 	}
+	if f.isApart {
+		return ask
+	}
+	ask.MaxTimeouts = itemTimeouts
 	lists := f.pass.kind.listsOf(f.listed).all()
 	if f.linksOnly {
 		ask.Fragments, ask.Work, ask.Args, lists = f.pass.kind.fragment("Stub"), stubWork, nil, nil
@@ -134,15 +154,20 @@ func (f *fetch) ask() batch.Ask {
 // share is the part of a request that listing and fetching the item would take.
 func (f *fetch) share() float64 {
 	ask := f.ask()
-	inlineComments := max(0, f.listed.TotalCommentsCount-f.listed.CommentCount.TotalCount)
-	commentedReviews := min(f.listed.ReviewCount.TotalCount, inlineComments)
-	return max(f.pass.env.Queue.Library().Share(&ask, commentedReviews), batch.WorkShare(ask.Work+stubWork+inlineComments))
+	inline := max(0, f.listed.TotalCommentsCount-f.listed.CommentCount.TotalCount)
+	commentedReviews := min(f.listed.ReviewCount.TotalCount, inline)
+	return max(f.pass.env.Queue.Library().Share(&ask, commentedReviews), batch.WorkShare(ask.Work+stubWork+inline))
 }
 
 func (f *fetch) take(answer batch.Answer) error {
 	n := &f.node
-	*n = itemNode{}
-	f.withheld, f.failure = answer.Decode(n, itemOptional...)
+	*n, f.short, f.answer = itemNode{}, nil, answer
+	f.withheld, f.failure = answer.Decode(n, itemOrRowOptional...)
+	if f.failure != nil && !concernsItem(f.failure) && !f.isApart && !f.linksOnly {
+		f.isApart = true
+		f.pass.env.Queue.Add(f.ask())
+		return nil
+	}
 	if f.failure != nil || n.ID != f.listed.ID || n.Repository.ID != f.pass.repo.ID {
 		f.finish()
 		return nil
@@ -163,10 +188,10 @@ func (f *fetch) take(answer batch.Answer) error {
 	drain(f, n.ID, lists.comments, &n.Comments, commentID, nil)
 	drain(f, n.ID, lists.requests, &n.ReviewRequests, func(q *requestNode) string { return q.ID }, nil)
 	drain(f, n.ID, lists.commits, &n.Commits, func(c *struct{ Commit commits.Node }) string { return c.Commit.OID }, nil)
-	drain(f, n.ID, lists.timeline, &n.TimelineItems, eventID, nil)
-	drain(f, n.ID, lists.reviews, &n.Reviews, func(review *reviewNode) string { return review.ID }, func() {
-		for _, review := range n.Reviews.Nodes {
-			drain(f, review.ID, list{"InlineComments", "comments", review.CommentCount.TotalCount}, &review.Comments, commentID, nil)
+	drain(f, n.ID, lists.timeline, &n.TimelineItems, eventID, func() { countHoles(n.TimelineItems.Nodes) })
+	drain(f, n.ID, lists.reviews, &n.Reviews, reviewID, func() {
+		for _, review := range stream.Distinct(slices.Clone(n.Reviews.Nodes), reviewID) {
+			drain(f, review.ID, inlineComments(review.CommentCount.TotalCount), &review.Comments, commentID, nil)
 		}
 	})
 	f.drains.Done()
@@ -174,22 +199,26 @@ func (f *fetch) take(answer batch.Answer) error {
 }
 
 func commentID(c *commentNode) string { return c.ID }
+func reviewID(r *reviewNode) string   { return r.ID }
 func eventID(e *eventNode) string     { return e.ID }
 
 // checkTimeline reads a timeline that looks short again, away from the others.
 // Old and imported items often lack events for good, so what comes back is accepted.
 func (f *fetch) checkTimeline() {
 	f.failure = f.drains.Err
-	if f.failure != nil || f.linksOnly || !f.node.timelineLooksShort() {
+	if f.failure != nil || f.linksOnly || f.isShort("events") || !f.node.timelineLooksShort() {
 		f.finish()
 		return
 	}
-	walk := walkList[eventNode](f, f.node.ID, f.pass.kind.listsOf(f.listed).timeline, "", typicalEvents)
+	timeline := f.pass.kind.listsOf(f.listed).timeline
+	walk := walkList[eventNode](f, f.node.ID, timeline, "", typicalEvents)
 	walk.Ask.MaxTimelines = 1
 	if f.pass.falseAlarms >= maxFalseAlarms {
 		walk.Ask.MaxTimelines = 5
 	}
 	walk.Collect(f.pass.env.Queue, func(all *batch.Page[eventNode], withheld []string, listErr error) error {
+		f.noteHoles(timeline, stream.Holes{Cause: listErr}.Plus(stream.FindHoles(all, timeline.optional()...)))
+		countHoles(all.Nodes)
 		all.Nodes = stream.Distinct(all.Nodes, eventID)
 		if len(all.Nodes) > len(f.node.TimelineItems.Nodes) {
 			f.pass.env.Queue.DistrustTimelines()
@@ -197,7 +226,9 @@ func (f *fetch) checkTimeline() {
 		} else {
 			f.pass.falseAlarms++
 		}
-		f.failure = listErr
+		if concernsItem(listErr) {
+			f.failure = listErr
+		}
 		f.finish()
 		return nil
 	})

@@ -23,14 +23,14 @@ func (r *reader) listLabels(repo *stream.Repository) {
 		return
 	}
 	batch.Walk[repositoryLabelRow]{
-		Ask: stream.Ask(repo.ID, "RepositoryLabels", 1), Path: []string{"labels"}, Expected: typicalLabels,
+		Ask: stream.Ask(repo.ID, "RepositoryLabels", 1), Path: []string{"labels"}, Expected: typicalLabels, Optional: []string{"nodes"},
 	}.Collect(r.env.Queue, func(all *batch.Page[repositoryLabelRow], _ []string, listErr error) error {
 		key := repo.Key("labels")
 		if listErr != nil {
 			r.env.Gaps.Set(key, stream.ListGap(repo.Name, repo.ID, listErr))
 			return nil
 		}
-		r.env.Gaps.Set(key)
+		holes := stream.FindHoles(all)
 		var rows []repositoryLabelRow
 		var names, oldNames, newNames []string
 		for _, label := range stream.Distinct(all.Nodes, func(label *repositoryLabelRow) string { return label.ID }) {
@@ -39,9 +39,18 @@ func (r *reader) listLabels(repo *stream.Repository) {
 				oldNames, newNames = append(oldNames, old.Name), append(newNames, label.Name)
 			}
 		}
-		r.env.Sink.Compare(repo.Name, "labels", names, "SELECT repository_id, name FROM labels", repo.ID)
+		if holes.Any() {
+			r.env.Gaps.Set(key, holes.Gap(repo.Name, repo.ID, "labels", "labels"))
+		} else {
+			r.env.Gaps.Set(key)
+			r.env.Sink.Compare(repo.Name, "labels", names, "SELECT repository_id, name FROM labels", repo.ID)
+		}
 		r.env.Sink.Write(func(c *stream.Changes) {
-			stream.Put(c, stream.Scope("labels", "repository_id"), repo.ID, rows...)
+			if holes.Any() {
+				stream.Merge(c, stream.Scope("labels", "id"), rows, func(row repositoryLabelRow) []string { return []string{row.ID} })
+			} else {
+				stream.Put(c, stream.Scope("labels", "repository_id"), repo.ID, rows...)
+			}
 			if len(oldNames) > 0 {
 				c.Before = append(c.Before, renameLabels(repo.ID, oldNames, newNames))
 			}

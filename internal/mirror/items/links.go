@@ -32,7 +32,7 @@ type linkSet struct {
 // linkSets gives the sets that these parts hold.
 func (k *itemKind) linkSets(s *linkStub, pages *linkPages, parts partSet) (sets []linkSet) {
 	many := func(linkType, fragment, field string, size stream.Count, page **batch.Page[stream.Linked]) {
-		sets = append(sets, linkSet{list: list{fragment, field, size.TotalCount}, linkType: linkType, page: page})
+		sets = append(sets, linkSet{list: list{fragment, field, size.TotalCount, linkType + " links", "links"}, linkType: linkType, page: page})
 	}
 	if parts.has(closingFeature) || parts.has(closedByFeature) {
 		many(k.closingType, k.prefix+"Closing", "closing", s.ClosingCount, &pages.Closing)
@@ -93,7 +93,7 @@ type linkRow struct {
 	TargetName string `db:"target_name,null"`
 }
 
-// saveLinks replaces each set, except that one with a withheld end only gains links.
+// saveLinks replaces each set, except that one with a withheld end or a hole only gains links.
 func (f *fetch) saveLinks(c *stream.Changes, sets []linkSet) {
 	id := f.node.ID
 	for _, set := range sets {
@@ -101,13 +101,14 @@ func (f *fetch) saveLinks(c *stream.Changes, sets []linkSet) {
 		for _, end := range set.ends() {
 			rows = append(rows, linkRow{id, set.linkType, end.ID, end.FullName()})
 		}
-		if !slices.Contains(f.withheld, set.field) {
+		hasHoles := slices.ContainsFunc(f.short, func(s shortList) bool { return s.fragment == set.fragment })
+		if !hasHoles && !slices.Contains(f.withheld, set.field) {
 			warehouse.Replace(&c.Batch, stream.Scope("links", "item_id", "type"), []string{id, set.linkType}, rows...)
 			continue
 		}
-		for _, row := range rows {
-			warehouse.Replace(&c.Batch, stream.Scope("links", "item_id", "type", "target_id"), []string{id, set.linkType, row.TargetID}, row)
-		}
+		stream.Merge(c, stream.Scope("links", "item_id", "type", "target_id"), rows, func(row linkRow) []string {
+			return []string{id, row.Type, row.TargetID}
+		})
 	}
 }
 

@@ -57,7 +57,8 @@ type pass struct {
 
 	known    map[string]storedItem
 	seen     map[string]bool
-	suspects []string // items that GitHub did not find
+	short    map[string]storedItem // stored with a list that came short, and not fetched since
+	suspects []string              // items that GitHub did not find
 	work     *stream.Job
 
 	total, highest int  // GitHub's count, and the highest number seen
@@ -71,7 +72,7 @@ type pass struct {
 func (r *reader) newPass(repo *stream.Repository, kind *itemKind) *pass {
 	p := &pass{
 		reader: r, repo: repo, kind: kind, key: repo.Key(kind.stream), task: r.env.Tracker.Task(kind.stream),
-		known: map[string]storedItem{}, seen: map[string]bool{}, census: census{changed: map[int]bool{}},
+		known: map[string]storedItem{}, seen: map[string]bool{}, short: map[string]storedItem{}, census: census{changed: map[int]bool{}},
 	}
 	wanted := repo.Spans[kind.stream]
 	covered, last := r.env.Coverage.Of(p.key)
@@ -132,6 +133,8 @@ func (p *pass) finish() {
 		p.confirmDeleted()
 	case p.work.Err != nil:
 		p.env.Coverage.Fail(p.repo, p.kind.stream, p.work.Err)
+	case len(p.short) > 0:
+		p.retryShort()
 	default:
 		p.reportUnlisted()
 		p.env.Coverage.Cover(p.key, p.from, p.hasOpen, stream.Mark{

@@ -127,7 +127,7 @@ func rowsOf(accounts *stream.Accounts, n *itemNode, fingerprint string, links []
 	rows.item = itemColumns{
 		ID: n.ID, RepositoryID: n.Repository.ID, Number: n.Number, Title: n.Title, Body: n.Body, URL: n.URL, State: n.State,
 		AuthorID: accounts.Record(n.Author), AuthorAssociation: n.AuthorAssociation, Milestone: n.Milestone.Title,
-		CreatedAt: n.CreatedAt, UpdatedAt: n.UpdatedAt, ClosedAt: n.ClosedAt,
+		CreatedAt: n.CreatedAt, UpdatedAt: n.UpdatedAt, ClosedAt: n.closingTime(),
 		ReactionCount: n.ReactionCount.TotalCount, CommentCount: n.CommentCount.TotalCount, Fingerprint: fingerprint,
 	}
 	rows.pull = pullRow{

@@ -61,7 +61,8 @@ func open(env *stream.Env) (stream.Reader, error) {
 		}
 	}
 	err := env.Read(func(lease *warehouse.Lease) error {
-		return errors.Join(r.loadDamaged(lease), r.loadDetails(lease), loadItems(env.Ctx, lease, passes...), loadCensuses(env.Ctx, lease, r.passes),
+		return errors.Join(r.loadDamaged(lease), r.loadDetails(lease), r.loadShort(lease),
+			loadItems(env.Ctx, lease, passes...), loadCensuses(env.Ctx, lease, r.passes),
 			stream.Index(env.Ctx, lease, "FROM labels", r.labels, func(row repositoryLabelRow) string { return row.ID }))
 	})
 	for _, p := range passes {
@@ -93,9 +94,7 @@ func (r *reader) fetchPending() error {
 	for _, row := range pending {
 		p := r.passes[stream.Key{ID: row.RepositoryID, Stream: row.Stream}]
 		if p != nil && p.work.Err == nil && !r.env.Gaps.HasFailed(stream.Key{ID: row.ItemID, Stream: row.Stream}) {
-			delete(p.seen, row.ItemID)
-			p.known[row.ItemID] = storedItem{ID: row.ItemID, Number: row.Number, IsPending: true}
-			p.recheck(p.known[row.ItemID])
+			p.refetch(storedItem{ID: row.ItemID, Number: row.Number})
 		}
 	}
 	return err

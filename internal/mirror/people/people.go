@@ -51,12 +51,14 @@ type teamMemberRow struct {
 }
 
 // roster reads an organization's members and teams. GitHub gives no sign of a change in
-// them, so every sync reads them whole. A list that breaks off replaces nothing.
+// them, so every sync reads them whole. A list that breaks off replaces nothing, and one with holes deletes nothing.
 type roster struct {
 	env        *stream.Env
 	org        stream.Target
 	lists      *stream.Job
 	isOutsider bool
+	// What the lists of members, of teams and of teams' members lack.
+	memberHoles, teamHoles, teamMemberHoles stream.Holes
 }
 
 func open(env *stream.Env) (stream.Reader, error) {
@@ -90,62 +92,102 @@ func (r *roster) start(hasStoredTeams bool) {
 		if r.env.Share.IsFirst() {
 			r.listMembers(r.org.ID, "Members", 0, r.saveMembers)
 		}
-		stream.Collect(r.lists, batch.Walk[teamNode]{Ask: stream.Ask(r.org.ID, "Teams", 5), Path: []string{"teams"}}, r.saveTeams)
+		stream.CollectRest(r.lists, batch.Walk[teamNode]{Ask: stream.Ask(r.org.ID, "Teams", 5), Path: []string{"teams"}}, r.readTeams)
 	})
 }
 
-func (r *roster) saveMembers(ids []string) {
+func (r *roster) saveMembers(ids []string, holes stream.Holes) {
+	r.memberHoles = holes
+	r.env.Tracker.Task(name).Advance(len(ids))
 	rows := make([]memberRow, len(ids))
 	for i, id := range ids {
 		rows[i] = memberRow{r.org.Name, id, r.org.ID}
 	}
+	if holes.Any() {
+		r.env.Sink.Write(func(c *stream.Changes) {
+			stream.Merge(c, stream.Scope("org_members", "org_id", "actor_id"), rows, func(m memberRow) []string { return []string{m.OrgID, m.ActorID} })
+		})
+		return
+	}
 	r.env.Sink.Compare(r.org.Name, "members", ids, "SELECT org_id, actor_id FROM org_members", r.org.ID)
 	r.env.Sink.Write(func(c *stream.Changes) { stream.Put(c, stream.Scope("org_members", "org_id"), r.org.ID, rows...) })
-	r.env.Tracker.Task(name).Advance(len(ids))
 }
 
-// listMembers calls whole with the members of an organization or a team, unless the list breaks off.
-func (r *roster) listMembers(id, fragment string, expected int, whole func(ids []string)) {
+// listMembers calls take with the members of an organization or a team, unless the list breaks off.
+func (r *roster) listMembers(id, fragment string, expected int, take func(ids []string, holes stream.Holes)) {
 	walk := batch.Walk[stream.Actor]{Ask: stream.Ask(id, fragment, stream.LookupWork), Path: []string{"members"}, Expected: expected}
-	stream.Collect(r.lists, walk, func(members []*stream.Actor, _ []string) {
+	stream.CollectRest(r.lists, walk, func(members []*stream.Actor, holes stream.Holes) {
 		var ids []string
 		for _, member := range stream.Distinct(members, func(a *stream.Actor) string { return a.ID }) {
 			ids = append(ids, r.env.Accounts.Record(member))
 		}
-		whole(ids)
+		take(ids, holes)
 	})
 }
 
-// saveTeams writes the teams once the members of all of them are read.
-func (r *roster) saveTeams(nodes []*teamNode, _ []string) {
-	var teams []teamRow
-	var members []teamMemberRow
-	var keys []string
-	unread := stream.NewJob(r.env.Queue, func() {
-		r.env.Sink.Compare(r.org.Name, "teams", keys,
-			"SELECT org_id, slug FROM teams UNION ALL SELECT org_id, team_id || actor_id FROM team_members", r.org.ID)
-		r.env.Sink.Write(func(c *stream.Changes) {
-			stream.Put(c, stream.Scope("teams", "org_id"), r.org.ID, teams...)
-			stream.Put(c, stream.Scope("team_members", "org_id"), r.org.ID, members...)
-		})
-	})
-	for _, team := range stream.Distinct(nodes, func(t *teamNode) string { return t.ID }) {
-		if !r.keepsTeam(team.Slug) {
+// team is one with its members.
+type team struct {
+	teamRow
+	members  []teamMemberRow
+	hasHoles bool
+}
+
+// readTeams saves the teams once the members of all of them are read.
+func (r *roster) readTeams(nodes []*teamNode, holes stream.Holes) {
+	r.teamHoles = holes
+	var teams []*team
+	unread := stream.NewJob(r.env.Queue, func() { r.saveTeams(teams) })
+	for _, node := range stream.Distinct(nodes, func(t *teamNode) string { return t.ID }) {
+		if !r.keepsTeam(node.Slug) {
 			continue
 		}
-		teams, keys = append(teams, teamRow{team.ID, r.org.Name, team.Slug, team.Name, team.ParentTeam.ID, r.org.ID}), append(keys, team.Slug)
-		if team.MemberCount.TotalCount == 0 {
+		t := &team{teamRow: teamRow{node.ID, r.org.Name, node.Slug, node.Name, node.ParentTeam.ID, r.org.ID}}
+		teams = append(teams, t)
+		if node.MemberCount.TotalCount == 0 {
 			continue
 		}
 		unread.Add()
-		r.listMembers(team.ID, "TeamMembers", team.MemberCount.TotalCount, func(ids []string) {
+		r.listMembers(t.ID, "TeamMembers", node.MemberCount.TotalCount, func(ids []string, holes stream.Holes) {
 			for _, id := range ids {
-				members, keys = append(members, teamMemberRow{team.ID, id, r.org.ID}), append(keys, team.ID+id)
+				t.members = append(t.members, teamMemberRow{t.ID, id, r.org.ID})
 			}
+			t.hasHoles, r.teamMemberHoles = holes.Any(), r.teamMemberHoles.Plus(holes)
 			unread.Done()
 		})
 	}
 	unread.Done()
+}
+
+func (r *roster) saveTeams(teams []*team) {
+	var rows []teamRow
+	var keys []string
+	for _, t := range teams {
+		rows, keys = append(rows, t.teamRow), append(keys, t.Slug)
+		for _, member := range t.members {
+			keys = append(keys, t.ID+member.ActorID)
+		}
+	}
+	if !r.teamHoles.Any() && !r.teamMemberHoles.Any() {
+		r.env.Sink.Compare(r.org.Name, "teams", keys,
+			"SELECT org_id, slug FROM teams UNION ALL SELECT org_id, team_id || actor_id FROM team_members", r.org.ID)
+	}
+	r.env.Sink.Write(func(c *stream.Changes) {
+		if r.teamHoles.Any() {
+			stream.Merge(c, stream.Scope("teams", "id"), rows, func(t teamRow) []string { return []string{t.ID} })
+		} else {
+			stream.Put(c, stream.Scope("teams", "org_id"), r.org.ID, rows...)
+			c.Exec("DELETE FROM team_members WHERE org_id = ? AND team_id NOT IN (SELECT id FROM teams)", r.org.ID)
+		}
+		for _, t := range teams {
+			if t.hasHoles {
+				stream.Merge(c, stream.Scope("team_members", "team_id", "actor_id"), t.members, func(m teamMemberRow) []string {
+					return []string{m.TeamID, m.ActorID}
+				})
+			} else {
+				stream.Put(c, stream.Scope("team_members", "team_id"), t.ID, t.members...)
+			}
+		}
+	})
 }
 
 // keepsTeam reports whether this collector stores a team. Every shard needs the bot teams, or its models would take their members for people.
@@ -167,6 +209,18 @@ func (r *roster) finish() {
 			Remedy: "use a member's token, or leave them out with --skip people",
 		})
 	default:
-		r.env.Gaps.Set(key)
+		r.env.Gaps.Set(key, r.holeGaps()...)
 	}
+}
+
+func (r *roster) holeGaps() (gaps []stream.Gap) {
+	add := func(holes stream.Holes, what string, tables ...string) {
+		if holes.Any() {
+			gaps = append(gaps, holes.Gap(r.org.Name, "", what, tables...))
+		}
+	}
+	add(r.memberHoles, "members", "org_members")
+	add(r.teamHoles, "teams", "teams", "team_members")
+	add(r.teamMemberHoles, "teams' members", "team_members")
+	return gaps
 }

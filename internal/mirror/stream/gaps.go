@@ -24,8 +24,10 @@ type Gap struct {
 	NoticedAt    time.Time `db:"noticed_at"`
 	// MissingFrom names the tables that lack rows, so that a report which reads none of them need not warn. Empty means any.
 	MissingFrom []string `db:"missing_from"`
-	// Permission is the one that the token lacks, if that is the cause.
+	// Permission names the one that the token lacks, if that is the cause. Gaps sets it.
 	Permission string `db:"-"`
+
+	refusedPath []string
 }
 
 var gapScope = Scope("gaps", "subject_id", "stream")
@@ -64,6 +66,7 @@ func ListGap(subject, repositoryID string, cause error) Gap {
 	field, _ := errors.AsType[*batch.FieldError](cause)
 	if batch.IsForbidden(cause) && !field.SAML && !github.MentionsAllowList(field.Message) && len(field.Path) > 0 {
 		gap.Remedy, gap.IsRetryable = "grant the token that permission, or leave the stream out with --skip", false
+		gap.refusedPath = refusedPath(cause)
 	}
 	return gap
 }
@@ -85,13 +88,17 @@ func (g *Gaps) Set(key Key, gaps ...Gap) {
 
 func (g *Gaps) differ(key Key, gaps []Gap) bool { return g.stored[key] == key || len(gaps) > 0 }
 
-// Change is Set for a caller that writes more in the same commit.
+// Change is Set for a caller that writes more in the same commit. Both warn of a missing permission.
 func (g *Gaps) Change(key Key, gaps ...Gap) func(*Changes) {
 	if !g.differ(key, gaps) {
 		return func(*Changes) {}
 	}
 	for i := range gaps {
 		gaps[i].SubjectID, gaps[i].Stream, gaps[i].NoticedAt = key.ID, key.Stream, g.now()
+		gaps[i].namePermission(key.Stream)
+		if gaps[i].Permission != "" {
+			g.env.Tracker.Warn(permissionWarning(gaps[i]))
+		}
 	}
 	g.env.Tracker.Count("gaps", len(gaps)-len(g.met[key]))
 	g.stored[key], g.met[key] = key, gaps
@@ -105,14 +112,18 @@ func (g *Gaps) Warn(what string, gap Gap) {
 
 // SetAndWarn sets a gap, and warns of it if no retry will fill it.
 func (g *Gaps) SetAndWarn(key Key, what string, gap Gap) {
-	if !gap.IsRetryable {
+	gap.namePermission(key.Stream)
+	if !gap.IsRetryable && gap.Permission == "" {
 		g.Warn(what, gap)
 	}
 	g.Set(key, gap)
 }
 
-// IsStored reports whether a sync has left a gap under the key.
-func (g *Gaps) IsStored(key Key) bool { return g.stored[key] == key }
+// Has reports whether a gap stands under the key, from this sync or an earlier one.
+func (g *Gaps) Has(key Key) bool {
+	met, wasSet := g.met[key]
+	return len(met) > 0 || (!wasSet && g.stored[key] == key)
+}
 
 // HasFailed reports whether this sync left something unread under the key.
 func (g *Gaps) HasFailed(key Key) bool {
