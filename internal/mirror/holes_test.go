@@ -124,6 +124,19 @@ func TestRefusedBoardEventNamesProjects(t *testing.T) {
 	g.wantRows("SELECT count(*) FROM events WHERE type = 'ClosedEvent'", "1")
 }
 
+func TestRefusedListingsNameTheirPermissionAndHeal(t *testing.T) {
+	s := newScene()
+	faults := fakehub.Faults{RefusedIDs: []string{s.closedIssue(s.app).ID, s.Release(s.app, s.otter, "v1").ID}}
+	s.Release(s.app, s.otter, "v2")
+	g := newRig(t, s.World)
+	g.hub.SetFaults(faults)
+	want(t, "unread", g.sync(of("acme")).Unread())
+	g.wantRows("SELECT stream, regexp_extract(remedy, '(\\w+) permission', 1) FROM gaps", "issues Issues", "releases Contents")
+	g.wantRows("SELECT tag FROM releases", "v2")
+	g.hub.SetFaults(fakehub.Faults{})
+	g.syncWhole(Request{})
+}
+
 func TestClosedItemWithNoClosingTimeTakesItsEvents(t *testing.T) {
 	s := newScene()
 	s.mergedPull(s.app)

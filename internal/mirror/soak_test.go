@@ -50,6 +50,7 @@ func (s *soak) faultySync() int {
 		}
 	}}
 	s.addListingFaults(&faults)
+	s.addRowFaults(&faults)
 	code, output := s.run(s.t.Context(), faults)
 	// A sync may end with gaps (3), or take two stray 401s in a row for a bad token (4).
 	if !slices.Contains([]int{0, 3, 4}, code) {
@@ -57,6 +58,34 @@ func (s *soak) faultySync() int {
 	}
 	s.t.Logf("faulty sync: exit code %d, %+v", code, s.hub.Stats())
 	return s.hub.Stats().Faults
+}
+
+// addRowFaults nulls some members, comments and events, and breaks a few timelines. Now and then it takes Contents or closedAt away.
+func (s *soak) addRowFaults(faults *fakehub.Faults) {
+	faults.ContentsForbidden, faults.NoClosedAt = s.dice.IntN(5) == 0, s.dice.IntN(3) == 0
+	sometimes := func(ids *[]string, id string) {
+		if s.dice.IntN(30) == 0 {
+			*ids = append(*ids, id)
+		}
+	}
+	s.hub.Edit(func(w *world.World) {
+		for _, account := range w.Actors {
+			sometimes(&faults.NullIDs, account.ID)
+		}
+		for _, r := range w.Repositories {
+			for _, it := range slices.Concat(r.Pulls, r.Issues) {
+				if len(faults.BrokenTimelines) < 2 {
+					sometimes(&faults.BrokenTimelines, it.ID)
+				}
+				for _, comment := range it.AllComments() {
+					sometimes(&faults.NullIDs, comment.ID)
+				}
+				for _, event := range it.Events {
+					sometimes(&faults.NullIDs, event.ID)
+				}
+			}
+		}
+	})
 }
 
 // addListingFaults sets the Date header up to two days ahead, and puts one item of each repository at the top of its listing.

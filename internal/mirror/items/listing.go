@@ -153,6 +153,10 @@ func (p *pass) readable(page *batch.Page[stub]) (stubs []*stub) {
 		}
 	}
 	p.unlisted += len(page.Nodes) - len(stubs)
+	// Nothing but refusals means that the token lacks the stream's permission, so the pass must not count as covered.
+	if len(stubs) == 0 && len(p.seen) == 0 && len(page.Refusals) > 0 {
+		p.work.Fail(page.Refusals[0].FieldError)
+	}
 	return stubs
 }
 

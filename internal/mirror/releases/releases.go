@@ -61,7 +61,7 @@ type releaseRow struct {
 func (r reader) probe(repo *stream.Repository) {
 	r.env.Queue.Add(batch.Ask{ID: repo.ID, Fragments: []string{"ReleaseProbe"}, Work: stream.ProbeWork, Done: func(answer batch.Answer) error {
 		var probe struct{ Releases stream.Count }
-		if _, err := answer.Decode(&probe); err != nil {
+		if _, err := answer.Decode(&probe, "nodes"); err != nil {
 			r.env.Coverage.Fail(repo, name, err)
 			return nil
 		}
@@ -91,7 +91,7 @@ func (r reader) list(repo *stream.Repository, seen stream.Mark) {
 		Ask: stream.Ask(repo.ID, "Releases", releaseWork), Path: []string{"releases"}, Expected: max(1, seen.Total), Optional: []string{"nodes"},
 	}.Collect(r.env.Queue, func(all *batch.Page[releaseNode], _ []string, listErr error) error {
 		task.Advance(seen.Total)
-		l := listing{repo: repo}
+		l := listing{repo: repo, holes: stream.FindHoles(all)}
 		for _, n := range all.Nodes {
 			if n == nil {
 				l.unread++

@@ -16,6 +16,7 @@ type listing struct {
 	repo   *stream.Repository
 	rows   []releaseRow // the newest first
 	unread int          // rows that it left empty
+	holes  stream.Holes
 }
 
 func (l listing) length() int { return len(l.rows) + l.unread }
@@ -27,9 +28,12 @@ func (r reader) settleUnlisted(l listing) (kept []releaseRow, err error) {
 	if !isCapped {
 		r.env.Gaps.Set(capKey)
 	}
-	if l.unread == 0 {
+	switch {
+	case l.unread == 0:
 		r.env.Gaps.Set(unreadKey)
-	} else {
+	case l.holes.Cause != nil:
+		r.env.Gaps.Set(unreadKey, l.holes.Gap(l.repo.Name, l.repo.ID, name, "releases"))
+	default:
 		reason := fmt.Sprintf("GitHub lists %s of its %s releases", termtext.Number(len(l.rows)), termtext.Number(l.length()))
 		r.env.Gaps.Set(unreadKey, l.gap(reason, "each sync looks again"))
 	}
