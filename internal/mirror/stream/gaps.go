@@ -24,7 +24,7 @@ type Gap struct {
 	NoticedAt    time.Time `db:"noticed_at"`
 	// MissingFrom names the tables that lack rows, so that a report which reads none of them need not warn. Empty means any.
 	MissingFrom []string `db:"missing_from"`
-	// Permission names the one that the token lacks, if that is the cause. Gaps sets it.
+	// Permission names the one that the token lacks, if that is the cause. Gaps sets it for a refusal.
 	Permission string `db:"-"`
 
 	refusedPath []string
@@ -96,7 +96,7 @@ func (g *Gaps) Change(key Key, gaps ...Gap) func(*Changes) {
 	for i := range gaps {
 		gaps[i].SubjectID, gaps[i].Stream, gaps[i].NoticedAt = key.ID, key.Stream, g.now()
 		gaps[i].namePermission(key.Stream)
-		if gaps[i].Permission != "" {
+		if gaps[i].isRefusedPermission() {
 			g.env.Tracker.Warn(permissionWarning(gaps[i]))
 		}
 	}
@@ -113,7 +113,7 @@ func (g *Gaps) Warn(what string, gap Gap) {
 // SetAndWarn sets a gap, and warns of it if no retry will fill it.
 func (g *Gaps) SetAndWarn(key Key, what string, gap Gap) {
 	gap.namePermission(key.Stream)
-	if !gap.IsRetryable && gap.Permission == "" {
+	if !gap.IsRetryable && !gap.isRefusedPermission() {
 		g.Warn(what, gap)
 	}
 	g.Set(key, gap)

@@ -56,10 +56,13 @@ func (g *Gap) namePermission(stream string) {
 	if len(g.refusedPath) > 0 {
 		g.Permission = PermissionFor(stream, g.refusedPath...)
 	}
-	if g.Permission != "" {
+	if g.isRefusedPermission() {
 		g.Remedy = "grant the token the " + g.Permission + " permission (read), then sync again"
 	}
 }
+
+// isRefusedPermission tells a permission that GitHub refused from one that is only in doubt, whose gap has its own words.
+func (g *Gap) isRefusedPermission() bool { return len(g.refusedPath) > 0 && g.Permission != "" }
 
 // permissionWarning is the same for all that one permission hides, so the user is told once.
 func permissionWarning(gap Gap) string {
