@@ -98,7 +98,9 @@ func TestItSaysWhatIsMissing(t *testing.T) {
 		{fakehub.Faults{Scopes: []string{"repo"}}, "people boards", "boards,fails,0,read:project"},
 		{fakehub.Faults{OldEnterprise: true}, "", "Enterprise Server 3.14.0"},
 		{fakehub.Faults{TimelineParents: 2}, "", "batched timelines,does not hold"},
-		{fakehub.Faults{BoardsForbidden: true}, "boards", "boards,fails,0,"},
+		{fakehub.Faults{BoardsForbidden: true}, "boards", "boards,fails,0,Projects"},
+		{fakehub.Faults{ContentsForbidden: true}, "releases commits", "commits,fails,0,Contents"},
+		{fakehub.Faults{MembersForbidden: true, TeamsForbidden: true}, "people", "people,fails,0,Members"},
 	} {
 		r := examine(t, w, c.faults, "acme")
 		if shown := text(t, r.Sections()); strings.Join(r.Failing(), " ") != c.failing || !strings.Contains(shown, c.says) {

@@ -26,3 +26,18 @@ func TestAnEmptyListOfBoardsIsDoubtedByTheTokensKind(t *testing.T) {
 	g.sync(Request{})
 	g.wantRows("SELECT reason FROM gaps")
 }
+
+func TestRefusedTimelineRowsCastDoubtOnAnEmptyListOfBoards(t *testing.T) {
+	s := newScene()
+	board, issue := s.AddBoard(s.acme, "Plan"), s.OpenIssue(s.app, s.otter, "Planned")
+	s.AddCard(board, issue, s.otter)
+	g := newRig(t, s.World)
+	g.hub.SetFaults(fakehub.Faults{Hidden: []string{board.ID}, RefusedIDs: []string{issue.Events[0].ID}})
+	for range 2 { // the second sync fetches no item
+		want(t, "unread", g.sync(of("acme")).Unread())
+		g.wantRows("SELECT subject FROM gaps WHERE stream = 'boards'", "acme")
+		g.wantRows("SELECT stream FROM coverage WHERE stream = 'boards'")
+	}
+	g.hub.SetFaults(fakehub.Faults{})
+	g.syncWhole(Request{})
+}

@@ -10,7 +10,7 @@ import (
 // A token that may not read Projects gets an empty list of boards, and no error. So an empty list
 // is a gap when there is reason to doubt it: the token's kind, or timelines with refused rows.
 
-const permission = "Projects"
+var permission = stream.PermissionFor(Name)
 
 // refusalKey names the doubt that timelines gave. It has a key of its own, as a later sync does not read them again.
 func refusalKey(targetID string) stream.Key {
@@ -64,8 +64,22 @@ func (r *reader) settleEmptyLists() error {
 	return r.env.Queue.Run(r.env.Ctx)
 }
 
-// Doubt is told that GitHub refused board events in a repository. The empty lists that it relied on become gaps.
-func Doubt(env *stream.Env, repo *stream.Repository) {
+// DoubtEmptyLists makes gaps of the empty lists that were believed, where timelines have since had board events refused.
+func DoubtEmptyLists(env *stream.Env) {
+	refused := map[string]bool{}
+	for _, gap := range env.Gaps.Met() {
+		if gap.Permission == permission {
+			refused[gap.RepositoryID] = true
+		}
+	}
+	for _, repo := range env.Repositories {
+		if refused[repo.ID] {
+			doubtListsOf(env, repo)
+		}
+	}
+}
+
+func doubtListsOf(env *stream.Env, repo *stream.Repository) {
 	for _, t := range slices.Clone(repo.WithoutBoards) {
 		env.Gaps.SetAndWarn(refusalKey(t.ID), Name, refusalGap(t))
 		for _, other := range env.Repositories {

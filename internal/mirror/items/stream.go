@@ -102,6 +102,7 @@ func (r *reader) fetchPending() error {
 
 // recordLinkAndBoardCoverage covers links and boards as far back as both kinds of item reach, since their events come with the items.
 func (r *reader) recordLinkAndBoardCoverage() error {
+	boards.DoubtEmptyLists(r.env)
 	for _, repo := range r.env.Repositories {
 		var shortest stream.Covered
 		isRead := true
