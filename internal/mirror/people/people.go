@@ -3,6 +3,7 @@ package people
 
 import (
 	"embed"
+	"path"
 	"slices"
 	"strings"
 
@@ -57,6 +58,8 @@ type roster struct {
 	org        stream.Target
 	lists      *stream.Job
 	isOutsider bool
+	// expectsTeams is true if there is reason to think that the token was meant to see the organization from inside.
+	expectsTeams bool
 	// What the lists of members, of teams and of teams' members lack.
 	memberHoles, teamHoles, teamMemberHoles stream.Holes
 }
@@ -79,6 +82,9 @@ type standing struct {
 func (r *roster) start(hasStoredTeams bool) {
 	r.lists = stream.NewJob(r.env.Queue, r.finish)
 	defer r.lists.Done()
+	r.expectsTeams = hasStoredTeams || r.env.Token.HasPermissions() || slices.ContainsFunc(r.env.Project.Bots.Teams, func(team string) bool {
+		return strings.EqualFold(path.Dir(strings.TrimPrefix(team, "@")), r.org.Name)
+	})
 	r.lists.Fail(r.env.Features.Lack(Teams))
 	if r.lists.Err != nil {
 		return
@@ -203,11 +209,16 @@ func (r *roster) finish() {
 	switch {
 	case r.lists.Err != nil:
 		r.env.Gaps.SetAndWarn(key, Teams.Name, stream.ListGap(r.org.Name, "", r.lists.Err))
-	case r.isOutsider:
+	case r.isOutsider && r.expectsTeams:
 		r.env.Gaps.Set(key, stream.Gap{
 			Subject: r.org.Name, Reason: "the token is not a member's, so GitHub may hide teams and private members",
 			Remedy: "use a member's token, or leave them out with --skip people",
 		})
+	case r.isOutsider:
+		// Like private repositories, these are not a stranger's to see, so no gap could ever be filled.
+		r.env.Tracker.Warn("the token is not that of a member of " + r.org.Name + ", so only its public members are stored, and no teams: " +
+			"use a member's token, or leave them out with --skip people")
+		r.env.Gaps.Set(key, r.holeGaps()...)
 	default:
 		r.env.Gaps.Set(key, r.holeGaps()...)
 	}
