@@ -16,26 +16,58 @@ func (db *database) migrate(ctx context.Context, version int) error {
 	if !db.isOutdated(version) {
 		return nil
 	}
-	err := db.transact(ctx, func(l *Lease) error {
+	drawn, err := drawBlueprint(ctx)
+	if err != nil {
+		return err
+	}
+	err = db.transact(ctx, func(l *Lease) error {
 		for n := version; n < len(schema.Migrations); n++ {
-			notices, err := l.makeRoom(ctx, schema.Migrations[n])
+			notices, err := l.makeRoom(ctx, drawn.byFormat[n], drawn.byFormat[n+1])
 			if err != nil {
 				return err
 			}
 			db.notices = append(db.notices, notices...)
-			if _, err := l.Exec(ctx, schema.WithComments(schema.Migrations[n])); err != nil {
-				return fmt.Errorf("migrate to format %d: %w", n+1, err)
+			if err := l.runMigration(ctx, n); err != nil {
+				return err
 			}
 		}
-		if _, err := l.Exec(ctx, "UPDATE hubtally_file SET format_version = ?", len(schema.Migrations)); err != nil {
+		if err := l.makeModels(ctx); err != nil {
 			return err
 		}
-		return l.makeModels(ctx)
+		return l.storeOwnColumns(ctx, drawn.complete)
 	})
 	if err != nil {
 		return err
 	}
 	return db.checkpoint(ctx)
+}
+
+// build makes the present format in an empty database. That holds nothing of a user's, so it needs no blueprint.
+func (l *Lease) build(ctx context.Context) error {
+	if _, err := l.Exec(ctx, schema.WithComments(schema.Identity)); err != nil {
+		return err
+	}
+	for n := range schema.Migrations {
+		if err := l.runMigration(ctx, n); err != nil {
+			return err
+		}
+	}
+	if err := l.makeModels(ctx); err != nil {
+		return err
+	}
+	columns, err := l.tableColumns(ctx)
+	if err != nil {
+		return err
+	}
+	return l.storeOwnColumns(ctx, columns)
+}
+
+func (l *Lease) runMigration(ctx context.Context, from int) error {
+	if _, err := l.Exec(ctx, schema.WithComments(schema.Migrations[from])); err != nil {
+		return fmt.Errorf("migrate to format %d: %w", from+1, err)
+	}
+	_, err := l.Exec(ctx, "UPDATE hubtally_file SET format_version = ?", from+1)
+	return err
 }
 
 func (l *Lease) makeModels(ctx context.Context) error {

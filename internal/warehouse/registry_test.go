@@ -31,13 +31,8 @@ func TestRegistryDescribesTheWarehouse(t *testing.T) {
 		if strings.HasPrefix(r.Comment, "Bookkeeping") && !declared.IsBookkeeping {
 			t.Errorf("%s is described as bookkeeping, but would be published", r.Name)
 		}
-		var columns []string
 		for _, c := range r.Columns {
 			checkColumn(t, declared, c)
-			columns = append(columns, c.Name)
-		}
-		if r.Kind == "table" && !slices.Equal(columns, schema.Columns()[r.Name]) {
-			t.Errorf("%s has the columns %q, but its script reads as %q: give each a line of its own", r.Name, columns, schema.Columns()[r.Name])
 		}
 		named := slices.Concat([]string{"1"}, declared.Key, declared.Accounts, declared.Personal, declared.Bookkeeping,
 			[]string{declared.Parent.Column, declared.NameCopy.Name, declared.NameCopy.ID})

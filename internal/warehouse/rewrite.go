@@ -5,8 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-
-	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
 // create makes an empty warehouse in the present format.
@@ -20,14 +18,10 @@ func create(ctx context.Context, file string) error {
 		if err := db.attach(ctx, draft, catalogName, createOptions); err != nil {
 			return err
 		}
-		err = db.transact(ctx, func(l *Lease) error {
-			_, err := l.Exec(ctx, schema.WithComments(schema.Identity))
-			return err
-		})
-		if err != nil {
+		if err := db.transact(ctx, func(l *Lease) error { return l.build(ctx) }); err != nil {
 			return err
 		}
-		return db.migrate(ctx, 0)
+		return db.checkpoint(ctx)
 	})
 }
 

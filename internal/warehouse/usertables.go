@@ -6,8 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
 // ScoutJob writes the tables in the schema scout, and no other job does.
@@ -22,29 +20,28 @@ func (l *Lease) columnNames(ctx context.Context, table string) ([]string, error)
 
 // refuseAddedColumns comes before a job replaces rows, which would empty a user's column in them.
 func (w *Warehouse) refuseAddedColumns(ctx context.Context, l *Lease) error {
-	type width struct {
-		Table   string `db:"name"`
-		Columns int    `db:"column_count"`
+	type changedTable struct {
+		Name string   `db:"relation"`
+		Ours []string `db:"ours"`
 	}
 	// Counting first is far quicker than listing every column.
-	widths, err := Select[width](ctx, l, "SELECT "+ourName+" AS name, column_count FROM duckdb_tables() WHERE database_name = ? ORDER BY 1", catalogName)
+	changed, err := Select[changedTable](ctx, l, `SELECT relation, ours FROM (SELECT relation, list(name) AS ours FROM hubtally_columns GROUP BY ALL)
+		JOIN duckdb_tables() ON relation = `+ourName+` WHERE database_name = ? AND column_count <> len(ours) ORDER BY 1`, catalogName)
 	if err != nil {
 		return err
 	}
 	var added []string
-	for _, t := range widths {
-		ours := schema.Columns()[t.Table]
-		isWritten := ours != nil && strings.HasPrefix(t.Table, ScoutJob+".") == (w.job.name == ScoutJob)
-		if !isWritten || t.Columns == len(ours) {
+	for _, t := range changed {
+		if strings.HasPrefix(t.Name, ScoutJob+".") != (w.job.name == ScoutJob) {
 			continue
 		}
-		names, err := l.columnNames(ctx, t.Table)
+		names, err := l.columnNames(ctx, t.Name)
 		if err != nil {
 			return err
 		}
 		for _, name := range names {
-			if !slices.Contains(ours, name) {
-				added = append(added, fmt.Sprintf("%q in %s", name, t.Table))
+			if !slices.Contains(t.Ours, name) {
+				added = append(added, fmt.Sprintf("%q in %s", name, t.Name))
 			}
 		}
 	}
@@ -59,17 +56,22 @@ func (w *Warehouse) refuseAddedColumns(ctx context.Context, l *Lease) error {
 // loadIndexes readies a user's indexes on hubtally's tables. DuckDB loads one at the first insert, and a
 // unique one would then take a row that the transaction has already deleted for a duplicate.
 func (l *Lease) loadIndexes(ctx context.Context) error {
-	indexed, err := Select[string](ctx, l, "SELECT "+ourName+" FROM duckdb_tables() WHERE database_name = ? AND index_count > 0", catalogName)
-	for _, table := range indexed {
-		if ours := schema.Columns()[table]; err == nil && ours != nil {
-			_, err = l.Exec(ctx, fmt.Sprintf("INSERT INTO %s (%s) SELECT NULL LIMIT 0", quoteTable(table), quoteName(ours[0])))
+	indexed, err := Select[ownColumn](ctx, l, `SELECT relation, min(name) AS name FROM hubtally_columns
+		JOIN duckdb_tables() ON relation = `+ourName+` WHERE database_name = ? AND index_count > 0 GROUP BY relation`, catalogName)
+	if err != nil {
+		return err
+	}
+	for _, c := range indexed {
+		if _, err := l.Exec(ctx, fmt.Sprintf("INSERT INTO %s (%s) SELECT NULL LIMIT 0", quoteTable(c.Table), quoteName(c.Name))); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // makeRoom renames a user's tables, views and columns whose names a migration needs, and says what it did.
-func (l *Lease) makeRoom(ctx context.Context, migration string) (notices []string, err error) {
+// before and after are hubtally's columns on either side of the migration.
+func (l *Lease) makeRoom(ctx context.Context, before, after []ownColumn) (notices []string, err error) {
 	type relation struct {
 		Name string `db:"name"`
 		Kind string `db:"kind"`
@@ -84,28 +86,28 @@ func (l *Lease) makeRoom(ctx context.Context, migration string) (notices []strin
 	for _, r := range relations {
 		kinds[r.Name], names = r.Kind, append(names, r.Name)
 	}
-	for _, d := range schema.Declarations(migration) {
+	for _, ours := range after {
 		var old, free string
 		switch {
-		case kinds[d.Table] == "":
+		case kinds[ours.Table] == "" || slices.Contains(before, ours):
 			continue
-		case d.Column == "":
-			old, free = d.Table, freeName(d.Table, names)
+		case !slices.ContainsFunc(before, func(c ownColumn) bool { return c.Table == ours.Table }):
+			old, free = ours.Table, freeName(ours.Table, names)
 			_, from := splitTable(old)
 			_, to := splitTable(free)
-			err = l.rename(ctx, d.Table, from, to, "ALTER "+kinds[old]+" "+quoteTable(old)+" RENAME TO "+quoteName(to))
+			err = l.rename(ctx, ours.Table, from, to, "ALTER "+kinds[old]+" "+quoteTable(old)+" RENAME TO "+quoteName(to))
 			delete(kinds, old)
 		default:
-			columns, listErr := l.columnNames(ctx, d.Table)
+			columns, listErr := l.columnNames(ctx, ours.Table)
 			if listErr != nil {
 				return nil, listErr
 			}
-			if !hasName(columns, d.Column) {
+			if !hasName(columns, ours.Name) {
 				continue
 			}
-			to := freeName(d.Column, columns)
-			old, free = d.Table+"."+d.Column, d.Table+"."+to
-			err = l.rename(ctx, d.Table, d.Column, to, "ALTER TABLE "+quoteTable(d.Table)+" RENAME "+quoteName(d.Column)+" TO "+quoteName(to))
+			to := freeName(ours.Name, columns)
+			old, free = ours.Table+"."+ours.Name, ours.Table+"."+to
+			err = l.rename(ctx, ours.Table, ours.Name, to, "ALTER TABLE "+quoteTable(ours.Table)+" RENAME "+quoteName(ours.Name)+" TO "+quoteName(to))
 		}
 		if err != nil {
 			return nil, fmt.Errorf("hubtally needs the name of your own %s, and cannot rename it: do that in a DuckDB client (%w)", old, err)

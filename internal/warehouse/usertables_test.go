@@ -38,6 +38,15 @@ func TestAJobRefusesAColumnAddedToItsTables(t *testing.T) {
 	wantError(t, w.ForJob(ScoutJob).Write(ctx, nothing), `"note" in scout.repositories`)
 }
 
+func TestAnUpgradeTakesNoColumnOfTheUsersForItsOwn(t *testing.T) {
+	w := seeded(t)
+	const stored = "SELECT relation || '.' || name FROM hubtally_columns ORDER BY 1"
+	atCreation := strings.Join(read[string](t, w, stored), " ")
+	write(t, w, "ALTER TABLE item_labels ADD COLUMN note VARCHAR; CREATE TABLE own (n INT); UPDATE hubtally_file SET models_digest = 'other'")
+	wantText(t, w, stored, atCreation)
+	wantError(t, w.ForJob("sync").Write(t.Context(), nothing), `your own column "note" in item_labels.`)
+}
+
 func TestAMigrationMakesRoomAmongTheUsersNames(t *testing.T) {
 	var notices []string
 	w, present := New(Options{Path: seeded(t).Path(), Notify: func(m string) { notices = append(notices, m) }}), schema.Migrations

@@ -79,6 +79,7 @@ var Tables = []Table{
 	{Name: "forgotten_repositories", Kind: Record, IsBookkeeping: true},
 	{Name: "collector", Kind: Record, IsBookkeeping: true},
 	{Name: "job_commits", Kind: Record, IsBookkeeping: true},
+	{Name: "hubtally_columns", Kind: Record, IsBookkeeping: true},
 	{Name: "hubtally_file", Kind: Record, IsBookkeeping: true},
 	{Name: "settings_bots", Kind: Record, IsBookkeeping: true},
 	{Name: "settings_bug_labels", Kind: Record, IsBookkeeping: true},
