@@ -149,3 +149,51 @@ func TestClosedItemWithNoClosingTimeTakesItsEvents(t *testing.T) {
 	g.hub.SetFaults(fakehub.Faults{NoClosedAt: true})
 	g.syncWhole(of("acme"))
 }
+
+func TestAFailingTimelineKeepsTheClosingTimeThatItOnceGave(t *testing.T) {
+	s := newScene()
+	issue := s.closedIssue(s.app)
+	g := newRig(t, s.World)
+	g.hub.SetFaults(fakehub.Faults{NoClosedAt: true})
+	g.syncWhole(of("acme"))
+	g.hub.SetFaults(fakehub.Faults{NoClosedAt: true, BrokenTimelines: []string{issue.ID}})
+	g.sync(Request{Refetch: true})
+	g.wantMirror(anyGaps(g))
+}
+
+func TestNullRepositoriesAndBoardsBlameNoToken(t *testing.T) {
+	s := newScene()
+	faults := fakehub.Faults{NullIDs: []string{s.app.ID, s.AddBoard(s.acme, "Plan").ID}}
+	g := newRig(t, s.World)
+	g.hub.SetFaults(faults)
+	want(t, "unread", g.sync(of("acme")).Unread())
+	g.wantRows("SELECT stream FROM gaps WHERE reason LIKE '%gives no reason' AND remedy LIKE 'none needed%'", "all", "boards")
+	g.hub.SetFaults(fakehub.Faults{})
+	g.syncWhole(Request{})
+
+	g.hub.SetFaults(fakehub.Faults{NullIDs: []string{s.app.ID}})
+	g.syncWhole(Request{}) // a stored repository is read by its id
+}
+
+func TestTheGapOfANullItemEndsWhenTheItemComes(t *testing.T) {
+	s := newScene()
+	s.closedIssue(s.app)
+	g := newRig(t, s.World)
+	g.syncWhole(of("acme"))
+	var late *world.Item
+	g.edit(func() { late = s.closedIssue(s.app) })
+	g.hub.SetFaults(fakehub.Faults{NullIDs: []string{late.ID}})
+	want(t, "gaps", gapNames(g.sync(Request{}).Gaps), "acme/app issues")
+	g.hub.SetFaults(fakehub.Faults{})
+	g.syncWhole(Request{})
+}
+
+func TestANullAmongUnchangedItemsIsNoGap(t *testing.T) {
+	s := newScene()
+	issues := s.closedIssues(3)
+	s.Advance(day)
+	g := newRig(t, s.World)
+	g.syncWhole(of("acme"))
+	g.hub.SetFaults(fakehub.Faults{NullIDs: []string{issues[1].ID}})
+	g.syncWhole(Request{})
+}

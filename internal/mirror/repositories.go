@@ -139,10 +139,10 @@ func (p *plan) listRepositories(t *target) {
 			return err
 		}
 		listing := &ownerListing{plan: p, target: t}
-		listed := map[string]bool{}
+		listed, nulls := map[string]bool{}, 0
 		for _, node := range all.Nodes {
 			if node == nil {
-				listing.withheld++
+				nulls++
 				continue
 			}
 			listed[node.ID], listing.seesPrivate = true, listing.seesPrivate || node.IsPrivate
@@ -152,6 +152,7 @@ func (p *plan) listRepositories(t *target) {
 			p.env.Gaps.Set(everyStreamOf(t.ID), stream.GapFor(t.Name, "", fmt.Errorf("listing its repositories: %w", listErr)))
 			return nil
 		}
+		listing.blanks, listing.withheld = all.Blanks, nulls-all.Blanks
 		listing.lookUpAbsent(listed)
 		return nil
 	})
@@ -162,6 +163,7 @@ type ownerListing struct {
 	*plan
 	target      *target
 	withheld    int // rows of the list that GitHub refused, less those since named
+	blanks      int // rows that are null with no error, less those since read by id
 	seesPrivate bool
 	notFound    []repositoryRow
 }
@@ -184,6 +186,7 @@ func (l *ownerListing) takeAbsent(row repositoryRow, node *repositoryNode, err e
 		l.withheld--
 		l.env.Gaps.Set(everyStreamOf(row.ID), stream.GapFor(row.Name, row.ID, err))
 	case node.Owner.ID == l.target.ID:
+		l.blanks--
 		l.admit(node, l.target)
 	default:
 		l.saveRepository(node.row())
@@ -222,6 +225,9 @@ func (l *ownerListing) settle() {
 			Subject: l.target.Name, Reason: fmt.Sprintf("GitHub withholds %d of its repositories from this token", l.withheld),
 			Remedy: "authorize the token for the organization, then sync again", IsRetryable: true,
 		})
+	}
+	if l.blanks > 0 {
+		gaps = append(gaps, stream.Holes{Rows: l.blanks}.Gap(l.target.Name, "", "repositories"))
 	}
 	l.env.Gaps.Set(everyStreamOf(l.target.ID), gaps...)
 }

@@ -130,23 +130,22 @@ func (r *reader) listBoards(t stream.Target) {
 			r.env.Gaps.SetAndWarn(key, Name, stream.ListGap(t.Name, "", listErr))
 			return nil
 		}
-		if len(all.Nodes) == 0 {
+		holes := stream.FindHoles(all)
+		if len(all.Nodes) == 0 && !holes.Any() {
 			r.listedEmpty = append(r.listedEmpty, t)
 			return nil
 		}
-		r.takeList(t, all.Nodes)
+		r.takeList(t, all.Nodes, holes)
 		return nil
 	})
 }
 
 // takeList admits a target's boards, and settles the stored ones that are not among them.
-func (r *reader) takeList(t stream.Target, nodes []*boardNode) {
+func (r *reader) takeList(t stream.Target, nodes []*boardNode, holes stream.Holes) {
 	r.env.Gaps.Set(listKey(t))
 	r.env.Gaps.Set(refusalKey(t.ID))
-	if slices.Contains(nodes, nil) {
-		r.env.Gaps.Set(listKey(t), stream.Gap{
-			Subject: t.Name, Reason: "GitHub withholds some of its boards from this token", Remedy: "let the token read the owner's projects",
-		})
+	if holes.Any() {
+		r.env.Gaps.Set(listKey(t), holes.Gap(t.Name, "", Name))
 	}
 	r.boardsOf[t.ID] = []string{}
 	for _, node := range nodes {

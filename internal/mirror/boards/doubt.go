@@ -45,7 +45,7 @@ func (r *reader) settleEmptyLists() error {
 	for _, t := range r.listedEmpty {
 		switch {
 		case r.seesOwners[t.ID]:
-			r.takeList(t, nil)
+			r.takeList(t, nil, stream.Holes{})
 		case r.env.Token.HasPermissions():
 			r.env.Gaps.Set(refusalKey(t.ID))
 			r.env.Gaps.SetAndWarn(listKey(t), Name, doubtGap(t, "which it also does when such a token lacks the Projects permission",
@@ -53,7 +53,7 @@ func (r *reader) settleEmptyLists() error {
 		case r.env.Gaps.Has(refusalKey(t.ID)) && !r.env.Refetch:
 			r.env.Gaps.SetAndWarn(refusalKey(t.ID), Name, refusalGap(t))
 		default:
-			r.takeList(t, nil)
+			r.takeList(t, nil, stream.Holes{})
 			for _, repo := range r.env.Repositories {
 				if repo.ID == t.ID || repo.OwnerID == t.ID {
 					repo.WithoutBoards = append(repo.WithoutBoards, t)

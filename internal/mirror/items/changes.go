@@ -17,7 +17,7 @@ type itemChanges struct {
 	// fingerprints has each written item's new one, and "" for a deleted item.
 	fingerprints map[string]string
 	// In these items GitHub withheld a value, so a null must not overwrite what is stored.
-	keepEventDetails, keepIssueType, keepMergeCommit []string
+	keepEventDetails, keepIssueType, keepMergeCommit, keepClosingTime []string
 }
 
 func (c *itemChanges) note(id, fingerprint string) {
@@ -32,6 +32,9 @@ func (c *itemChanges) Steps() (before, after []stream.Step) {
 	keepStored(&first, &last, "events", "item_id", c.keepEventDetails, "board_id", "target_id", "target_name", "value", "previous_value")
 	keepStored(&first, &last, "issues", "id", c.keepIssueType, "issue_type")
 	keepStored(&first, &last, "pull_requests", "id", c.keepMergeCommit, "merge_commit_oid")
+	for _, kind := range itemKinds {
+		keepStored(&first, &last, kind.table, "id", c.keepClosingTime, "closed_at")
+	}
 	// Deletions run after the writes, so that they also undo one in the same commit.
 	if gone := slices.DeleteFunc(c.ids(), func(id string) bool { return c.fingerprints[id] != "" }); len(gone) > 0 {
 		deleteItems(&last, gone)
@@ -114,12 +117,13 @@ func keepStored(before, after *warehouse.Batch, table, itemColumn string, items 
 	if len(items) == 0 {
 		return
 	}
-	before.Exec(fmt.Sprintf("CREATE OR REPLACE TEMP TABLE kept_%s AS SELECT id, %s FROM %[1]s WHERE %[3]s IN (SELECT unnest(?::VARCHAR[]))",
-		table, strings.Join(columns, ", "), itemColumn), items)
+	kept := "kept_" + table + "_" + columns[0] // one commit may keep several sets of a table's columns
+	before.Exec(fmt.Sprintf("CREATE OR REPLACE TEMP TABLE %s AS SELECT id, %s FROM %s WHERE %s IN (SELECT unnest(?::VARCHAR[]))",
+		kept, strings.Join(columns, ", "), table, itemColumn), items)
 	var assignments []string
 	for _, column := range columns {
 		assignments = append(assignments, fmt.Sprintf("%s = coalesce(written.%[1]s, kept.%[1]s)", column))
 	}
-	after.Exec(fmt.Sprintf("UPDATE %s written SET %s FROM kept_%[1]s kept WHERE written.id = kept.id; DROP TABLE kept_%[1]s",
-		table, strings.Join(assignments, ", ")))
+	after.Exec(fmt.Sprintf("UPDATE %s written SET %s FROM %s kept WHERE written.id = kept.id; DROP TABLE %[3]s",
+		table, strings.Join(assignments, ", "), kept))
 }

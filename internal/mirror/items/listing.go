@@ -75,6 +75,7 @@ func (p *pass) list() {
 	}
 	_, last := p.env.Coverage.Of(p.key)
 	isFirstPage, oldInARow := true, 0
+	nullsAmongOld := 0 // they are old too, unless a newer row follows
 	walk.OnPage = func(page *batch.Page[stub], _ []string) (bool, error) {
 		if isFirstPage {
 			p.total, isFirstPage = page.TotalCount, false
@@ -86,16 +87,22 @@ func (p *pass) list() {
 			}
 		}
 		stubs := p.readable(page)
-		for _, s := range stubs {
-			if s.UpdatedAt.Before(p.floor) {
+		for _, s := range page.Nodes {
+			switch {
+			case s == nil && oldInARow == 0:
+				p.unlisted++
+			case s == nil:
+				nullsAmongOld++
+			case s.UpdatedAt.Before(p.floor):
 				oldInARow++
-				continue
+			default:
+				p.unlisted += nullsAmongOld
+				oldInARow, nullsAmongOld = 0, 0
+				if s.Number > last.HighestNumber {
+					p.arrivals++
+				}
+				p.consider(s)
 			}
-			oldInARow = 0
-			if s.Number > last.HighestNumber {
-				p.arrivals++
-			}
-			p.consider(s)
 		}
 		if oldInARow >= max(len(stubs), fewestOldRows) && p.trustsOrder() {
 			return false, nil
@@ -125,7 +132,9 @@ func (p *pass) listOpen() {
 	p.work.Add()
 	walk := p.walk("OpenList", p.open)
 	walk.OnPage = func(page *batch.Page[stub], _ []string) (bool, error) {
-		for _, s := range p.readable(page) {
+		stubs := p.readable(page)
+		p.unlisted += len(page.Nodes) - len(stubs)
+		for _, s := range stubs {
 			p.consider(s)
 		}
 		return true, nil
@@ -145,14 +154,13 @@ func (p *pass) walk(fragment string, expected int) batch.Walk[stub] {
 	}
 }
 
-// readable gives a page's rows without those that GitHub withheld, which it counts.
+// readable gives a page's rows without those that GitHub withheld.
 func (p *pass) readable(page *batch.Page[stub]) (stubs []*stub) {
 	for _, s := range page.Nodes {
 		if s != nil {
 			stubs = append(stubs, s)
 		}
 	}
-	p.unlisted += len(page.Nodes) - len(stubs)
 	// Nothing but refusals means that the token lacks the stream's permission, so the pass must not count as covered.
 	if len(stubs) == 0 && len(p.seen) == 0 && len(page.Refusals) > 0 {
 		p.work.Fail(page.Refusals[0].FieldError)
@@ -168,9 +176,9 @@ func (p *pass) afterListing(listErr error) error {
 	switch {
 	case listErr != nil:
 		p.work.Fail(fmt.Errorf("listing its %s: %w", p.kind.stream, listErr))
-	case !p.relisting && p.total > expected:
-		// Items have appeared with old times, as after an import.
-		p.relisting, p.floor = true, p.from
+	case !p.relisting && (p.total > expected || p.metUnlisted()):
+		// Items have appeared with old times, as after an import, or a gap may have closed.
+		p.relisting, p.floor, p.unlisted = true, p.from, 0
 		if err := p.env.Read(func(lease *warehouse.Lease) error { return loadItems(p.env.Ctx, lease, p) }); err != nil {
 			return err
 		}
@@ -204,10 +212,20 @@ func (p *pass) afterListing(listErr error) error {
 	return nil
 }
 
+func (p *pass) unlistedKey() stream.Key {
+	return stream.Key{ID: p.repo.ID + " list", Stream: p.kind.stream}
+}
+
+// metUnlisted reports whether the listing has shown an item that the last pass counted and could not list.
+func (p *pass) metUnlisted() bool {
+	_, last := p.env.Coverage.Of(p.key)
+	return p.unlisted == 0 && p.unstored() < last.Unstored && p.env.Gaps.Has(p.unlistedKey())
+}
+
 // reportUnlisted keeps a gap for the items that GitHub counts and does not list. It has a key
 // of its own, since only a later relisting can tell that they have appeared.
 func (p *pass) reportUnlisted() {
-	key := stream.Key{ID: p.repo.ID + " list", Stream: p.kind.stream}
+	key := p.unlistedKey()
 	if p.unlisted > 0 {
 		p.env.Gaps.Set(key, stream.Gap{
 			Subject: p.repo.Name, RepositoryID: p.repo.ID, Reason: fmt.Sprintf("GitHub counts %d more than it lists", p.unlisted),

@@ -50,6 +50,9 @@ func (f *fetch) save() {
 		if hidesTeams || len(f.withheld) > 0 || slices.ContainsFunc(rows.events, eventRow.lacksBoard) {
 			items.keepEventDetails = append(items.keepEventDetails, n.ID)
 		}
+		if n.lacksClosingTime() && f.isShort("events") {
+			items.keepClosingTime = append(items.keepClosingTime, n.ID)
+		}
 		saveList(f, c, stream.Scope("item_labels", "item_id"), rows.labels, "name", func(r labelRow) string { return r.Name })
 		saveList(f, c, stream.Scope("item_assignees", "item_id"), rows.assignees, "actor_id", func(r assigneeRow) string { return r.ActorID })
 		saveList(f, c, stream.Scope("comments", "item_id"), rows.comments, "id", func(r commentRow) string { return r.ID })

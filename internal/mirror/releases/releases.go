@@ -2,6 +2,7 @@
 package releases
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -92,14 +93,12 @@ func (r reader) list(repo *stream.Repository, seen stream.Mark) {
 	}.Collect(r.env.Queue, func(all *batch.Page[releaseNode], _ []string, listErr error) error {
 		task.Advance(seen.Total)
 		l := listing{repo: repo, holes: stream.FindHoles(all)}
-		for _, n := range all.Nodes {
-			if n == nil {
-				l.unread++
-			}
-		}
 		listed := stream.Distinct(all.Nodes, func(n *releaseNode) string { return n.ID })
 		// Only a list as long as GitHub's own count proves that the releases missing from it are gone.
-		length := len(listed) + l.unread
+		length := len(listed) + l.holes.Rows
+		if length == 0 {
+			listErr = cmp.Or(listErr, l.holes.Cause) // all the rows were refused at once
+		}
 		if listErr == nil && length < min(all.TotalCount, seen.Total) && length != listCap {
 			listErr = errListShifted
 		}
@@ -137,7 +136,7 @@ func (r reader) save(l listing, seen stream.Mark) error {
 	})
 	// Keep listing if the probe was out of date, or has a draft out of its sight: published late, it sorts as old.
 	hidesDraft := slices.ContainsFunc(l.rows[min(len(l.rows), probedReleases):], func(row releaseRow) bool { return row.IsDraft })
-	if min(l.length(), listCap) != min(seen.Total, listCap) || hidesDraft || l.unread > 0 {
+	if min(l.length(), listCap) != min(seen.Total, listCap) || hidesDraft || l.holes.Rows > 0 {
 		seen = stream.Mark{Total: l.length(), IsAtCap: l.length() >= listCap}
 	}
 	r.env.Coverage.Cover(repo.Key(name), time.Time{}, true, seen)

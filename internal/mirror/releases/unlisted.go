@@ -13,13 +13,12 @@ const listCap = 1000
 
 // listing is what GitHub gave of a repository's releases.
 type listing struct {
-	repo   *stream.Repository
-	rows   []releaseRow // the newest first
-	unread int          // rows that it left empty
-	holes  stream.Holes
+	repo  *stream.Repository
+	rows  []releaseRow // the newest first
+	holes stream.Holes
 }
 
-func (l listing) length() int { return len(l.rows) + l.unread }
+func (l listing) length() int { return len(l.rows) + l.holes.Rows }
 
 // settleUnlisted gives the stored releases that must stay although the listing lacks them, and keeps gaps for those never seen.
 func (r reader) settleUnlisted(l listing) (kept []releaseRow, err error) {
@@ -28,16 +27,12 @@ func (r reader) settleUnlisted(l listing) (kept []releaseRow, err error) {
 	if !isCapped {
 		r.env.Gaps.Set(capKey)
 	}
-	switch {
-	case l.unread == 0:
-		r.env.Gaps.Set(unreadKey)
-	case l.holes.Cause != nil:
+	if l.holes.Any() {
 		r.env.Gaps.Set(unreadKey, l.holes.Gap(l.repo.Name, l.repo.ID, name, "releases"))
-	default:
-		reason := fmt.Sprintf("GitHub lists %s of its %s releases", termtext.Number(len(l.rows)), termtext.Number(l.length()))
-		r.env.Gaps.Set(unreadKey, l.gap(reason, "each sync looks again"))
+	} else {
+		r.env.Gaps.Set(unreadKey)
 	}
-	if !isCapped && l.unread == 0 {
+	if !isCapped && l.holes.Rows == 0 {
 		return nil, nil
 	}
 
@@ -54,14 +49,13 @@ func (r reader) settleUnlisted(l listing) (kept []releaseRow, err error) {
 	_, last := r.env.Coverage.Of(l.repo.Key(name))
 	reachesStored := slices.ContainsFunc(stored, func(row releaseRow) bool { return isListed[row.ID] })
 	if isCapped && (!reachesStored || (last.Total == listCap && !last.IsAtCap)) {
-		reason := fmt.Sprintf("GitHub lists only its newest %s releases, so older ones may be missing", termtext.Number(listCap))
-		r.env.Gaps.Set(capKey, l.gap(reason, "none: that is GitHub's cap, and the releases that are stored stay"))
+		r.env.Gaps.Set(capKey, stream.Gap{
+			Subject: l.repo.Name, RepositoryID: l.repo.ID, MissingFrom: []string{"releases"},
+			Reason: fmt.Sprintf("GitHub lists only its newest %s releases, so older ones may be missing", termtext.Number(listCap)),
+			Remedy: "none: that is GitHub's cap, and the releases that are stored stay",
+		})
 	}
 	return slices.DeleteFunc(stored, func(row releaseRow) bool {
-		return isListed[row.ID] || (l.unread == 0 && row.CreatedAt.After(l.rows[len(l.rows)-1].CreatedAt))
+		return isListed[row.ID] || (l.holes.Rows == 0 && row.CreatedAt.After(l.rows[len(l.rows)-1].CreatedAt))
 	}), nil
-}
-
-func (l listing) gap(reason, remedy string) stream.Gap {
-	return stream.Gap{Subject: l.repo.Name, RepositoryID: l.repo.ID, Reason: reason, Remedy: remedy, MissingFrom: []string{"releases"}}
 }
