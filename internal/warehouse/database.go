@@ -126,6 +126,7 @@ func (db *database) attach(ctx context.Context, file, name, options string) erro
 }
 
 func (db *database) reattach(ctx context.Context, file, options string) error {
+	wasBare := hasOnlyHeaders(file) // then all that it holds is in its log
 	if err := db.exec(ctx, "DETACH "+catalogName); err != nil {
 		return err
 	}
@@ -133,12 +134,17 @@ func (db *database) reattach(ctx context.Context, file, options string) error {
 		return err
 	}
 	// If the file went since it was checked, DuckDB has made one with nothing but its headers.
-	const headerBytes = 3 * 4096
-	if info, err := os.Stat(file); err == nil && info.Size() == headerBytes {
+	if !wasBare && hasOnlyHeaders(file) {
 		db.close()
 		return errors.Join(replaced(file), os.Remove(file))
 	}
 	return nil
+}
+
+func hasOnlyHeaders(file string) bool {
+	const headerBytes = 3 * 4096
+	info, err := os.Stat(file)
+	return err == nil && info.Size() == headerBytes
 }
 
 // seal cuts the instance off from other files and from changes to its settings other than limitMemory's.

@@ -123,3 +123,15 @@ func TestTooLittleMemoryIsNotDamage(t *testing.T) {
 		t.Error(text)
 	}
 }
+
+func TestAFileWhoseRowsAreAllInItsLogIsNotTakenForLost(t *testing.T) {
+	original, w := seeded(t), New(Options{Path: filepath.Join(t.TempDir(), "copy.duckdb")})
+	db, err := newDatabase(t.Context())
+	must(t, err)
+	must(t, db.attach(t.Context(), original.Path(), catalogName, "READ_ONLY"))
+	must(t, db.attach(t.Context(), w.Path(), draftCatalog, "STORAGE_VERSION 'v1.5.0'"))
+	must(t, db.lease(t.Context(), "COPY FROM DATABASE "+catalogName+" TO "+draftCatalog, nothing))
+	db.close() // with no checkpoint, as when a client is killed
+	must(t, w.Write(t.Context(), nothing))
+	wantText(t, w, "SELECT name FROM item_labels", "bug")
+}
