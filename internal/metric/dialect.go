@@ -23,6 +23,8 @@ type Dialect struct {
 	aggregates map[Aggregate]string
 	// each makes a row of every entry in a list, and hasAny compares two lists.
 	each, hasAny string
+	// firstOfEach takes a relation, a condition, a key and an order, and keeps each key's first row.
+	firstOfEach string
 }
 
 var duckDB = &Dialect{
@@ -44,6 +46,7 @@ var duckDB = &Dialect{
 		Distinct: "count(DISTINCT %s)",
 	},
 	each: "unnest(%s)", hasAny: "list_has_any(%s, [%s])",
+	firstOfEach: "(FROM %s WHERE %s QUALIFY row_number() OVER (PARTITION BY %s ORDER BY %s) = 1)",
 }
 
 // List quotes texts, with commas between.
@@ -142,6 +145,7 @@ func clickHouse(source Published) *Dialect {
 			Distinct: "toInt64(uniqExact(%s))",
 		},
 		each: "arrayJoin(%s)", hasAny: "hasAny(%s, [%s])",
+		firstOfEach: "(SELECT * FROM %[1]s WHERE %[2]s ORDER BY %[4]s LIMIT 1 BY %[3]s)",
 	}
 }
 

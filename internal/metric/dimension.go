@@ -124,13 +124,6 @@ func (d *Dimension) group(q *Query, from *Source) string {
 	return expression
 }
 
-func inLowerCase(_ *Query, typed []string) (values []string, err error) {
-	for _, value := range typed {
-		values = append(values, strings.ToLower(value))
-	}
-	return values, nil
-}
-
 // unknownName is the error for a name that nothing in the warehouse has.
 func unknownName(noun, typed string, known []string) error {
 	const mostListed = 8

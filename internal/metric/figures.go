@@ -62,7 +62,7 @@ func (f *Figures) runScans(q *Query) error {
 			}
 			copies[s.Model] = name
 		}
-		rows, err := q.Select(q.scanSQL(s, cmp.Or(copies[s.Model], q.SQL.Table(s.Model.Name))))
+		rows, err := q.Select(q.scanSQL(s, cmp.Or(copies[s.Model], q.relation(s.Model))))
 		if err != nil {
 			return err
 		}

@@ -72,8 +72,8 @@ var Parameters = []*Parameter{{
 	Manual: "with `--rows`, put the largest values first instead of the newest",
 }, {
 	Name: "status", Kind: Repeated, Help: "with board --rows, only this `column`", API: "With rows, only this column of the board",
-	Manual: "with `board --rows`, only this column", PageOrder: 1,
-	Dimension: &Dimension{On: sameOn("lower(status)", Stays), resolve: inLowerCase},
+	Manual: "with `board --rows`, only this column. Emoji, spaces and punctuation are ignored", PageOrder: 1,
+	Dimension: &Dimension{On: sameOn("status", Stays), resolve: resolveColumns},
 }, {
 	Name: "compare", Kind: Switch, Scope: WithMeasures, isOn: func(o *Options) *bool { return &o.Compare },
 	Help: "set the range beside the one before it", Manual: "[compare](#compare) the range with the one before it",

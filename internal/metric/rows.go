@@ -48,7 +48,7 @@ func (q *Query) listSQL(m *Measure) string {
 	}
 	group, hasGroup := q.groupOf(from)
 	sql := fmt.Sprintf("SELECT %s FROM (SELECT *, %s AS group_name FROM %s WHERE %s) WHERE %s",
-		strings.Join(q.listedColumns(m), ", "), group, from.Model.Name, All(conditions...), All(hasGroup))
+		strings.Join(q.listedColumns(m), ", "), group, q.relation(from.Model), All(conditions...), All(hasGroup))
 	switch {
 	case m.Aggregate == Running:
 		sql += " QUALIFY turn = max(turn) OVER (PARTITION BY id) AND " + value + " > 0"

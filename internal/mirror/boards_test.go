@@ -152,6 +152,28 @@ func TestEachChangeOfACardIsKept(t *testing.T) {
 		"1 0 added|1 0 field Status Todo|3 2 field Size 3|3 2 field Status Todo> Done|5 5 archived|5 5 field Size 3>|7 7 removed", "|")...)
 }
 
+func TestARenamedColumnKeepsItsStays(t *testing.T) {
+	s := newScene()
+	b := s.AddBoard(s.acme, "Plan")
+	c := s.cardIn(b, s.closedIssue(s.app), "Todo")
+	g := newRig(t, s.World)
+	g.sync(of("acme"))
+	g.edit(func() { s.MoveCard(c, s.otter, "Done") })
+	g.sync(Request{})
+	g.edit(func() {
+		for _, option := range b.Field(world.StatusField).Options {
+			if option.Name == "Todo" || option.Name == "Done" {
+				option.Name += " here"
+			}
+		}
+	})
+	for range 2 {
+		g.syncWhole(Request{})
+		g.wantRows("SELECT previous_name, name FROM column_renames", "Done Done here", "Todo Todo here")
+		g.wantRows("SELECT status, category, hour(started_at) FROM status_spans", "Done here done 2", "Todo here new 0")
+	}
+}
+
 func TestOldServerStillGivesCardsAndClosingReferences(t *testing.T) {
 	s := newScene()
 	b, issue := s.AddBoard(s.acme, "Plan"), s.closedIssue(s.app)

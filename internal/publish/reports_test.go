@@ -3,6 +3,7 @@ package publish_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hubtally/hubtally/internal/fakehub/sample"
 )
@@ -17,6 +18,11 @@ func TestTwoShardsGiveTheSingleFilesReports(t *testing.T) {
 	nodes(t)
 	hub := serve(t, sample.Company(1, today, 500))
 	whole, first, second := collect(t, hub, companyConfig), collect(t, hub, companyConfig, "--shard", "1/2"), collect(t, hub, companyConfig, "--shard", "2/2")
+	// Every repository holds one commit, which must count once across the shards.
+	shared := "INSERT INTO commits (repository_id, oid, committed_at) SELECT id, 'shared', '" + today.AddDate(0, 0, -3).Format(time.DateOnly) + "' FROM repositories"
+	whole.write(shared)
+	first.write(shared)
+	second.write(shared)
 	onEachEngine(t, func(t *testing.T, s store) {
 		whole, first, second := whole.in(t), first.in(t), second.in(t)
 		first.publish(s)
@@ -38,6 +44,7 @@ func TestTwoShardsGiveTheSingleFilesReports(t *testing.T) {
 			"flow --clock opened --team shop", "flow --team platform --repo a*", "flow --from 2020-01 --to 2020-02", "flow --per label",
 			"reviews --reviewer amber-otter", "issues --label bug", "issues --per label --by quarter", "tasks --board 1", "commits --author amber-otter",
 			"throughput --by quarter --per team", "reviews --by quarter --per team", "tasks --by quarter --per team", "releases --by quarter",
+			"commits --repo web", "commits --repo api",
 		} {
 			whole.wantReport(s, strings.Fields(line)...)
 		}

@@ -69,8 +69,14 @@ func boardSections(r *run) ([]Section, error) {
 		return nil, err
 	}
 	cards, err := r.Select(stays + sqlOf("board/cards", "$now", r.SQL.Moment(r.Present), "$board_order", boardOrder))
-	const category, age = 2, 7
-	wip := slices.DeleteFunc(slices.Clone(cards), func(row []any) bool { return row[category] != "in_progress" })
+	const age, isInProgress = 7, 10
+	var wip [][]any
+	for i, row := range cards {
+		cards[i] = row[:isInProgress]
+		if metric.IsTrue(row[isInProgress]) {
+			wip = append(wip, cards[i])
+		}
+	}
 	slices.SortStableFunc(wip, func(a, b []any) int { return cmp.Compare(b[age].(float64), a[age].(float64)) })
 	return []Section{
 		{Name: "columns", Title: "Columns", Table: &table.Table{Columns: columnColumns, Rows: columns}},
@@ -80,17 +86,11 @@ func boardSections(r *run) ([]Section, error) {
 	}, err
 }
 
-// withStays opens a query with the filtered stays, and the columns as options, of the boards named or else of those in use.
+// withStays opens a query with the filtered stays, and the columns as options, of the reported boards.
 func withStays(r *run) (string, error) {
-	ids := r.Resolved("board")
-	boards, err := r.VisibleBoards()
+	ids, err := r.ReportedBoards()
 	if err != nil {
 		return "", err
-	}
-	for _, b := range boards {
-		if r.Resolved("board") == nil && (b.IsActive || !r.AsOf.IsZero()) {
-			ids = append(ids, b.ID)
-		}
 	}
 	// A draft has no repository, and is as public as its board.
 	withDrafts := r.Query

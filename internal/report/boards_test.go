@@ -102,7 +102,7 @@ func TestBoardTasksAndLinks(t *testing.T) {
 		{Request{Report: "board", Options: metric.Options{Filters: metric.Filters{"board": {"roadMAP"}}}}, columns, "status category cards archived median_days p90_days",
 			"- - 1 0 - - | Todo new 1 0 13 18.6 | In Progress in_progress 1 0 3.5 3.9 | QA undefined 1 0 12 12 | ✅ DONE done 0 1 - -"},
 		{Request{Report: "board", Options: metric.Options{Filters: metric.Filters{"board": {"1"}}, From: "2026-03-05", To: "2026-03-06"}}, flow, "cards", "5 | 1 | 0 | 1 | 5 | 1 | 0 | 0"},
-		{Request{Report: "board"}, wip, "board item age_days url", "Ops acme/app#2 28.5 app/issues/2 | Roadmap acme/app#3 7.5 app/issues/3"},
+		{Request{Report: "board"}, wip, "board item age_days url", "Roadmap acme/app#3 7.5 app/issues/3"},
 		{Request{Report: "board", Options: metric.Options{Filters: metric.Filters{"board": {"acme/1"}}, AsOf: seventh}}, wip, "item age_days", "acme/app#1 1"},
 		{Request{Report: "board", Options: metric.Options{PublicOnly: true}}, cards, "item status", "- Todo | acme/app#3 In Progress | acme/app#7 QA"},
 		{inMarch(Request{Report: "tasks"}), 0, figures, "2 216 24 10 0.9 0.5 2"},

@@ -2,11 +2,15 @@ package report
 
 import "github.com/hubtally/hubtally/internal/metric"
 
+var branchCommits = &metric.Source{Model: metric.Commits, Time: "committed_at"}
+
 var commits = &Report{
 	Name: "commits", Summary: "Commits on default branches, by author", defaultRows: "commits",
-	Population: metric.Population{Subject: "author", KeepsNobody: true},
+	Population: metric.Population{Subject: "author", KeepsNobody: true}, caveat: (*metric.Query).SharedCommitsNote,
 	Measures: []*metric.Measure{
-		{Name: "commits", Aggregate: metric.Count, Source: &metric.Source{Model: metric.Commits, Time: "committed_at"},
-			Meaning: "Commits on default branches, by committer date"},
+		{Name: "commits", Aggregate: metric.Count, Source: branchCommits, Where: "NOT is_merge",
+			Meaning: "Commits on default branches, by committer date, without merges. One that several repositories hold counts once"},
+		{Name: "merges", Aggregate: metric.Count, Source: branchCommits, Where: "is_merge",
+			Label: "merge commits", Detail: metric.Extra, Meaning: "Commits with several parents"},
 	},
 }

@@ -79,6 +79,15 @@ func (r *run) notice() (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if r.report.caveat != nil {
+		caveat, err := r.report.caveat(&r.Query)
+		if err != nil {
+			return "", err
+		}
+		if caveat != "" {
+			notes = append(notes, caveat)
+		}
+	}
 	if r.report.asOfNote != "" && r.looksBackBy(health.OldAfter) {
 		notes = append(notes, r.report.asOfNote)
 	}

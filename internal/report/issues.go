@@ -25,12 +25,18 @@ var issues = &Report{
 		bugsOpened,
 		bugsClosed,
 		{Name: "bugs_closed_share", Aggregate: metric.Ratio, Part: bugsClosed, Whole: bugsOpened, Unit: table.Share,
-			Label: "fixed", Detail: metric.Usual, Meaning: "Closed bugs, as a share of those opened"},
+			Label: "of them closed", Detail: metric.Usual, Meaning: "Bugs that are closed, for any reason, as a share of those opened"},
 		{Name: "median_bug_resolution_days", Aggregate: metric.Median, Source: openedIssues, Value: "resolution_days", Where: "is_bug",
-			Unit: table.Days, Label: "to fix", Detail: metric.Usual, Meaning: "Median time from a bug's creation to its close"},
+			Unit: table.Days, Label: "to fix", Detail: metric.Usual, Meaning: "Median time from a bug's creation to its close, over the completed ones"},
 		{Name: "median_first_response_hours", Aggregate: metric.Median, Source: openedIssues, Value: "first_response_hours", Unit: table.Hours,
 			Label: "response", Meaning: "Median time to the first comment by a human other than the author"},
 		{Name: "unanswered", Aggregate: metric.Count, Source: openedIssues, Where: "first_response_at IS NULL",
 			Detail: metric.Extra, Meaning: "Those opened that have no such comment"},
+		completedOf(closedIssues),
 	},
+}
+
+func completedOf(closed *metric.Source) *metric.Measure {
+	return &metric.Measure{Name: "completed", Aggregate: metric.Count, Source: closed, Where: "is_completed",
+		Meaning: "Issues that are closed, but not as not planned or as a duplicate"}
 }

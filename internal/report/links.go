@@ -22,6 +22,7 @@ var (
 		{Name: "item"}, {Name: "title"}, {Name: "state"}, {Name: "url", Detail: metric.Fine},
 		{Name: "parent", Detail: metric.Usual}, {Name: "depth", Detail: metric.Extra},
 		{Name: "sub_issues", Label: "subs", Unit: table.Count}, {Name: "closed", Unit: table.Count, Detail: metric.Usual}, {Name: "progress", Unit: table.Share},
+		{Name: "dropped", Unit: table.Count, Detail: metric.Usual},
 	}
 )
 
@@ -47,9 +48,10 @@ func linkSections(r *run) ([]Section, error) {
 }
 
 type treeNode struct {
-	cells    []any // item, title, state and url
-	isWanted bool
-	children []*treeNode
+	cells     []any // item, title, state and url
+	isWanted  bool
+	isDropped bool
+	children  []*treeNode
 }
 
 // treeRows lists, depth first, each tree that has an issue which the filter admits.
@@ -57,7 +59,7 @@ func treeRows(r *run) (listed [][]any, err error) {
 	rows, err := r.Select(withEnds(r, "sub_issue", "parent") + sqlOf("links/parents"))
 	nodes := map[any]*treeNode{nil: {}}
 	for _, row := range rows {
-		nodes[row[0]] = &treeNode{cells: row[3:], isWanted: metric.IsTrue(row[2])}
+		nodes[row[0]] = &treeNode{cells: row[4:], isWanted: metric.IsTrue(row[2]), isDropped: metric.IsTrue(row[3])}
 	}
 	for _, row := range rows {
 		nodes[row[1]].children = append(nodes[row[1]].children, nodes[row[0]])
@@ -70,20 +72,35 @@ func treeRows(r *run) (listed [][]any, err error) {
 	return listed, err
 }
 
-// list gives the rows of a node and all below it, how many of them are closed, and whether any is wanted.
-func (n *treeNode) list(parent any, depth int64) (rows [][]any, closed int64, isWanted bool) {
+// subIssues counts the issues below one, at any depth. The dropped ones are among the closed.
+type subIssues struct{ all, closed, dropped int64 }
+
+func (s subIssues) plus(other subIssues) subIssues {
+	return subIssues{s.all + other.all, s.closed + other.closed, s.dropped + other.dropped}
+}
+
+// progress is the completed share of those that are not dropped, or nil if there are none.
+func (s subIssues) progress() any {
+	if s.all == s.dropped {
+		return nil
+	}
+	return float64(s.closed-s.dropped) / float64(s.all-s.dropped)
+}
+
+// list gives the rows of a node and all below it, their counts, and whether any is wanted.
+func (n *treeNode) list(parent any, depth int64) (rows [][]any, counts subIssues, isWanted bool) {
 	rows, isWanted = [][]any{nil}, n.isWanted
 	for _, child := range n.children {
-		below, closedBelow, isWantedBelow := child.list(n.cells[0], depth+1)
-		rows, closed, isWanted = append(rows, below...), closed+closedBelow, isWanted || isWantedBelow
+		below, countsBelow, isWantedBelow := child.list(n.cells[0], depth+1)
+		rows, counts, isWanted = append(rows, below...), counts.plus(countsBelow), isWanted || isWantedBelow
 	}
-	var progress any
-	if len(rows) > 1 {
-		progress = float64(closed) / float64(len(rows)-1)
-	}
-	rows[0] = slices.Concat(n.cells, []any{parent, depth, int64(len(rows) - 1), closed, progress})
+	rows[0] = slices.Concat(n.cells, []any{parent, depth, counts.all, counts.closed, counts.progress(), counts.dropped})
+	counts.all++
 	if n.cells[2] == "CLOSED" {
-		closed++
+		counts.closed++
 	}
-	return rows, closed, isWanted
+	if n.isDropped {
+		counts.dropped++
+	}
+	return rows, counts, isWanted
 }

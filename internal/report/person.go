@@ -45,6 +45,10 @@ func personSections(r *run) ([]Section, error) {
 	if err != nil {
 		return nil, err
 	}
+	merges, err := asAuthor.Take(commits.Measure("merges"))
+	if err != nil {
+		return nil, err
+	}
 	reviewed, err := perAuthor.Take(peerReviews)
 	if err != nil {
 		return nil, err
@@ -57,8 +61,10 @@ func personSections(r *run) ([]Section, error) {
 		months.Columns = append(months.Columns, m.Column())
 	}
 	months.Columns = append(months.Columns, table.Column{Name: "reviewed", Detail: metric.Fine}, table.Column{Name: "reviewed_by", Detail: metric.Fine})
+	months.Columns = append(months.Columns, merges.Measures[0].Column())
 	for i, own := range months.Rows {
-		months.Rows[i] = slices.Concat(own, given.Cells[metric.Line{}][i], []any{busiestFirst(reviewed, i), busiestFirst(reviewedBy, i)})
+		colleagues := []any{busiestFirst(reviewed, i), busiestFirst(reviewedBy, i)}
+		months.Rows[i] = slices.Concat(own, given.Cells[metric.Line{}][i], colleagues, merges.Cells[metric.Line{}][i])
 	}
 	shipped, _, err := asAuthor.List(pullsMerged)
 	return []Section{

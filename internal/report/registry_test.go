@@ -40,8 +40,8 @@ func TestEveryOptionIsInTheRegistry(t *testing.T) {
 // A list is filtered by its own SQL, so only running it shows that it has each expression's columns.
 func TestEveryReportRunsUnderEveryFilterThatItTakes(t *testing.T) {
 	examples := metric.Filters{
-		"repo": {"app"}, "team": {"core"}, "author": {"otter"}, "reviewer": {"heron"}, "label": {"feature"}, "base": {"main"}, "status": {"Todo"},
-		"board": nil, // the fixture has none: see the tests of boards
+		"repo": {"app"}, "team": {"core"}, "author": {"otter"}, "reviewer": {"heron"}, "label": {"feature"}, "base": {"main"},
+		"board": nil, "status": nil, // the fixture has no board: see the tests of boards
 	}
 	var requests []Request
 	for _, r := range append(Reports(), overview) {
@@ -60,9 +60,6 @@ func TestEveryReportRunsUnderEveryFilterThatItTakes(t *testing.T) {
 			default:
 				t.Fatalf("give the filter %s an example here", p.Name)
 			}
-		}
-		if request.Filters["status"] != nil {
-			request.Rows = metric.DefaultRows
 		}
 		requests = append(requests, configured(request))
 	}

@@ -38,6 +38,8 @@ type Report struct {
 
 	// configNotes, if set, names the config's entries that only this report uses and that match nothing.
 	configNotes func(*metric.Query) ([]string, error)
+	// caveat, if set, gives a note on what the figures leave out, or the empty text.
+	caveat func(*metric.Query) (string, error)
 	// asOfNote is a caveat for an --as-of that lies well before the last sync.
 	asOfNote string
 	// needsNoHistory is true if it is about what is open, however old. alwaysCompares is true if it reads the range before too.

@@ -14,7 +14,7 @@ var (
 	staleTasks      = &metric.Source{Model: metric.Tasks, Time: "moved_at", Where: "is_unfinished", OlderThan: 14 * 24 * time.Hour}
 
 	meanDev = &metric.Measure{Name: "mean_dev_hours", Aggregate: metric.Mean, Source: closedTasks, Value: "dev_hours", Unit: table.Hours,
-		Label: "mean dev", Detail: metric.Fine, Meaning: "Mean time in progress, over issues with any"}
+		Label: "mean dev", Detail: metric.Fine, Meaning: "Mean time in progress, over completed issues with any"}
 	meanLead = &metric.Measure{Name: "mean_lead_hours", Aggregate: metric.Mean, Source: closedTasks, Value: "resolution_days", Scale: "* 24",
 		Where: "dev_hours IS NOT NULL", Unit: table.Hours,
 		Label: "mean lead", Detail: metric.Fine, Meaning: "Mean time from creation to the close, over those issues"}
@@ -30,18 +30,18 @@ var tasks = &Report{
 	Measures: []*metric.Measure{
 		{Name: "closed", Aggregate: metric.Count, Source: closedTasks, Meaning: "Issues that are closed, with or without a card, by their last close"},
 		{Name: "median_dev_hours", Aggregate: metric.Median, Source: closedTasks, Value: "dev_hours", Unit: table.Hours,
-			Label: "dev", Meaning: "Median time in in_progress columns up to the close"},
+			Label: "dev", Meaning: "Median time in in_progress columns up to the close, over completed issues"},
 		{Name: "median_pickup_hours", Aggregate: metric.Median, Source: closedTasks, Value: "pickup_hours", Unit: table.Hours,
 			Label: "pickup", Detail: metric.Usual, Meaning: "Median time from creation to the first such column"},
 		{Name: "median_resolution_days", Aggregate: metric.Median, Source: closedTasks, Value: "resolution_days", Unit: table.Days,
-			Label: "to close", Meaning: "Median time from creation to the close"},
+			Label: "to close", Meaning: "Median time from creation to the close, over completed issues"},
 		{Name: "flow_efficiency", Aggregate: metric.Ratio, Part: meanDev, Whole: meanLead, Unit: table.Share,
 			Label: "efficiency", Detail: metric.Usual, Meaning: "Time in progress, as a share of the time from creation to the close"},
 		{Name: "reopen_rate", Aggregate: metric.Ratio, Part: tasksReopened, Whole: tasksEverClosed, Unit: table.Share,
 			Label: "reopens", Detail: metric.Usual, Meaning: "Share of issues that were reopened within 14 days of a close"},
 		{Name: "stale_in_progress", Aggregate: metric.Count, Source: staleTasks,
 			Label: "stale", Meaning: "Open issues whose last move is over 14 days old and was not into a done column"},
-		meanDev, meanLead, tasksEverClosed, tasksReopened,
+		meanDev, meanLead, tasksEverClosed, tasksReopened, completedOf(closedTasks),
 	},
 }
 

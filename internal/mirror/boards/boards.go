@@ -250,6 +250,7 @@ func (s *sweep) listFields() {
 		}
 		if holes.Any() {
 			s.env.Sink.Write(func(c *stream.Changes) {
+				s.noteRenames(c, nodes)
 				stream.Merge(c, stream.Scope("board_fields", "id"), fields, func(f boardFieldRow) []string { return []string{f.ID} })
 				stream.Merge(c, stream.Scope("board_options", "field_id", "id"), options, func(o boardOptionRow) []string { return []string{o.FieldID, o.ID} })
 			})
@@ -258,6 +259,7 @@ func (s *sweep) listFields() {
 		s.env.Sink.Compare(s.board.name(), "fields", keys,
 			"SELECT board_id, id || name FROM board_fields UNION ALL SELECT board_id, id || name FROM board_options", s.board.ID)
 		s.env.Sink.Write(func(c *stream.Changes) {
+			s.noteRenames(c, nodes)
 			stream.Put(c, stream.Scope("board_fields", "board_id"), s.board.ID, fields...)
 			stream.Put(c, stream.Scope("board_options", "board_id"), s.board.ID, options...)
 		})

@@ -73,6 +73,7 @@ var Tables = []Table{
 	{Name: "coverage", Kind: Record, Key: []string{"repository_id", "stream"}, Parent: ofRepository},
 	{Name: "unsynced_streams", Kind: Record, Key: []string{"repository_id", "stream"}, Parent: ofRepository},
 	{Name: "gaps", Kind: Record, Key: []string{"subject_id", "stream", "reason"}, ForgottenWith: []Reference{ofRepository, {"subject_id", Board}}},
+	{Name: "column_renames", Kind: Record, Parent: ofBoard},
 	{Name: "runs", Kind: Record, Key: runKey},
 	{Name: "sync_marks", Kind: Record, Parent: ofRepository, IsBookkeeping: true},
 	{Name: "pending_items", Kind: Record, Parent: ofRepository, IsBookkeeping: true},

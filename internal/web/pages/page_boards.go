@@ -73,7 +73,7 @@ func boardsPage(v *view) error {
 		answers[2].timeChart("Pickup and work, by the issue's close", Half, chart.Lines, "median_pickup_hours", "median_dev_hours"),
 		lanes(board, v.zone()),
 		listing("Ageing work", Full, board.section("wip"), gridOptions{columns: []string{"status", "item", "title", "since", "age_days"}, limit: 25, zone: v.zone()}).
-			defined("Age", "Time since the card entered its column, for the columns that count as in progress"),
+			defined("Age", "Time since the card entered its column, for the columns that count as in progress. Closed items are left out"),
 		blocked.defined("Blocked", "Open issues that another issue blocks, on any board or none, and for how long"),
 	)
 	return nil

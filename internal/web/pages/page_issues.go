@@ -13,7 +13,7 @@ func issuesPage(v *view) error {
 		bugs.Note = "No bugs in this range. If yours have another label, add it to `bug_labels` in the config."
 	}
 	v.add(
-		issues.timeChart("Opened and closed", Half, chart.Bars, "opened", "closed"),
+		issues.timeChart("Opened and closed", Half, chart.Bars, "opened", "closed", "completed"),
 		issues.timeChart("Backlog", Half, chart.Lines, "backlog"),
 		bugs,
 		issues.timeChart("Time to close a bug", Third, chart.Lines, "median_bug_resolution_days"),

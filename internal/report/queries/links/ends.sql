@@ -5,6 +5,7 @@ WITH held AS MATERIALIZED (
 ), ends AS (
   SELECT id, if(is_shown, coalesce(repository || '#' || number, name), NULL) AS item, if(is_shown, title, NULL) AS title, if(is_shown, url, NULL) AS url,
     if(is_shown AND number IS NOT NULL, if(closed_at IS NULL, 'OPEN', 'CLOSED'), NULL) AS state,
-    number IS NOT NULL AND ($is_wanted) IS TRUE AS is_wanted, closed_at, if(is_shown, repository, NULL) AS repository, number
+    number IS NOT NULL AND ($is_wanted) IS TRUE AS is_wanted, closed_at, if(is_shown, repository, NULL) AS repository, number,
+    is_shown AND closed_at IS NOT NULL AND NOT is_completed AS is_dropped
   FROM (SELECT *, $is_shown AS is_shown FROM named LEFT JOIN issue_flow USING (id))
 )

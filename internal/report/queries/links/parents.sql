@@ -4,4 +4,4 @@
     first(if(type = 'parent', target_id, item_id) ORDER BY started_at DESC, type, item_id) AS parent_id
   FROM held GROUP BY ALL
 )
-SELECT id, parent_id, is_wanted, item, title, state, url FROM ends LEFT JOIN parents USING (id) ORDER BY repository, number, item, id
+SELECT id, parent_id, is_wanted, is_dropped, item, title, state, url FROM ends LEFT JOIN parents USING (id) ORDER BY repository, number, item, id

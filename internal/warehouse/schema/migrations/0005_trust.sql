@@ -13,6 +13,14 @@ ALTER TABLE sync_marks ADD COLUMN is_at_cap BOOLEAN; -- True if the releases hav
 
 ALTER TABLE runs ADD COLUMN cause VARCHAR; -- The error that stopped it, if one did
 
+CREATE TABLE column_renames ( -- Each new name of a board's column that a sync has seen. GitHub keeps no record, so this cannot be collected again
+  board_id VARCHAR NOT NULL, -- The board
+  option_id VARCHAR NOT NULL, -- The column: an option of the Status field
+  previous_name VARCHAR, -- Its name before
+  name VARCHAR, -- Its name after
+  noticed_at TIMESTAMP -- Start of the sync that saw it
+);
+
 CREATE TABLE unsynced_streams ( -- The streams of stored repositories that no target reads. Their rows count, and hold nothing back
   repository_id VARCHAR NOT NULL, -- The repository
   stream VARCHAR NOT NULL, -- The stream

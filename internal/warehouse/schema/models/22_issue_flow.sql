@@ -14,7 +14,8 @@ CREATE OR REPLACE VIEW issue_flow ( -- Each issue with its times
   first_response_at, -- The first comment by a human other than the author
   closed_at, -- When it was last closed, if it is closed
   first_response_hours, -- Creation to that comment
-  resolution_days -- Creation to that close
+  resolution_days, -- Creation to that close; null unless it is completed
+  is_completed -- True if it is closed, but not as not planned or as a duplicate
 ) AS
 WITH bug_labels AS (
   SELECT coalesce(list(name), []) AS bug_labels FROM (SELECT DISTINCT unnest(labels) AS name FROM issue_digests)
@@ -28,5 +29,6 @@ WITH bug_labels AS (
 )
 SELECT i.id, repository_id, r.name, number, title, r.url || '/issues/' || number,
   author_id, a.login, coalesce(a.is_bot, false), labels, is_bug,
-  i.created_at, first_response_at, closed_at, hours_between(i.created_at, first_response_at), hours_between(i.created_at, closed_at) / 24
+  i.created_at, first_response_at, closed_at, hours_between(i.created_at, first_response_at),
+  if(is_completion(closed_at, drops), hours_between(i.created_at, closed_at) / 24, NULL), is_completion(closed_at, drops)
 FROM timed i LEFT JOIN repository_names() r ON r.id = i.repository_id LEFT JOIN logins() a ON a.id = i.author_id;

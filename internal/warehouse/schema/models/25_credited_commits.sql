@@ -7,7 +7,9 @@ CREATE OR REPLACE VIEW credited_commits ( -- Commits on default branches, each c
   author_id, -- The account credited, or its login if no stored row names that account; null for nobody
   author, -- Their login
   author_is_bot, -- True if that is a bot
-  committed_at -- Committer date
+  committed_at, -- Committer date
+  is_merge, -- True if it has several parents
+  repository_rank -- Of the rows with one hash, the lowest counts: an original before a fork, then one that is not deleted, then the oldest
 ) AS
 WITH owners AS (
   SELECT email, any_value(coalesce(a.id, e.login)) AS owner_id
@@ -15,7 +17,11 @@ WITH owners AS (
   GROUP BY email HAVING count(DISTINCT e.login) = 1
 ), credited AS (
   SELECT c.* REPLACE (coalesce(c.author_id, owner_id) AS author_id) FROM commits c LEFT JOIN owners ON email = lower(c.author_email)
+), ranks AS (
+  SELECT id, min(concat_ws(' ', (is_fork IS TRUE)::INT, (gone_at IS NOT NULL)::INT, coalesce(created_at, 'infinity'), id)) AS repository_rank
+  FROM repositories GROUP BY id
 )
 SELECT repository_id, r.name, oid, headline, r.url || '/commit/' || oid, author_id, coalesce(a.login, author_id),
-  coalesce(a.is_bot, false), committed_at
-FROM credited c LEFT JOIN repository_names() r ON r.id = c.repository_id LEFT JOIN logins() a ON a.id = c.author_id;
+  coalesce(a.is_bot, false), committed_at, coalesce(parent_count > 1, false), repository_rank
+FROM credited c LEFT JOIN repository_names() r ON r.id = c.repository_id LEFT JOIN logins() a ON a.id = c.author_id
+  LEFT JOIN ranks k ON k.id = c.repository_id;

@@ -2,7 +2,7 @@ CREATE OR REPLACE VIEW status_spans ( -- Each stay of a card in a board's column
   item_id, -- The issue or pull request; null for a draft or a redacted card
   board_id, -- The board
   card_id, -- The item's latest card on that board; null if no sync saw one
-  status, -- The column
+  status, -- The column, by today's name
   category, -- new, in_progress, done or undefined
   started_at, -- When the card entered it
   ended_at, -- When it left; null while it lasts
@@ -16,11 +16,15 @@ WITH seen_cards AS (
   GROUP BY card_id, board_id
 ), latest_cards AS (
   SELECT subject, board_id, max(item_id) AS item_id, arg_max(card_id, (is_present, added_at)) AS card_id FROM seen_cards GROUP BY subject, board_id
+), renamed AS MATERIALIZED (
+  FROM board_renames()
 ), history AS MATERIALIZED (
-  SELECT item_id AS subject, board_id, created_at AS marked_at, turn::BIGINT AS turn, status, 'event' AS evidence FROM status_events()
+  SELECT item_id AS subject, board_id, created_at AS marked_at, turn::BIGINT AS turn, present_name(status, created_at, renames) AS status, 'event' AS evidence
+  FROM status_events() LEFT JOIN renamed USING (board_id)
   UNION ALL
-  SELECT subject, k.board_id, changed_at, 1000000 + coalesce(epoch_ms(noticed_at), 0), if(change = 'removed', NULL, value), 'observed'
-  FROM card_changes c JOIN seen_cards k USING (card_id)
+  SELECT subject, k.board_id, changed_at, 1000000 + coalesce(epoch_ms(noticed_at), 0),
+    if(change = 'removed', NULL, present_name(value, noticed_at, renames)), 'observed'
+  FROM card_changes c JOIN seen_cards k USING (card_id) LEFT JOIN renamed r ON r.board_id = k.board_id
   WHERE changed_at IS NOT NULL AND (change = 'field' AND field = 'Status' OR change = 'removed')
     -- A removal that was noticed after the item came back must not end the new card's stay.
     AND NOT (change = 'removed' AND EXISTS (FROM seen_cards n WHERE n.subject = k.subject AND n.board_id = k.board_id
@@ -33,9 +37,12 @@ WITH seen_cards AS (
 ), marks AS (
   FROM history
   UNION ALL -- The card as it stands has the last word, unless an event is newer than the sweep that read it.
-  SELECT k.subject, c.board_id, greatest(coalesce(status_updated_at, c.updated_at, c.created_at), last_at), 1e18::BIGINT, status, 'observed'
+  SELECT k.subject, c.board_id, greatest(coalesce(status_updated_at, c.updated_at, c.created_at), last_at), 1e18::BIGINT,
+    -- A card that no sync has read since a rename still has the old name.
+    coalesce(o.status, present_name(c.status, status_updated_at, renames)), 'observed'
   FROM cards c JOIN seen_cards k ON k.card_id = c.id LEFT JOIN last_marks l ON l.subject = k.subject AND l.board_id = c.board_id
-    LEFT JOIN sweeps w ON w.board_id = c.board_id
+    LEFT JOIN sweeps w ON w.board_id = c.board_id LEFT JOIN renamed r ON r.board_id = c.board_id
+    LEFT JOIN status_columns() o ON o.board_id = c.board_id AND o.status = c.status
   WHERE (last_event_at > greatest(swept_at, status_updated_at) AND swept_at IS NOT NULL) IS NOT TRUE
   UNION ALL -- A card that no sync ever saw was gone by the first sweep after its last event.
   SELECT subject, board_id, least(swept_at, r.started_at), 1e18::BIGINT, NULL, 'observed'

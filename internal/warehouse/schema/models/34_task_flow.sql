@@ -18,8 +18,9 @@ CREATE OR REPLACE VIEW task_flow ( -- Each issue's way across boards: a row for 
   moved_at, -- Its last status change or removal
   is_unfinished, -- True if it is open and that move was not into a done column
   pickup_hours, -- Creation to started_at
-  dev_hours, -- Time in in_progress columns up to the close, with overlaps counted once; null if it is open or has none
-  resolution_days -- Creation to the close
+  dev_hours, -- Time in in_progress columns up to the close, with overlaps counted once; null if it is not completed or has none
+  resolution_days, -- Creation to the close; null unless it is completed
+  is_completed -- True if it is closed, but not as not planned or as a duplicate
 ) AS
 WITH tasks AS (
   SELECT * REPLACE (closed_as_of(closed_at, turns) AS closed_at, list_filter(turns, lambda t: t <= as_of()) AS turns)
@@ -50,6 +51,7 @@ SELECT t.id, board_id, repository_id, r.name, number, title, r.url || '/issues/'
   created_at, started_at, closed_at, coalesce(closed_at, turns[len(turns) - 1]),
   len(list_filter(range(2, len(turns) + 1, 2), lambda n: turns[n] <= turns[n - 1] + INTERVAL 14 DAY)) > 0,
   moved_at, closed_at IS NULL AND moved_at IS NOT NULL AND NOT is_done,
-  if(started_at < created_at, 0, hours_between(created_at, started_at)), if(closed_at IS NULL, NULL, nullif(dev_hours, 0)), hours_between(created_at, closed_at) / 24
+  if(started_at < created_at, 0, hours_between(created_at, started_at)), if(is_completion(closed_at, drops), nullif(dev_hours, 0), NULL),
+  if(is_completion(closed_at, drops), hours_between(created_at, closed_at) / 24, NULL), is_completion(closed_at, drops)
 FROM moved JOIN tasks t USING (id) LEFT JOIN worked USING (id, board_id)
   LEFT JOIN repository_names() r ON r.id = repository_id LEFT JOIN logins() a ON a.id = author_id;

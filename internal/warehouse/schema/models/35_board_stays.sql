@@ -1,8 +1,3 @@
--- Each board's columns, which are the options of its Status field.
-CREATE OR REPLACE MACRO status_columns() AS TABLE
-SELECT o.board_id, o.name AS status, min(o.position) AS position
-FROM board_options o JOIN (SELECT id, name FROM board_fields) f ON f.id = field_id WHERE f.name = 'Status' GROUP BY ALL;
-
 -- Each stay of a card in a column of the given boards, with its issue or pull request.
 -- A card that is in no column at as_of() gets a stay with a null status. A draft has the empty text as its repository_id.
 CREATE OR REPLACE MACRO board_stays(board_ids) AS TABLE
@@ -22,12 +17,12 @@ WITH spans AS MATERIALIZED (FROM status_spans WHERE list_contains(board_ids, boa
   FROM card_changes WHERE change IN ('archived', 'unarchived') GROUP BY ALL
 ), items AS (
   SELECT i.*, r.name || '#' || number AS item, r.url || if(type = 'ISSUE', '/issues/', '/pull/') || number AS url, coalesce(a.is_bot, false) AS author_is_bot
-  FROM (SELECT id, 'ISSUE' AS type, repository_id, number, title, author_id, labels FROM issue_digests
-    UNION ALL SELECT id, 'PULL_REQUEST', repository_id, number, title, author_id, labels FROM pull_request_digests) i
+  FROM (SELECT id, 'ISSUE' AS type, repository_id, number, title, author_id, labels, closed_as_of(closed_at, turns) AS closed_at FROM issue_digests
+    UNION ALL SELECT id, 'PULL_REQUEST', repository_id, number, title, author_id, labels, closed_as_of(closed_at, turns) FROM pull_request_digests) i
     LEFT JOIN repository_names() r ON r.id = repository_id LEFT JOIN logins() a ON a.id = author_id
 )
 SELECT s.*, coalesce(i.repository_id, c.repository_id, '') AS repository_id, author_id, coalesce(author_is_bot, false) AS author_is_bot, labels,
-  coalesce(i.item, c.item_name) AS item, coalesce(i.title, c.title) AS title, coalesce(i.type, c.type) AS type, i.url,
+  coalesce(i.item, c.item_name) AS item, coalesce(i.title, c.title) AS title, coalesce(i.type, c.type) AS type, i.url, i.closed_at IS NOT NULL AS is_closed,
   coalesce(was_archived, c.is_archived AND (c.updated_at > as_of()) IS NOT TRUE, false) AS is_archived
 FROM (FROM spans UNION ALL BY NAME FROM unsorted) s LEFT JOIN items i ON i.id = s.item_id
   LEFT JOIN cards c ON c.id = s.card_id LEFT JOIN archivings a ON a.card_id = s.card_id;

@@ -1,0 +1,49 @@
+package metric
+
+import "fmt"
+
+// relation gives what to write after FROM to read the rows of a model that count.
+//
+// A commit that several repositories hold counts in one of them, whatever the filters. That is settled here and not in the
+// view, since a shard's view lacks the other shards' repositories, and a public site must not depend on private ones.
+func (q *Query) relation(m *Model) string {
+	if m != Commits {
+		return q.SQL.Table(m.Name)
+	}
+	var hidden []string
+	for _, r := range q.repositories {
+		if r.IsPrivate && q.PublicOnly {
+			hidden = append(hidden, r.ID)
+		}
+	}
+	isVisible := "NOT (" + q.SQL.Among("repository_id", hidden) + ")"
+	// The hash fixes the date. With the date in the key, an engine can narrow to the range first.
+	return fmt.Sprintf(q.SQL.firstOfEach, q.SQL.Table(m.Name), isVisible, "committed_at, oid", "repository_rank")
+}
+
+// SharedCommitsNote says how many commits of the chosen repositories are left out because they count in others.
+func (q *Query) SharedCommitsNote() (string, error) {
+	if !q.Has(Find("repo")) && !q.Has(Find("team")) {
+		return "", nil
+	}
+	where := All(q.Where(Commits), q.SinceStart("committed_at"), q.BeforeEnd("committed_at"))
+	count := func(relation string) string {
+		return fmt.Sprintf("SELECT %s AS hashes FROM %s WHERE %s", fmt.Sprintf(q.SQL.aggregates[Distinct], "oid"), relation, where)
+	}
+	held, err := q.Select(count(q.SQL.Table(Commits.Name)))
+	if err != nil || len(held) == 0 {
+		return "", err
+	}
+	counted, err := q.Select(count(q.relation(Commits)))
+	if err != nil {
+		return "", err
+	}
+	elsewhere, _ := held[0][0].(int64)
+	for _, row := range counted {
+		elsewhere -= row[0].(int64)
+	}
+	if elsewhere == 0 {
+		return "", nil
+	}
+	return fmt.Sprintf("commits that count in another repository, such as a fork's original, are left out: %d", elsewhere), nil
+}
