@@ -48,7 +48,10 @@ type Assessment struct {
 	LastRun Run
 	Quota   Quota
 
+	// freshest is the latest end of a finished pass over a synced part.
+	freshest    time.Time
 	unpublished []string
+	shard       string
 }
 
 // Overall assesses all that is stored, or only what a public visitor may know of.
@@ -81,7 +84,7 @@ func (s *State) Assess(scope Scope) Assessment {
 func (s *State) Complete(scope Scope) Span { return s.assessCoverage(scope).Complete }
 
 func (s *State) assessCoverage(scope Scope) Assessment {
-	a := Assessment{Scope: scope, LastRun: s.LastRun, Quota: s.Quota, unpublished: s.unpublished}
+	a := Assessment{Scope: scope, LastRun: s.LastRun, Quota: s.Quota, unpublished: s.unpublished, shard: s.shard}
 	var synced, unsynced Span
 	for _, r := range scope.Repositories {
 		if slices.ContainsFunc(scope.Streams, r.isSynced) {
@@ -97,6 +100,9 @@ func (s *State) assessCoverage(scope Scope) Assessment {
 				}
 			case isCovered:
 				synced = synced.within(covered.Span)
+				if covered.To.After(a.freshest) {
+					a.freshest = covered.To
+				}
 			case s.refused.has(r.ID, stream):
 				a.Refused = append(a.Refused, Part{r, stream})
 			default:
@@ -135,6 +141,12 @@ func (a Assessment) UnreadRepositories() int { return len(namesOf(a.Unread)) }
 // IsOld reports whether the synced data ends too long before a moment.
 func (a Assessment) IsOld(now time.Time) bool {
 	return !a.Stalest.IsZero() && now.Sub(a.Stalest) > OldAfter
+}
+
+// IsMisdated reports whether a wrong clock dated a sync in the future, which hides the age of the data.
+// The machine's own time counts too, since now may be an --as-of in the past.
+func (a Assessment) IsMisdated(now time.Time) bool {
+	return a.freshest.Sub(now) > clockSlack && time.Until(a.freshest) > clockSlack
 }
 
 // Reaches reports whether the span is complete from start until shortly before now.

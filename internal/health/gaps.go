@@ -10,6 +10,17 @@ func (g Gap) isIn(streams []string) bool {
 	return g.Stream == everyStream || slices.Contains(streams, g.Stream)
 }
 
+// rank puts the retryable gaps first and those in single items last, so that hundreds of these cannot bury a whole stream.
+func (g Gap) rank() int {
+	switch {
+	case g.IsRetryable:
+		return 0
+	case g.RepositoryID == "" || g.SubjectID == g.RepositoryID:
+		return 1
+	}
+	return 2
+}
+
 // canChange reports whether the rows that are missing could change what a reader of these streams and tables sees.
 func (g Gap) canChange(streams, tables []string) bool {
 	if len(g.MissingFrom) == 0 {

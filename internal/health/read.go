@@ -30,8 +30,14 @@ type Published interface {
 func Read(ctx context.Context, w *warehouse.Warehouse, lease Engine) (*State, error) {
 	r := &reader{ctx: ctx, engine: lease, relation: func(name string) string { return name }, isCurrent: true}
 	s, err := r.read()
+	if err != nil {
+		return nil, err
+	}
 	s.LastRun.IsRunning = s.LastRun.IsRunning && w.Running("sync")
-	return s, err
+	for _, row := range r.rows("shard", "collector", "") {
+		s.shard = row.Text("shard")
+	}
+	return s, r.err
 }
 
 // ReadPublished gives the state of a copy in ClickHouse, which an older hubtally may have written.
@@ -78,8 +84,12 @@ func (r *reader) read() (*State, error) {
 	return s, r.err
 }
 
+// readRepositories also gives the owners that were listed. A repository that is itself a target is no sign of that.
 func (r *reader) readRepositories(s *State) (ownerIDs map[string]bool) {
-	ownerIDs = map[string]bool{}
+	ownerIDs, isTarget := map[string]bool{}, map[string]bool{}
+	for _, row := range r.rows("id", "targets", "") {
+		isTarget[row.Text("id")] = true
+	}
 	for _, row := range r.rows("id, name, owner_id, is_private, is_archived, gone_at", "repositories", "ORDER BY lower(name), id") {
 		one := &Repository{
 			ID: row.Text("id"), Name: row.Text("name"), IsPrivate: isTrue(row, "is_private"), GoneAt: timeIn(row, "gone_at"),
@@ -92,7 +102,9 @@ func (r *reader) readRepositories(s *State) (ownerIDs map[string]bool) {
 			one.leaveOut("it is archived")
 		}
 		s.Repositories, s.byID[one.ID] = append(s.Repositories, one), one
-		ownerIDs[row.Text("owner_id")] = true
+		if !isTarget[one.ID] {
+			ownerIDs[row.Text("owner_id")] = true
+		}
 	}
 	for _, row := range r.rows("repository_id, stream, covered_from, covered_to, includes_open", "coverage", "") {
 		if one := s.byID[row.Text("repository_id")]; one != nil {
@@ -122,6 +134,7 @@ func (r *reader) readGaps(s *State) {
 			s.gaps = append(s.gaps, gap)
 		}
 	}
+	slices.SortStableFunc(s.gaps, func(a, b Gap) int { return cmp.Compare(a.rank(), b.rank()) })
 }
 
 // recentRuns is how far back a stated quota is looked for.
@@ -143,7 +156,7 @@ func (r *reader) readRuns(s *State) {
 	}
 }
 
-// readUnlisted finds the owners with no stored repository, for which no sync has reached its end either.
+// readUnlisted finds the owners with no sign of a listing, for which no sync has reached its end either.
 func (r *reader) readUnlisted(s *State, ownerIDs map[string]bool) {
 	for _, row := range r.rows("DISTINCT id, name", "targets", "WHERE kind <> 'Repository' ORDER BY name") {
 		if !ownerIDs[row.Text("id")] && !s.HasGap(cmp.Or(row.Text("id"), strings.ToLower(row.Text("name"))), everyStream) {

@@ -13,6 +13,9 @@ import (
 // OldAfter is the age at which data is called old. A nightly sync stays under it.
 const OldAfter = 26 * time.Hour
 
+// clockSlack is how far GitHub's clock may be ahead of this machine's before a sync's date is doubted.
+const clockSlack = time.Hour
+
 // everyStream stands for the stream in a gap that concerns them all.
 const everyStream = "all"
 
@@ -31,6 +34,8 @@ type State struct {
 	unlisted []string
 	// unpublished are the shards whose publish to ClickHouse has not finished.
 	unpublished []string
+	// shard is the share of the repositories that a warehouse holds, if it does not hold all.
+	shard string
 }
 
 // Repository is a stored repository, with how far each of its streams has been read.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -80,13 +81,12 @@ func (a Assessment) GapTable() *table.Table {
 	return t
 }
 
-// GapSummary has a row for each kind of gap: the retryable ones first, and then the commonest.
+// GapSummary has a row for each kind of gap: by rank, and then the commonest first.
 func (a Assessment) GapSummary() *table.Table {
-	isRetryable := func(row table.Record) bool { return row.Get("is_retryable") == true }
-	all := a.GapTable()
-	t := grouped(all.Where(isRetryable), "subject", "stream", "reason", "remedy")
-	lasting := all.Where(func(row table.Record) bool { return !isRetryable(row) })
-	t.Rows = append(t.Rows, grouped(lasting, "subject", "stream", "reason", "remedy").Rows...)
+	t := newTable("subject", "stream", "reason", "remedy")
+	for _, gaps := range groupBy(a.Gaps, func(g Gap) string { return strconv.Itoa(g.rank()) }) {
+		t.Rows = append(t.Rows, grouped(Assessment{Gaps: gaps}.GapTable(), "subject", "stream", "reason", "remedy").Rows...)
+	}
 	return t
 }
 

@@ -14,8 +14,11 @@ import (
 
 // Notes says all that a reader of the time from start to end should know. A zero start means that it needs no history.
 func (a Assessment) Notes(start, end, now time.Time) []string {
-	notes := []string{a.unpublishedNote(), a.UnreadNote(now)}
-	if a.Incomplete() == 0 && end.After(a.Stalest) {
+	notes := []string{a.unpublishedNote(), a.UnreadNote(now), a.refusedNote()}
+	if a.Owners == nil {
+		notes = append(notes, a.ShardNote())
+	}
+	if a.IsMisdated(now) || (a.Incomplete() == 0 && end.After(a.Stalest)) {
 		notes = append(notes, a.AgeNote(now))
 	}
 	if end.After(a.Complete.To) {
@@ -70,6 +73,22 @@ func (a Assessment) UnreadNote(now time.Time) string {
 	return strings.Join(missing, ", and ") + ": " + a.NextStep(now)
 }
 
+// refusedNote names what was never read at all, which a count of gaps would make sound like a few rows.
+func (a Assessment) refusedNote() string {
+	if len(a.Refused) == 0 {
+		return ""
+	}
+	return "the " + series(streamsOf(a.Refused)) + " of " + andMore(namesOf(a.Refused)) + " could not be read"
+}
+
+// ShardNote says that the warehouse holds only a share of the repositories.
+func (a Assessment) ShardNote() string {
+	if a.shard == "" {
+		return ""
+	}
+	return "this warehouse holds only the repositories of shard " + a.shard
+}
+
 // Condition ends the sentence "The data is", and names nothing.
 func (a Assessment) Condition(now time.Time) string {
 	switch {
@@ -77,12 +96,18 @@ func (a Assessment) Condition(now time.Time) string {
 		return "incomplete"
 	case a.Stalest.IsZero():
 		return ""
+	case a.IsMisdated(now):
+		return "of unknown age"
 	}
 	return termtext.Duration(max(0, now.Sub(a.Stalest))) + " old"
 }
 
-// AgeNote says that the data is old.
+// AgeNote says that the data is old, or that its age is unknown.
 func (a Assessment) AgeNote(now time.Time) string {
+	if a.IsMisdated(now) {
+		return "the data is dated " + a.freshest.UTC().Format("2006-01-02 15:04 UTC") +
+			", in the future, so its age is unknown: check this machine's clock and the server's, then run `hubtally sync`"
+	}
 	if !a.IsOld(now) {
 		return ""
 	}

@@ -41,7 +41,10 @@ func (s *source) warnings(now time.Time) []string {
 	if s.unread != "" {
 		return nil
 	}
-	warnings := []string{s.health.UnsyncedNote(), s.health.GapNote("the ledger")}
+	warnings := []string{s.health.ShardNote(), s.health.UnsyncedNote(), s.health.GapNote("the ledger")}
+	if s.health.IsMisdated(now) {
+		warnings = append(warnings, s.health.AgeNote(now))
+	}
 	if s.health.Synced > 0 && !s.covers(WeekOf(now), now) {
 		warnings = append(warnings, "the running week was not rewritten, because no sync covers it for every repository: "+s.health.NextStep(now))
 	}

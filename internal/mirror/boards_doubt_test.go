@@ -34,7 +34,9 @@ func TestRefusedTimelineRowsCastDoubtOnAnEmptyListOfBoards(t *testing.T) {
 	g := newRig(t, s.World)
 	g.hub.SetFaults(fakehub.Faults{Hidden: []string{board.ID}, RefusedIDs: []string{issue.Events[0].ID}})
 	for range 2 { // the second sync fetches no item
-		want(t, "unread", g.sync(of("acme")).Unread())
+		done := g.sync(of("acme"))
+		want(t, "unread", done.Unread())
+		wantWarning(t, done, "Projects")
 		g.wantRows("SELECT subject FROM gaps WHERE stream = 'boards'", "acme")
 		g.wantRows("SELECT stream FROM coverage WHERE stream = 'boards'")
 	}

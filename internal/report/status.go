@@ -89,6 +89,9 @@ func statusSections(tables map[string]*table.Table, overall health.Assessment, o
 		if cause := overall.LastRun.Cause; part.name == "runs" && cause != "" {
 			section.Note = "The last one stopped: " + termtext.Line(cause)
 		}
+		if shard := overall.ShardNote(); part.name == "targets" && shard != "" {
+			section.Note = strings.TrimSpace("Of these targets, " + shard + ". " + section.Note)
+		}
 		if age := overall.AgeNote(options.Now); part.name == "coverage" && age != "" {
 			section.Note = "At its stalest, " + age + "."
 		}
@@ -105,7 +108,9 @@ func (s *Section) shorten(now time.Time) {
 	}
 	for _, row := range s.Table.Rows {
 		for i, cell := range row {
-			if moment, ok := cell.(time.Time); ok {
+			if moment, ok := cell.(time.Time); ok && moment.Sub(now) > time.Hour {
+				row[i] = "in " + termtext.Duration(moment.Sub(now))
+			} else if ok {
 				row[i] = termtext.Duration(now.Sub(moment)) + " ago"
 			}
 		}

@@ -158,12 +158,13 @@ func (s *Server) serveMetrics(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, s.Source.Explain(err), source.StatusOf(err))
 		return
 	}
+	now := s.Source.Now()
 	metrics := struct {
 		health.Assessment
-		HasWarehouse bool
-		Age          time.Duration
-		Syncs        admin.SyncState
-	}{h, err == nil, max(0, s.Source.Now().Sub(h.Stalest)), s.schedule.State()}
+		HasWarehouse, HasAge bool
+		Age                  time.Duration
+		Syncs                admin.SyncState
+	}{h, err == nil, !h.Stalest.IsZero() && !h.IsMisdated(now), max(0, now.Sub(h.Stalest)), s.schedule.State()}
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	_ = metricsTemplate.Execute(w, metrics) // fails only if the visitor has left
 }

@@ -42,7 +42,7 @@ type Env struct {
 
 // Load sets Gaps, Coverage and Accounts from the warehouse. now is GitHub's clock.
 func (e *Env) Load(now func() time.Time) error {
-	e.Gaps = &Gaps{env: e, now: now, met: map[Key][]Gap{}, stored: map[Key]Key{}}
+	e.Gaps = &Gaps{env: e, now: now, met: map[Key][]Gap{}, stored: map[Key]Key{}, warned: map[string]bool{}}
 	e.Coverage = &Coverage{env: e, covered: map[Key]Covered{}, marks: map[Key]Mark{}, unfinished: map[string]map[string]bool{}}
 	e.Accounts = &Accounts{env: e, ByID: map[string]Account{}}
 	return e.Read(func(lease *warehouse.Lease) error {

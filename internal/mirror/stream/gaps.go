@@ -77,6 +77,8 @@ type Gaps struct {
 	now    func() time.Time
 	stored map[Key]Key
 	met    map[Key][]Gap
+	// warned has the permissions that the user has been told of.
+	warned map[string]bool
 }
 
 // Set replaces what is known to be missing from one stream of a subject.
@@ -97,7 +99,7 @@ func (g *Gaps) Change(key Key, gaps ...Gap) func(*Changes) {
 		gaps[i].SubjectID, gaps[i].Stream, gaps[i].NoticedAt = key.ID, key.Stream, g.now()
 		gaps[i].namePermission(key.Stream)
 		if gaps[i].isRefusedPermission() {
-			g.env.Tracker.Warn(permissionWarning(gaps[i]))
+			g.warnOnce(gaps[i].Permission, permissionWarning(gaps[i]))
 		}
 	}
 	g.env.Tracker.Count("gaps", len(gaps)-len(g.met[key]))
@@ -107,7 +109,15 @@ func (g *Gaps) Change(key Key, gaps ...Gap) func(*Changes) {
 
 // Warn tells the user of a gap now. what names the loss, so that equal ones make one warning.
 func (g *Gaps) Warn(what string, gap Gap) {
-	g.env.Tracker.Warn(what + " cannot be read: " + gap.Reason + "; " + gap.Remedy)
+	g.warnOnce(gap.Permission, what+" cannot be read: "+gap.Reason+"; "+gap.Remedy)
+}
+
+// warnOnce gives one warning for a permission, whether it was refused or is only in doubt.
+func (g *Gaps) warnOnce(permission, text string) {
+	if permission == "" || !g.warned[permission] {
+		g.env.Tracker.Warn(text)
+	}
+	g.warned[permission] = true
 }
 
 // SetAndWarn sets a gap, and warns of it if no retry will fill it.

@@ -51,7 +51,9 @@ func (v *view) dataTiles(h health.Assessment, failing int) []tile {
 	grade := func(isFine bool) string { return map[bool]string{true: "ok", false: "warn"}[isFine] }
 	now := v.site.Now()
 	freshness := tile{Title: "Age of the data", Value: render.NoValue, Note: "no sync has finished"}
-	if !h.Stalest.IsZero() {
+	if h.IsMisdated(now) {
+		freshness.Note, freshness.Grade = "a sync is dated in the future", "warn"
+	} else if !h.Stalest.IsZero() {
 		freshness.Value = render.Figure(table.Hours, max(0, now.Sub(h.Stalest).Hours()))
 		freshness.Note, freshness.Grade = "of the stalest stream", grade(!h.IsOld(now))
 	}
