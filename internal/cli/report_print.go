@@ -37,6 +37,7 @@ func (a *app) reportBy(ctx context.Context, request report.Request, run func(con
 	if err != nil {
 		return err
 	}
+	a.summarizeBoard(result)
 	if result.Notice != "" {
 		defer a.warnf("%s", termtext.Line(result.Notice))
 	}

@@ -73,7 +73,9 @@ func parseFile(path, text string) (file, error) {
 	if err := root.Decode(&f.document); err != nil {
 		return f, f.syntaxError(err)
 	}
-	return f, nil
+	var err error
+	f.SetSignals, err = signalsSetIn(&root)
+	return f, err
 }
 
 func (f *file) syntaxError(err error) error {

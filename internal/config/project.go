@@ -24,6 +24,9 @@ type Project struct {
 	Attention    Attention    `yaml:"attention"`
 	Signals      Signals      `yaml:"signals"`
 	Scout        Scout        `yaml:"scout"`
+
+	// SetSignals names the signals whose thresholds come from the file.
+	SetSignals []string `yaml:"-"`
 }
 
 // App is a GitHub App installation to log in as.

@@ -118,11 +118,14 @@ func keyType(parent reflect.Type, key string) (found reflect.Type, known []strin
 		return parent.Elem(), nil
 	}
 	for _, field := range reflect.VisibleFields(parent) {
-		if name := field.Tag.Get("yaml"); name == key {
-			return field.Type, nil
-		} else if !field.Anonymous {
-			known = append(known, name)
+		name := field.Tag.Get("yaml")
+		if field.Anonymous || name == "-" {
+			continue
 		}
+		if name == key {
+			return field.Type, nil
+		}
+		known = append(known, name)
 	}
 	return nil, known
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"go.yaml.in/yaml/v3"
 )
 
 // Attention holds the ages, in days, from which an open pull request needs attention.
@@ -15,6 +17,7 @@ type Attention struct {
 	StaleDays      int64 `yaml:"stale_days"`
 	AgingDays      int64 `yaml:"aging_days"`
 	DraftStaleDays int64 `yaml:"draft_stale_days"`
+	AbandonedDays  int64 `yaml:"abandoned_days"`
 }
 
 // Grades are the values at which a signal turns warn and bad. Shares are in percent.
@@ -42,7 +45,7 @@ type Signals struct {
 func Defaults() Project {
 	return Project{
 		WorkingHours: WorkingHours{Days: []string{"mon", "tue", "wed", "thu", "fri"}, Start: "09:00", End: "17:00"},
-		Attention:    Attention{UnreviewedDays: 1, StaleDays: 7, AgingDays: 14, DraftStaleDays: 14},
+		Attention:    Attention{UnreviewedDays: 1, StaleDays: 7, AgingDays: 14, DraftStaleDays: 14, AbandonedDays: 90},
 		Scout:        Scout{Weights{Velocity: 35, Recency: 20, Activity: 20, Momentum: 15, Readme: 10}},
 		Signals: Signals{
 			MinItems: 5, FirstReviewHours: Grades{8, 24}, MergeHours: Grades{48, 96}, ReviewCoverage: Grades{80, 50},
@@ -50,6 +53,19 @@ func Defaults() Project {
 			UnreviewedPullRequests: Grades{4, 10}, OnePersonRepositories: Grades{2, 4}, OnePersonShare: 70, OnePersonCommits: 20,
 		},
 	}
+}
+
+// signalsSetIn names the signals that a file gives a threshold, even if that equals the default.
+func signalsSetIn(root *yaml.Node) (names []string, err error) {
+	var written struct{ Signals map[string]yaml.Node }
+	err = root.Decode(&written)
+	for name, node := range written.Signals {
+		if len(cmp.Or(node.Alias, &node).Content) > 0 {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names, err
 }
 
 func (s Signals) validate(locate func(key string) string) error {

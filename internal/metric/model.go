@@ -76,9 +76,12 @@ var (
 
 // The models that only lists read.
 var (
-	UrgentPullRequests = &Model{Name: "urgent_pull_requests", Streams: []string{"pulls"}, tables: []string{"pull_requests", "reviews", "review_requests"}}
-	Stays              = &Model{Name: "board_stays", Streams: []string{"boards"}, tables: boardTables}
-	LinkedIssues       = &Model{Name: "issue_flow", Streams: []string{"links"}, tables: []string{"issues", "links", "events"}}
+	UrgentPullRequests = &Model{
+		Name: "urgent_pull_requests", Streams: []string{"pulls"},
+		tables: []string{"pull_requests", "reviews", "review_requests", "comments", "events", "pull_request_commits"},
+	}
+	Stays        = &Model{Name: "board_stays", Streams: []string{"boards"}, tables: boardTables}
+	LinkedIssues = &Model{Name: "issue_flow", Streams: []string{"links"}, tables: []string{"issues", "links", "events"}}
 )
 
 // column gives the SQL for one of the model's columns under the chosen clock.

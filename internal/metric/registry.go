@@ -2,7 +2,7 @@ package metric
 
 import "strings"
 
-var reasons = []string{"changes_requested", "unreviewed", "stale", "aging", "draft_stale"}
+var reasons = []string{"changes_requested", "unreviewed", "stale", "aging", "draft_stale", "abandoned"}
 
 var commonZones = []string{
 	"UTC", "America/Los_Angeles", "America/Chicago", "America/New_York", "America/Sao_Paulo", "Europe/London", "Europe/Paris", "Europe/Kyiv",
@@ -42,7 +42,7 @@ var Parameters = []*Parameter{{
 }, {
 	Name: "authors", Values: []string{"all", "humans", "bots"},
 	Help: "`kind` of author: all, humans or bots (default humans in flow and attention, else all)", API: "The kind of author",
-	Manual:    "all, humans or bots. flow and attention default to humans, unless `--author` is given",
+	Manual:    "all, humans or bots. flow and attention default to humans, unless `--author` or `--waiting-for` is given",
 	Dimension: &Dimension{condition: isKindOfAuthor},
 }, {
 	Name: "from", Scope: WithMeasures, InErrors: "--from or --to", text: func(o *Options) *string { return &o.From },
@@ -90,6 +90,13 @@ var Parameters = []*Parameter{{
 }, {
 	Name: "reason", Kind: List, Values: reasons, Help: "in attention, only this `reason`: " + strings.Join(reasons, ", "), API: "Only this reason",
 	Dimension: &Dimension{On: sameOn("reasons", UrgentPullRequests), IsList: true},
+}, {
+	Name: "waiting-for", Kind: List, Help: "in attention, the whole queue of this `login` or team", API: "The whole queue of this login or team",
+	Manual:  "in attention, the [whole queue](#a-queue) of this login or team",
+	Control: &Control{Label: "Waiting for", Hint: "a login or a team"},
+	Dimension: &Dimension{
+		On: sameOn("list_transform(queues, lambda name: lower(name))", UrgentPullRequests), IsList: true, resolve: resolveQueues,
+	},
 }, {
 	Name: "board", Kind: Repeated, Help: "in board and tasks, only this `board`: its title, number or owner/number",
 	API:    "Only this board: its title, number or owner/number",

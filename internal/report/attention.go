@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
@@ -15,20 +16,43 @@ var attention = &Report{
 
 var attentionColumns = []table.Column{
 	{Name: "repository"}, {Name: "number", Label: "#"}, {Name: "title"}, {Name: "url", Detail: metric.Fine}, {Name: "author", Detail: metric.Extra},
-	{Name: "size", Unit: table.Count, Detail: metric.Extra}, {Name: "age_days", Label: "age"}, {Name: "idle_days", Label: "idle", Detail: metric.Usual},
-	{Name: "is_draft", Detail: metric.Fine}, {Name: "review_decision", Detail: metric.Fine},
+	{Name: "size", Unit: table.Count, Detail: metric.Extra}, {Name: "age_days", Label: "age", Detail: metric.Extra},
+	{Name: "idle_days", Label: "idle", Detail: metric.Usual}, {Name: "is_draft", Detail: metric.Fine}, {Name: "review_decision", Detail: metric.Fine},
 	{Name: "waiting_for", Label: "waiting for", Detail: metric.Usual}, {Name: "reasons"}, {Name: "priority", Detail: metric.Extra},
+	{Name: "waiting_days", Label: "waited"},
 }
+
+var queueColumns = []table.Column{{Name: "waiting"}, {Name: "pull_requests", Unit: table.Count}}
 
 func attentionSections(r *run) ([]Section, error) {
-	rows, err := r.Select(`SELECT repository, number, title, url, author, size, age_days, idle_days, is_draft, review_decision, waiting_for, reasons, priority
-		` + fromUrgentPulls(r) + " ORDER BY priority DESC, repository, number" + r.LimitClause())
-	return []Section{{Table: &table.Table{Columns: attentionColumns, Rows: rows}}}, err
+	var names []string
+	for _, c := range attentionColumns {
+		names = append(names, c.Name)
+	}
+	isQueue := r.Resolved("waiting-for") != nil
+	rows, err := r.Select("SELECT " + strings.Join(names, ", ") + " " + fromOpenPulls(r, isQueue) +
+		" ORDER BY abandoned, priority DESC, repository, number" + r.LimitClause())
+	sections := []Section{{Table: &table.Table{Columns: attentionColumns, Rows: rows}}}
+	if err != nil || !r.request.WantsQueues {
+		return sections, err
+	}
+	queues, err := queueLengths(*r)
+	return append(sections, Section{Name: "queues", Table: queues}), err
 }
 
-// fromUrgentPulls gives the FROM and WHERE of a query over the pull requests that need attention.
-func fromUrgentPulls(r *run) string {
+// queueLengths gives the number of rows that --waiting-for lists, for everyone who is waited for by name.
+func queueLengths(r run) (*table.Table, error) {
+	r.HumansByDefault = false
+	r.Narrow("waiting-for", nil)
+	rows, err := r.Select("SELECT name, count(*) FROM (SELECT unnest(queues) AS name, waiting_for " + fromOpenPulls(&r, true) + ")" +
+		" GROUP BY name HAVING bool_or(list_contains(waiting_for, name)) ORDER BY name")
+	return &table.Table{Columns: queueColumns, Rows: rows}, err
+}
+
+// fromOpenPulls gives the FROM and WHERE of a query over the pull requests that need attention, or over all that are open.
+func fromOpenPulls(r *run, keepsAll bool) string {
 	days := r.Project.Attention
-	return fmt.Sprintf("FROM %s(%s, %d, %d, %d, %d) WHERE %s", metric.UrgentPullRequests.Name, r.SQL.Moment(r.Present),
-		days.UnreviewedDays, days.StaleDays, days.AgingDays, days.DraftStaleDays, r.Where(metric.UrgentPullRequests))
+	return fmt.Sprintf("FROM %s(%s, %d, %d, %d, %d, abandoned_days := %d, keeps_all := %t) WHERE %s",
+		metric.UrgentPullRequests.Name, r.SQL.Moment(r.Present), days.UnreviewedDays, days.StaleDays, days.AgingDays, days.DraftStaleDays,
+		days.AbandonedDays, keepsAll, r.Where(metric.UrgentPullRequests))
 }

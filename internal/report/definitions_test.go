@@ -28,7 +28,7 @@ func TestDefinitions(t *testing.T) {
 		{"releases", march("releases"), "releases", "1"},
 		{"a link beats an address, and a shared one credits nobody", march("commits"), "author commits", "- 2 | heron 1 | otter 1"},
 		{"attention", Request{Report: "attention"}, "number age_days idle_days reasons priority waiting_for",
-			"11 20 8 [unreviewed stale aging] 54 [lynx] | 13 14 0 [draft_stale] 14 [lynx] | 12 3 1 [changes_requested] 10.5 [heron]"},
+			"11 20 20 [unreviewed stale aging] 72 [lynx] | 13 14 14 [draft_stale] 35 [lynx] | 12 3 1 [changes_requested] 10.5 [heron]"},
 		{"reason", Request{Report: "attention", Options: metric.Options{Filters: metric.Filters{"reason": {"stale"}}}}, "number", "11"},
 		{"person", inMarch(Request{Report: "person", Argument: "Otter"}), "opened merged commits reviews reviewed_by", "3 2 1 0 [heron]"},
 		{"too little data", Request{Report: "signals"}, "grade", "- | - | - | - | - | ok | ok | -"},

@@ -9,7 +9,7 @@ import (
 
 var person = &Report{
 	Name: "person", Summary: "What one person shipped, reviewed and was reviewed by", Argument: "LOGIN", accepts: []string{"from", "to", "by"},
-	models: []*metric.Model{metric.PullRequests, metric.Acts, metric.Issues, metric.Commits}, list: personSections,
+	models: []*metric.Model{metric.PullRequests, metric.Acts, metric.Issues, metric.Commits, metric.UrgentPullRequests}, list: personSections,
 }
 
 // The measures of a person's own work, and of what they did for others.
@@ -66,12 +66,19 @@ func personSections(r *run) ([]Section, error) {
 		colleagues := []any{busiestFirst(reviewed, i), busiestFirst(reviewedBy, i)}
 		months.Rows[i] = slices.Concat(own, given.Cells[metric.Line{}][i], colleagues, merges.Cells[metric.Line{}][i])
 	}
+	queue := r.as(attention)
+	queue.NarrowToQueue(ids)
+	waiting, err := attentionSections(queue)
+	if err != nil {
+		return nil, err
+	}
 	shipped, _, err := asAuthor.List(pullsMerged)
 	return []Section{
 		{Name: "months", Title: "Activity", Table: months},
 		{Name: "reviewed", Title: "Reviewed", Table: ranking(reviewed, "author")},
 		{Name: "reviewed_by", Title: "Reviewed by", Table: ranking(reviewedBy, "reviewer")},
 		{Name: "shipped", Title: "Shipped", Table: shipped},
+		{Name: "waiting", Title: "Waiting for them now", Table: waiting[0].Table},
 	}, err
 }
 

@@ -40,7 +40,8 @@ func TestEveryOptionIsInTheRegistry(t *testing.T) {
 // A list is filtered by its own SQL, so only running it shows that it has each expression's columns.
 func TestEveryReportRunsUnderEveryFilterThatItTakes(t *testing.T) {
 	examples := metric.Filters{
-		"repo": {"app"}, "team": {"core"}, "author": {"otter"}, "reviewer": {"heron"}, "label": {"feature"}, "base": {"main"},
+		"waiting-for": {"lynx"},
+		"repo":        {"app"}, "team": {"core"}, "author": {"otter"}, "reviewer": {"heron"}, "label": {"feature"}, "base": {"main"},
 		"board": nil, "status": nil, // the fixture has no board: see the tests of boards
 	}
 	var requests []Request

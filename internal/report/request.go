@@ -20,6 +20,8 @@ type Request struct {
 	Measures []string
 	// WantsChoices fills Result.Choices.
 	WantsChoices bool
+	// WantsQueues gives attention a second table, with the length of everyone's queue.
+	WantsQueues bool
 }
 
 func (q *Request) findReport() (*Report, error) {

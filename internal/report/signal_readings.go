@@ -6,6 +6,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/health"
 	"github.com/hubtally/hubtally/internal/metric"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
 // reading is a signal's value over one range.
@@ -13,6 +14,7 @@ type reading struct {
 	value any
 	items float64 // how many it rests on
 	note  string  // whom or what it points at, or why it has no value
+	open  float64 // for a count of open pull requests, how many could have been counted
 }
 
 // The two ranges that a signal is read over.
@@ -75,13 +77,18 @@ func readUrgentPulls(r *run, into readings) error {
 		into[latest][stale], into[latest][unreviewed] = unknown, unknown
 		return nil
 	}
-	counts, err := r.Select("SELECT count(*) FILTER (stale), count(*) FILTER (unreviewed) " + fromUrgentPulls(r.as(attention)))
+	counts, err := r.Select("SELECT count(*) FILTER (stale), count(*) FILTER (unreviewed), count(*) FILTER (NOT is_draft) " +
+		fromOpenPulls(r.as(attention), true))
 	if err != nil {
 		return err
 	}
 	// A count is graded however small it is.
 	enough := float64(r.Project.Signals.MinItems)
-	into[latest][stale], into[latest][unreviewed] = reading{value: counts[0][0], items: enough}, reading{value: counts[0][1], items: enough}
+	open, _ := metric.Number(counts[0][2])
+	note := "of " + termtext.Number(int(open)) + " open, without drafts"
+	for i, name := range []string{stale, unreviewed} {
+		into[latest][name] = reading{value: counts[0][i], items: enough, note: note, open: open}
+	}
 	return nil
 }
 
@@ -117,7 +124,7 @@ func readOnePersonRepositories(r *run, into readings) error {
 			}
 		}
 		slices.Sort(repositories)
-		into[period][name] = reading{int64(len(repositories)), items, strings.Join(repositories, ", ")}
+		into[period][name] = reading{value: int64(len(repositories)), items: items, note: strings.Join(repositories, ", ")}
 	}
 	return nil
 }

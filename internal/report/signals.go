@@ -1,6 +1,8 @@
 package report
 
 import (
+	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,6 +14,9 @@ import (
 
 // recentDays is the span that the signals and the overview look at.
 const recentDays = 30
+
+// usualOpen is the most open pull requests that the default thresholds of the two counts are meant for.
+const usualOpen = 20
 
 var signals = &Report{
 	Name: "signals", Summary: "The last 30 days, graded ok, warn or bad", list: signalSections,
@@ -70,10 +75,21 @@ func signalSections(r *run) ([]Section, error) {
 	result := &table.Table{Columns: signalColumns}
 	for _, s := range Signals(r.Project.Signals) {
 		before, now := s.whereSynced(r, all[earlier][s.Name], all[latest][s.Name])
+		if !slices.Contains(r.Project.SetSignals, s.Name) {
+			s.grades = scaled(s.grades, now.open)
+		}
 		grade, trend, note := s.judge(now, before, float64(r.Project.Signals.MinItems))
 		result.Rows = append(result.Rows, []any{s.Name, grade, now.value, before.value, trend, s.grades.Warn, s.grades.Bad, string(s.unit), note, s.command(r)})
 	}
 	return []Section{{Table: result}}, nil
+}
+
+// scaled grows a count's default thresholds in step with the number open, or a large project would be graded bad for its size.
+func scaled(g config.Grades, open float64) config.Grades {
+	if open <= usualOpen {
+		return g
+	}
+	return config.Grades{Warn: math.Ceil(g.Warn * open / usualOpen), Bad: math.Ceil(g.Bad * open / usualOpen)}
 }
 
 // whereSynced drops a reading over days that were not synced, since they would pass for days on which nothing happened.

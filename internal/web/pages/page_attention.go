@@ -6,23 +6,31 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/web/params"
 )
 
-var attentionColumns = []string{"repository", "number", "title", "author", "size", "age_days", "idle_days", "waiting_for", "reasons", "priority"}
+var attentionColumns = []string{"repository", "number", "title", "author", "size", "waiting_days", "idle_days", "waiting_for", "reasons", "priority"}
 
-func entriesOf(cell any) (entries []string) {
-	list, _ := cell.([]any)
+// nobodyAsked stands for an empty waiting_for.
+const nobodyAsked = "nobody asked"
+
+func entriesOf(row table.Record, column string) (entries []string) {
+	list, _ := row.Get(column).([]any)
 	for _, entry := range list {
 		entries = append(entries, fmt.Sprint(entry))
 	}
-	if len(entries) == 0 {
-		return []string{"nobody asked"}
+	if len(entries) == 0 && column == "waiting_for" {
+		return []string{nobodyAsked}
 	}
 	return entries
+}
+
+func withEntry(pulls *table.Table, column, entry string) *table.Table {
+	return pulls.Where(func(row table.Record) bool { return slices.Contains(entriesOf(row, column), entry) })
 }
 
 func attentionPage(v *view) error {
@@ -30,59 +38,83 @@ func attentionPage(v *view) error {
 	if err != nil {
 		return err
 	}
-	answers, err := v.run(question{report: "attention", query: v.filters()})
+	answers, err := v.run(question{report: "attention", query: v.filters(), wantsQueues: true})
 	if err != nil {
 		return err
 	}
 	all := answers[0].table()
-	shown, title := all, "Pull requests"
-	for _, by := range []struct{ column, parameter, title, meaning string }{
-		{"reasons", "reason", "By reason", v.reasonsMeaning()},
-		{"waiting_for", "waiting", "By who is being waited for", "The reviewers and teams asked; else the author, unless nobody has reviewed or been asked"},
-	} {
-		counts := map[string]int{}
-		for _, row := range all.Records() {
-			for _, entry := range entriesOf(row.Get(by.column)) {
-				counts[entry]++
-			}
-		}
-		var entries []rank
-		result := render.NewTable(by.parameter, "pull_requests")
-		for _, name := range slices.Sorted(maps.Keys(counts)) {
-			href := v.site.href(v.page.path, params.With(params.Pick(v.query, sharedFilters()...), by.parameter, name))
-			entries = append(entries, rank{Name: strings.ReplaceAll(name, "_", " "), Href: href, value: float64(counts[name])})
-			result.Rows = append(result.Rows, []any{name, counts[name]})
-		}
-		v.add(ranking(by.title, Half, table.Count, largestFirst(entries), result).defined(by.parameter, by.meaning))
+	v.add(v.reasonsBlock(all), v.queuesBlock(answers[0].section("queues"), all))
 
-		if chosen := v.query.Get(by.parameter); chosen != "" {
-			shown = shown.Where(func(row table.Record) bool {
-				return slices.Contains(entriesOf(row.Get(by.column)), chosen)
-			})
-			title += fmt.Sprintf(", %s: %s", headingOf(table.Column{Name: by.column}), strings.ReplaceAll(chosen, "_", " "))
+	shown, chosen := all, ""
+	if names := params.List(v.query, "waiting-for"); len(names) > 0 {
+		chosen = ", waiting for " + strings.Join(names, " or ")
+	}
+	for _, by := range []struct{ column, parameter string }{{"reasons", "reason"}, {"waiting_for", "waiting"}} {
+		if entry := v.query.Get(by.parameter); entry != "" {
+			shown = withEntry(shown, by.column, entry)
+			chosen += fmt.Sprintf(", %s: %s", headingOf(table.Column{Name: by.column}), strings.ReplaceAll(entry, "_", " "))
 		}
 	}
 	onPage := &table.Table{Columns: shown.Columns, Rows: shown.Rows[min(len(shown.Rows), (number-1)*rowsPerPage):min(len(shown.Rows), number*rowsPerPage)]}
-	list := listing(fmt.Sprintf("%s (%s)", title, termtext.Number(len(shown.Rows))), Full, onPage, gridOptions{columns: attentionColumns}).withPriority()
+	title := fmt.Sprintf("Pull requests%s (%s)", chosen, termtext.Number(len(shown.Rows)))
+	list := listing(title, Full, onPage, gridOptions{columns: attentionColumns}).withPriority()
 	list.download, list.More = offering(shown), v.pager(number, len(shown.Rows), rowsPerPage)
-	if shown == all {
+	if chosen == "" {
 		v.add(list)
 		return nil
 	}
-	list.More = append(list.More, Link{Text: "Show all", Href: v.site.href(v.page.path, params.Pick(v.query, sharedFilters()...))})
+	list.More = append(list.More, Link{Text: "Show all", Href: v.attentionHref("waiting-for", "")})
 	v.Blocks = append([]*block{list}, v.Blocks...)
 	return nil
 }
 
+// attentionHref leads to this page under the filter bar's choices, with one parameter changed.
+func (v *view) attentionHref(parameter, value string) string {
+	return v.site.href(v.page.path, params.With(params.Pick(v.query, sharedFilters()...), parameter, value))
+}
+
+func (v *view) reasonsBlock(pulls *table.Table) *block {
+	counts := map[string]int{}
+	for _, row := range pulls.Records() {
+		for _, reason := range entriesOf(row, "reasons") {
+			counts[reason]++
+		}
+	}
+	var entries []rank
+	result := render.NewTable("reason", "pull_requests")
+	for _, reason := range slices.Sorted(maps.Keys(counts)) {
+		entries = append(entries, rank{Name: strings.ReplaceAll(reason, "_", " "), Href: v.attentionHref("reason", reason), value: float64(counts[reason])})
+		result.Rows = append(result.Rows, []any{reason, counts[reason]})
+	}
+	return ranking("By reason", Half, table.Count, largestFirst(entries), result).defined("reason", v.reasonsMeaning())
+}
+
+func (v *view) queuesBlock(queues, pulls *table.Table) *block {
+	var entries []rank
+	for _, row := range queues.Records() {
+		name := row.Text("waiting")
+		length, _ := metric.Number(row.Get("pull_requests"))
+		entries = append(entries, rank{Name: name, Href: v.attentionHref("waiting-for", name), value: length})
+	}
+	if unasked := len(withEntry(pulls, "waiting_for", nobodyAsked).Rows); unasked > 0 {
+		entries = append(entries, rank{Name: nobodyAsked, Href: v.attentionHref("waiting", nobodyAsked), value: float64(unasked)})
+		queues.Rows = append(queues.Rows, []any{nobodyAsked, unasked})
+	}
+	return ranking("By who is being waited for", Half, table.Count, largestFirst(entries), queues).
+		defined("waiting", "Each one's whole queue, urgent or not: requests for a review by them or their team, and their own work that waits for them")
+}
+
 func (b *block) withPriority() *block {
 	return b.defined("Size", "Lines added and deleted").
-		defined("Age, idle", "Whole days since it was opened, and since its last update").
-		defined("Priority", "Age + 1.5 × idle, plus 12 if unreviewed, 10 if stale and 6 if changes are requested")
+		defined("Waited", "Whole days since it last became ready for review; for a draft, since it was opened").
+		defined("Idle", "Whole days since its newest commit, or since a human commented, reviewed, force-pushed, reopened it or made it ready").
+		defined("Priority", "Days waited + 1.5 × idle, plus 12 if unreviewed, 10 if stale and 6 if changes are requested. Abandoned ones come last")
 }
 
 func (v *view) reasonsMeaning() string {
 	limits := v.site.Project().Attention
-	return fmt.Sprintf("Changes requested: GitHub's review decision. Unreviewed: %d or more days old, with no review by another human. "+
-		"Stale: idle %d or more days. Aging: %d or more days old. Draft stale: a draft %d or more days old",
-		limits.UnreviewedDays, limits.StaleDays, limits.AgingDays, limits.DraftStaleDays)
+	return fmt.Sprintf("Changes requested: GitHub's review decision or, with none, a reviewer's latest verdict. "+
+		"Unreviewed: has waited %d or more days, with no review by another human. Stale: idle %d or more days. Aging: has waited %d or more days. "+
+		"Draft stale: a draft %d or more days old. Abandoned: idle %d or more days",
+		limits.UnreviewedDays, limits.StaleDays, limits.AgingDays, limits.DraftStaleDays, limits.AbandonedDays)
 }

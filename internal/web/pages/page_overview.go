@@ -74,7 +74,7 @@ func overviewPage(v *view) error {
 		busiest = append(busiest, rank{Name: name, NameHref: v.profileHref("repository", name), Href: href, value: merged})
 	}
 	urgent := listing("Most in need of attention", Full, overview.section("attention"), gridOptions{columns: attentionColumns}).withPriority()
-	urgent.More = []Link{{Text: "All that need attention", Href: v.site.href("/attention", params.Pick(v.query, sharedFilters()...))}}
+	urgent.More = []Link{{Text: "All that need attention", Href: v.site.href("/attention", v.filters())}}
 	v.add(
 		headlines,
 		v.signalsBlock(overview),

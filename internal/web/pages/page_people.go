@@ -70,6 +70,8 @@ func (v *view) person(login string) error {
 		columns: []string{"repository", "number", "title", "merged_at", "additions", "deletions", "merge_hours"}, zone: v.zone(),
 	})
 	shipped.More = []Link{{Text: "All merged pull requests", Href: answers[0].rowsHref("merged", own)}}
+	queue := params.With(params.Pick(v.query, filtersOf("attention")...), "waiting-for", login)
+	shipped.More = append(shipped.More, Link{Text: "What waits for them now", Href: v.site.href("/attention", queue)})
 	v.add(
 		answers[0].timeChart("Pull requests", Half, chart.Bars, "opened", "merged"),
 		answers[1].timeChart("Reviews and comments given", Half, chart.Stacked, "reviews", "review_comments", "comments"),

@@ -129,6 +129,8 @@ type question struct {
 	measures []string
 	limit    int
 	offset   int
+	// wantsQueues asks attention for the length of everyone's queue too.
+	wantsQueues bool
 }
 
 // answer is a report's result, with the options that lead back to its rows.
@@ -153,6 +155,7 @@ func (v *view) run(questions ...question) ([]answer, error) {
 			return nil, err
 		}
 		request.Measures, request.Limit, request.Offset, request.WantsChoices = one.measures, one.limit, one.offset, i == 0
+		request.WantsQueues = one.wantsQueues
 		requests[i] = request
 	}
 	results, err := report.RunAll(v.ctx, v.site.Warehouse, requests...)
