@@ -35,6 +35,9 @@ type visit struct {
 	want reflect.Type
 }
 
+// entryKey names an entry of a list, for locate.
+func entryKey(list string, index int) string { return fmt.Sprintf("entry %d of %s", index+1, list) }
+
 func isNull(node *yaml.Node) bool { return node.ShortTag() == "!!null" }
 
 func (c shapeChecker) check(node *yaml.Node, want reflect.Type, key string) error {
@@ -53,13 +56,18 @@ func (c shapeChecker) check(node *yaml.Node, want reflect.Type, key string) erro
 		if node.Kind != yaml.SequenceNode {
 			return c.mismatch(node, key, "a list, such as [one, two]")
 		}
-		for _, item := range node.Content {
+		for i, item := range node.Content {
+			c.file.lines[entryKey(key, i)] = item.Line
 			if err := c.check(item, want.Elem(), "an entry of "+key); err != nil {
 				return err
 			}
 			if isNull(item) || item.Value == "" {
 				return c.errorAt(item, "%s has an empty entry: remove it, or put it in quotes", key)
 			}
+		}
+	case reflect.Bool:
+		if node.Decode(new(bool)) != nil {
+			return c.mismatch(node, key, "true or false")
 		}
 	case reflect.Int64:
 		node.Value, node.Tag, node.Style = strings.TrimSpace(node.Value), "", 0 // an id in quotes is still a number

@@ -46,6 +46,9 @@ func defineTimeline(r registry) {
 		"duplicate":         func(c *call, e *world.Event) any { return visible(c, choose.If(e.Incoming, e.Other, e.Item)) },
 		"isCrossRepository": func(_ *call, e *world.Event) any { return e.Other != nil && e.Other.Repository != e.Item.Repository },
 		"closer": func(c *call, e *world.Event) any {
+			if e.After != nil {
+				return e.After
+			}
 			return visible(c, choose.If(e.Current == "DUPLICATE", nil, e.Other))
 		},
 		"duplicateOf": func(c *call, e *world.Event) any {

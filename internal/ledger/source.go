@@ -25,6 +25,8 @@ type source struct {
 	unread string
 	// syncedAt is the warehouse's last sync.
 	syncedAt time.Time
+	// possibleMerges counts the pull requests that merged_by_commit cannot judge.
+	possibleMerges int
 }
 
 // covers reports whether a week can be rewritten. The running one needs a sync inside it.
@@ -41,7 +43,7 @@ func (s *source) warnings(now time.Time) []string {
 	if s.unread != "" {
 		return nil
 	}
-	warnings := []string{s.health.ShardNote(), s.health.UnsyncedNote(), s.health.GapNote("the ledger")}
+	warnings := []string{s.health.ShardNote(), s.health.UnsyncedNote(), s.health.GapNote("the ledger"), health.PossibleMergesNote(s.possibleMerges)}
 	if s.health.IsMisdated(now) {
 		warnings = append(warnings, s.health.AgeNote(now))
 	}
@@ -68,6 +70,12 @@ func readSource(ctx context.Context, w *warehouse.Warehouse, options Options) (s
 			return err
 		}
 		if err := s.assess(ctx, lease, state, options); err != nil {
+			return err
+		}
+		s.possibleMerges, err = warehouse.First[int](ctx, lease,
+			"SELECT count(*) FROM pull_request_flow WHERE may_be_merged AND repository_id IN (SELECT id FROM "+counted+") AND closed_at >= $3",
+			strings.ToLower(options.Org), options.IncludePrivate, ring(options.Now, options.Weeks)[0].Start)
+		if err != nil {
 			return err
 		}
 		s.weeks, err = readWeeks(ctx, lease, options)
@@ -139,6 +147,7 @@ func checkBotTeams(ctx context.Context, lease *warehouse.Lease, state *health.St
 func (s *source) assess(ctx context.Context, lease *warehouse.Lease, state *health.State, options Options) error {
 	org := strings.ToLower(options.Org)
 	scope := health.Scope{Streams: []string{"pulls", "issues"}, Tables: []string{"pull_requests", "reviews", "issues"}}
+	scope.Tables = append(scope.Tables, warehouse.TablesBehind(options.Project.Conventions, scope.Tables)...)
 	if org != "" {
 		scope.Owners = []string{org}
 	}

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+
+	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
 var sqlWord = regexp.MustCompile(`\w+`)
@@ -19,9 +21,18 @@ func (q *Query) noteReading(m *Model, sql ...string) {
 	if q.Per == "label" || q.Has(Find("label")) {
 		tables = append(tables, "item_labels")
 	}
-	for _, name := range tables {
+	for _, name := range slices.Concat(tables, q.tablesThatDecide(tables)) {
 		q.tablesRead[name] = true
 	}
+}
+
+// tablesThatDecide gives the tables that say which rows of these are reviews and merges.
+func (q *Query) tablesThatDecide(tables []string) (deciding []string) {
+	deciding = warehouse.TablesBehind(q.Project.Conventions, tables)
+	if slices.Contains(tables, "reviews") {
+		deciding = append(deciding, "review_comments")
+	}
+	return deciding
 }
 
 func (q *Query) noteMeasure(m *Measure) {

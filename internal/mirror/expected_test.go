@@ -186,7 +186,15 @@ func eventDetails(e *world.Event) row {
 	switch e.Type {
 	case "ReopenedEvent", "ReadyForReviewEvent", "ConvertToDraftEvent":
 		return row{}
-	case "ClosedEvent", "MilestonedEvent":
+	case "ClosedEvent":
+		switch {
+		case !e.Item.IsPull:
+			return row{"value": orNull(e.Current)}
+		case e.After != nil:
+			return row{"closer_type": "Commit", "closer_id": e.After.OID}
+		}
+		return row{"closer_type": "none"}
+	case "MilestonedEvent":
 		return row{"value": orNull(e.Current)}
 	case "DemilestonedEvent":
 		return row{"previous_value": e.Current}

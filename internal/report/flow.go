@@ -13,6 +13,10 @@ var (
 
 	pullsReviewed = &metric.Measure{Name: "reviewed", Aggregate: metric.Count, Source: mergedPulls, Where: "first_review_at IS NOT NULL",
 		Detail: metric.Extra, Meaning: "Those merged with a review that counts: one by a human other than the author, by the merge"}
+	// Skipping review shortens the time to merge, so this leaves such pull requests out.
+	reviewedMergeHours = &metric.Measure{Name: "median_reviewed_merge_hours", Aggregate: metric.Median, Source: mergedPulls, Value: "merge_hours",
+		Where: pullsReviewed.Where, Unit: table.Hours, Label: "to merge, reviewed", Detail: metric.Usual,
+		Meaning: "Median time from creation to the merge, of those with a review that counts"}
 )
 
 var flow = &Report{
@@ -25,7 +29,7 @@ var flow = &Report{
 			Label: "coverage", Meaning: "Reviewed, as a share of merged"},
 		{Name: "reviewers", Aggregate: metric.Distinct, Source: countedReviews, Value: "actor_id",
 			Detail: metric.Extra, Meaning: "Distinct people whose review counts"},
-	}, stageMeasures()),
+	}, stageMeasures(), []*metric.Measure{reviewedMergeHours}),
 }
 
 // stageMeasures gives the median of each stage in a merged pull request's life, and then the p90 of each.

@@ -98,6 +98,11 @@ func (r *run) notice() (string, error) {
 	if r.report.needsNoHistory {
 		start = time.Time{}
 	}
+	mergeNotes, err := r.mergeNotes(start)
+	if err != nil {
+		return "", err
+	}
+	notes = append(notes, mergeNotes...)
 	scope := r.scope()
 	if r.looksBackBy(asOfSlack) {
 		scope.Tables = append(scope.Tables, "events") // they say whether an item was closed at that time

@@ -20,14 +20,14 @@ var reviews = &Report{
 		{Name: "pull_requests", Aggregate: metric.Distinct, Source: peerActs, Value: "pull_request_id", Where: "act = 'review'",
 			PreviousAt: "previous_review_at", Label: "pull requests", Detail: metric.Extra, Meaning: "Distinct pull requests reviewed"},
 		{Name: "median_response_hours", Aggregate: metric.Median, Source: peerActs, Value: "response_hours", Unit: table.Hours,
-			Label: "response", Meaning: "Median time from being asked to the next review"},
+			Label: "response", Meaning: "Median time from being asked to the next review, less the time as a draft"},
 	}...),
 }
 
 // actCounts declares what a person or a bot did on pull requests.
 func actCounts(acts *metric.Source) []*metric.Measure {
 	return []*metric.Measure{
-		{Name: "reviews", Aggregate: metric.Count, Source: acts, Where: "act = 'review'", Meaning: "Reviews submitted"},
+		{Name: "reviews", Aggregate: metric.Count, Source: acts, Where: "act = 'review'", Meaning: "Reviews submitted, not counting bare replies"},
 		{Name: "approvals", Aggregate: metric.Count, Source: acts, Where: "state = 'APPROVED'",
 			Label: "approved", Meaning: "Reviews that approve and were not dismissed"},
 		{Name: "changes_requested", Aggregate: metric.Count, Source: acts, Where: "state = 'CHANGES_REQUESTED'",

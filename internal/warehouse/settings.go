@@ -3,6 +3,7 @@ package warehouse
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -64,11 +65,45 @@ func (t settingsTable) insert() string {
 	return "INSERT INTO " + t.name + " VALUES " + strings.Join(tuples, ", ") + ";"
 }
 
+// settingsMacros gives the definitions of the settings_* macros, each as it follows the word MACRO.
+func settingsMacros(conventions config.Conventions) []string {
+	approves := []string{"false"}
+	for _, pattern := range conventions.ApprovalPatterns() {
+		approves = append(approves, "comment_matches(body, "+QuoteText(pattern)+")")
+	}
+	var labels []string
+	for _, label := range conventions.MergedLabels {
+		labels = append(labels, "lower("+QuoteText(label)+")")
+	}
+	return []string{
+		"settings_approves(body) AS " + strings.Join(approves, " OR "),
+		fmt.Sprint("settings_merged_by_commit() AS ", conventions.MergedByCommit),
+		"settings_merged_labels() AS [" + strings.Join(labels, ", ") + "]::VARCHAR[]",
+	}
+}
+
+// TablesBehind gives the further tables that a reader of some tables depends on under these conventions.
+func TablesBehind(conventions config.Conventions, read []string) (tables []string) {
+	if len(conventions.ApprovalComments) > 0 && slices.Contains(read, "reviews") {
+		tables = append(tables, "comments")
+	}
+	if conventions.MergedByCommit && slices.Contains(read, "pull_requests") {
+		tables = append(tables, "events")
+	}
+	if len(conventions.MergedLabels) > 0 && slices.Contains(read, "pull_requests") {
+		tables = append(tables, "item_labels")
+	}
+	return tables
+}
+
 // StoreSettings saves the config for other DuckDB clients to see the models under.
 func (l *Lease) StoreSettings(ctx context.Context, project config.Project) error {
 	var script strings.Builder
 	for _, table := range settingsTables(project) {
 		script.WriteString("DELETE FROM " + table.name + ";" + table.insert())
+	}
+	for _, macro := range settingsMacros(project.Conventions) {
+		script.WriteString("CREATE OR REPLACE MACRO " + macro + ";")
 	}
 	_, err := l.Exec(ctx, script.String())
 	return err
@@ -82,6 +117,9 @@ func (w *Warehouse) shadowed(ctx context.Context, fn func(*Lease) error) func(*L
 	var script strings.Builder
 	for _, table := range settingsTables(w.settings.Project) {
 		fmt.Fprintf(&script, "CREATE TEMP TABLE %s AS FROM %s LIMIT 0; %s", table.name, quoteTable(table.name), table.insert())
+	}
+	for _, macro := range settingsMacros(w.settings.Project.Conventions) {
+		script.WriteString("CREATE TEMP MACRO " + macro + ";")
 	}
 	if !w.settings.AsOf.IsZero() {
 		fmt.Fprintf(&script, "CREATE TEMP MACRO as_of() AS TIMESTAMP '%s';", w.settings.AsOf.UTC().Format(time.DateTime))

@@ -135,7 +135,7 @@ type Event struct {
 	// Previous and Current are titles, base branches or statuses. Current is also a milestone's
 	// title or a state reason; a dismissal has the old state and the message.
 	Previous, Current       string
-	Before, After           *Commit // After is also the commit of a merge
+	Before, After           *Commit // After is also the commit of a merge, or the one that made a close
 	PreviousType, IssueType *IssueType
 	From                    *Repository
 	Board                   *Board

@@ -153,6 +153,19 @@ func (w *World) MergeWithCommit(it *Item, by *Actor) {
 	}
 }
 
+// CloseByCommit lands a pull request as some bots do: with a commit of their own, whose message closes it unmerged.
+func (w *World) CloseByCommit(it *Item, by *Actor) {
+	if it.State != Open {
+		return
+	}
+	r := it.Repository
+	c := w.NewCommit(r, it.Author, fmt.Sprintf("%s\n\nCloses #%d", it.Title, it.Number), w.Now)
+	c.Parents = []*Commit{r.Head}
+	r.Head, r.PushedAt = c, w.Now
+	it.State, it.ClosedAt = Closed, w.Now
+	w.addEventAndTouch(it, by, Event{Type: "ClosedEvent", After: c})
+}
+
 func (w *World) land(it *Item, by *Actor, c *Commit) {
 	w.MarkReady(it, by)
 	c.Committer = Signature{Name: "GitHub", Email: "noreply@github.com"}

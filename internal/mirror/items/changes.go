@@ -18,6 +18,8 @@ type itemChanges struct {
 	fingerprints map[string]string
 	// In these items GitHub withheld a value, so a null must not overwrite what is stored.
 	keepEventDetails, keepIssueType, keepMergeCommit, keepClosingTime []string
+	// hiddenClosers are the pull requests whose closer GitHub withheld.
+	hiddenClosers []string
 }
 
 func (c *itemChanges) note(id, fingerprint string) {
@@ -29,7 +31,9 @@ func (c *itemChanges) note(id, fingerprint string) {
 
 func (c *itemChanges) Steps() (before, after []stream.Step) {
 	var first, last warehouse.Batch
-	keepStored(&first, &last, "events", "item_id", c.keepEventDetails, "board_id", "target_id", "target_name", "value", "previous_value")
+	keepStored(&first, &last, "events", "item_id", c.keepEventDetails,
+		"board_id", "target_id", "target_name", "value", "previous_value", "closer_type", "closer_id")
+	markHiddenClosers(&last, c.hiddenClosers)
 	keepStored(&first, &last, "issues", "id", c.keepIssueType, "issue_type")
 	keepStored(&first, &last, "pull_requests", "id", c.keepMergeCommit, "merge_commit_oid")
 	for _, kind := range itemKinds {

@@ -76,6 +76,7 @@ type eventNode struct {
 	OtherEnd, Source, Subject, Canonical, Duplicate *stream.Linked
 	FromRepository                                  struct{ ID, NameWithOwner string }
 	Commit, BeforeCommit, AfterCommit               commits.Object
+	Closer                                          closerNode
 
 	StateReason, PreviousTitle, CurrentTitle, MilestoneTitle string
 	Status, PreviousStatus                                   string
@@ -111,6 +112,8 @@ type eventRow struct {
 	TargetName     string    `db:"target_name,null"`
 	Value          string    `db:"value,null"`
 	PreviousValue  string    `db:"previous_value,null"`
+	CloserType     string    `db:"closer_type,null"`
+	CloserID       string    `db:"closer_id,null"`
 }
 
 // lacksBoard reports whether the event's board was deleted or hidden, which GitHub shows by a bare null.
@@ -130,6 +133,7 @@ func eventRows(accounts *stream.Accounts, itemID string, events []*eventNode) []
 			TargetName:    e.FromRepository.NameWithOwner,
 			Value:         cmp.Or(e.StateReason, e.CurrentTitle, e.MilestoneTitle, e.IssueType.Name, e.CurrentRefName, e.Commit.OID, e.AfterCommit.OID),
 			PreviousValue: cmp.Or(e.PreviousTitle, e.PrevIssueType.Name, e.PreviousReviewState, e.PreviousRefName, e.BeforeCommit.OID),
+			CloserType:    e.Closer.Type, CloserID: e.Closer.reference(),
 		}
 		if e.RequestedReviewer.IsTeam() {
 			row.TargetID, row.TargetName = e.RequestedReviewer.ID, e.RequestedReviewer.CombinedSlug

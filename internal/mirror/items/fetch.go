@@ -27,7 +27,7 @@ var itemOptional = slices.Concat([]string{"requestedReviewer", "fromRepository",
 var itemOrRowOptional = slices.Concat(itemOptional, []string{"nodes"})
 
 // commitFields need the Contents permission, whose lack shows as a gap in the list of commits.
-var commitFields = []string{"mergeCommit", "commit", "beforeCommit", "afterCommit"}
+var commitFields = []string{"mergeCommit", "commit", "beforeCommit", "afterCommit", "closer"}
 
 // linkFields lead to other items, which may lie where the token cannot read.
 var linkFields = []string{

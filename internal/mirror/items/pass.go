@@ -61,6 +61,8 @@ type pass struct {
 	suspects []string              // items that GitHub did not find
 	work     *stream.Job
 
+	unreadCloses []unreadClose
+
 	total, highest int  // GitHub's count, and the highest number seen
 	open           int  // GitHub's count of open items
 	unlisted       int  // items that GitHub counts and does not list
@@ -135,6 +137,8 @@ func (p *pass) finish() {
 		p.env.Coverage.Fail(p.repo, p.kind.stream, p.work.Err)
 	case len(p.short) > 0:
 		p.retryShort()
+	case len(p.unreadCloses) > 0:
+		p.readClosers()
 	default:
 		p.reportUnlisted()
 		p.env.Coverage.Cover(p.key, p.from, p.hasOpen, stream.Mark{

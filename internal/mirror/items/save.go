@@ -42,6 +42,10 @@ func (f *fetch) save() {
 	}
 	rows := rowsOf(f.pass.env.Accounts, n, f.fingerprint(held)+f.shortWords(), f.linkSets())
 	rows.pull.itemColumns = rows.item
+	hidesCloser := slices.Contains(f.withheld, "closer")
+	if f.pass.kind == pullKind {
+		noteClosers(rows.events, hidesCloser)
+	}
 	f.pass.repo.IsTouched = true
 	setGaps := f.pass.env.Gaps.Change(stream.Key{ID: n.ID, Stream: f.pass.kind.stream}, f.shortfalls(hidesTeams)...)
 	f.pass.env.Sink.Write(func(c *stream.Changes) {
@@ -68,6 +72,9 @@ func (f *fetch) save() {
 			return
 		}
 		stream.Put(c, stream.Scope("pull_requests", "id"), n.ID, rows.pull)
+		if hidesCloser {
+			items.hiddenClosers = append(items.hiddenClosers, n.ID)
+		}
 		if slices.Contains(f.withheld, "mergeCommit") {
 			items.keepMergeCommit = append(items.keepMergeCommit, n.ID)
 		}

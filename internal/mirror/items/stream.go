@@ -61,7 +61,7 @@ func open(env *stream.Env) (stream.Reader, error) {
 		}
 	}
 	err := env.Read(func(lease *warehouse.Lease) error {
-		return errors.Join(r.loadDamaged(lease), r.loadDetails(lease), r.loadShort(lease),
+		return errors.Join(r.loadDamaged(lease), r.loadDetails(lease), r.loadShort(lease), r.loadUnreadCloses(lease),
 			loadItems(env.Ctx, lease, passes...), loadCensuses(env.Ctx, lease, r.passes),
 			stream.Index(env.Ctx, lease, "FROM labels", r.labels, func(row repositoryLabelRow) string { return row.ID }))
 	})

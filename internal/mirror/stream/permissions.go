@@ -19,7 +19,7 @@ type permission struct {
 var permissions = []permission{
 	{
 		"Contents", "commits and releases", []string{"commits", "releases"},
-		[]string{"commits", "commit", "mergeCommit", "beforeCommit", "afterCommit", "defaultBranchRef", "history", "releases"},
+		[]string{"commits", "commit", "mergeCommit", "beforeCommit", "afterCommit", "closer", "defaultBranchRef", "history", "releases"},
 	},
 	{"Pull requests", "pull requests", []string{"pulls"}, []string{"pullRequests"}},
 	{"Issues", "issues", []string{"issues", "links", "labels"}, []string{"issues"}},

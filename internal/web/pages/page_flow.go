@@ -1,6 +1,8 @@
 package pages
 
 import (
+	"slices"
+
 	"github.com/hubtally/hubtally/internal/web/chart"
 	"github.com/hubtally/hubtally/internal/web/params"
 )
@@ -10,9 +12,10 @@ const slowestShown = 10
 func flowPage(v *view) error {
 	filters := v.filters()
 	stages := []string{"median_coding_hours", "median_draft_hours", "median_first_review_hours", "median_review_hours"}
+	toMerge := []string{"median_merge_hours", "median_reviewed_merge_hours", "p90_merge_hours"}
 	slowest := params.With(filters, "rows", "median_merge_hours", "largest", "true", "by", "")
 	answers, err := v.run(
-		question{report: "flow", query: filters, measures: append([]string{"p90_first_review_hours", "median_merge_hours", "p90_merge_hours", "review_coverage"}, stages...)},
+		question{report: "flow", query: filters, measures: slices.Concat([]string{"p90_first_review_hours", "review_coverage"}, toMerge, stages)},
 		question{report: "throughput", query: filters, measures: []string{"opened", "merged", "median_additions", "median_deletions"}},
 		question{report: "flow", query: slowest, limit: slowestShown},
 	)
@@ -28,7 +31,7 @@ func flowPage(v *view) error {
 		flow.timeChart("Stages", Full, chart.Stacked, stages...).
 			defined("Height", "Each stage is its own median, so a bar need not equal the median time to merge"),
 		flow.timeChart("Spread of the wait for a first review", Half, chart.Lines, "median_first_review_hours", "p90_first_review_hours"),
-		flow.timeChart("Spread of the time to merge", Half, chart.Lines, "median_merge_hours", "p90_merge_hours"),
+		flow.timeChart("Spread of the time to merge", Half, chart.Lines, toMerge...),
 		throughput.timeChart("Throughput", Third, chart.Bars, "opened", "merged"),
 		throughput.timeChart("Size, in lines", Third, chart.Lines, "median_additions", "median_deletions"),
 		flow.timeChart("Review coverage", Third, chart.Bars, "review_coverage"),

@@ -14,7 +14,11 @@ WITH pulls AS (
   SELECT p.id, count(*) AS reviews,
     list_sort(list({'submitted_at': r.submitted_at, 'author_id': r.author_id, 'approves': r.state = 'APPROVED'})
       FILTER (review_counts(r.author_id IS NOT DISTINCT FROM p.author_id, false, r.submitted_at, p.merged_at))) AS peer_reviews
-  FROM pulls p JOIN reviews r ON r.pull_request_id = p.id WHERE r.state <> 'PENDING' GROUP BY p.id
+  FROM pulls p JOIN reviews r ON r.pull_request_id = p.id
+  WHERE r.state <> 'PENDING' AND r.id NOT IN (FROM reply_reviews('changed_items')) GROUP BY p.id
+), closed AS (
+  SELECT item_id AS id, arg_max(if(type = 'ClosedEvent', coalesce(closer_type, 'unread'), 'none'), (created_at, position)) AS closer_type
+  FROM events WHERE type IN ('ClosedEvent', 'ReopenedEvent') AND item_id IN (SELECT id FROM pulls WHERE state = 'CLOSED') GROUP BY item_id
 ), draft_events AS (
   SELECT item_id AS id, created_at, position, type = 'ConvertToDraftEvent' AS is_draft
   FROM events WHERE type IN ('ReadyForReviewEvent', 'ConvertToDraftEvent') AND item_id IN (FROM changed_items)
@@ -32,7 +36,7 @@ WITH pulls AS (
 SELECT id, repository_id, number, title, author_id, base_ref, coalesce(labels, []), created_at,
   if(state = 'OPEN', NULL, coalesce(closed_at, merged_at, turns[-1])), merged_at,
   if(is_uncounted, NULL, additions), if(is_uncounted, NULL, deletions),
-  comment_count, coalesce(reviewed.reviews, 0), first_authored_at, coalesce(peer_reviews, []), drafts, turns
+  comment_count, coalesce(reviewed.reviews, 0), first_authored_at, coalesce(peer_reviews, []), drafts, turns, closer_type
 FROM pulls LEFT JOIN labelled USING (id) LEFT JOIN authored USING (id) LEFT JOIN reviewed USING (id) LEFT JOIN drafted USING (id)
-  LEFT JOIN item_turns('turning') USING (id)
+  LEFT JOIN closed USING (id) LEFT JOIN item_turns('turning') USING (id)
 ORDER BY created_at;

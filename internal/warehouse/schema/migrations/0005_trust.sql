@@ -50,3 +50,6 @@ UPDATE gaps SET missing_from = CASE
     WHEN reason LIKE 'it is linked to an item that is hidden %' THEN ['links']
   END
 WHERE NOT is_retryable;
+
+ALTER TABLE events ADD COLUMN closer_type VARCHAR; -- What closed a pull request: Commit, PullRequest, ProjectV2, none, or hidden from the token; null if not read
+ALTER TABLE events ADD COLUMN closer_id VARCHAR; -- That commit's hash, or that pull request's id

@@ -1,5 +1,5 @@
 -- Models read the config from these tables. A sync stores the present values, and each of
--- hubtally's own readers shadows them, and the two macros, with temporary ones.
+-- hubtally's own readers shadows them, and the macros, with temporary ones.
 
 CREATE TABLE IF NOT EXISTS settings_bots ( -- The config's bots, as of the last sync
   login_glob VARCHAR, -- A login or a pattern, in lower case and without [bot]
@@ -20,6 +20,11 @@ CREATE TABLE IF NOT EXISTS settings_statuses ( -- The config's categories of boa
   status VARCHAR, -- The column, in lower case
   category VARCHAR -- new, in_progress or done
 );
+
+-- The config's conventions are macros, since DuckDB then compiles a pattern once and skips the work for those that are not set.
+CREATE MACRO IF NOT EXISTS settings_approves(body) AS false;
+CREATE MACRO IF NOT EXISTS settings_merged_by_commit() AS false;
+CREATE MACRO IF NOT EXISTS settings_merged_labels() AS []::VARCHAR[];
 
 CREATE OR REPLACE MACRO as_of() AS 'infinity'::TIMESTAMP;
 

@@ -6,3 +6,19 @@ list_filter(peer_reviews, lambda r: review_counts(false, list_contains(bot_ids, 
 -- Whether a label marks a bug when the config lists none: kind/bug does, and debug and not-a-bug do not.
 CREATE OR REPLACE MACRO is_bug_label(name) AS
 regexp_matches(lower(name), '(^|\PL)bugs?(\PL|$)') AND NOT regexp_matches(lower(name), '^no[tn]\PL');
+
+-- GitHub wraps each reply in a thread in a review of its own. These are such reviews on the given items.
+CREATE OR REPLACE MACRO reply_reviews(items) AS TABLE
+SELECT r.id FROM reviews r JOIN review_comments c ON c.review_id = r.id
+WHERE r.pull_request_id IN (SELECT id FROM query_table(items)) AND r.state = 'COMMENTED' AND coalesce(r.body, '') = ''
+GROUP BY r.id, r.comment_count
+HAVING count(c.reply_to_id) = greatest(count(*), r.comment_count);
+
+-- Whether a comment matches a pattern outside its quoted lines. ^ and $ hold on any line, however the lines end.
+CREATE OR REPLACE MACRO comment_matches(body, pattern) AS
+regexp_matches(regexp_replace(body, '(?m)^[ \t]*>.*|\r', '', 'g'), '(?m)' || pattern);
+
+-- The part of the time between two moments that a pull request spent as a draft, given its digest's drafts.
+CREATE OR REPLACE MACRO hours_as_draft(drafts, earlier, later) AS
+coalesce(list_sum(list_transform(drafts, lambda d: hours_between(
+  greatest(earlier, least(d.started_at, later)), greatest(earlier, least(d.ended_at, later))))), 0);

@@ -12,9 +12,10 @@ CREATE OR REPLACE TABLE pull_request_digests ( -- Bookkeeping: each pull request
   additions BIGINT, -- Lines added
   deletions BIGINT, -- Lines deleted
   comments BIGINT, -- Conversation comments
-  reviews BIGINT, -- Submitted reviews
+  reviews BIGINT, -- Submitted reviews, without bare replies
   first_authored_at TIMESTAMP, -- Earliest author date of its commits
   peer_reviews STRUCT(author_id VARCHAR, submitted_at TIMESTAMP, approves BOOLEAN)[], -- Reviews by others up to the merge, in order
   drafts STRUCT(started_at TIMESTAMP, ended_at TIMESTAMP)[], -- The times that it was a draft
-  turns TIMESTAMP[] -- Its closes and reopenings in turn, if it was ever reopened
+  turns TIMESTAMP[], -- Its closes and reopenings in turn, if it was ever reopened
+  closer_type VARCHAR -- If it is closed and unmerged, what closed it last: as in events, or unread
 );

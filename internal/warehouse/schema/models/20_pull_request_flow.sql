@@ -13,35 +13,45 @@ CREATE OR REPLACE VIEW pull_request_flow ( -- Each pull request with the length 
   created_at, -- When it was opened
   first_review_at, -- Its first review that counts
   last_approval_at, -- Its last approval that counts
-  merged_at, -- When it was merged
+  merged_at, -- When it was merged, or closed in a way that the config's conventions count as a merge
   closed_at, -- When it was closed or merged, if it is
   additions, -- Lines added; null if GitHub counts no file and no line
   deletions, -- Lines deleted; null likewise
   comments, -- Conversation comments
-  reviews, -- Submitted reviews, by anyone
+  reviews, -- Submitted reviews by anyone, with approving comments and without bare replies
   coding_hours, -- Earliest authored commit to creation, at least 0
   draft_hours, -- Time as a draft before the first review that counts
   first_review_hours, -- Creation to that review, less the time as a draft
   review_hours, -- That review to the merge
   approval_wait_hours, -- The last approval that counts to the merge
-  merge_hours -- Creation to the merge
+  merge_hours, -- Creation to the merge
+  may_be_merged -- True if merged_by_commit is set and what closed it is not known, so that it counts as unmerged
 ) AS
-WITH counted AS (
+WITH digests AS (
+  SELECT * REPLACE (counted_merge(merged_at, closed_at, closer_type, labels) AS merged_at) FROM pull_request_digests WHERE created_at <= as_of()
+), approved AS (
+  SELECT item_id AS id, count(*) FILTER (act = 'comment') AS approving_comments,
+    min(acted_at) FILTER (counts) AS first_approving_at, max(acted_at) FILTER (counts) AS last_approving_at
+  FROM (SELECT *, review_counts(false, false, acted_at, merged_at) AND acted_at <= as_of() AS counts FROM approving_comments())
+  GROUP BY item_id
+), counted AS (
   SELECT d.* REPLACE (if(merged_at <= as_of(), merged_at, NULL) AS merged_at),
-    list_filter(counted_reviews(peer_reviews, bot_ids), lambda r: r.submitted_at <= as_of()) AS counted
-  FROM pull_request_digests d, (SELECT coalesce(list(id), []) AS bot_ids FROM bots)
-  WHERE created_at <= as_of()
+    list_filter(counted_reviews(peer_reviews, bot_ids), lambda r: r.submitted_at <= least(merged_at, as_of())) AS counted,
+    settings_merged_by_commit() AND merged_at IS NULL AND coalesce(closer_type IN ('unread', 'hidden'), false) AS may_be_merged
+  FROM digests d, (SELECT coalesce(list(id), []) AS bot_ids FROM bots)
 ), timed AS (
-  SELECT *, counted[1].submitted_at AS first_review_at, list_filter(counted, lambda r: r.approves)[-1].submitted_at AS last_approval_at FROM counted
+  SELECT *, least(counted[1].submitted_at, first_approving_at) AS first_review_at,
+    greatest(list_filter(counted, lambda r: r.approves)[-1].submitted_at, last_approving_at) AS last_approval_at
+  FROM counted LEFT JOIN approved USING (id)
 ), drafted AS (
-  SELECT *, CASE WHEN first_review_at IS NOT NULL THEN coalesce(list_sum(list_transform(drafts,
-    lambda d: hours_between(least(d.started_at, first_review_at), least(d.ended_at, first_review_at)))), 0) END AS draft_hours
+  SELECT *, CASE WHEN first_review_at IS NOT NULL THEN hours_as_draft(drafts, least(created_at, first_review_at), first_review_at) END AS draft_hours
   FROM timed
 )
 SELECT p.id, p.repository_id, r.name, number, title, r.url || '/pull/' || number,
   author_id, a.login, coalesce(a.is_bot, false), base_ref, labels,
-  p.created_at, first_review_at, last_approval_at, merged_at, closed_as_of(closed_at, turns), additions, deletions, comments, reviews,
+  p.created_at, first_review_at, last_approval_at, merged_at, closed_as_of(closed_at, turns), additions, deletions,
+  comments, reviews + coalesce(approving_comments, 0),
   hours_between(CASE WHEN first_authored_at IS NOT NULL THEN least(first_authored_at, p.created_at) END, p.created_at),
   draft_hours, hours_between(p.created_at, first_review_at) - draft_hours, hours_between(first_review_at, merged_at),
-  hours_between(last_approval_at, merged_at), hours_between(p.created_at, merged_at)
+  hours_between(last_approval_at, merged_at), hours_between(p.created_at, merged_at), may_be_merged
 FROM drafted p LEFT JOIN repository_names() r ON r.id = p.repository_id LEFT JOIN logins() a ON a.id = p.author_id;
