@@ -20,6 +20,7 @@ func newReportCommand(a *app) *cobra.Command {
 	for _, r := range report.Reports() {
 		help += fmt.Sprintf("\n  %-13s %s", strings.TrimSpace(r.Name+" "+r.Argument), r.Summary)
 	}
+	help += "\n\n`hubtally report NAME --help` describes one."
 	command := &cobra.Command{
 		Use: "report [NAME]", Short: "Show delivery metrics, with the rows behind every figure", Long: help,
 		Example: "  hubtally report flow --team payments --by week --from 90d\n  hubtally report flow --from 2026-03 --to 2026-03 --rows\n" +
@@ -47,6 +48,7 @@ func newReportCommand(a *app) *cobra.Command {
 			return a.report(command.Context(), request)
 		},
 	}
+	command.SetHelpFunc(reportHelp)
 	flags := command.Flags()
 	flags.StringVar(&published, "warehouse", "", "run on the copy in ClickHouse at this `URL`")
 	flags.StringVar(&source, "source", publish.DefaultSource, "with --warehouse, the `name` that it was published under")

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/report"
@@ -41,6 +40,11 @@ func (a *app) reportBy(ctx context.Context, request report.Request, run func(con
 	if result.Notice != "" {
 		defer a.warnf("%s", termtext.Line(result.Notice))
 	}
+	if len(result.Sections) > 1 || a.format != render.Table {
+		if err := a.printer().PrintHeading(result.Heading); err != nil {
+			return outputError(err)
+		}
+	}
 	if len(result.Sections) > 1 {
 		return a.printForPeople(result.Sections...)
 	}
@@ -51,16 +55,23 @@ func (a *app) reportBy(ctx context.Context, request report.Request, run func(con
 		if err == nil && isIncomplete {
 			_, err = fmt.Fprintf(a.Out, "\n\\* %s\n", incompleteNote)
 		}
+		if note := result.Sections[0].Note; err == nil && note != "" && a.format == render.Markdown {
+			_, err = fmt.Fprintf(a.Out, "\n%s\n", note)
+		}
 		return outputError(err)
 	}
-	section := report.Section{Title: title(result, request), Table: table}
+	section := report.Section{Title: result.Heading, Table: table, Note: result.Sections[0].Note}
 	if result.By == "all" && table.Index(report.PeriodColumn) >= 0 {
 		section.Table = without(table, report.PeriodColumn) // the title has the range
 	}
 	if err := a.printForPeople(section); err != nil {
 		return err
 	}
-	_, err = fmt.Fprint(a.Out, sparklines(table), commands(table, a.OutWidth))
+	below := commands(table, a.OutWidth)
+	if request.Sort == "" { // a sparkline needs the periods in their order
+		below = sparklines(table) + below
+	}
+	_, err = fmt.Fprint(a.Out, below)
 	return outputError(err)
 }
 
@@ -72,9 +83,9 @@ func (a *app) printForPeople(sections ...report.Section) error {
 		note := section.Note
 		switch more := len(table.Rows) - maxSectionRows; {
 		case isIncomplete && table.Index(report.PeriodColumn) >= 0:
-			note = "* " + incompleteNote
+			note = strings.TrimSuffix("* "+incompleteNote+". "+note, ". ")
 		case isIncomplete:
-			note = "The range is still running, or a sync does not cover all of it."
+			note = strings.TrimSpace("The range is still running, or a sync does not cover all of it. " + note)
 		case len(table.Rows) == 0 && note == "":
 			note = "None."
 		case more > 0 && len(sections) > 1 && a.format == render.Table && a.OutWidth > 0:
@@ -83,26 +94,6 @@ func (a *app) printForPeople(sections ...report.Section) error {
 		printed = append(printed, render.Section{Name: section.Name, Title: section.Title, Table: table, Note: note})
 	}
 	return a.printSections(printed...)
-}
-
-func title(result *report.Result, request report.Request) string {
-	days := func(r metric.Range) string {
-		return r.Start.Format(time.DateOnly) + " to " + r.LastDay().Format(time.DateOnly)
-	}
-	if len(result.Report.Measures) == 0 {
-		return result.Report.Summary
-	}
-	name := result.Report.Name + ", " + days(result.Range)
-	if request.Compare {
-		name += ", against " + days(result.Range.Before())
-	}
-	if request.WorkingHours {
-		name += ", in working hours"
-	}
-	if request.Rows != "" && request.TZ != "" {
-		name += " (times in UTC)"
-	}
-	return strings.ToUpper(name[:1]) + name[1:]
 }
 
 func without(result *table.Table, name string) *table.Table {

@@ -94,11 +94,15 @@ var helpFiles embed.FS
 // A command whose help is built from Go values has no file.
 func addHelp(parent *cobra.Command, prefix string) {
 	for _, command := range parent.Commands() {
-		if text, err := helpFiles.ReadFile(prefix + command.Name() + ".txt"); err == nil {
-			long, examples, _ := strings.Cut(string(text), "Examples:\n")
-			command.Long, command.Example = strings.TrimSpace(long), strings.TrimSuffix(examples, "\n")
-		}
+		useHelpFile(command, prefix+command.Name()+".txt")
 		addHelp(command, prefix+command.Name()+"_")
+	}
+}
+
+func useHelpFile(command *cobra.Command, path string) {
+	if text, err := helpFiles.ReadFile(path); err == nil {
+		long, examples, _ := strings.Cut(string(text), "Examples:\n")
+		command.Long, command.Example = strings.TrimSpace(long), strings.TrimSuffix(examples, "\n")
 	}
 }
 

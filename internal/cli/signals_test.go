@@ -128,7 +128,7 @@ func TestSignalsHaveTheirValuesGradesAndTrends(t *testing.T) {
 			"first_review_hours 2 2.05 ok steady",
 			"merge_hours 10 11 ok worse",
 			"review_coverage 1 1 ok steady",
-			"throughput_drop - 0 ok",
+			"throughput_drop - 0 ok steady",
 			"top_reviewer_share 0.4 0.4 ok steady",
 			"stale_pull_requests - -",
 			"unreviewed_pull_requests - -",

@@ -40,9 +40,9 @@ type State struct {
 
 // Repository is a stored repository, with how far each of its streams has been read.
 type Repository struct {
-	ID, Name  string
-	IsPrivate bool
-	GoneAt    time.Time
+	ID, Name          string
+	IsPrivate         bool
+	CreatedAt, GoneAt time.Time
 	// Covered has the streams that have finished a pass.
 	Covered map[string]Coverage
 	// leftOut says why, for each stream that syncs do not read.

@@ -76,15 +76,17 @@ func startOf(by string, t time.Time) time.Time {
 		return addDate(t, 0, 1-t.Day())
 	case "quarter":
 		return addDate(t, -(int(t.Month())-1)%3, 1-t.Day())
+	case "year":
+		return addDate(t, 1-int(t.Month()), 1-t.Day())
 	default:
 		return addDate(t, 0, 0)
 	}
 }
 
-// PeriodAt gives the whole day, week, month or quarter that t lies in.
+// PeriodAt gives the whole day, week, month, quarter or year that t lies in.
 func PeriodAt(by string, t time.Time) Range {
 	start := startOf(by, t)
-	step := map[string][2]int{"day": {0, 1}, "week": {0, 7}, "month": {1, 0}, "quarter": {3, 0}}[by]
+	step := map[string][2]int{"day": {0, 1}, "week": {0, 7}, "month": {1, 0}, "quarter": {3, 0}, "year": {12, 0}}[by]
 	return Range{start, addDate(start, step[0], step[1])}
 }
 
@@ -102,11 +104,15 @@ func (r Range) Periods(by string) (periods []Range, err error) {
 	return periods, nil
 }
 
-// Before gives the range of the same length that ends where this one starts.
-func (r Range) Before() Range {
-	if r.Start.Day() == 1 && r.End.Day() == 1 {
-		return Range{addDate(r.Start, 12*(r.Start.Year()-r.End.Year())+int(r.Start.Month()-r.End.Month()), 0), r.Start}
-	}
+func (r Range) isWholeMonths() bool { return r.Start.Day() == 1 && r.End.Day() == 1 }
+
+// monthsBefore gives as many months as the range has, ending where it starts.
+func (r Range) monthsBefore() Range {
+	return Range{addDate(r.Start, 12*(r.Start.Year()-r.End.Year())+int(r.Start.Month()-r.End.Month()), 0), r.Start}
+}
+
+// daysBefore gives as many days as the range has, ending where it starts.
+func (r Range) daysBefore() Range {
 	start := addDate(r.Start, 0, -r.days())
 	if start.Equal(r.Start) { // the day before was skipped
 		start = Range{End: r.Start}.LastDay()
@@ -137,13 +143,21 @@ func parseRange(from, to string, now time.Time) (Range, error) {
 	return Range{first.Start, last.End}, err
 }
 
-var relativeDays = regexp.MustCompile(`^(\d{1,5})([dw])$`)
+var (
+	relativeDays  = regexp.MustCompile(`^\s*(?i)(\d{1,5})([dw])\s*$`)
+	quarterOfYear = regexp.MustCompile(`^(\d{4})-q([1-4])$`)
+)
 
-// parseDays reads a day, a month or a year. No text is today.
+// parseDays reads a day, a month, a quarter or a year. No text is today.
 func parseDays(option, text string, now time.Time) (Range, error) {
 	text = strings.ToLower(strings.TrimSpace(text))
 	days := PeriodAt("day", now)
-	isKnown := text == ""
+	isKnown := text == "" || text == "today"
+	if match := quarterOfYear.FindStringSubmatch(text); match != nil {
+		year, _ := strconv.Atoi(match[1])
+		quarter, _ := strconv.Atoi(match[2])
+		days, isKnown = spanIn(time.Date(year, time.Month(3*quarter-2), 1, 0, 0, 0, 0, time.UTC), 3, 0, now.Location()), true
+	}
 	if match := relativeDays.FindStringSubmatch(text); match != nil {
 		count, _ := strconv.Atoi(match[1])
 		if match[2] == "w" {
@@ -162,7 +176,7 @@ func parseDays(option, text string, now time.Time) (Range, error) {
 	}
 	switch {
 	case !isKnown:
-		return days, usage.Errorf("%s is %.40q: use a day such as 2026-03-05, a month such as 2026-03, or a span such as 90d", option, text)
+		return days, usage.Errorf("%s is %.40q: use a day such as 2026-03-05 or today, a period such as 2026-03 or 2026-Q3, or a span such as 90d", option, text)
 	case days.Start.Year() < firstYear || days.Start.Year() > LastYear:
 		return days, usage.Errorf("%s is %.40q: keep it between the years %d and %d", option, text, firstYear, LastYear)
 	}

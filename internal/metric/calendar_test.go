@@ -49,7 +49,7 @@ func TestADayThatWasSkipped(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	after, _ := parseRange("2011-12-31", "2011-12-31", now)
-	if before := after.Before(); before.Start.Format(time.DateOnly) != "2011-12-29" || before.End.Sub(before.Start) != day {
+	if before := after.daysBefore(); before.Start.Format(time.DateOnly) != "2011-12-29" || before.End.Sub(before.Start) != day {
 		t.Errorf("the day before is %v", before)
 	}
 }

@@ -36,6 +36,7 @@ var duckDB = &Dialect{
 		"week":    "(%s // 86400 + 3) // 7 * 7 - 3",
 		"month":   "epoch_ms(date_trunc('month', make_timestamp(%s * 1000000))) // 86400000",
 		"quarter": "epoch_ms(date_trunc('quarter', make_timestamp(%s * 1000000))) // 86400000",
+		"year":    "epoch_ms(date_trunc('year', make_timestamp(%s * 1000000))) // 86400000",
 	},
 	aggregates: map[Aggregate]string{
 		Count:    "count(%s)",
@@ -135,6 +136,7 @@ func clickHouse(source Published) *Dialect {
 			"week":    "intDiv(intDiv(%s, 86400) + 3, 7) * 7 - 3",
 			"month":   fmt.Sprintf(day, "toStartOfMonth"),
 			"quarter": fmt.Sprintf(day, "toStartOfQuarter"),
+			"year":    fmt.Sprintf(day, "toStartOfYear"),
 		},
 		aggregates: map[Aggregate]string{
 			Count:    "toInt64(count(%s))",

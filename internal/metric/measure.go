@@ -88,6 +88,17 @@ func (m *Measure) WhenEmpty() any {
 	return int64(0)
 }
 
+// Items gives the count of the items that the measure rests on. A count is its own.
+func (m *Measure) Items() *Measure {
+	switch m.Aggregate {
+	case Ratio:
+		return m.Whole.Items()
+	case Sum, Mean, Median, P90:
+		return &Measure{Name: m.Name + " items", Aggregate: Count, Source: m.Source, Value: m.Value, Scale: m.Scale, Where: m.Where}
+	}
+	return m
+}
+
 // value gives the SQL that a measure aggregates. It is empty for a count of rows.
 func (q *Query) value(m *Measure) string {
 	return strings.TrimSpace(q.column(m.Source.Model, m.Value) + " " + m.Scale)

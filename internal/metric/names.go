@@ -125,14 +125,21 @@ func (q *Query) AccountIDs(logins []string) (ids []string, err error) {
 	return ids, nil
 }
 
+const byHumans = "NOT author_is_bot"
+
 func isKindOfAuthor(q *Query, _ *Source, kinds []string) string {
 	switch {
 	case slices.Contains(kinds, "bots"):
 		return "author_is_bot"
 	case slices.Contains(kinds, "humans"), kinds == nil && q.HumansByDefault && q.resolved["author"] == nil:
-		return "NOT author_is_bot"
+		return byHumans
 	}
 	return ""
+}
+
+// LeavesBotsOut reports whether the query drops what bots authored.
+func (q *Query) LeavesBotsOut() bool {
+	return isKindOfAuthor(q, nil, q.resolved["authors"]) == byHumans
 }
 
 // Board is a Projects board.

@@ -114,6 +114,8 @@ type Options struct {
 	Filters           Filters
 	From, To, By, Per string
 	TZ, Clock         string
+	// Sort names the column that orders the rows, and may end in :asc or :desc.
+	Sort string
 	// Rows names the measure whose items to list, or is DefaultRows.
 	Rows                                string
 	Compare, WorkingHours, LargestFirst bool

@@ -38,6 +38,8 @@ type Query struct {
 	resolved Filters
 	// teams are those that it filters or groups by.
 	teams []*team
+	// countsDays is true if the range was given as a number of days, which it stays even where they make up a month.
+	countsDays bool
 	// parts, if set, are the periods that the range is cut into.
 	parts []Range
 	// tablesRead is shared by a query's copies.
@@ -56,6 +58,7 @@ func NewQuery(options Options, population Population) (q Query, err error) {
 	if q.Compare || (q.Subject != "" && q.By == "") {
 		q.Period = "all"
 	}
+	q.countsDays = relativeDays.MatchString(q.From)
 	q.Range, err = parseRange(q.From, q.To, q.Present)
 	if err == nil {
 		_, err = q.Range.Periods(q.Period)
@@ -89,16 +92,6 @@ func (q *Query) Resolved(name string) []string { return q.resolved[name] }
 
 // Narrow replaces a filter's resolved values. Copies of the query keep theirs.
 func (q *Query) Narrow(name string, values []string) { q.resolved = q.resolved.with(name, values) }
-
-// WithEarlier returns a query whose periods are this many ranges of equal length, of which the present range is the last.
-func (q Query) WithEarlier(ranges int) *Query {
-	q.Period, q.parts = "all", []Range{q.Range}
-	for len(q.parts) < ranges {
-		q.parts = append([]Range{q.parts[0].Before()}, q.parts...)
-	}
-	q.Range.Start = q.parts[0].Start
-	return &q
-}
 
 // Where gives the filters as a condition on a model's rows.
 func (q *Query) Where(m *Model) string { return q.where(&Source{Model: m}) }

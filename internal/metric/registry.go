@@ -46,16 +46,17 @@ var Parameters = []*Parameter{{
 	Dimension: &Dimension{condition: isKindOfAuthor},
 }, {
 	Name: "from", Scope: WithMeasures, InErrors: "--from or --to", text: func(o *Options) *string { return &o.From },
-	Help: "first `day`: 2026-03-05, 2026-03 or 90d (default 12 months before the last day's month)", API: "The first day: 2026-03-05, 2026-03 or 90d",
+	Help:    "first `day`: 2026-03-05, 2026-03, 2026-Q3, 90d or today (default 12 months before the last day's month)",
+	API:     "The first day: 2026-03-05, 2026-03, 2026-Q3, 90d or today",
 	Manual:  "the first day; see [Ranges and groups](#ranges-and-groups)",
 	Control: &Control{Label: "From", Hint: "2026-03 or 90d", Suggestions: []string{"30d", "90d", "180d", "365d"}},
 }, {
 	Name: "to", Scope: WithMeasures, InErrors: "--from or --to", text: func(o *Options) *string { return &o.To },
 	Help: "last `day`, included (default today)", API: "The last day, included", Control: &Control{Label: "To", Hint: "today"},
 }, {
-	Name: "by", Scope: WithMeasures, Values: []string{"day", "week", "month", "quarter", "all"}, text: func(o *Options) *string { return &o.By },
-	Help: "`period`: day, week, month, quarter or all (default month)", API: "The period",
-	Manual: "the length of a period: day, week, month, quarter or all", Control: &Control{Label: "Period", Default: "month"},
+	Name: "by", Scope: WithMeasures, Values: []string{"day", "week", "month", "quarter", "year", "all"}, text: func(o *Options) *string { return &o.By },
+	Help: "`period`: day, week, month, quarter, year or all (default month)", API: "The period",
+	Manual: "the length of a period: day, week, month, quarter, year or all", Control: &Control{Label: "Period", Default: "month"},
 }, {
 	Name: "per", Scope: WithMeasures, Help: "figures for each `group`", text: func(o *Options) *string { return &o.Per },
 }, {
@@ -70,6 +71,10 @@ var Parameters = []*Parameter{{
 	Name: "largest", Kind: Switch, Scope: WithMeasures, isOn: func(o *Options) *bool { return &o.LargestFirst },
 	Help: "with --rows, list the largest values first", API: "With rows, list the largest values first",
 	Manual: "with `--rows`, put the largest values first instead of the newest",
+}, {
+	Name: "sort", text: func(o *Options) *string { return &o.Sort },
+	Help:   "order the rows by this `column`: the largest or newest first, and text from A; add :asc or :desc to choose",
+	Manual: "[order the rows](#sorting) by this column",
 }, {
 	Name: "status", Kind: Repeated, Help: "with board --rows, only this `column`", API: "With rows, only this column of the board",
 	Manual: "with `board --rows`, only this column. Emoji, spaces and punctuation are ignored", PageOrder: 1,

@@ -25,7 +25,8 @@ func TestEveryCountHasThatManyRows(t *testing.T) {
 		for i := 1; i < len(results); i++ {
 			var total int64
 			for _, row := range figures.Rows {
-				total += row[figures.Index(requests[i].Rows)].(int64)
+				count, _ := row[figures.Index(requests[i].Rows)].(int64) // an unknown count has no rows
+				total += count
 			}
 			if listed := len(results[i].Sections[0].Table.Rows); int64(listed) != total {
 				t.Errorf("%s: %s is %d, but has %d rows", r.Name, requests[i].Rows, total, listed)

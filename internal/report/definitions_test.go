@@ -11,7 +11,7 @@ func TestDefinitions(t *testing.T) {
 	march := func(name string) Request { return inMarch(Request{Report: name}) }
 	expect(t, []expectation{
 		{"throughput", march("throughput"), "opened merged closed merge_rate additions median_additions median_days_to_merge median_reviews authors new_authors",
-			"12 5 6 0.833 200 30 0.417 1 3 2"},
+			"12 5 6 0.833 200 30 0.417 1 3 -"},
 		{"deleted reviewer, draft on the way, review after the merge, dismissal, born a draft", inMarch(Request{Report: "flow", Options: metric.Options{Rows: metric.DefaultRows}}),
 			"number coding_hours draft_hours first_review_hours review_hours approval_wait_hours merge_hours",
 			"2 0 0 73 95 - 168 | 1 5 48 1 3 3 52 | 4 - 3 3 4 4 10 | 3 - - - - - 2"},

@@ -53,6 +53,9 @@ func (r *run) isComplete(period metric.Range, covered health.Span) bool {
 	return !period.End.After(r.Present) && isInRange && covered.Holds(period.Start, period.End)
 }
 
+// isOver reports whether the range ends before today.
+func (r *run) isOver() bool { return !r.Range.End.After(r.Present) }
+
 // looksBackBy reports whether --as-of lies more than slack before the last sync.
 func (r *run) looksBackBy(slack time.Duration) bool {
 	return !r.AsOf.IsZero() && r.health.SyncedAt().Sub(r.Present) > slack
@@ -91,9 +94,12 @@ func (r *run) notice() (string, error) {
 	if r.report.asOfNote != "" && r.looksBackBy(health.OldAfter) {
 		notes = append(notes, r.report.asOfNote)
 	}
+	if r.Rows != "" && r.whyUnknown != "" { // a list has no null that would show it
+		notes = append(notes, r.whyUnknown)
+	}
 	start := r.Range.Start
 	if r.Compare || r.report.alwaysCompares {
-		start = r.Range.Before().Start
+		start = r.Earlier().Start
 	}
 	if r.report.needsNoHistory {
 		start = time.Time{}

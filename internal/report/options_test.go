@@ -29,7 +29,7 @@ func TestPeriodsAndClocks(t *testing.T) {
 
 func TestCompare(t *testing.T) {
 	table := answers(t, configured(inMarch(Request{Report: "throughput", Options: metric.Options{Compare: true}})))[0].Sections[0].Table
-	const want = "opened 12 1 11 | merged 5 1 4 | closed 6 1 5 | merge_rate 0.833 1 -0.167 |"
+	const want = "opened 12 1 - | merged 5 1 - | closed 6 1 - | merge_rate 0.833 1 - |"
 	if got := spelled(table, "measure value previous change"); !strings.HasPrefix(got, want) {
 		t.Errorf("got %s, want it to start with %s", got, want)
 	}

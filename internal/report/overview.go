@@ -10,6 +10,7 @@ const overviewRows = 5
 
 var overview = &Report{
 	Name: "overview", Summary: "The last 30 days, against the 30 before", list: overviewSections, alwaysCompares: true,
+	accepts: []string{"from", "to"}, refuses: []string{"sort"}, // its lists are only the top of longer ones
 	models: append([]*metric.Model{metric.Issues, metric.Releases}, signals.models...),
 }
 
@@ -35,12 +36,19 @@ func Headlines() []Headline {
 }
 
 func overviewSections(r *run) ([]Section, error) {
-	r.Range = metric.LastDays(recentDays, r.Present)
+	r.EndToday()
+	if r.From == "" {
+		r.KeepLastDays(recentDays)
+	}
+	title := r.report.Summary
+	if r.From != "" || r.To != "" {
+		title = "The range, against the one before"
+	}
 	recent, err := headlineTable(r)
 	if err != nil {
 		return nil, err
 	}
-	graded, err := signalSections(r)
+	graded, err := gradeSignals(r)
 	if err != nil {
 		return nil, err
 	}
@@ -58,10 +66,14 @@ func overviewSections(r *run) ([]Section, error) {
 	}
 	busiest := ranking(merged, "repository")
 	busiest.Rows = busiest.Rows[:min(len(busiest.Rows), overviewRows)]
+	urgentTitle := "Most in need of attention"
+	if r.isOver() {
+		urgentTitle += " today"
+	}
 	return []Section{
-		{Name: "recent", Title: "The last 30 days, against the 30 before", Table: recent},
+		{Name: "recent", Title: title, Table: recent},
 		{Name: "signals", Title: "Signals", Table: graded[0].Table},
-		{Name: "attention", Title: "Most in need of attention", Table: urgent[0].Table},
+		{Name: "attention", Title: urgentTitle, Table: urgent[0].Table},
 		{Name: "repositories", Title: "Busiest repositories", Table: busiest},
 	}, nil
 }

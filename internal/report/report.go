@@ -24,6 +24,8 @@ type Report struct {
 
 	// accepts names the parameters that it takes besides those whose Scope includes it.
 	accepts []string
+	// refuses names those that it does not take, although their Scope includes it.
+	refuses []string
 	// defaultRows is what a bare --rows lists. rowKinds are what --rows may name in a list.
 	defaultRows string
 	rowKinds    []string
@@ -77,6 +79,8 @@ func (r *Report) Takes(p *metric.Parameter) bool {
 	switch {
 	case slices.Contains(r.accepts, p.Name):
 		return true
+	case slices.Contains(r.refuses, p.Name):
+		return false
 	case p.Scope == metric.WithMeasures:
 		return r.list == nil
 	case p.Scope == metric.WhereAccepted:

@@ -58,6 +58,8 @@ func (r *Report) checkOptions(o metric.Options) error {
 		return usage.Errorf("%s does not apply to the %s report: leave it out", slices.Min(refused), r.Name)
 	case o.Compare && (o.Rows != "" || (o.By != "" && o.By != "all")):
 		return usage.Errorf("--compare sets two whole ranges side by side: leave out --by and --rows")
+	case o.Sort != "" && o.LargestFirst:
+		return usage.Errorf("--sort and --largest both order the rows: keep one")
 	case r.Argument != "" && len(o.Filters["author"]) > 0:
 		return usage.Errorf("the %s report is about one login already: leave out --author", r.Name)
 	case o.Per != "" && o.Per == r.Subject:

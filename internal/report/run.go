@@ -23,6 +23,8 @@ type Section struct {
 // Result is a report's answer.
 type Result struct {
 	Report *Report
+	// Heading names the report, its dates and its filters, for people.
+	Heading string
 	// Sections has one entry with no name, unless the report has several tables.
 	Sections []Section
 	// Range and By are what the request came to, with its defaults filled in.
@@ -42,6 +44,8 @@ type run struct {
 	report  *Report
 	health  *health.State
 	total   int // of the rows that were paged
+	// whyUnknown explains figures or rows that were left out for lack of history.
+	whyUnknown string
 }
 
 // Run answers a request from the warehouse.
@@ -107,11 +111,11 @@ func (r *run) answer(s *metric.Snapshot) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	sections, err := r.sections()
+	sections, err := r.sortedSections()
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Report: r.report, Sections: sections, Range: r.Range, By: r.Period, Total: r.total}
+	result := &Result{Report: r.report, Heading: r.heading(), Sections: sections, Range: r.Range, By: r.Period, Total: r.total}
 	if r.request.WantsChoices {
 		result.Choices, err = r.Choices()
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ type reading struct {
 	items float64 // how many it rests on
 	note  string  // whom or what it points at, or why it has no value
 	open  float64 // for a count of open pull requests, how many could have been counted
+	trend string  // set if the trend does not follow from this value and the one before
 }
 
 // The two ranges that a signal is read over.
@@ -52,7 +54,10 @@ func readThroughputDrop(r *run, into readings) error {
 		drop := reading{items: f.Number(metric.Line{}, period, pullsMerged)}
 		// A range that was never synced would look like a rise.
 		if drop.items > 0 && r.as(throughput).covered().Holds(f.Periods[period].Start, f.Periods[period].End) {
-			drop.value = max(0, 1-f.Number(metric.Line{}, period+1, pullsMerged)/drop.items)
+			merged := f.Number(metric.Line{}, period+1, pullsMerged)
+			drop.value, drop.note = max(0, 1-merged/drop.items), fmt.Sprintf("%.0f merged, after %.0f", merged, drop.items)
+			// The trend is that of the merges. By the drops, halving twice would be steady, and 100, 100, 99 worse.
+			drop.trend = trendOf(merged, drop.items, true)
 		}
 		into[period]["throughput_drop"] = drop
 	}
@@ -72,7 +77,7 @@ func readTopReviewer(r *run, into readings) error {
 
 func readUrgentPulls(r *run, into readings) error {
 	const stale, unreviewed = "stale_pull_requests", "unreviewed_pull_requests"
-	if r.looksBackBy(health.OldAfter) {
+	if r.isOver() || r.looksBackBy(health.OldAfter) {
 		unknown := reading{note: "known only for the present"}
 		into[latest][stale], into[latest][unreviewed] = unknown, unknown
 		return nil

@@ -51,7 +51,7 @@ func Signals(limits config.Signals) []Signal {
 			Report: flow, Rows: "median_merge_hours", unit: table.Hours, grades: limits.MergeHours},
 		{Name: "review_coverage", Title: "Review coverage", Meaning: "Share of merged pull requests that another human reviewed",
 			Report: flow, Rows: "review_coverage", unit: table.Share, grades: percent(limits.ReviewCoverage), lessIsWorse: true},
-		{Name: "throughput_drop", Title: "Drop in throughput", Meaning: "Fall in merged pull requests since the 30 days before",
+		{Name: "throughput_drop", Title: "Drop in throughput", Meaning: "Fall in merged pull requests since the range before",
 			Report: throughput, Rows: "merged", unit: table.Share, grades: percent(limits.ThroughputDrop)},
 		{Name: "top_reviewer_share", Title: "Top reviewer's share", Meaning: "Share of all reviews that the busiest reviewer gave",
 			Report: reviews, Rows: "reviews", unit: table.Share, grades: percent(limits.TopReviewerShare)},
@@ -65,7 +65,12 @@ func Signals(limits config.Signals) []Signal {
 }
 
 func signalSections(r *run) ([]Section, error) {
-	r.Range = metric.LastDays(recentDays, r.Present)
+	r.KeepLastDays(recentDays)
+	return gradeSignals(r)
+}
+
+// gradeSignals grades the run's range.
+func gradeSignals(r *run) ([]Section, error) {
 	all := readings{earlier: {}, latest: {}}
 	for _, read := range []func(*run, readings) error{readFlow, readThroughputDrop, readTopReviewer, readUrgentPulls, readOnePersonRepositories} {
 		if err := read(r, all); err != nil {
@@ -98,10 +103,14 @@ func (s Signal) whereSynced(r *run, before, now reading) (reading, reading) {
 	if s.Report.needsNoHistory {
 		start = r.Present
 	}
-	if earlier := r.Range.Before(); !covered.Holds(earlier.Start, earlier.End) {
+	if earlier := r.Earlier(); !covered.Holds(earlier.Start, earlier.End) {
 		before = reading{}
 	}
-	if !covered.Reaches(start, r.Present) {
+	isSynced := covered.Reaches(start, r.Present)
+	if r.isOver() && !s.Report.needsNoHistory {
+		isSynced = covered.Holds(start, r.Range.End)
+	}
+	if !isSynced {
 		now = reading{note: "not all days are synced"}
 	}
 	return before, now
@@ -127,14 +136,22 @@ func (s Signal) judge(now, before reading, minItems float64) (grade, trend, note
 		grade = "ok"
 	}
 	switch {
+	case now.trend != "":
+		return grade, now.trend, note
 	case !hasPrevious || before.items < minItems:
 		return grade, nil, note
-	case max(value, previous) <= 1.05*min(value, previous): // within 5% is noise
-		return grade, "steady", note
-	case (value > previous) != s.lessIsWorse:
-		return grade, "worse", note
 	}
-	return grade, "better", note
+	return grade, trendOf(value, previous, s.lessIsWorse), note
+}
+
+func trendOf(value, previous float64, lessIsWorse bool) string {
+	switch {
+	case IsSteady(value, previous):
+		return "steady"
+	case (value > previous) != lessIsWorse:
+		return "worse"
+	}
+	return "better"
 }
 
 // command spells out the report that lists a signal's rows, under the run's filters.

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/hubtally/hubtally/internal/metric"
@@ -15,11 +14,6 @@ const (
 	CompleteColumn = "complete"
 )
 
-var comparisonColumns = []table.Column{
-	{Name: "measure"}, {Name: "value", Unit: table.ByRow}, {Name: "previous", Unit: table.ByRow}, {Name: "change", Unit: table.Change},
-	{Name: "unit"}, {Name: CompleteColumn},
-}
-
 // sections gives a list's own tables, or the one table of a report that is made of measures.
 func (r *run) sections() (_ []Section, err error) {
 	var result *table.Table
@@ -27,7 +21,7 @@ func (r *run) sections() (_ []Section, err error) {
 	case r.report.list != nil:
 		return r.report.list(r)
 	case r.Rows != "":
-		result, r.total, err = r.List(r.report.Measure(r.Rows))
+		result, r.total, err = r.listKnown(r.report.Measure(r.Rows))
 	case r.Compare:
 		result, err = comparisonTable(r, r.report.Measures...)
 	default:
@@ -39,7 +33,7 @@ func (r *run) sections() (_ []Section, err error) {
 	if err == nil && r.WorkingHours {
 		markWorkingTime(result)
 	}
-	return []Section{{Table: result}}, err
+	return []Section{{Table: result, Note: r.whyUnknown}}, err
 }
 
 // periodTable has a row for each line and period, and a column for each measure.
@@ -48,6 +42,7 @@ func periodTable(r *run, measures ...*metric.Measure) (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.blankUnknownFirsts(f)
 	result := &table.Table{Columns: append(lineColumns(r), table.Column{Name: PeriodColumn}, table.Column{Name: CompleteColumn})}
 	for _, m := range f.Measures {
 		result.Columns = append(result.Columns, m.Column())
@@ -63,38 +58,6 @@ func periodTable(r *run, measures ...*metric.Measure) (*table.Table, error) {
 		}
 	}
 	return result, nil
-}
-
-// comparisonTable sets each measure over the range beside its value over the range before.
-// It cuts the run's range off after today, so that days to come are not compared with days that were.
-func comparisonTable(r *run, measures ...*metric.Measure) (*table.Table, error) {
-	if today := metric.PeriodAt("day", r.Present); r.Range.End.After(today.End) && r.Range.Start.Before(today.End) {
-		r.Range.End = today.End
-	}
-	f, err := r.WithEarlier(2).Take(measures...)
-	if err != nil {
-		return nil, err
-	}
-	covered := r.covered()
-	isComplete := r.isComplete(r.Range, covered) && covered.Holds(f.Periods[0].Start, f.Periods[0].End)
-	result := &table.Table{Columns: append(lineColumns(r), comparisonColumns...)}
-	for _, l := range f.Lines {
-		for _, m := range measures {
-			value, previous := f.Value(l, 1, m), f.Value(l, 0, m)
-			result.Rows = append(result.Rows, append(lineCells(r, l), m.Name, value, previous, change(value, previous), string(m.Column().Unit), isComplete))
-		}
-	}
-	return result, nil
-}
-
-// change is the difference as a share of the earlier value, or nil where there is none to divide by.
-func change(value, previous any) any {
-	now, hasNow := metric.Number(value)
-	before, _ := metric.Number(previous)
-	if !hasNow || before == 0 {
-		return nil
-	}
-	return (now - before) / math.Abs(before)
 }
 
 // lineColumns are the leading columns that say whose figures a row holds, and lineCells are their values.

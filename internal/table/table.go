@@ -25,6 +25,8 @@ const (
 	Days   Unit = "days"
 	Share  Unit = "share"
 	Change Unit = "change"
+	// Points are the difference between two shares, in percentage points.
+	Points Unit = "points"
 	// Working time is never worded in days, since a working day is not 24 hours.
 	WorkingHours Unit = "working hours"
 	WorkingDays  Unit = "working days"

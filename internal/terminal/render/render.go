@@ -68,6 +68,26 @@ func (p Printer) Print(result *table.Table) error {
 	return out.Flush()
 }
 
+// PrintHeading writes a line above all the tables of a result. The formats that programs read have none.
+func (p Printer) PrintHeading(heading string) (err error) {
+	switch p.Format {
+	case Markdown:
+		_, err = fmt.Fprintf(p.Out, "# %s\n\n", escapeMarkdown(heading))
+	case Table:
+		_, err = fmt.Fprintf(p.Out, "%s\n\n", p.title(heading))
+	}
+	return err
+}
+
+// title styles each line apart, since a block of several would be padded with spaces.
+func (p Printer) title(text string) string {
+	lines := strings.Split(ansi.Wrap(termtext.Line(text), p.Width, ""), "\n")
+	for i, line := range lines {
+		lines[i] = p.styled(titleStyle, line)
+	}
+	return strings.Join(lines, "\n")
+}
+
 // PrintSections writes several tables: in JSON as one object, and otherwise each under its name.
 func (p Printer) PrintSections(sections ...Section) error {
 	out := bufio.NewWriterSize(p.Out, 64<<10)
@@ -116,7 +136,7 @@ func (p Printer) writeSection(out *bufio.Writer, section Section) {
 		}
 		note = "\n" + escapeMarkdown(section.Note)
 	default:
-		fmt.Fprintln(out, p.styled(titleStyle, ansi.Wrap(termtext.Line(section.Title), p.Width, "")))
+		fmt.Fprintln(out, p.title(section.Title))
 		note = p.note(section.Note)
 	}
 	if len(section.Table.Rows) > 0 {

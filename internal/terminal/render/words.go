@@ -13,7 +13,7 @@ import (
 // NoValue stands for null where a figure is expected.
 const NoValue = "–"
 
-// Figure formats a number for people: 1,204, 3h 20m, 85% or +12%.
+// Figure formats a number for people: 1,204, 3h 20m, 85%, +12% or -3 pts.
 func Figure(unit table.Unit, value float64) string {
 	switch unit {
 	case table.Hours:
@@ -29,6 +29,8 @@ func Figure(unit table.Unit, value float64) string {
 		return fmt.Sprintf("%.0f%%", value*100)
 	case table.Change:
 		return strings.Replace(fmt.Sprintf("%+.0f%%", value*100), "-0%", "+0%", 1)
+	case table.Points:
+		return strings.Replace(fmt.Sprintf("%+.0f pts", value), "-0 ", "+0 ", 1)
 	}
 	if value == math.Trunc(value) || math.Abs(value) >= 100 {
 		return termtext.Number(int(math.Round(value)))
@@ -64,6 +66,12 @@ func word(result *table.Table, row []any, column int) any {
 		name, _ := row[result.Index("unit")].(string)
 		unit = table.Unit(name)
 	}
+	// A percentage of a percentage misleads, so a share's change is shown in points.
+	if unit == table.Change {
+		if points := result.Index("change_points"); points >= 0 && row[points] != nil {
+			return word(result, row, points)
+		}
+	}
 	switch value := row[column].(type) {
 	case []any:
 		parts := make([]string, len(value))
@@ -95,7 +103,7 @@ func (p Printer) ForPeople(result *table.Table) (worded *table.Table, isIncomple
 	var kept []int
 	worded = &table.Table{}
 	for i, c := range result.Columns {
-		if i != complete && c.Name != "unit" {
+		if i != complete && c.Name != "unit" && c.Unit != table.Points {
 			kept, worded.Columns = append(kept, i), append(worded.Columns, c)
 		}
 	}

@@ -13,6 +13,7 @@ func TestFigure(t *testing.T) {
 		table.Hours:  {0: "0m", 0.999: "1h 00m", 3.333: "3h 20m", 23.999: "1d 0h", 47.6: "2d 0h", -0.5: "-30m"},
 		table.Days:   {1.5: "1d 12h"},
 		table.Share:  {0.854: "85%"},
+		table.Points: {4.6: "+5 pts", -0.2: "+0 pts", -12: "-12 pts"},
 		table.Change: {0.12: "+12%", -0.001: "+0%", -0.5: "-50%"},
 		table.Count:  {1204: "1,204", 2.5: "2.5", 100.5: "101"},
 	} {

@@ -56,6 +56,8 @@ func stepOf(by string, start time.Time) chart.Step {
 	case "quarter":
 		quarter := fmt.Sprintf("Q%d", (int(start.Month())+2)/3)
 		return chart.Step{Label: quarter + start.Format(" ’06"), Name: quarter + start.Format(" 2006")}
+	case "year":
+		return chart.Step{Label: start.Format("2006"), Name: start.Format("2006")}
 	case "week":
 		return chart.Step{Label: start.Format("2 Jan"), Name: start.Format("Week of 2 Jan 2006")}
 	case "day":

@@ -45,14 +45,22 @@ func TestHeadlineArrowsPointTheWayTheFigureMoved(t *testing.T) {
 	seen := ""
 	for i, record := range records[1:] {
 		value, previous := record[slices.Index(records[0], "value")], record[slices.Index(records[0], "previous")]
-		if value == "" || previous == "" || numberIn(t, previous) == 0 {
+		if record[slices.Index(records[0], "change")] == "" {
+			if strings.Contains(tiles[i], `class="change"`) {
+				t.Errorf("%s has no change, but its tile shows one", record[0])
+			}
 			continue
 		}
-		want := "steady"
-		if percent := math.Round(100 * (numberIn(t, value)/numberIn(t, previous) - 1)); percent > 0 {
-			want = fmt.Sprintf("▲ %.0f%%", percent)
-		} else if percent < 0 {
-			want = fmt.Sprintf("▼ %.0f%%", -percent)
+		percent := 100 * (numberIn(t, value)/numberIn(t, previous) - 1)
+		size, want := fmt.Sprintf("%.0f%%", math.Abs(percent)), "steady"
+		if record[slices.Index(records[0], "unit")] == "share" {
+			points := 100 * (numberIn(t, value) - numberIn(t, previous))
+			size, want = fmt.Sprintf("%.0f pts", math.Abs(points)), fmt.Sprintf("steady, %+d pts", int(math.Round(points)))
+		}
+		if percent > 5 {
+			want = "▲ " + size
+		} else if percent < -5 {
+			want = "▼ " + size
 		}
 		seen += want
 		if got := matchesIn(tiles[i], `class="change">([^<]*)`); len(got) != 1 || got[0][0] != want {
@@ -61,6 +69,19 @@ func TestHeadlineArrowsPointTheWayTheFigureMoved(t *testing.T) {
 	}
 	if !strings.Contains(seen, "▲") || !strings.Contains(seen, "▼") {
 		t.Errorf("the sample must have a rise and a fall, but has %s", seen)
+	}
+}
+
+func TestTheOverviewTakesARange(t *testing.T) {
+	t.Parallel()
+	page := bodyAt(t, pagesOf(companySite(t)), "/?from=2025-Q4&to=2025-Q4")
+	for _, want := range []string{"1 Oct 2025 to 31 Dec 2025", `name="from"`, "from=2025-10-01", "Week of 29 Dec 2025", "attention today"} {
+		if !strings.Contains(page, want) {
+			t.Errorf("the page lacks %q", want)
+		}
+	}
+	if strings.Contains(page, "last 30 days") || strings.Contains(page, "Jan 2026") {
+		t.Error("the page speaks of days outside its range")
 	}
 }
 

@@ -26,7 +26,7 @@ type cell struct {
 }
 
 type gridOptions struct {
-	// columns are shown, in this order. If there are none, all but url and board_id are.
+	// columns are shown, in this order. If there are none, all are but url, board_id and the points, which change shows.
 	columns []string
 	// limit, if set, is the most rows.
 	limit int
@@ -55,7 +55,7 @@ var linkedColumns = []string{"title", "headline", "tag", "item", "number", "name
 func gridOf(result *table.Table, options gridOptions) *grid {
 	positions := result.Positions(options.columns...)
 	for at, c := range result.Columns {
-		if options.columns == nil && c.Name != "url" && c.Name != "board_id" {
+		if options.columns == nil && c.Name != "url" && c.Name != "board_id" && c.Unit != table.Points {
 			positions = append(positions, at)
 		}
 	}

@@ -3,6 +3,7 @@ package pages
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -22,8 +23,10 @@ const sparkWeeks = 12
 
 func overviewPage(v *view) error {
 	filters := v.filters()
-	thisWeek := metric.PeriodAt("week", v.now())
-	weekly := params.With(filters, "from", time.Time(metric.DateOf(thisWeek.Start)).AddDate(0, 0, 7*(1-sparkWeeks)).Format(time.DateOnly), "by", "week")
+	weekly, err := v.sparkQuery()
+	if err != nil {
+		return err
+	}
 	var questions []question
 	for _, h := range report.Headlines() {
 		if last := len(questions) - 1; last >= 0 && questions[last].report == h.Report.Name {
@@ -45,6 +48,9 @@ func overviewPage(v *view) error {
 	}
 	overview := summary[0]
 	v.Days = daysOf(overview.Range)
+	if filters.Get("from") != "" || filters.Get("to") != "" {
+		v.Summary = overview.title("recent") + "."
+	}
 	recent := during(filters, overview.Range)
 
 	result := overview.section("recent")
@@ -56,16 +62,11 @@ func overviewPage(v *view) error {
 			Title: h.Title, Value: word("value"), Note: "was " + word("previous"), Href: weeks.rowsHref(h.Measure.Name, recent),
 			Spark: chart.Lay(weeks.overTime(chart.Spark, h.Measure.Name)),
 		}
-		if change, ok := metric.Number(result.Records()[i].Get("change")); ok {
-			one.Change = map[bool]string{true: "▲ ", false: "▼ "}[change >= 0] + strings.TrimLeft(word("change"), "+-")
-			if strings.HasSuffix(one.Change, " 0%") {
-				one.Change = "steady"
-			}
-		}
+		one.Change = changeOf(result.Records()[i], word("change"))
 		headlines.Tiles = append(headlines.Tiles, one)
 		headlines.defined(h.Title, h.Measure.Meaning)
 	}
-	headlines.defined("Small bars", fmt.Sprintf("The last %d weeks. The running week is paler", sparkWeeks))
+	headlines.defined("Small bars", fmt.Sprintf("The %d weeks up to the range's end. A week that is not whole is paler", sparkWeeks))
 
 	var busiest []rank
 	for _, row := range overview.section("repositories").Rows {
@@ -73,16 +74,50 @@ func overviewPage(v *view) error {
 		href := answers[0].rowsHref("merged", params.With(recent, "repo", name))
 		busiest = append(busiest, rank{Name: name, NameHref: v.profileHref("repository", name), Href: href, value: merged})
 	}
-	urgent := listing("Most in need of attention", Full, overview.section("attention"), gridOptions{columns: attentionColumns}).withPriority()
+	urgent := listing(overview.title("attention"), Full, overview.section("attention"), gridOptions{columns: attentionColumns}).withPriority()
 	urgent.More = []Link{{Text: "All that need attention", Href: v.site.href("/attention", v.filters())}}
 	v.add(
 		headlines,
 		v.signalsBlock(overview),
 		ranking("Busiest repositories", Third, table.Count, busiest, overview.section("repositories")).
-			defined("merged", "Pull requests merged in the last 30 days"),
+			defined("merged", "Pull requests merged in the range"),
 		urgent,
 	)
 	return nil
+}
+
+// sparkQuery asks for the weeks up to the end of the page's range.
+func (v *view) sparkQuery() (url.Values, error) {
+	request, err := v.site.Request("", v.filters())
+	if err != nil {
+		return nil, err
+	}
+	asked, err := metric.NewQuery(request.Options, metric.Population{})
+	if err != nil {
+		return nil, err
+	}
+	asked.EndToday()
+	lastWeek := metric.PeriodAt("week", asked.Range.LastDay())
+	first := time.Time(metric.DateOf(lastWeek.Start)).AddDate(0, 0, 7*(1-sparkWeeks))
+	return params.With(v.filters(), "from", first.Format(time.DateOnly), "to", asked.Range.LastDay().Format(time.DateOnly), "by", "week"), nil
+}
+
+// changeOf words a compared row's change for a tile. It is empty where the report gives none.
+func changeOf(row table.Record, worded string) string {
+	value, _ := metric.Number(row.Get("value"))
+	previous, _ := metric.Number(row.Get("previous"))
+	isInPoints := row.Get("change_points") != nil
+	switch {
+	case row.Get("change") == nil && !isInPoints:
+		return ""
+	case report.IsSteady(value, previous) && isInPoints:
+		return "steady, " + worded
+	case report.IsSteady(value, previous):
+		return "steady"
+	case value > previous:
+		return "▲ " + strings.TrimPrefix(worded, "+")
+	}
+	return "▼ " + strings.TrimLeft(worded, "+-")
 }
 
 func (v *view) signalsBlock(overview answer) *block {

@@ -142,9 +142,13 @@ type answer struct {
 
 func (a answer) table() *table.Table { return a.Sections[0].Table }
 
-func (a answer) section(name string) *table.Table {
-	return a.Sections[slices.IndexFunc(a.Sections, func(s report.Section) bool { return s.Name == name })].Table
+func (a answer) named(name string) report.Section {
+	return a.Sections[slices.IndexFunc(a.Sections, func(s report.Section) bool { return s.Name == name })]
 }
+
+func (a answer) section(name string) *table.Table { return a.named(name).Table }
+
+func (a answer) title(name string) string { return a.named(name).Title }
 
 // run answers a page's questions from one snapshot.
 func (v *view) run(questions ...question) ([]answer, error) {

@@ -1,0 +1,104 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/metric"
+	"github.com/hubtally/hubtally/internal/suggest"
+	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
+	"github.com/hubtally/hubtally/internal/usage"
+)
+
+// maxSortedForPage bounds what a server reads in order to show one page of it.
+const maxSortedForPage = 200_000
+
+// sortedSections gives the sections, with --sort applied to each one that has its column.
+func (r *run) sortedSections() ([]Section, error) {
+	if r.Sort == "" {
+		return r.sections()
+	}
+	name, direction, _ := strings.Cut(strings.ToLower(strings.TrimSpace(r.Sort)), ":")
+	if !slices.Contains([]string{"", "asc", "desc"}, direction) {
+		return nil, usage.Errorf("--sort ends in %.40q: use COLUMN, COLUMN:asc or COLUMN:desc", direction)
+	}
+	// A page can be cut only once all rows are in order.
+	limit, offset := r.Limit, r.Offset
+	if limit > 0 {
+		r.Limit, r.Offset = maxSortedForPage+1, 0
+	}
+	sections, err := r.sections()
+	r.Limit, r.Offset = limit, offset
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	isFound := false
+	for _, section := range sections {
+		result := section.Table
+		if limit > 0 && len(result.Rows) > maxSortedForPage {
+			return nil, usage.Errorf("there are over %s rows to sort: narrow the range, or use the command line", termtext.Number(maxSortedForPage))
+		}
+		if at := columnCalled(result, name); at >= 0 {
+			sortRows(result.Rows, at, direction)
+			isFound = true
+		}
+		result.Rows = r.onePage(result.Rows)
+		for _, c := range result.Columns {
+			if !slices.Contains(names, c.Name) {
+				names = append(names, c.Name)
+			}
+		}
+	}
+	if !isFound {
+		return nil, usage.Errorf("the %s report has no column %.40q to sort by: %s", r.report.Name, name, suggest.Hint(name, names))
+	}
+	return sections, nil
+}
+
+// columnCalled finds a column by its name, or else by the short heading that a terminal shows. It gives -1 if there is none.
+func columnCalled(result *table.Table, name string) int {
+	if at := result.Index(name); at >= 0 || name == "" {
+		return at
+	}
+	return slices.IndexFunc(result.Columns, func(c table.Column) bool { return c.Label == name })
+}
+
+// sortRows keeps the order of equal rows, and puts nulls last in either direction.
+func sortRows(rows [][]any, column int, direction string) {
+	slices.SortStableFunc(rows, func(first, second []any) int {
+		a, b := first[column], second[column]
+		switch {
+		case a == nil && b == nil:
+			return 0
+		case a == nil:
+			return 1
+		case b == nil:
+			return -1
+		}
+		order, usualDirection := compareCells(a, b)
+		if cmp.Or(direction, usualDirection) == "desc" {
+			return -order
+		}
+		return order
+	})
+}
+
+// compareCells orders two cells of a column, and gives the direction in which people expect their kind.
+func compareCells(a, b any) (order int, usualDirection string) {
+	switch a := a.(type) {
+	case int64, float64:
+		x, _ := metric.Number(a)
+		y, _ := metric.Number(b)
+		return cmp.Compare(x, y), "desc"
+	case time.Time:
+		return a.Compare(b.(time.Time)), "desc"
+	case table.Date, bool:
+		return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)), "desc"
+	}
+	return strings.Compare(strings.ToLower(fmt.Sprint(a)), strings.ToLower(fmt.Sprint(b))), "asc"
+}
