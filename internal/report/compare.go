@@ -3,6 +3,7 @@ package report
 import (
 	"math"
 	"slices"
+	"time"
 
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
@@ -36,14 +37,15 @@ func comparisonTable(r *run, measures ...*metric.Measure) (*table.Table, error) 
 	r.blankUnknownFirsts(f)
 	covered, historyOf := r.covered(), r.histories()
 	isComplete := r.isComplete(r.Range, covered) && covered.Holds(f.Periods[earlier].Start, f.Periods[earlier].End)
+	end := slices.MinFunc([]time.Time{r.Range.End, r.Present}, time.Time.Compare)
 	result := &table.Table{Columns: append(lineColumns(r), comparisonColumns...)}
 	for _, l := range f.Lines {
-		// A range that was stored only in part would make any other look like a rise.
-		isEarlierStored := !historyOf(l).Start.After(f.Periods[earlier].Start)
+		// Days that are not stored would pass for a rise if they lie in the earlier range, and for a fall if in the later.
+		areBothStored := historyOf(l).Spans(f.Periods[earlier].Start, end)
 		for _, m := range measures {
 			value, previous, unit := f.Value(l, latest, m), f.Value(l, earlier, m), m.Column().Unit
 			var change, points any
-			if isEarlierStored && hasEnoughItems(f, l, m, itemsOf[m]) {
+			if areBothStored && hasEnoughItems(f, l, m, itemsOf[m]) {
 				change, points = changes(value, previous, unit)
 			}
 			result.Rows = append(result.Rows, append(lineCells(r, l), m.Name, value, previous, change, string(unit), isComplete, points))

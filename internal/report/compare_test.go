@@ -90,6 +90,9 @@ func TestAChangeNeedsFiveItemsAndAStoredRange(t *testing.T) {
 		"merged -0.8 -", "additions -0.8 -", "median_additions - -", "merge_rate - -")
 	hasRows(t, ask("throughput", "cut", metric.Options{From: "2025-07", Compare: true}), "measure previous change", "merged 5 -")
 
+	lagging := historyAsker(t, "UPDATE coverage SET covered_to = '2026-06-20'")
+	hasRows(t, lagging("throughput", "whole", metric.Options{From: "30d", Compare: true}), "measure value change", "merged 39 -")
+
 	shares := ask("throughput", "whole", metric.Options{From: "30d", Compare: true})
 	hasRows(t, shares, columns, "merge_rate -0.25 -20", "median_additions 0 -")
 	worded, _ := render.Printer{Format: render.Table}.ForPeople(shares.Sections[0].Table)
