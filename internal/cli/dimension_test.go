@@ -33,7 +33,7 @@ func TestANewFilterIsOneDeclaration(t *testing.T) {
 		"report throughput --by all --parity odd --format json": {`"opened":53,"merged":50,`},
 		"report throughput --by all --per parity --format json": {`"parity":"even"`, `"opened":52,`, `"parity":"odd"`, `"opened":53,`},
 		"report throughput --rows --per parity --format csv":    {"parity,repository,", "\neven,acme/slowing,50,"},
-		"report signals --parity odd --format csv":              {"unreviewed_pull_requests,ok,3,", "--parity odd", "commits have no label or base or parity"},
+		"report signals --parity odd --format csv":              {"unreviewed_pull_requests,ok,3,", "--parity odd", "commits cannot be filtered by --parity"},
 	} {
 		out, code := printedBy(t.Context(), line)
 		for _, want := range wanted {

@@ -25,6 +25,8 @@ type Dialect struct {
 	each, hasAny string
 	// firstOfEach takes a relation, a condition, a key and an order, and keeps each key's first row.
 	firstOfEach string
+	// respelled takes a list, some entries and their replacements, and gives the list without repeats.
+	respelled string
 }
 
 var duckDB = &Dialect{
@@ -48,6 +50,7 @@ var duckDB = &Dialect{
 	},
 	each: "unnest(%s)", hasAny: "list_has_any(%s, [%s])",
 	firstOfEach: "(FROM %s WHERE %s QUALIFY row_number() OVER (PARTITION BY %s ORDER BY %s) = 1)",
+	respelled:   "list_distinct(list_transform(%[1]s, lambda entry: coalesce([%[3]s][list_position([%[2]s], entry)], entry)))",
 }
 
 // List quotes texts, with commas between.
@@ -148,6 +151,7 @@ func clickHouse(source Published) *Dialect {
 		},
 		each: "arrayJoin(%s)", hasAny: "hasAny(%s, [%s])",
 		firstOfEach: "(SELECT * FROM %[1]s WHERE %[2]s ORDER BY %[4]s LIMIT 1 BY %[3]s)",
+		respelled:   "arrayDistinct(arrayMap(entry -> transform(entry, [%[2]s], [%[3]s]), %[1]s))",
 	}
 }
 

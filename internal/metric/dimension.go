@@ -28,11 +28,15 @@ type Dimension struct {
 	StoredIn map[string]string
 	// Noun is what the error for an unknown value calls it. The default is the parameter's name.
 	Noun string
+	// restsOn is a table of facts that it needs besides the model's own.
+	restsOn string
 
 	// These replace what follows from the fields above.
 	resolve   func(q *Query, typed []string) (values []string, err error)
 	condition func(q *Query, from *Source, values []string) string
 	groups    func(q *Query, from *Source) (list string)
+	// loadGroups reads what groups needs.
+	loadGroups func(q *Query) error
 	// choices gives the stored names that the filter bar offers.
 	choices func(q *Query) ([]string, error)
 }
@@ -52,6 +56,11 @@ func (d *Dimension) IsOn(m *Model) bool { return d.On == nil || d.On[m] != "" }
 func (p *Parameter) resolveValues(q *Query, typed []string) ([]string, error) {
 	d := p.Dimension
 	noun := cmp.Or(d.Noun, p.Name)
+	if q.Per == p.Name && d.loadGroups != nil {
+		if err := d.loadGroups(q); err != nil {
+			return nil, err
+		}
+	}
 	switch {
 	case d.resolve != nil:
 		return d.resolve(q, typed)

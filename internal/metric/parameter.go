@@ -113,7 +113,7 @@ func (p *Parameter) Description() string {
 type Options struct {
 	Filters           Filters
 	From, To, By, Per string
-	TZ, Clock         string
+	TZ, Clock, TeamOf string
 	// Sort names the column that orders the rows, and may end in :asc or :desc.
 	Sort string
 	// Rows names the measure whose items to list, or is DefaultRows.

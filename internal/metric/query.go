@@ -40,6 +40,8 @@ type Query struct {
 	teams []*team
 	// countsDays is true if the range was given as a number of days, which it stays even where they make up a month.
 	countsDays bool
+	// usualSpellings has, under --per label, the name of the group for each label that is spelled otherwise.
+	usualSpellings map[string]string
 	// parts, if set, are the periods that the range is cut into.
 	parts []Range
 	// tablesRead is shared by a query's copies.

@@ -18,8 +18,13 @@ func (q *Query) noteReading(m *Model, sql ...string) {
 			tables = append(tables, m.tablesBehind[word]...)
 		}
 	}
-	if q.Per == "label" || q.Has(Find("label")) {
-		tables = append(tables, "item_labels")
+	for _, p := range Parameters {
+		if p.Dimension != nil && p.Dimension.restsOn != "" && (q.Per == p.Name || q.Has(p)) {
+			tables = append(tables, p.Dimension.restsOn)
+		}
+	}
+	if q.TeamOf == "assignee" && q.teams != nil {
+		tables = append(tables, "item_assignees")
 	}
 	for _, name := range slices.Concat(tables, q.tablesThatDecide(tables)) {
 		q.tablesRead[name] = true

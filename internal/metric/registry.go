@@ -24,15 +24,27 @@ var Parameters = []*Parameter{{
 	Control: &Control{Label: "Team", Any: "All teams"}, PageOrder: -1,
 	Dimension: &Dimension{GroupColumn: "team", resolve: resolveTeams, condition: inAnyTeam, groups: teamsOfRow, choices: teamNames},
 }, {
+	Name: "team-of", Scope: WhereAccepted, Values: []string{"author", "assignee"}, text: func(o *Options) *string { return &o.TeamOf },
+	Help: "in tasks, the `person` whose team an issue belongs to: author (default) or assignee",
+	API:  "The person whose team an issue belongs to",
+}, {
 	Name: "author", Kind: List, Help: "only items by this `login`",
 	Manual:    "who opened the item. `(none)` selects deleted accounts, and commits that are credited to nobody",
 	Dimension: &Dimension{Everywhere: "author_id", GroupColumn: "author", Group: "author", resolve: (*Query).AccountIDs},
 }, {
 	Name: "label", Kind: Repeated, Help: "only items with this `label`", Manual: "a label that the item has now",
 	Dimension: &Dimension{
-		On: sameOn("labels", PullRequests, Acts, UrgentPullRequests, Issues, Backlog, Tasks, Stays, LinkedIssues), IsList: true,
-		GroupColumn: "label", StoredIn: map[string]string{"item_labels": "name", "labels": "name"},
+		On: labelsOn, IsList: true, StoredIn: labelsStoredIn, restsOn: "item_labels",
+		GroupColumn: "label", loadGroups: loadLabelSpellings, groups: labelsOfRow,
 	},
+}, {
+	Name: "exclude-label", Kind: Repeated, Help: "leave out items with this `label`",
+	Manual:    "leave out items that have this label now, even if `--label` selects them",
+	Dimension: &Dimension{On: labelsOn, Noun: "label", StoredIn: labelsStoredIn, restsOn: "item_labels", condition: hasNoneOfLabels},
+}, {
+	Name: "assignee", Kind: List, Help: "only items assigned to this `login`",
+	Manual:    "someone the item is assigned to now. `(none)` selects unassigned items. Draft cards are left out",
+	Dimension: &Dimension{On: itemOn, restsOn: "item_assignees", resolve: (*Query).AccountIDs, condition: isAssignedTo},
 }, {
 	Name: "base", Kind: List, Help: "only pull requests into this `branch`", Manual: "the branch that a pull request merges into",
 	Dimension: &Dimension{

@@ -113,13 +113,17 @@ func resolveTeams(q *Query, typed []string) ([]string, error) {
 }
 
 // owns is the condition that a row is the team's.
-func (t *team) owns(sql *Dialect, from *Source) string {
+func (t *team) owns(q *Query, from *Source) string {
 	var conditions []string
-	if t.members != nil {
-		conditions = append(conditions, sql.amongOrNull(cmp.Or(from.TeamMember, from.person())+"_id", t.members))
+	switch {
+	case t.members == nil:
+	case q.TeamOf == "assignee" && len(t.members) > 0:
+		conditions = append(conditions, fmt.Sprintf(q.SQL.hasAny, "assignee_ids", q.SQL.List(t.members)))
+	default:
+		conditions = append(conditions, q.SQL.amongOrNull(cmp.Or(from.TeamMember, from.person())+"_id", t.members))
 	}
 	if t.repositories != nil {
-		conditions = append(conditions, sql.Among("repository_id", t.repositories))
+		conditions = append(conditions, q.SQL.Among("repository_id", t.repositories))
 	}
 	return All(conditions...)
 }
@@ -130,7 +134,7 @@ func inAnyTeam(q *Query, from *Source, typed []string) string {
 	}
 	var either []string
 	for _, t := range q.teams {
-		either = append(either, "("+t.owns(q.SQL, from)+")")
+		either = append(either, "("+t.owns(q, from)+")")
 	}
 	return strings.Join(either, " OR ")
 }
@@ -139,7 +143,7 @@ func inAnyTeam(q *Query, from *Source, typed []string) string {
 func teamsOfRow(q *Query, from *Source) string {
 	var names []string
 	for _, t := range q.teams {
-		names = append(names, fmt.Sprintf(q.SQL.pick, t.owns(q.SQL, from), q.SQL.quote(t.name), "''"))
+		names = append(names, fmt.Sprintf(q.SQL.pick, t.owns(q, from), q.SQL.quote(t.name), "''"))
 	}
 	return "[" + strings.Join(names, ", ") + "]"
 }

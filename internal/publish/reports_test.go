@@ -43,6 +43,8 @@ func TestTwoShardsGiveTheSingleFilesReports(t *testing.T) {
 			"throughput --authors bots --per author --by all", "throughput --base main --by day --from 30d", "throughput --from 1970-01-01 --to 2099-12 --by all",
 			"flow --clock opened --team shop", "flow --team platform --repo a*", "flow --from 2020-01 --to 2020-02", "flow --per label",
 			"reviews --reviewer amber-otter", "issues --label bug", "issues --per label --by quarter", "tasks --board 1", "commits --author amber-otter",
+			"issues --exclude-label bug", "issues --assignee amber-otter,(none)", "reviews --assignee amber-otter",
+			"tasks --team shop --team-of assignee", "tasks --by quarter --per team --team-of assignee",
 			"throughput --by quarter --per team", "reviews --by quarter --per team", "tasks --by quarter --per team", "releases --by quarter",
 			"commits --repo web", "commits --repo api",
 		} {
@@ -64,6 +66,10 @@ func TestHostileTextStaysText(t *testing.T) {
 	for _, text := range texts {
 		issue := w.OpenIssue(w.Repository("acme/api"), w.Actor("amber-otter"), text)
 		w.Label(issue, issue.Author, text)
+	}
+	for _, text := range texts {
+		issue := w.OpenIssue(w.Repository("acme/web"), w.Actor("amber-otter"), "The same label in capitals")
+		w.Label(issue, issue.Author, strings.ToUpper(text))
 	}
 	whole := collect(t, serve(t, w), `teams: {"o'\\ FROM teams": {members: [amber-otter]}}`)
 	// Git and boards allow dates that ClickHouse cannot hold.

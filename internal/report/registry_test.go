@@ -43,6 +43,7 @@ func TestEveryReportRunsUnderEveryFilterThatItTakes(t *testing.T) {
 		"waiting-for": {"lynx"},
 		"repo":        {"app"}, "team": {"core"}, "author": {"otter"}, "reviewer": {"heron"}, "label": {"feature"}, "base": {"main"},
 		"board": nil, "status": nil, // the fixture has no board: see the tests of boards
+		"assignee": {"heron", metric.Nobody}, "exclude-label": {"debug"},
 	}
 	var requests []Request
 	for _, r := range append(Reports(), overview) {

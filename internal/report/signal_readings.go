@@ -101,12 +101,12 @@ func readOnePersonRepositories(r *run, into readings) error {
 	const name = "one_person_repositories"
 	var lacking []string
 	for _, p := range metric.Parameters {
-		if r.report.Takes(p) && !commits.Takes(p) {
-			lacking = append(lacking, p.Name)
+		if r.Resolved(p.Name) != nil && r.report.Takes(p) && !commits.Takes(p) {
+			lacking = append(lacking, "--"+p.Name)
 		}
 	}
-	if slices.ContainsFunc(lacking, func(filter string) bool { return r.Resolved(filter) != nil }) {
-		into[latest][name] = reading{note: "commits have no " + strings.Join(lacking, " or ")}
+	if lacking != nil {
+		into[latest][name] = reading{note: "commits cannot be filtered by " + strings.Join(lacking, " or ")}
 		return nil
 	}
 	r = r.as(commits)

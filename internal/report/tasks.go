@@ -26,7 +26,7 @@ var (
 
 var tasks = &Report{
 	Name: "tasks", Summary: "How long issues wait, are worked on and take to close", defaultRows: "closed",
-	accepts: []string{"working-hours"}, check: refuseSeveralBoards, configNotes: (*metric.Query).BoardNotes,
+	accepts: []string{"working-hours", "team-of"}, check: refuseSeveralBoards, configNotes: (*metric.Query).BoardNotes,
 	Measures: []*metric.Measure{
 		{Name: "closed", Aggregate: metric.Count, Source: closedTasks, Meaning: "Issues that are closed, with or without a card, by their last close"},
 		{Name: "median_dev_hours", Aggregate: metric.Median, Source: closedTasks, Value: "dev_hours", Unit: table.Hours,

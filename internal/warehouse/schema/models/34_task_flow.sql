@@ -20,7 +20,8 @@ CREATE OR REPLACE VIEW task_flow ( -- Each issue's way across boards: a row for 
   pickup_hours, -- Creation to started_at
   dev_hours, -- Time in in_progress columns up to the close, with overlaps counted once; null if it is not completed or has none
   resolution_days, -- Creation to the close; null unless it is completed
-  is_completed -- True if it is closed, but not as not planned or as a duplicate
+  is_completed, -- True if it is closed, but not as not planned or as a duplicate
+  assignee_ids -- Who it is assigned to now
 ) AS
 WITH tasks AS (
   SELECT * REPLACE (closed_as_of(closed_at, turns) AS closed_at, list_filter(turns, lambda t: t <= as_of()) AS turns)
@@ -52,6 +53,8 @@ SELECT t.id, board_id, repository_id, r.name, number, title, r.url || '/issues/'
   len(list_filter(range(2, len(turns) + 1, 2), lambda n: turns[n] <= turns[n - 1] + INTERVAL 14 DAY)) > 0,
   moved_at, closed_at IS NULL AND moved_at IS NOT NULL AND NOT is_done,
   if(started_at < created_at, 0, hours_between(created_at, started_at)), if(is_completion(closed_at, drops), nullif(dev_hours, 0), NULL),
-  if(is_completion(closed_at, drops), hours_between(created_at, closed_at) / 24, NULL), is_completion(closed_at, drops)
+  if(is_completion(closed_at, drops), hours_between(created_at, closed_at) / 24, NULL), is_completion(closed_at, drops),
+  coalesce(assignee_ids, [])
 FROM moved JOIN tasks t USING (id) LEFT JOIN worked USING (id, board_id)
+  LEFT JOIN (SELECT item_id AS id, list_sort(list(actor_id)) AS assignee_ids FROM item_assignees GROUP BY item_id) USING (id)
   LEFT JOIN repository_names() r ON r.id = repository_id LEFT JOIN logins() a ON a.id = author_id;
