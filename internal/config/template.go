@@ -26,6 +26,10 @@ type Proposal struct {
 	BotTeams  []Proposed
 	BugLabels []Proposed
 	Columns   []Proposed // of boards, each with its default category as the evidence
+
+	ApprovalComments []Proposed
+	MergedByCommit   string // the evidence for it, if any
+	MergedLabels     []Proposed
 }
 
 // Proposed is a name, and the reason for proposing it.
@@ -34,12 +38,11 @@ type Proposed struct {
 	Evidence string `db:"evidence"`
 }
 
-// ProposedTeam is a group of people, and where they mostly work.
+// ProposedTeam is a group of people.
 type ProposedTeam struct {
 	Name     string   `db:"name"`
 	Evidence string   `db:"evidence"`
 	Members  []string `db:"members"`
-	Repos    []string `db:"repos"`
 }
 
 // LoadToReplace is Load for a command that writes the config file, whose path it gives in Settings.File.

@@ -33,16 +33,18 @@ func TestTemplateKeepsTextAsText(t *testing.T) {
 		entries := []Proposed{{name, name}}
 		text := Proposal{
 			Targets: entries, BotLogins: entries, BugLabels: entries, Columns: []Proposed{{name, "undefined"}},
-			Teams: []ProposedTeam{{Name: name, Evidence: name, Members: []string{name, "otter"}, Repos: []string{"acme/app"}}},
+			Teams:          []ProposedTeam{{Name: name, Evidence: name, Members: []string{name, "otter"}}},
+			MergedByCommit: name, MergedLabels: entries, ApprovalComments: []Proposed{{`^it's "ok"\b`, name}},
 		}.Template(DefaultFile)
 		want := Defaults()
 		want.Targets, want.Bots.Logins, want.BugLabels = []string{name}, []string{name}, []string{name}
+		want.Conventions = Conventions{ApprovalComments: []string{`^it's "ok"\b`}, MergedByCommit: true, MergedLabels: []string{name}}
 		got := mustLoad(t, Flags{}, nil, texts{DefaultFile: text})
 		if diff := cmp.Diff(want, got.Project); diff != "" || got.DB != DefaultDB || strings.Contains(text, "\x1b") {
 			t.Errorf("%q: %s\n%s", name, diff, text)
 		}
 		on := mustLoad(t, Flags{}, nil, texts{DefaultFile: switchedOn(text)})
-		if diff := cmp.Diff(map[string]Team{name: {Members: []string{name, "otter"}, Repos: []string{"acme/app"}}}, on.Teams); diff != "" {
+		if diff := cmp.Diff(map[string]Team{name: {Members: []string{name, "otter"}}}, on.Teams); diff != "" {
 			t.Errorf("%q: %s", name, diff)
 		}
 	}

@@ -1,5 +1,6 @@
 SELECT login AS name,
-  coalesce('commented within a minute of the opening on ' || instant || ' of ' || items || ' items', 'named like a machine')
+  coalesce('answered within a minute on ' || instant || ' of ' || items || ' items, with a median of ' || usual_seconds::BIGINT || ' s',
+    'named like a machine')
   || concat('; pull requests: ' || nullif((SELECT count(*) FROM pull_requests WHERE author_id = m.id), 0),
     '; reviews: ' || nullif((SELECT count(*) FROM reviews WHERE author_id = m.id), 0),
     '; comments: ' || nullif((SELECT count(*) FROM comments WHERE author_id = m.id), 0),

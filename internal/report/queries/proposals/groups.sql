@@ -5,6 +5,6 @@
   FROM recent_work GROUP BY repository HAVING total >= 10 AND theirs > 0
 )
 SELECT CASE WHEN count(*) OVER (PARTITION BY lower(short)) > 1 THEN repository ELSE short END AS name,
-  'authors of 3 or more pull requests here in the latest year: together ' || theirs || ' of ' || total AS evidence,
-  members, [repository] AS repos
+  'authors of 3 or more pull requests in ' || repository || ' in the latest year: together ' || theirs || ' of ' || total AS evidence,
+  members
 FROM regulars ORDER BY total DESC, repository LIMIT 10
