@@ -22,6 +22,10 @@ func newExportCommand(a *app) *cobra.Command {
 		Short: "Write every table as Parquet, CSV or JSON Lines",
 		Args:  oneArgument("name one directory to export to"),
 		RunE: func(command *cobra.Command, args []string) (err error) {
+			// An unset shell variable must not quietly export everything.
+			if command.Flags().Changed("tables") && len(options.Tables) == 0 {
+				return usage.Errorf("--tables is empty: name a table, or leave it out")
+			}
 			options.Format, err = parseExportFormat(format)
 			if err != nil {
 				return err
@@ -39,6 +43,7 @@ func newExportCommand(a *app) *cobra.Command {
 	}
 	command.Flags().StringVar(&format, "format", exportFormats[0], "file `format`: "+strings.Join(exportFormats, ", "))
 	command.Flags().BoolVar(&options.NoPersonal, "no-personal", false, "leave out bodies, and git authors' names and e-mail addresses")
+	command.Flags().StringSliceVar(&options.Tables, "tables", nil, "write only these `tables` and views")
 	completeWith(command, "format", exportFormats...)
 	return command
 }

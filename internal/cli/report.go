@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -83,10 +84,12 @@ func reportOptions(flags *pflag.FlagSet) (options metric.Options) {
 	return options
 }
 
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
+
 // refuseEmptyFlags keeps an unset shell variable from switching a filter off in silence.
 func refuseEmptyFlags(command *cobra.Command, _ []string) (err error) {
 	command.Flags().Visit(func(flag *pflag.Flag) {
-		if strings.Trim(flag.Value.String(), `[]" `) == "" {
+		if strings.Trim(flag.Value.String(), `[]" `) == "" || (flag.Value.Type() == "stringArray" && slices.ContainsFunc(valuesOf(flag), isBlank)) {
 			err = usage.Errorf("--%s is empty: give it a value, or leave it out", flag.Name)
 		}
 	})

@@ -50,7 +50,11 @@ func newRoot(a *app) *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
-			return a.prepare(command, global)
+			if err := a.prepare(command, global); err != nil {
+				return err
+			}
+			a.warnOfDroppedValues(command)
+			return nil
 		},
 	}
 	root.SetFlagErrorFunc(suggestFlag)

@@ -18,26 +18,25 @@ import (
 
 func newCleanCommand(a *app) *cobra.Command {
 	var cleaning catalog.Cleaning
-	var before string
-	var scoreBelow float64
+	var before []string
 	var dryRun, execute, yes bool
 	command := &cobra.Command{
 		Use:   "clean",
 		Short: "Remove stored repositories and their snapshots",
 		Args:  cobra.NoArgs,
-		RunE: a.offline(func(command *cobra.Command, _ []string) (err error) {
-			cleaning.Before, err = metric.ParseAsOf(before)
-			if err != nil || (before != "" && cleaning.Before.IsZero()) {
-				return usage.Errorf("--before is %.40q: use a date such as 2026-03-01 or a time such as 2026-03-01T12:00:00Z", before)
+		RunE: a.offline(func(command *cobra.Command, _ []string) error {
+			for _, text := range before {
+				moment, err := metric.ParseAsOf(text)
+				if err != nil || moment.IsZero() {
+					return usage.Errorf("--before is %.40q: use a date such as 2026-03-01 or a time such as 2026-03-01T12:00:00Z", text)
+				}
+				cleaning.Before = append(cleaning.Before, moment)
 			}
 			// In search, =false leaves those out. Ignoring it here would delete what the user meant to keep.
 			for name, isSet := range map[string]bool{"archived": cleaning.Archived, "forks": cleaning.Forks} {
 				if command.Flags().Changed(name) && !isSet {
 					return usage.Errorf("--%s=false would spare nothing: clean has no such filter, so leave it out", name)
 				}
-			}
-			if command.Flags().Changed("score-below") {
-				cleaning.ScoreBelow = &scoreBelow
 			}
 			switch err := cleaning.Validate(); {
 			case err != nil:
@@ -58,11 +57,12 @@ func newCleanCommand(a *app) *cobra.Command {
 		}),
 	}
 	flags := command.Flags()
-	flags.StringVar(&before, "before", "", "first seen before this `date`")
-	flags.Float64Var(&scoreBelow, "score-below", 0, "with a `score` under this, or none")
+	flags.StringArrayVar(&before, "before", nil, "first seen before this `date`")
+	flags.Float64SliceVar(&cleaning.ScoreBelow, "score-below", nil, "with a `score` under this, or none")
+	flags.Lookup("score-below").DefValue = "" // or the help shows "(default [])"
 	flags.BoolVar(&cleaning.Archived, "archived", false, "archived ones")
 	flags.BoolVar(&cleaning.Forks, "forks", false, "forks")
-	flags.StringVar(&cleaning.Language, "language", "", "with this primary `language`, in any case")
+	flags.StringArrayVar(&cleaning.Languages, "language", nil, "with this primary `language`, in any case")
 	flags.BoolVar(&cleaning.OrphanSnapshots, "orphan-snapshots", false, "also remove snapshots whose repository is not stored")
 	flags.BoolVar(&cleaning.All, "all", false, "empty every scout table")
 	flags.BoolVar(&dryRun, "dry-run", false, "only count the rows, which is the default")

@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/hubtally/hubtally/internal/scout/catalog"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/usage"
 )
 
-const rangeHelp = "A range is N, >N, >=N, <N, <=N or A..B, of numbers, dates or RFC 3339 times."
+const rangeHelp = "A range is N, >N, >=N, <N, <=N or A..B, of numbers, dates or RFC 3339 times.\nRepeated ranges all hold, and repeated names are alternatives."
 
 func newTopCommand(a *app) *cobra.Command {
 	var filter catalog.Filter
@@ -67,22 +68,35 @@ func newScoutExportCommand(a *app) *cobra.Command {
 	return command
 }
 
+// registerKinds adds the filters that every command with filters takes. The command's PreRun completes the filter.
 func registerKinds(command *cobra.Command, filter *catalog.Filter) {
-	flags := command.Flags()
-	flags.StringSliceVar(&filter.Tiers, "tier", nil, "age or maturity `tiers`: "+strings.Join(catalog.Tiers(), ", "))
-	flags.StringVar(&filter.Language, "language", "", "primary `language`")
-	flags.StringVar(&filter.Topic, "topic", "", "a `topic` that it has")
+	command.Flags().StringSliceVar(&filter.Tiers, "tier", nil, "age or maturity `tiers`: "+strings.Join(catalog.Tiers(), ", "))
 	completeWith(command, "tier", catalog.Tiers()...)
+	registerTexts(command.Flags(), true)
+	command.PreRun = func(*cobra.Command, []string) { filter.Texts = givenTexts(command.Flags()) }
+}
+
+func registerTexts(flags *pflag.FlagSet, areKinds bool) {
+	for _, field := range catalog.TextFields {
+		if field.IsKind == areKinds {
+			flags.StringArrayP(field.Name, field.Shorthand, nil, field.Help)
+		}
+	}
+}
+
+func givenTexts(flags *pflag.FlagSet) map[string][]string {
+	texts := map[string][]string{}
+	for _, field := range catalog.TextFields {
+		texts[field.Name] = valuesOf(flags.Lookup(field.Name))
+	}
+	return texts
 }
 
 // registerCatalogFilter adds every filter's flag. The command's PreRun completes the filter.
 func registerCatalogFilter(command *cobra.Command, filter *catalog.Filter, limit int) {
 	registerKinds(command, filter)
 	flags := command.Flags()
-	flags.StringVar(&filter.Name, "name", "", "`text` in its owner/name")
-	flags.StringVarP(&filter.Query, "query", "q", "", "`text` in a query that found it")
-	flags.StringVar(&filter.License, "license", "", "SPDX `id` of its licence")
-	flags.StringVar(&filter.Label, "label", "", "a `label` that it defines")
+	registerTexts(flags, false)
 	isFork := flags.Bool("fork", false, "only forks; --fork=false leaves them out")
 	isArchived := flags.Bool("archived", false, "only archived ones; --archived=false leaves them out")
 	flags.BoolVar(&filter.PublicOnly, "public", false, "leave out private ones")
@@ -94,15 +108,14 @@ func registerCatalogFilter(command *cobra.Command, filter *catalog.Filter, limit
 	completeWith(command, "sort", catalog.Sorts()...)
 	columns := maps.Clone(catalog.Counts)
 	maps.Copy(columns, catalog.Dates)
-	filter.Ranges = map[string]string{}
+	filter.Ranges = map[string][]string{}
 	for field, column := range columns {
-		flags.String(field, "", "`range` of "+column)
+		flags.StringArray(field, nil, "`range` of "+column)
 	}
 	command.PreRun = func(*cobra.Command, []string) {
+		filter.Texts = givenTexts(flags)
 		for field := range columns {
-			if flag := flags.Lookup(field); flag.Changed {
-				filter.Ranges[field] = flag.Value.String()
-			}
+			filter.Ranges[field] = valuesOf(flags.Lookup(field))
 		}
 		filter.IsFork, filter.IsArchived = ifGiven(flags, "fork", isFork), ifGiven(flags, "archived", isArchived)
 	}

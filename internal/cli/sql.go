@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hubtally/hubtally/internal/config"
-	"github.com/hubtally/hubtally/internal/suggest"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
@@ -101,16 +100,13 @@ func (a *app) listTables(relations []warehouse.Relation) error {
 }
 
 func (a *app) listColumns(relations []warehouse.Relation, table string) error {
-	var names []string
-	for _, relation := range relations {
-		if strings.EqualFold(relation.Name, strings.TrimSpace(table)) {
-			list := render.NewTable("name", "type", "comment")
-			for _, column := range relation.Columns {
-				list.Rows = append(list.Rows, []any{column.Name, column.Type, column.Comment})
-			}
-			return a.print(list)
-		}
-		names = append(names, relation.Name)
+	found, err := warehouse.Named(relations, table)
+	if err != nil {
+		return err
 	}
-	return usage.Errorf("there is no table %.80q: %s", table, suggest.Hint(table, names))
+	list := render.NewTable("name", "type", "comment")
+	for _, column := range found[0].Columns {
+		list.Rows = append(list.Rows, []any{column.Name, column.Type, column.Comment})
+	}
+	return a.print(list)
 }

@@ -4,10 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/duckdb/duckdb-go/v2"
 
+	"github.com/hubtally/hubtally/internal/suggest"
 	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
@@ -28,15 +32,18 @@ type Relation struct {
 // Catalog lists every table and view by name.
 func (w *Warehouse) Catalog(ctx context.Context) (relations []Relation, err error) {
 	err = w.Read(ctx, func(l *Lease) error {
-		relations, err = l.relations(ctx)
+		relations, err = l.relations(ctx, nil)
 		return err
 	})
 	return relations, err
 }
 
 // relations needs a read lease of its own, whose transaction it may restart.
-func (l *Lease) relations(ctx context.Context) ([]Relation, error) {
+func (l *Lease) relations(ctx context.Context, names []string) ([]Relation, error) {
 	relations, err := l.Describe(ctx)
+	if err == nil && len(names) > 0 {
+		relations, err = Named(relations, names...)
+	}
 	for i, relation := range relations {
 		relations[i].Rows, err = l.count(ctx, relation)
 		if err != nil {
@@ -44,6 +51,27 @@ func (l *Lease) relations(ctx context.Context) ([]Relation, error) {
 		}
 	}
 	return relations, err
+}
+
+// Named picks relations by name, in any case. A name that none has is a usage error.
+func Named(relations []Relation, names ...string) (picked []Relation, err error) {
+	var known []string
+	for _, relation := range relations {
+		known = append(known, relation.Name)
+		if slices.ContainsFunc(names, relation.isNamed) {
+			picked = append(picked, relation)
+		}
+	}
+	for _, name := range names {
+		if !slices.ContainsFunc(picked, func(r Relation) bool { return r.isNamed(name) }) {
+			return nil, usage.Errorf("there is no table %.80q: %s", name, suggest.Hint(name, known))
+		}
+	}
+	return picked, nil
+}
+
+func (r Relation) isNamed(name string) bool {
+	return strings.EqualFold(r.Name, strings.TrimSpace(name))
 }
 
 // Describe lists every table and view, without counting their rows.

@@ -44,6 +44,8 @@ type ExportOptions struct {
 	// NoPersonal leaves out the columns that the registry or the user calls personal, and
 	// every column with no comment: a user's own view may hold a body under any name.
 	NoPersonal bool
+	// Tables, if set, names the only tables and views to write, in any case.
+	Tables []string
 }
 
 // ExportedFile is one table or view as written.
@@ -136,7 +138,7 @@ func (w *Warehouse) Spool(ctx context.Context, dir string, fn func(*Lease) error
 }
 
 func (w *Warehouse) exportAll(ctx context.Context, l *Lease, staging string, opts ExportOptions) ([]ExportedFile, error) {
-	relations, err := l.relations(ctx)
+	relations, err := l.relations(ctx, opts.Tables)
 	if err != nil {
 		return nil, err
 	}

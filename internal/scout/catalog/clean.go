@@ -14,10 +14,10 @@ const Job = warehouse.ScoutJob
 
 // Cleaning says what to remove. The conditions on repositories are joined by AND.
 type Cleaning struct {
-	Before          time.Time // on scraped_at
-	ScoreBelow      *float64  // or unscored
+	Before          []time.Time // on scraped_at
+	ScoreBelow      []float64   // or unscored
 	Archived, Forks bool
-	Language        string
+	Languages       []string // alternatives
 	// OrphanSnapshots is removed in addition to the matches. All cannot be combined with anything.
 	OrphanSnapshots, All bool
 }
@@ -36,14 +36,14 @@ type deletion struct {
 // deletions puts the repositories last, because the other deletions look them up.
 func (c Cleaning) deletions() ([]deletion, error) {
 	var picked conditions
-	if !c.Before.IsZero() {
-		picked.add("scraped_at < ?::TIMESTAMP", c.Before)
+	for _, moment := range c.Before {
+		picked.add("scraped_at < ?::TIMESTAMP", moment)
 	}
-	if c.ScoreBelow != nil {
-		if math.IsNaN(*c.ScoreBelow) {
+	for _, score := range c.ScoreBelow {
+		if math.IsNaN(score) {
 			return nil, usage.Errorf("--score-below is not a number: use one from 0 to 100")
 		}
-		picked.add("potential_score IS NULL OR potential_score < ?::DOUBLE", *c.ScoreBelow)
+		picked.add("potential_score IS NULL OR potential_score < ?::DOUBLE", score)
 	}
 	if c.Archived {
 		picked.add("is_archived")
@@ -51,7 +51,7 @@ func (c Cleaning) deletions() ([]deletion, error) {
 	if c.Forks {
 		picked.add("is_fork")
 	}
-	picked.addText("lower(primary_language) = lower(?)", c.Language)
+	picked.addAny(hasLanguage, c.Languages)
 	const orphans = "repository_id NOT IN (SELECT id FROM scout.repositories)"
 	switch hasFilter := len(picked.terms) > 0; {
 	case c.All && (hasFilter || c.OrphanSnapshots):

@@ -15,12 +15,12 @@ import (
 
 // Filter picks and orders repositories. Its conditions are joined by AND, and text matches in any case.
 type Filter struct {
-	// Name and Query match a part; the others match a whole value.
-	Name, Query, Language, License, Label, Topic string
+	// Texts has values by the name of one of TextFields. Those of one field are alternatives.
+	Texts map[string][]string
 	// Tiers holds age and maturity tiers. Those of one kind are alternatives.
 	Tiers []string
-	// Ranges maps one of Counts or Dates to N, >N, >=N, <N, <=N or A..B, where an end may be *.
-	Ranges             map[string]string
+	// Ranges maps one of Counts or Dates to N, >N, >=N, <N, <=N or A..B, where an end may be *. All of them hold.
+	Ranges             map[string][]string
 	IsFork, IsArchived *bool
 	PublicOnly         bool
 	IncludeGone        bool
@@ -30,6 +30,29 @@ type Filter struct {
 	Reverse bool
 	// Limit is 0 for all.
 	Limit, Offset int
+}
+
+// TextField declares a filter on text, under the same name as a flag and in a URL.
+type TextField struct {
+	Name, Shorthand, Help string
+	// IsKind marks those that every command with filters takes.
+	IsKind    bool
+	condition string
+}
+
+const hasLanguage = "lower(primary_language) = lower(?)"
+
+// TextFields lists the filters on text.
+var TextFields = []TextField{
+	{Name: "name", Help: "`text` in its owner/name", condition: "contains(lower(name), lower(?))"},
+	{
+		Name: "query", Shorthand: "q", Help: "`text` in a query that found it",
+		condition: "id IN (SELECT repository_id FROM scout.sightings WHERE contains(lower(query), lower(?)))",
+	},
+	{Name: "language", IsKind: true, Help: "primary `language`", condition: hasLanguage},
+	{Name: "license", Help: "SPDX `id` of its licence", condition: "lower(license) = lower(?)"},
+	{Name: "label", Help: "a `label` that it defines", condition: "list_contains([lower(x) FOR x IN labels], lower(?))"},
+	{Name: "topic", IsKind: true, Help: "a `topic` that it has", condition: "list_contains([lower(x) FOR x IN topics], lower(?))"},
 }
 
 // The fields that take a range, each with its column.
@@ -68,10 +91,14 @@ func (c *conditions) add(term string, args ...any) {
 	c.terms, c.args = append(c.terms, "("+term+")"), append(c.args, args...)
 }
 
-func (c *conditions) addText(term, value string) {
-	value = strings.TrimSpace(value)
-	if value != "" {
-		c.add(term, value)
+// addAny requires that the term holds for one of the values, if there are any.
+func (c *conditions) addAny(term string, values []string) {
+	var args []any
+	for _, value := range values {
+		args = append(args, strings.TrimSpace(value))
+	}
+	if args != nil {
+		c.add(strings.Join(slices.Repeat([]string{term}, len(args)), " OR "), args...)
 	}
 }
 
@@ -79,12 +106,9 @@ func (c *conditions) sql() string { return cmp.Or(strings.Join(c.terms, " AND ")
 
 func (f Filter) where() (*conditions, error) {
 	c := &conditions{}
-	c.addText("contains(lower(name), lower(?))", f.Name)
-	c.addText("id IN (SELECT repository_id FROM scout.sightings WHERE contains(lower(query), lower(?)))", f.Query)
-	c.addText("lower(primary_language) = lower(?)", f.Language)
-	c.addText("lower(license) = lower(?)", f.License)
-	c.addText("list_contains([lower(x) FOR x IN labels], lower(?))", f.Label)
-	c.addText("list_contains([lower(x) FOR x IN topics], lower(?))", f.Topic)
+	for _, field := range TextFields {
+		c.addAny(field.condition, f.Texts[field.Name])
+	}
 	if f.IsFork != nil {
 		c.add("coalesce(is_fork, false) = ?", *f.IsFork)
 	}
@@ -112,8 +136,10 @@ func (f Filter) where() (*conditions, error) {
 		c.add("list_contains(?::VARCHAR[], lower("+column+"))", names)
 	}
 	for _, field := range slices.Sorted(maps.Keys(f.Ranges)) {
-		if err := c.addRange(field, f.Ranges[field]); err != nil {
-			return nil, err
+		for _, text := range f.Ranges[field] {
+			if err := c.addRange(field, text); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return c, nil

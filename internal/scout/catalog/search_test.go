@@ -19,6 +19,8 @@ INSERT INTO scout.readmes VALUES ('a', 'text');
 INSERT INTO scout.done_slices (crawl, search) VALUES ('q', 'q');
 INSERT INTO scout.repo_snapshots (repository_id, taken_at) VALUES ('a', ago(1)), ('b', ago(1)), ('orphan', ago(1))`
 
+type values = map[string][]string
+
 func TestFilters(t *testing.T) {
 	w := filled(t, threeAndOneGone)
 	for _, c := range []struct {
@@ -28,19 +30,21 @@ func TestFilters(t *testing.T) {
 		{Filter{}, "[[[a] [b] [c]] 3]"},
 		{Filter{IncludeGone: true, Sort: "stars", Limit: 2, Offset: 1}, "[[[c] [b]] 4]"},
 		{Filter{Sort: "name", Reverse: true, PublicOnly: true}, "[[[c] [a]] 2]"},
-		{Filter{Name: "_", Topic: "cli"}, "[[[a]] 1]"},
-		{Filter{Name: "' OR true --"}, "[[] 0]"},
-		{Filter{Query: "LLM", Language: "go"}, "[[[b]] 1]"},
+		{Filter{Texts: values{"name": {"_"}, "topic": {"cli"}}}, "[[[a]] 1]"},
+		{Filter{Texts: values{"name": {"' OR true --"}}}, "[[] 0]"},
+		{Filter{Texts: values{"query": {"LLM"}, "language": {"go"}}}, "[[[b]] 1]"},
+		{Filter{Ranges: values{"stars": {">10", "<=10"}}}, "[[] 0]"},
+		{Filter{Texts: values{"language": {"go", "cobol"}, "query": {"LLM", "none"}}}, "[[[b]] 1]"},
 		{Filter{IsFork: new(false), IsArchived: new(true)}, "[[[a] [c]] 2]"},
 		{Filter{Tiers: []string{"Emerging", "growing"}}, "[[[a] [b]] 2]"},
-		{Filter{Ranges: map[string]string{"stars": ">10", "score": "*..50"}}, "[[[b]] 1]"},
-		{Filter{Ranges: map[string]string{"created": "2026-01-01..2026-05-31"}}, "[[[a]] 1]"},
+		{Filter{Ranges: values{"stars": {">10"}, "score": {"*..50"}}}, "[[[b]] 1]"},
+		{Filter{Ranges: values{"created": {"2026-01-01..2026-05-31"}}}, "[[[a]] 1]"},
 	} {
 		page, err := Search(t.Context(), w, c.filter)
 		must(t, err)
 		same(t, []any{page.Table.Pick(0).Rows, page.Total}, c.want)
 	}
-	for _, f := range []Filter{{Sort: "id; --"}, {Limit: -1}, {Tiers: []string{"old"}}, {Ranges: map[string]string{"stars": "many"}}, {Ranges: map[string]string{"id": "1"}}} {
+	for _, f := range []Filter{{Sort: "id; --"}, {Limit: -1}, {Tiers: []string{"old"}}, {Ranges: values{"stars": {"many"}}}, {Ranges: values{"id": {"1"}}}} {
 		if _, err := Search(t.Context(), w, f); !usage.Is(err) {
 			t.Errorf("%+v gave %v", f, err)
 		}
@@ -49,19 +53,19 @@ func TestFilters(t *testing.T) {
 
 func TestClean(t *testing.T) {
 	w := filled(t, threeAndOneGone)
-	for want, cleaning := range map[string]Cleaning{"1": {Before: now.Add(-5 * 24 * time.Hour)}, "2": {ScoreBelow: new(90.0)}, "0": {Forks: true, Archived: true}, "4": {All: true}} {
+	for want, cleaning := range map[string]Cleaning{"1": {Before: []time.Time{now.Add(-5 * 24 * time.Hour), now}}, "2": {ScoreBelow: []float64{90, 101}}, "0": {Forks: true, Archived: true}, "4": {All: true}} {
 		removals, err := Preview(t.Context(), w, cleaning)
 		must(t, err)
 		same(t, removals[len(removals)-1].Rows, want)
 	}
-	removals, err := Clean(t.Context(), w, Cleaning{Archived: true, Language: "GO", OrphanSnapshots: true}, nil)
+	removals, err := Clean(t.Context(), w, Cleaning{Archived: true, Languages: []string{"GO"}, OrphanSnapshots: true}, nil)
 	must(t, err)
 	same(t, removals, "[{scout.repo_snapshots 2} {scout.readmes 1} {scout.sightings 0} {scout.done_slices 1} {scout.repositories 1}]")
 	holds(t, w, "SELECT list(id ORDER BY id), (SELECT list(repository_id) FROM scout.repo_snapshots) FROM scout.repositories", "[[[b c d] [b]]]")
 }
 
 func TestStats(t *testing.T) {
-	s, err := Stats(t.Context(), filled(t, threeAndOneGone), Filter{Language: "go"}, now)
+	s, err := Stats(t.Context(), filled(t, threeAndOneGone), Filter{Texts: values{"language": {"go"}}}, now)
 	must(t, err)
 	same(t, s.Repositories, "2")
 	same(t, s.Languages.Rows, "[[Go 2 30 70]]")
@@ -71,7 +75,7 @@ func TestStats(t *testing.T) {
 
 func TestExportWritesOneJSONArray(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "found.json")
-	rows, err := Export(t.Context(), filled(t, threeAndOneGone), Filter{Language: "go"}, path)
+	rows, err := Export(t.Context(), filled(t, threeAndOneGone), Filter{Texts: values{"language": {"go"}}}, path)
 	must(t, err)
 	text, err := os.ReadFile(path)
 	must(t, err)

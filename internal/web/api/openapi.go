@@ -9,6 +9,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 	"text/template"
 
 	"github.com/hubtally/hubtally/internal/metric"
@@ -77,11 +78,8 @@ func reportParameters() []parameter {
 }
 
 func scoutParameters() []parameter {
-	text := stringSchema()
+	texts := arraySchema(stringSchema())
 	parameters := []parameter{
-		inQuery("name", text, "Text in its owner/name"), inQuery("query", text, "Text in a query that found it"),
-		inQuery("language", text, "Its primary language"), inQuery("license", text, "The SPDX id of its licence"),
-		inQuery("label", text, "A label that it defines"), inQuery("topic", text, "A topic that it has"),
 		inQuery("tier", arraySchema(stringSchema(catalog.Tiers()...)), "Age or maturity tiers"),
 		inQuery("fork", booleanSchema, "Only forks, or none"), inQuery("archived", booleanSchema, "Only archived ones, or none"),
 		inQuery("public", booleanSchema, "Leave out private ones"), inQuery("gone", booleanSchema, "Include deleted or hidden ones"),
@@ -89,9 +87,12 @@ func scoutParameters() []parameter {
 		inQuery("limit", integerSchema, fmt.Sprintf("Rows in a page: %d by default, and at most %d", usualScoutLimit, maxScoutLimit)),
 		inQuery("offset", integerSchema, "Rows to skip"), inQuery("format", stringSchema(apiFormats...), "JSON by default"),
 	}
+	for _, field := range catalog.TextFields {
+		parameters = append(parameters, inQuery(field.Name, texts, "Any of these: "+strings.ReplaceAll(field.Help, "`", "")))
+	}
 	for _, fields := range []map[string]string{catalog.Counts, catalog.Dates} {
 		for _, name := range slices.Sorted(maps.Keys(fields)) {
-			parameters = append(parameters, inQuery(name, text, "A range of "+fields[name]+": N, >N, >=N, <N, <=N or A..B"))
+			parameters = append(parameters, inQuery(name, texts, "Ranges of "+fields[name]+" that all hold: N, >N, >=N, <N, <=N or A..B"))
 		}
 	}
 	return parameters

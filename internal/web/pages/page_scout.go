@@ -96,7 +96,8 @@ func (v *view) scoutRepository(name string) error {
 	if err != nil {
 		return err
 	}
-	found, err := catalog.Search(v.ctx, site.Warehouse, catalog.Filter{Name: name, PublicOnly: site.PublicOnly, Sort: "name", Limit: scoutPageRows})
+	byName := catalog.Filter{Texts: map[string][]string{"name": {name}}, PublicOnly: site.PublicOnly, Sort: "name", Limit: scoutPageRows}
+	found, err := catalog.Search(v.ctx, site.Warehouse, byName)
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/report"
@@ -69,15 +68,15 @@ func (s *Source) Report(ctx context.Context, name string, query url.Values) (*re
 // ScoutFilter reads a search from a URL, whose parameters have the names of `scout search`'s flags.
 func (s *Source) ScoutFilter(query url.Values) (f catalog.Filter, err error) {
 	f = catalog.Filter{
-		Name: query.Get("name"), Query: query.Get("query"), Language: query.Get("language"), License: query.Get("license"),
-		Label: query.Get("label"), Topic: query.Get("topic"), Tiers: params.List(query, "tier"), Sort: query.Get("sort"),
-		Ranges: map[string]string{}, PublicOnly: s.PublicOnly,
+		Texts: map[string][]string{}, Ranges: map[string][]string{},
+		Tiers: params.List(query, "tier"), Sort: query.Get("sort"), PublicOnly: s.PublicOnly,
+	}
+	for _, field := range catalog.TextFields {
+		f.Texts[field.Name] = params.Values(query, field.Name)
 	}
 	for _, fields := range []map[string]string{catalog.Counts, catalog.Dates} {
 		for name := range fields {
-			if bounds := strings.TrimSpace(query.Get(name)); bounds != "" {
-				f.Ranges[name] = bounds
-			}
+			f.Ranges[name] = params.Values(query, name)
 		}
 	}
 	for name, into := range map[string]**bool{"fork": &f.IsFork, "archived": &f.IsArchived} {
