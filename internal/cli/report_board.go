@@ -13,7 +13,7 @@ import (
 const oldestInProgress = 10
 
 // summarizeBoard cuts the board report down to its columns and its oldest work, if a person reads it at a terminal.
-func (a *app) summarizeBoard(result *report.Result) {
+func (a *app) summarizeBoard(result *report.Result, isSorted bool) {
 	if result.Report != report.Find("board") || len(result.Sections) == 1 || a.format != render.Table || a.OutWidth == 0 {
 		return
 	}
@@ -23,7 +23,11 @@ func (a *app) summarizeBoard(result *report.Result) {
 	}
 	wip := named["wip"]
 	if all := wip.Table.Rows; len(all) > oldestInProgress {
-		wip.Title += fmt.Sprintf(": the oldest %d of %s", oldestInProgress, termtext.Number(len(all)))
+		which := "oldest"
+		if isSorted {
+			which = "first"
+		}
+		wip.Title += fmt.Sprintf(": the %s %d of %s", which, oldestInProgress, termtext.Number(len(all)))
 		wip.Table = &table.Table{Columns: wip.Table.Columns, Rows: all[:oldestInProgress]}
 	}
 	if len(wip.Table.Rows) == 0 {

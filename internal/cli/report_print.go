@@ -36,7 +36,7 @@ func (a *app) reportBy(ctx context.Context, request report.Request, run func(con
 	if err != nil {
 		return err
 	}
-	a.summarizeBoard(result)
+	a.summarizeBoard(result, request.Sort != "")
 	if result.Notice != "" {
 		defer a.warnf("%s", termtext.Line(result.Notice))
 	}

@@ -57,6 +57,8 @@ func TestHeadings(t *testing.T) {
 		"Attention, on 2026-04-01, bots left out":         {Report: "attention"},
 		"Board, up to 2026-04-01":                         {Report: "board"},
 
+		"Tasks" + days + ", team core, by the author's team":                      march("tasks", metric.Options{Filters: metric.Filters{"team": {"core"}}}),
+		"Tasks" + days + ", per team, by the assignee's team":                     march("tasks", metric.Options{Per: "team", TeamOf: "assignee"}),
 		"Commits, rows of commits" + days + ", days in Asia/Tokyo (times in UTC)": march("commits", metric.Options{Rows: metric.DefaultRows, TZ: "Asia/Tokyo"}),
 		"Releases" + days + ", against 2026-02-01 to 2026-02-28, per repo":        march("releases", metric.Options{Compare: true, Per: "repo"}),
 	} {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -47,6 +48,9 @@ func (r *run) filtersInWords() (words []string) {
 	}
 	if r.Per != "" {
 		words = append(words, "per "+r.Per)
+	}
+	if r.report.Takes(metric.Find("team-of")) && (r.Has(metric.Find("team")) || r.Per == "team") {
+		words = append(words, "by the "+cmp.Or(r.TeamOf, "author")+"'s team")
 	}
 	return words
 }
