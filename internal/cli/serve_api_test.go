@@ -30,7 +30,7 @@ var apiCalls = []string{
 // commandFor spells an API call as a command line.
 func commandFor(call string) string {
 	path, query, _ := strings.Cut(call, "?")
-	command := strings.NewReplacer("reports/", "report ", "/", " ").Replace(path)
+	command := strings.NewReplacer("reports", "report", "/", " ").Replace(path)
 	flags := strings.ReplaceAll("&"+query, "&", " --")
 	return command + " --db " + demoDB + " --format json" + strings.Replace(flags, "--login=", "", 1)
 }
