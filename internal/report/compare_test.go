@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/metric"
+	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
@@ -122,4 +123,19 @@ func TestTheOverviewTakesARange(t *testing.T) {
 		}
 	}
 	hasRows(t, ask("", "whole", metric.Options{To: "2026-05"}), "measure value previous", "pull_requests_merged 40 47")
+}
+
+func TestAComparisonSortsByAMeasure(t *testing.T) {
+	ask := historyAsker(t, "")
+	for sort, want := range map[string]string{
+		"merged":     "acme/whole 47 | acme/young 5 | acme/cut 1",
+		"added:asc":  "acme/cut 1 | acme/young 5 | acme/whole 47",
+		"merge_rate": "acme/cut 1 | acme/young 5 | acme/whole 47",
+	} {
+		rows := ask("throughput", "*", metric.Options{From: "2026-05", To: "2026-05", Per: "repo", Compare: true, Sort: sort}).Sections[0].Table
+		merged := rows.Where(func(row table.Record) bool { return row.Text("measure") == "merged" })
+		if got := spelled(merged, "repository value"); got != want {
+			t.Errorf("by %s: got %s, want %s", sort, got, want)
+		}
+	}
 }

@@ -37,7 +37,7 @@ func (r *run) sortedSections() ([]Section, error) {
 		return nil, err
 	}
 	var names []string
-	isFound := false
+	isFound, compared := false, r.comparedMeasures()
 	for _, section := range sections {
 		result := section.Table
 		if limit > 0 && len(result.Rows) > maxSortedForPage {
@@ -46,9 +46,12 @@ func (r *run) sortedSections() ([]Section, error) {
 		if at := columnCalled(result, name); at >= 0 {
 			sortRows(result.Rows, at, direction)
 			isFound = true
+		} else if at := columnCalled(compared, name); at >= 0 {
+			sortComparison(result, at, len(compared.Columns), direction)
+			isFound = true
 		}
 		result.Rows = r.onePage(result.Rows)
-		for _, c := range result.Columns {
+		for _, c := range slices.Concat(result.Columns, compared.Columns) {
 			if !slices.Contains(names, c.Name) {
 				names = append(names, c.Name)
 			}
@@ -68,24 +71,44 @@ func columnCalled(result *table.Table, name string) int {
 	return slices.IndexFunc(result.Columns, func(c table.Column) bool { return c.Label == name })
 }
 
-// sortRows keeps the order of equal rows, and puts nulls last in either direction.
+// comparedMeasures has a column for each measure that --compare has turned into a row, so that --sort can still name it.
+func (r *run) comparedMeasures() *table.Table {
+	compared := &table.Table{}
+	if r.Compare {
+		for _, m := range r.report.Measures {
+			compared.Columns = append(compared.Columns, m.Column())
+		}
+	}
+	return compared
+}
+
+// sortComparison orders the groups or people by the value of one measure. Each has a row for every measure, and these stay together.
+func sortComparison(result *table.Table, measure, measures int, direction string) {
+	lines, value := slices.Collect(slices.Chunk(result.Rows, measures)), result.Index("value")
+	slices.SortStableFunc(lines, func(a, b [][]any) int { return orderOf(a[measure][value], b[measure][value], direction) })
+	result.Rows = slices.Concat(lines...)
+}
+
+// sortRows keeps the order of equal rows.
 func sortRows(rows [][]any, column int, direction string) {
-	slices.SortStableFunc(rows, func(first, second []any) int {
-		a, b := first[column], second[column]
-		switch {
-		case a == nil && b == nil:
-			return 0
-		case a == nil:
-			return 1
-		case b == nil:
-			return -1
-		}
-		order, usualDirection := compareCells(a, b)
-		if cmp.Or(direction, usualDirection) == "desc" {
-			return -order
-		}
-		return order
-	})
+	slices.SortStableFunc(rows, func(a, b []any) int { return orderOf(a[column], b[column], direction) })
+}
+
+// orderOf puts nulls last in either direction.
+func orderOf(a, b any, direction string) int {
+	switch {
+	case a == nil && b == nil:
+		return 0
+	case a == nil:
+		return 1
+	case b == nil:
+		return -1
+	}
+	order, usualDirection := compareCells(a, b)
+	if cmp.Or(direction, usualDirection) == "desc" {
+		return -order
+	}
+	return order
 }
 
 // compareCells orders two cells of a column, and gives the direction in which people expect their kind.
