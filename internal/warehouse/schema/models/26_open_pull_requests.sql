@@ -24,9 +24,14 @@ CREATE OR REPLACE VIEW open_pull_requests ( -- Open pull requests outside archiv
 ) AS
 WITH open AS (
   FROM pull_requests WHERE state = 'OPEN'
+), answered AS (
+  -- A review ends its author's request on GitHub, but an approving comment leaves it standing.
+  SELECT item_id AS pull_request_id, actor_id FROM approving_comments() c
+  ANTI JOIN events e ON e.item_id = c.item_id AND e.target_id = c.actor_id AND e.type = 'ReviewRequestedEvent' AND e.created_at > c.acted_at
+  WHERE act = 'comment'
 ), requests AS (
   SELECT pull_request_id AS id, team_id, coalesce(a.login, team) AS name
-  FROM review_requests q LEFT JOIN actors a ON a.id = q.actor_id WHERE name IS NOT NULL
+  FROM review_requests q ANTI JOIN answered USING (pull_request_id, actor_id) LEFT JOIN actors a ON a.id = q.actor_id WHERE name IS NOT NULL
 ), asked AS (
   SELECT id, list_sort(list(name)) AS asked FROM requests GROUP BY ALL
 ), asked_by_team AS (
