@@ -51,6 +51,7 @@ type Assessment struct {
 	// freshest is the latest end of a finished pass over a synced part.
 	freshest    time.Time
 	unpublished []string
+	isOlderCopy bool
 	shard       string
 }
 
@@ -84,7 +85,7 @@ func (s *State) Assess(scope Scope) Assessment {
 func (s *State) Complete(scope Scope) Span { return s.assessCoverage(scope).Complete }
 
 func (s *State) assessCoverage(scope Scope) Assessment {
-	a := Assessment{Scope: scope, LastRun: s.LastRun, Quota: s.Quota, unpublished: s.unpublished, shard: s.shard}
+	a := Assessment{Scope: scope, LastRun: s.LastRun, Quota: s.Quota, unpublished: s.unpublished, isOlderCopy: s.isOlderCopy, shard: s.shard}
 	var synced, unsynced Span
 	for _, r := range scope.Repositories {
 		if slices.ContainsFunc(scope.Streams, r.isSynced) {

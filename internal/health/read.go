@@ -24,6 +24,8 @@ type Published interface {
 	Relation(name string) string
 	Has(ctx context.Context, name string) (bool, error)
 	UnfinishedShards() []string
+	// IsOlder reports whether an older hubtally published one of the shards.
+	IsOlder() bool
 }
 
 // Read gives the state of a warehouse, from a lease that is open on it.
@@ -48,7 +50,7 @@ func ReadPublished(ctx context.Context, source Published) (*State, error) {
 	}
 	r := &reader{ctx: ctx, engine: source, relation: source.Relation, isCurrent: isCurrent}
 	s, err := r.read()
-	s.LastRun.IsRunning, s.unpublished = false, source.UnfinishedShards()
+	s.LastRun.IsRunning, s.unpublished, s.isOlderCopy = false, source.UnfinishedShards(), source.IsOlder()
 	return s, err
 }
 

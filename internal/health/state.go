@@ -34,6 +34,8 @@ type State struct {
 	unlisted []string
 	// unpublished are the shards whose publish to ClickHouse has not finished.
 	unpublished []string
+	// isOlderCopy is true if an older hubtally published a shard.
+	isOlderCopy bool
 	// shard is the share of the repositories that a warehouse holds, if it does not hold all.
 	shard string
 }

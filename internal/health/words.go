@@ -15,6 +15,9 @@ import (
 // Notes says all that a reader of the time from start to end should know. A zero start means that it needs no history.
 func (a Assessment) Notes(start, end, now time.Time) []string {
 	notes := []string{a.unpublishedNote(), a.UnreadNote(now), a.refusedNote()}
+	if a.isOlderCopy {
+		notes = append(notes, "an older hubtally published this copy, so the figures follow its rules: run `hubtally publish` from every shard")
+	}
 	if a.Owners == nil {
 		notes = append(notes, a.ShardNote())
 	}

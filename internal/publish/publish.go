@@ -219,7 +219,7 @@ func (r *run) announce(isFinished bool) error {
 	if isFinished {
 		finishedAt, version = time.Now().UTC().Format(time.DateTime), version+1
 	}
-	row := fmt.Sprintf("%032d\t%s\t%s\t%s%s", r.shard.Index, r.shard, r.warehouse, finishedAt, r.stamp(version))
+	row := fmt.Sprintf("%032d\t%s\t%s\t%s\t%d%s", r.shard.Index, r.shard, r.warehouse, finishedAt, len(schema.Migrations), r.stamp(version))
 	return r.insert(publishersTable, append([]string{"_key"}, publishersTable.columnNames()...), strings.NewReader(row))
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/usage"
+	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
 // query gives a result in the cells that the warehouse's own tables have.
@@ -64,6 +65,8 @@ type Reader struct {
 	server     Server
 	source     string
 	unfinished []string
+	// olderColumns has the columns of each table, if an older hubtally published one of the shards.
+	olderColumns map[string][]string
 }
 
 // Open checks that a source has published to the server.
@@ -73,11 +76,11 @@ func Open(ctx context.Context, server Server, source string) (*Reader, error) {
 		return nil, err
 	}
 	var sources, finished []string
-	shards := 0
+	shards, hasOlder := 0, false
 	for _, p := range publishers {
 		sources = append(sources, p.source)
 		if p.source == source {
-			shards = max(shards, 1, p.shard.Count)
+			shards, hasOlder = max(shards, 1, p.shard.Count), hasOlder || p.isOlder
 			if p.hasFinished {
 				finished = append(finished, p.shard.String())
 			}
@@ -96,17 +99,24 @@ func Open(ctx context.Context, server Server, source string) (*Reader, error) {
 			r.unfinished = append(r.unfinished, name)
 		}
 	}
-	return r, nil
+	if hasOlder {
+		r.olderColumns, err = server.columns(ctx)
+	}
+	return r, err
 }
 
 // Table runs a report's query.
 func (r *Reader) Table(ctx context.Context, query string, _ ...any) (*table.Table, error) {
-	return r.server.query(ctx, query)
+	result, err := r.server.query(ctx, query)
+	if err != nil && r.IsOlder() {
+		err = fmt.Errorf("%w\nAn older hubtally published this copy, which may lack a column: run `hubtally publish` from every shard", err)
+	}
+	return result, err
 }
 
 // Relation gives what to write after FROM to read only the source's rows of a table.
 func (r *Reader) Relation(name string) string {
-	return "(SELECT * FROM " + r.server.qualified(name) + " WHERE _source = " + Quote(r.source) + ")"
+	return "(SELECT " + r.selection(name) + " FROM " + r.server.qualified(name) + " WHERE _source = " + Quote(r.source) + ")"
 }
 
 // UnfinishedShards lists the shards that have not finished a publish.
@@ -125,6 +135,8 @@ type publisher struct {
 	source, warehouse string
 	shard             config.Shard
 	hasFinished       bool
+	// isOlder is true if its models followed the rules of an earlier warehouse format.
+	isOlder bool
 }
 
 func readPublishers(ctx context.Context, server Server) (publishers []publisher, err error) {
@@ -132,13 +144,17 @@ func readPublishers(ctx context.Context, server Server) (publishers []publisher,
 	if err != nil || len(found.Rows) == 0 {
 		return nil, err
 	}
-	table, err := server.query(ctx, "SELECT _source, shard, warehouse, finished_at FROM "+server.qualified(publishersTable.name))
+	table, err := server.query(ctx, "SELECT * FROM "+server.qualified(publishersTable.name))
 	if err != nil {
 		return nil, err
 	}
 	for _, row := range table.Records() {
 		shard, _ := config.ParseShard(row.Text("shard")) // hubtally wrote it
-		publishers = append(publishers, publisher{row.Text("_source"), row.Text("warehouse"), shard, row.Get("finished_at") != nil})
+		format, _ := row.Get("warehouse_format").(int64) // not stated before format 5
+		publishers = append(publishers, publisher{
+			source: row.Text("_source"), warehouse: row.Text("warehouse"), shard: shard,
+			hasFinished: row.Get("finished_at") != nil, isOlder: int(format) < len(schema.Migrations),
+		})
 	}
 	return publishers, nil
 }

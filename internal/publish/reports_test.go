@@ -43,7 +43,7 @@ func TestTwoShardsGiveTheSingleFilesReports(t *testing.T) {
 			"throughput --authors bots --per author --by all", "throughput --base main --by day --from 30d", "throughput --from 1970-01-01 --to 2099-12 --by all",
 			"flow --clock opened --team shop", "flow --team platform --repo a*", "flow --from 2020-01 --to 2020-02", "flow --per label",
 			"reviews --reviewer amber-otter", "issues --label bug", "issues --per label --by quarter", "tasks --board 1", "commits --author amber-otter",
-			"issues --exclude-label bug", "issues --assignee amber-otter,(none)", "reviews --assignee amber-otter",
+			"issues --exclude-label bug", "issues --assignee amber-otter,(none)", "reviews --assignee amber-otter,(none)",
 			"tasks --team shop --team-of assignee", "tasks --by quarter --per team --team-of assignee",
 			"throughput --by quarter --per team", "reviews --by quarter --per team", "tasks --by quarter --per team", "releases --by quarter",
 			"commits --repo web", "commits --repo api",
@@ -91,6 +91,38 @@ func TestHostileTextStaysText(t *testing.T) {
 		whole.wantReport(s, "issues", "--by", "all", "--per", "label")
 		whole.wantReport(s, "issues", "--by", "all", "--per", "team")
 		s.want("SELECT toString(min(authored_at)), toString(max(authored_at)) FROM DB.commits FORMAT TabSeparated", "1970-01-02 00:00:00\t2105-01-01 00:00:00")
+	})
+}
+
+func TestACopyOfAnOlderPublisherAnswersByItsRulesAndSaysSo(t *testing.T) {
+	nodes(t)
+	whole := collect(t, serve(t, sample.Company(1, today, 40)), companyConfig)
+	type figures struct{ Closed, Completed int }
+	onEachEngine(t, func(t *testing.T, s store) {
+		whole := whole.in(t)
+		whole.publish(s)
+		// An older publisher states no format.
+		stored := "DB.publishers_rows"
+		if len(s.nodes) > 1 {
+			stored = "DB.publishers_local"
+		}
+		for _, node := range s.nodes {
+			s.askAt(t.Context(), node, "INSERT INTO "+stored+" (_source, _key, _shard, _version, shard, warehouse, finished_at) "+
+				"SELECT _source, _key, _shard, _version + 1, shard, warehouse, finished_at FROM "+stored+" FINAL")
+		}
+		for name := range strings.FieldsSeq("throughput flow reviews issues releases tasks commits bots") {
+			code, output, messages := whole.try(t.Context(), "report", name, "--by", "all", "--warehouse", s.url())
+			if code != 0 || !strings.Contains(messages, "an older hubtally published this copy") {
+				t.Fatalf("%s exits %d: %s", name, code, messages)
+			}
+			if got := decode[[]figures](t, output); name == "issues" && (got[0].Closed == 0 || got[0].Completed != got[0].Closed) {
+				t.Errorf("an older copy counts every closed issue as completed, but got %+v", got)
+			}
+		}
+		whole.publish(s)
+		if _, _, messages := whole.try(t.Context(), "report", "issues", "--warehouse", s.url()); strings.Contains(messages, "older") {
+			t.Errorf("after a new publish: %s", messages)
+		}
 	})
 }
 

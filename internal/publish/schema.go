@@ -39,7 +39,7 @@ func (d Destination) prepare(ctx context.Context, tables []remoteTable) error {
 	// Nothing is made until no server refuses.
 	for i, server := range servers {
 		server.database = d.Server.database
-		s := &serverSchema{Server: server, cluster: d.Cluster, everywhere: everywhere, engines: map[string]string{}, columns: map[string][]string{}}
+		s := &serverSchema{Server: server, cluster: d.Cluster, everywhere: everywhere, engines: map[string]string{}}
 		plans[i], err = s.plan(ctx, tables)
 		if err != nil {
 			return err
@@ -86,20 +86,16 @@ func (d Destination) clusterClause(ctx context.Context) (string, error) {
 
 // plan gives the statements that this server needs.
 func (s *serverSchema) plan(ctx context.Context, tables []remoteTable) (statements []string, err error) {
-	of := " WHERE database = " + Quote(s.database)
-	engines, err := s.query(ctx, "SELECT name, engine FROM system.tables"+of)
+	engines, err := s.query(ctx, "SELECT name, engine FROM system.tables WHERE database = "+Quote(s.database))
 	if err != nil {
 		return nil, err
 	}
-	columns, err := s.query(ctx, "SELECT table, name FROM system.columns"+of)
+	s.columns, err = s.Server.columns(ctx)
 	if err != nil {
 		return nil, err
 	}
 	for _, row := range engines.Rows {
 		s.engines[fmt.Sprint(row[0])] = fmt.Sprint(row[1])
-	}
-	for _, row := range columns.Rows {
-		s.columns[fmt.Sprint(row[0])] = append(s.columns[fmt.Sprint(row[0])], fmt.Sprint(row[1]))
 	}
 	if len(s.engines) == 0 {
 		statements = append(statements, "CREATE DATABASE IF NOT EXISTS `"+s.database+"`"+s.everywhere)

@@ -19,6 +19,7 @@ type remoteTable struct {
 
 var publishersTable = remoteTable{name: "publishers", columns: []table.Column{
 	{Name: "shard", Type: "VARCHAR"}, {Name: "warehouse", Type: "VARCHAR"}, {Name: "finished_at", Type: "TIMESTAMP"},
+	{Name: "warehouse_format", Type: "BIGINT"},
 }}
 
 func tableOf(declared schema.Table, columns []table.Column) remoteTable {
