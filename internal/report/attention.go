@@ -19,7 +19,7 @@ var attentionColumns = []table.Column{
 	{Name: "size", Unit: table.Count, Detail: metric.Extra}, {Name: "age_days", Label: "age", Detail: metric.Extra},
 	{Name: "idle_days", Label: "idle", Detail: metric.Usual}, {Name: "is_draft", Detail: metric.Fine}, {Name: "review_decision", Detail: metric.Fine},
 	{Name: "waiting_for", Label: "waiting for", Detail: metric.Usual}, {Name: "reasons"}, {Name: "priority", Detail: metric.Extra},
-	{Name: "waiting_days", Label: "waited"},
+	{Name: "waiting_days", Label: "days waited"},
 }
 
 var queueColumns = []table.Column{{Name: "waiting"}, {Name: "pull_requests", Unit: table.Count}}
