@@ -55,7 +55,8 @@ func launch(usageFile, program string, args []string) error {
 }
 
 var build = sync.OnceValues(func() (binary string, err error) {
-	if buildDir, err = os.MkdirTemp("", "hubtally-bench"); err != nil {
+	buildDir, err = os.MkdirTemp("", "hubtally-bench")
+	if err != nil {
 		return "", err
 	}
 	binary = filepath.Join(buildDir, "hubtally.exe") // Windows needs the suffix, and the others ignore it
@@ -92,7 +93,8 @@ func (w workspace) run(args ...string) (output []byte, used usage) {
 	launcher := exec.Command(self, append([]string{w.binary, "--api-url", w.apiURL}, args...)...)
 	launcher.Dir, launcher.Stderr = w.dir, &messages
 	launcher.Env = []string{usageFileVariable + "=" + usageFile, "GH_TOKEN=bench", "PATH=" + os.Getenv("PATH")}
-	if output, err = launcher.Output(); err != nil {
+	output, err = launcher.Output()
+	if err != nil {
 		w.b.Fatalf("hubtally %q: %v\n%s", args, err, &messages)
 	}
 	text, err := os.ReadFile(usageFile)

@@ -45,7 +45,8 @@ func (w workspace) serve() string {
 	}
 	w.b.Cleanup(func() { _ = server.Wait() }) // its error is that it was killed
 	for range 200 {
-		if _, err = visit(w.b.Context(), "http://"+address+"/assets/site.css"); err == nil {
+		_, err = visit(w.b.Context(), "http://"+address+"/assets/site.css")
+		if err == nil {
 			return "http://" + address
 		}
 		time.Sleep(50 * time.Millisecond)
@@ -65,7 +66,8 @@ func visit(ctx context.Context, address string) (took time.Duration, err error) 
 		return 0, err
 	}
 	defer response.Body.Close()
-	if _, err = io.Copy(io.Discard, response.Body); response.StatusCode != http.StatusOK {
+	_, err = io.Copy(io.Discard, response.Body)
+	if response.StatusCode != http.StatusOK {
 		err = fmt.Errorf("%s: %s", address, response.Status)
 	}
 	return time.Since(started), err

@@ -6,9 +6,9 @@ import "time"
 const TypicalResponse = 3 * time.Second
 
 const (
-	// allowedPerMinute is the computing time that GitHub allows GraphQL, for which it suggests response time as the measure.
-	allowedPerMinute = time.Minute
-	// firstPace and paceBurst together stay under allowedPerMinute. The burst lets a short run go at full speed.
+	// allowance is the computing time that GitHub allows GraphQL each minute, for which it suggests response time as the measure.
+	allowance = time.Minute
+	// firstPace and paceBurst together stay under allowance. The burst lets a short run go at full speed.
 	firstPace   = 48 * time.Second
 	paceBurst   = 10 * time.Second
 	slowestPace = 15 * time.Second
@@ -51,7 +51,7 @@ func (s Status) Forecast(responseTime time.Duration, atOnce int) (usual, ifLimit
 	if s.Pace.holds(now) {
 		usual = max(usual, timeToUse(responseTime-paceBurst, s.Pace.PerMinute))
 	}
-	if responseTime <= allowedPerMinute {
+	if responseTime <= allowance {
 		return usual, usual
 	}
 	return usual, defaultLimitWait + max(usual, timeToUse(responseTime, s.Pace.slower(now)))

@@ -17,12 +17,12 @@ type Page[T any] struct {
 	}
 	Nodes []*T
 	// Refusals and Blanks are set by Explain. Blanks counts the rows that are null with no error.
-	Refusals []Refusal `json:"-"`
-	Blanks   int       `json:"-"`
+	Refusals []RowError `json:"-"`
+	Blanks   int        `json:"-"`
 }
 
-// Refusal is an error in place of a row, or of one of its fields.
-type Refusal struct {
+// RowError is an error in place of a row, or of one of its fields.
+type RowError struct {
 	*FieldError
 	// Row is the position in Nodes, or -1 if all the rows were refused at once.
 	Row int
@@ -42,7 +42,7 @@ func (p *Page[T]) Explain(answer Answer, path ...string) {
 				row = at
 			}
 		}
-		p.Refusals, refused[row] = append(p.Refusals, Refusal{&FieldError{e}, row}), true
+		p.Refusals, refused[row] = append(p.Refusals, RowError{&FieldError{e}, row}), true
 	}
 	for row, node := range p.Nodes {
 		if node == nil && !refused[row] {
