@@ -3,6 +3,7 @@ package pages
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -13,8 +14,8 @@ import (
 	"github.com/hubtally/hubtally/internal/terminal/render"
 )
 
-// exportedCSV matches the downloads of an earlier export. They are removed, since they may hold private rows.
-var exportedCSV = regexp.MustCompile(`^([a-z]+)-\d+\.csv$`)
+// downloadLink is how an exported page lists a CSV file as its own.
+var downloadLink = regexp.MustCompile(`<a class="csv" href="([a-z]+-\d+\.csv)" download>`)
 
 // Export writes each page's default view to dir as a static site, and says how many pages it has.
 // Nothing is written until every page is built.
@@ -44,18 +45,35 @@ func (s *Site) Export(ctx context.Context, dir string) (pageCount int, err error
 	if err := os.MkdirAll(filepath.Join(dir, "assets"), folderMode); err != nil {
 		return 0, fmt.Errorf("cannot export to %s: name a folder that you can write to (%w)", dir, err)
 	}
+	if err := removeStaleDownloads(dir, written); err != nil {
+		return 0, err
+	}
 	for name, content := range written {
 		if err := config.ReplaceFile(filepath.Join(dir, name), content, fileMode); err != nil {
 			return 0, err
 		}
 	}
-	entries, err := os.ReadDir(dir)
-	for _, entry := range entries {
-		if match := exportedCSV.FindStringSubmatch(entry.Name()); err == nil && match != nil && written[match[1]+".html"] != nil && written[entry.Name()] == nil {
-			err = os.Remove(filepath.Join(dir, entry.Name()))
+	return pageCount, nil
+}
+
+// removeStaleDownloads deletes the CSV files that an earlier export's pages list and this one does not write, since
+// they may hold private rows. It must run before those pages are replaced.
+func removeStaleDownloads(dir string, written map[string][]byte) error {
+	for _, p := range pages() {
+		earlier, err := os.ReadFile(filepath.Join(dir, fileName(p.path)+".html"))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		for _, link := range downloadLink.FindAllStringSubmatch(string(earlier), -1) {
+			if _, isCurrent := written[link[1]]; isCurrent {
+				continue
+			}
+			if err := os.Remove(filepath.Join(dir, link[1])); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
 		}
 	}
-	return pageCount, err
+	return nil
 }
 
 func (s *Site) exportPage(ctx context.Context, p *page, written map[string][]byte) error {

@@ -139,6 +139,29 @@ func TestAnEmptyWarehouseSaysHowToFillIt(t *testing.T) {
 	check("an empty", paths...)
 }
 
+func TestAnExportRemovesOnlyWhatAnEarlierOneListed(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	earlier := map[string]string{"issues.html": `<a class="csv" href="issues-99.csv" download>`, "issues-99.csv": "stale", "issues-2026.csv": "the user's"}
+	for name, content := range earlier {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if _, err := companySite(t).Export(t.Context(), dir); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := os.Stat(filepath.Join(dir, "issues-99.csv")); err == nil {
+		t.Error("a stale download is still there")
+	}
+	if own, err := os.ReadFile(filepath.Join(dir, "issues-2026.csv")); string(own) != "the user's" {
+		t.Errorf("the user's own file holds %q (%v)", own, err)
+	}
+	if page, _ := os.ReadFile(filepath.Join(dir, "issues.html")); !downloadLink.Match(page) {
+		t.Error("the next export could not tell this one's downloads")
+	}
+}
+
 // The second export goes over the first, whose private rows must not outlive it.
 func TestStaticSiteHoldsNothingPrivate(t *testing.T) {
 	t.Parallel()
