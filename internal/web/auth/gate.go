@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/alexedwards/scs/v2"
+
 	"github.com/hubtally/hubtally/internal/web/api"
 	"github.com/hubtally/hubtally/internal/web/pages"
 )
@@ -37,7 +39,9 @@ type Gate struct {
 	site   *pages.Site
 	access Access
 	origin *url.URL
-	// key is new at each start, so that no session outlives the tokens and lists that admitted it.
+	// sessions are kept in memory, so that none outlives the tokens and lists that admitted it.
+	sessions *scs.SessionManager
+	// key signs the cookie of a sign-in in progress.
 	key      []byte
 	provider *provider
 }
@@ -48,7 +52,8 @@ func NewGate(ctx context.Context, site *pages.Site, access Access, listening str
 		return nil, err
 	}
 	origin, err := url.Parse(strings.TrimSuffix(cmp.Or(access.PublicURL, "http://"+listening), "/"))
-	g := &Gate{site: site, access: access, origin: origin, key: []byte(rand.Text() + rand.Text())}
+	g := &Gate{site: site, access: access, origin: origin, sessions: scs.New(), key: []byte(rand.Text() + rand.Text())}
+	g.sessions.Lifetime = sessionLife
 	if err == nil && access.Issuer != "" {
 		g.provider, err = discover(ctx, access, g.Origin()+callbackPath)
 	}
@@ -85,7 +90,7 @@ func (g *Gate) Identify(r *http.Request) Visitor {
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		return g.visitorWithToken(token)
 	}
-	return g.readCookie(r, sessionCookie).Visitor
+	return g.visitorWithSession(r)
 }
 
 func (g *Gate) visitorWithToken(token string) Visitor {

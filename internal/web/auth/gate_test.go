@@ -8,26 +8,43 @@ import (
 	"time"
 )
 
-func TestOnlyALiveCookieOfThisGateIdentifies(t *testing.T) {
-	newGate := func() *Gate {
-		g, err := NewGate(t.Context(), nil, Access{AdminToken: strings.Repeat("a", minTokenLength)}, "127.0.0.1:8080")
-		if err != nil {
-			t.Fatal(err)
-		}
-		return g
+func newGate(t *testing.T) *Gate {
+	t.Helper()
+	g, err := NewGate(t.Context(), nil, Access{AdminToken: strings.Repeat("a", minTokenLength)}, "127.0.0.1:8080")
+	if err != nil {
+		t.Fatal(err)
 	}
-	gate := newGate()
-	for _, c := range []struct {
-		name   string
-		issuer *Gate
-		life   time.Duration
-		want   Role
-	}{{"its own", gate, time.Hour, Admin}, {"expired", gate, -time.Hour, Stranger}, {"another gate's", newGate(), time.Hour, Stranger}} {
-		w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/", nil)
-		c.issuer.setCookie(w, sessionCookie, ticket{Visitor: Visitor{"x", Admin}}, c.life)
-		r.Header.Set("Cookie", strings.Split(w.Header().Get("Set-Cookie"), ";")[0])
-		if got := gate.Identify(r).Role; got != c.want {
-			t.Errorf("%s: role %d, want %d", c.name, got, c.want)
+	return g
+}
+
+// signedIn gives a request with the cookie that a sign-in from the earlier request gets.
+func signedIn(t *testing.T, g *Gate, earlier *http.Request, role Role) *http.Request {
+	t.Helper()
+	w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, SignOutPath, nil)
+	if err := g.startSession(w, earlier, Visitor{"x", role}); err != nil {
+		t.Fatal(err)
+	}
+	r.Header.Set("Cookie", strings.Split(w.Header().Get("Set-Cookie"), ";")[0])
+	return r
+}
+
+func TestOnlyALiveSessionOfThisGateIdentifies(t *testing.T) {
+	gate, stranger := newGate(t), httptest.NewRequest(http.MethodGet, "/", nil)
+	live, signedOut, replaced := signedIn(t, gate, stranger, Admin), signedIn(t, gate, stranger, Admin), signedIn(t, gate, stranger, Viewer)
+	replacing := signedIn(t, gate, replaced, Admin)
+	routes := http.NewServeMux()
+	gate.Routes(routes)
+	routes.ServeHTTP(httptest.NewRecorder(), signedOut)
+	gate.sessions.Lifetime = -time.Hour
+	for name, c := range map[string]struct {
+		request *http.Request
+		want    Role
+	}{
+		"live": {live, Admin}, "signed out": {signedOut, Stranger}, "replaced": {replaced, Stranger}, "replacing": {replacing, Admin},
+		"expired": {signedIn(t, gate, stranger, Admin), Stranger}, "another gate's": {signedIn(t, newGate(t), stranger, Admin), Stranger},
+	} {
+		if got := gate.Identify(c.request).Role; got != c.want {
+			t.Errorf("%s: role %d, want %d", name, got, c.want)
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
+	"github.com/golang-jwt/jwt/v4"
 	"golang.org/x/oauth2"
 )
 
@@ -23,8 +24,25 @@ const (
 	providerTimeout = 10 * time.Second
 )
 
-// attempt ties the provider's answer to the browser that asked for it.
-type attempt struct{ State, Nonce, Verifier, Next string }
+// attempt ties the provider's answer to the browser that asked for it. It stays in a signed cookie,
+// so that strangers cannot make the server store anything.
+type attempt struct {
+	jwt.RegisteredClaims
+	State, Nonce, Verifier, Next string
+}
+
+// readAttempt gives an empty one for a cookie that is missing, altered or expired.
+func (g *Gate) readAttempt(r *http.Request) (a attempt) {
+	cookie, err := r.Cookie(attemptCookie)
+	if err == nil {
+		_, err = jwt.ParseWithClaims(cookie.Value, &a, func(*jwt.Token) (any, error) { return g.key, nil },
+			jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}))
+	}
+	if err != nil {
+		return attempt{}
+	}
+	return a
+}
 
 type provider struct {
 	client   *http.Client
@@ -48,18 +66,20 @@ func discover(ctx context.Context, access Access, callback string) (*provider, e
 }
 
 func (g *Gate) startOIDC(w http.ResponseWriter, r *http.Request) {
-	a := attempt{rand.Text(), rand.Text(), oauth2.GenerateVerifier(), localPath(r.URL.Query().Get("next"))}
-	g.setCookie(w, attemptCookie, ticket{Attempt: a}, attemptLife)
+	a := attempt{State: rand.Text(), Nonce: rand.Text(), Verifier: oauth2.GenerateVerifier(), Next: localPath(r.URL.Query().Get("next"))}
+	a.ExpiresAt = jwt.NewNumericDate(time.Now().Add(attemptLife))
+	signed, _ := jwt.NewWithClaims(jwt.SigningMethodHS256, a).SignedString(g.key) // fails only on a key of another type
+	g.setCookie(w, attemptCookie, signed, attemptLife)
 	http.Redirect(w, r, g.provider.oauth.AuthCodeURL(a.State, oidc.Nonce(a.Nonce), oauth2.S256ChallengeOption(a.Verifier)), http.StatusSeeOther)
 }
 
 func (g *Gate) finishOIDC(w http.ResponseWriter, r *http.Request) {
-	a, query := g.readCookie(r, attemptCookie).Attempt, r.URL.Query()
+	a, query := g.readAttempt(r), r.URL.Query()
 	if a.State == "" || a.State != query.Get("state") {
 		g.askToSignIn(w, r, http.StatusBadRequest, "/", "That sign-in has expired, or began in another browser. Start again.")
 		return
 	}
-	g.setCookie(w, attemptCookie, ticket{}, -time.Second)
+	g.setCookie(w, attemptCookie, "", -time.Second)
 	email, err := g.provider.verifiedEmail(r.Context(), query.Get("code"), a)
 	switch who := (Visitor{email, g.access.roleOf(email)}); {
 	case err != nil:
@@ -68,7 +88,7 @@ func (g *Gate) finishOIDC(w http.ResponseWriter, r *http.Request) {
 	case who.Role == Stranger:
 		g.askToSignIn(w, r, http.StatusForbidden, a.Next, "The address "+email+" is not among the viewers. Ask an admin to add it.")
 	default:
-		g.startSession(w, r, who, a.Next)
+		g.finishSignIn(w, r, who, a.Next)
 	}
 }
 

@@ -6,9 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
-
-	"github.com/golang-jwt/jwt/v4"
 
 	"github.com/hubtally/hubtally/internal/web/pages"
 )
@@ -35,10 +32,13 @@ func (g *Gate) Routes(mux *http.ServeMux) {
 			g.askToSignIn(w, r, http.StatusUnauthorized, next, "That token is not right.")
 			return
 		}
-		g.startSession(w, r, who, next)
+		g.finishSignIn(w, r, who, next)
 	})
 	mux.HandleFunc("POST "+SignOutPath, func(w http.ResponseWriter, r *http.Request) {
-		g.setCookie(w, sessionCookie, ticket{}, -time.Second)
+		if err := g.endSession(w, r); err != nil {
+			http.Error(w, "Signing out failed. Try again.", http.StatusInternalServerError)
+			return
+		}
 		http.Redirect(w, r, "/", http.StatusSeeOther)
 	})
 	if g.provider != nil {
@@ -47,8 +47,12 @@ func (g *Gate) Routes(mux *http.ServeMux) {
 	}
 }
 
-func (g *Gate) startSession(w http.ResponseWriter, r *http.Request, who Visitor, next string) {
-	g.setCookie(w, sessionCookie, ticket{Visitor: who}, sessionLife)
+func (g *Gate) finishSignIn(w http.ResponseWriter, r *http.Request, who Visitor, next string) {
+	if err := g.startSession(w, r, who); err != nil {
+		g.site.Log.Warn("a session could not be stored", "error", err)
+		g.askToSignIn(w, r, http.StatusInternalServerError, next, "The sign-in could not be stored. Try again.")
+		return
+	}
 	w.Header().Set("Location", localPath(next))
 	w.WriteHeader(http.StatusSeeOther)
 	g.site.Log.Debug("signed in", "visitor", who.Name, "from", r.RemoteAddr)
@@ -77,38 +81,4 @@ func (g *Gate) askToSignIn(w http.ResponseWriter, r *http.Request, status int, n
 	}
 	card := pages.FormCard{Span: pages.Third, Template: signInTemplate, Data: form}
 	g.site.Show(w, r, status, pages.FormPage{Path: signInPath, Title: "Sign in", Problem: problem, Cards: []pages.FormCard{card}})
-}
-
-const (
-	sessionCookie = "hubtally_session"
-	sessionLife   = 12 * time.Hour
-)
-
-// ticket is a signed cookie's content: a visitor, or a sign-in in progress.
-type ticket struct {
-	jwt.RegisteredClaims
-	Visitor Visitor `json:",omitzero"`
-	Attempt attempt `json:",omitzero"`
-}
-
-func (g *Gate) setCookie(w http.ResponseWriter, name string, t ticket, life time.Duration) {
-	t.ExpiresAt = jwt.NewNumericDate(time.Now().Add(life))
-	signed, _ := jwt.NewWithClaims(jwt.SigningMethodHS256, t).SignedString(g.key) // fails only on a key of another type
-	http.SetCookie(w, &http.Cookie{
-		Name: name, Value: signed, Path: "/", MaxAge: int(life.Seconds()),
-		HttpOnly: true, Secure: g.origin.Scheme == "https", SameSite: http.SameSiteLaxMode,
-	})
-}
-
-// readCookie gives an empty ticket for a cookie that is missing, altered or expired.
-func (g *Gate) readCookie(r *http.Request, name string) (t ticket) {
-	cookie, err := r.Cookie(name)
-	if err == nil {
-		_, err = jwt.ParseWithClaims(cookie.Value, &t, func(*jwt.Token) (any, error) { return g.key, nil },
-			jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}))
-	}
-	if err != nil {
-		return ticket{}
-	}
-	return t
 }
