@@ -106,6 +106,10 @@ func (g *rig) stored() tables {
 		if err != nil {
 			return err
 		}
+		gone, err := warehouse.Select[string](ctx, lease, "SELECT id FROM repositories WHERE gone_at IS NOT NULL")
+		if err != nil {
+			return err
+		}
 		for _, name := range names {
 			if slices.Contains(bookkeeping, name) || strings.HasPrefix(name, "settings_") || strings.HasSuffix(name, "_digests") {
 				continue
@@ -118,6 +122,9 @@ func (g *rig) stored() tables {
 				r := row{}
 				for i, column := range table.Columns {
 					r[column.Name] = cells[i]
+				}
+				if id, _ := r["repository_id"].(string); name == "gaps" && slices.Contains(gone, id) {
+					continue // the server cannot tell what the copy of a deleted repository lacked
 				}
 				maps.DeleteFunc(r, func(column string, _ any) bool { return slices.Contains(bookkeeping, name+"."+column) })
 				ts.add(name, r)

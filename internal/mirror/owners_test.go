@@ -59,6 +59,17 @@ func TestDeletedRepositoryKeepsItsRows(t *testing.T) {
 	g.syncWhole(Request{})
 }
 
+func TestTheGapsOfADeletedRepositoryStayAndPromiseNoRemedy(t *testing.T) {
+	s := newScene()
+	pull := s.mergedPull(s.app)
+	g := newRig(t, s.World)
+	g.hub.SetFaults(fakehub.Faults{BrokenTimelines: []string{pull.ID}})
+	g.sync(of("acme"))
+	g.edit(func() { s.DeleteRepository(s.app) })
+	g.sync(Request{})
+	g.wantRows("SELECT subject FROM gaps WHERE remedy LIKE 'none: the repository was deleted%'", "acme/app#1")
+}
+
 func TestRepositoryTargetsThatLoseAccessKeepTheirRows(t *testing.T) {
 	s := newScene()
 	for _, r := range []*world.Repository{s.app, s.AddRepository(s.acme, "web")} {

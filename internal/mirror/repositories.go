@@ -210,6 +210,8 @@ func (l *ownerListing) settle() {
 		l.env.Gaps.Set(key)
 		l.env.Sink.Write(func(c *stream.Changes) {
 			c.Exec("DELETE FROM gaps WHERE repository_id = ? AND is_retryable", row.ID)
+			// The others still tell what the stored rows lack, but nothing can fill them any more.
+			c.Exec("UPDATE gaps SET remedy = ? WHERE repository_id = ?", "none: the repository was deleted, or is hidden from the token", row.ID)
 			for _, s := range streams {
 				if s.RepositoryGone != nil {
 					s.RepositoryGone(c, row.ID)
