@@ -31,8 +31,6 @@ const (
 	shutdownGrace  = 10 * time.Second
 	// configPoll is how soon a hand edit reaches a running sync when nobody visits.
 	configPoll = 2 * time.Second
-
-	contentPolicy = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 
 type Server struct {
@@ -109,7 +107,7 @@ func (s *Server) handler(site *pages.Site) http.Handler {
 	inner := http.MaxBytesHandler(sameOrigin.Handler(mux), admin.MaxFormBytes)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
-		header.Set("Content-Security-Policy", contentPolicy)
+		header.Set("Content-Security-Policy", pages.ContentPolicy)
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("Referrer-Policy", "same-origin")
 		header.Set("Cache-Control", "no-store")

@@ -31,8 +31,7 @@ func (s *Site) Export(ctx context.Context, dir string) (pageCount int, err error
 		}
 		pageCount++
 	}
-	assets, _ := fs.Glob(files, "assets/*") // fails only on a malformed pattern
-	for _, name := range assets {
+	for _, name := range assetsNamed("*") {
 		written[name], err = files.ReadFile(name)
 		if err != nil {
 			return 0, err

@@ -2,7 +2,6 @@ package pages
 
 import (
 	"bytes"
-	"embed"
 	"html/template"
 	"net/http"
 	"strings"
@@ -11,16 +10,15 @@ import (
 	"github.com/hubtally/hubtally/internal/web/params"
 )
 
-//go:embed templates assets
-var files embed.FS
-
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"styles": func() int { return chart.Styles },
 	// sentence splits text at its backticks, so that every second part can be set as code.
-	"sentence": func(text string) []string { return strings.Split(capital(text), "`") },
-	"contains": strings.Contains,
-	"lower":    strings.ToLower,
-	"isOdd":    func(n int) bool { return n%2 == 1 },
+	"sentence":    func(text string) []string { return strings.Split(capital(text), "`") },
+	"styleSheets": styleSheets,
+	"scripts":     func() []string { return assetsNamed("*.js") },
+	"contains":    strings.Contains,
+	"lower":       strings.ToLower,
+	"isOdd":       func(n int) bool { return n%2 == 1 },
 }).ParseFS(files, "templates/*.html"))
 
 func capital(text string) string {
