@@ -1,11 +1,13 @@
 package report
 
 import (
+	"cmp"
+
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
 )
 
-// overviewRows is the length of the overview's lists.
+// overviewRows is the length of the overview's lists, unless the request has a Limit.
 const overviewRows = 5
 
 var overview = &Report{
@@ -53,7 +55,7 @@ func overviewSections(r *run) ([]Section, error) {
 		return nil, err
 	}
 	mostUrgent := r.as(attention)
-	mostUrgent.Limit = overviewRows
+	mostUrgent.Limit = cmp.Or(r.Limit, overviewRows)
 	urgent, err := attentionSections(mostUrgent)
 	if err != nil {
 		return nil, err
@@ -65,7 +67,7 @@ func overviewSections(r *run) ([]Section, error) {
 		return nil, err
 	}
 	busiest := ranking(merged, "repository")
-	busiest.Rows = busiest.Rows[:min(len(busiest.Rows), overviewRows)]
+	busiest.Rows = busiest.Rows[:min(len(busiest.Rows), mostUrgent.Limit)]
 	urgentTitle := "Most in need of attention"
 	if r.isOver() {
 		urgentTitle += " today"

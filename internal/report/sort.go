@@ -44,7 +44,7 @@ func (r *run) sortedSections() ([]Section, error) {
 			return nil, usage.Errorf("there are over %s rows to sort: narrow the range, or use the command line", termtext.Number(maxSortedForPage))
 		}
 		if at := columnCalled(result, name); at >= 0 {
-			sortRows(result.Rows, at, direction)
+			SortRows(result.Rows, at, direction)
 			isFound = true
 		} else if at := columnCalled(compared, name); at >= 0 {
 			sortComparison(result, at, len(compared.Columns), direction)
@@ -89,8 +89,8 @@ func sortComparison(result *table.Table, measure, measures int, direction string
 	result.Rows = slices.Concat(lines...)
 }
 
-// sortRows keeps the order of equal rows.
-func sortRows(rows [][]any, column int, direction string) {
+// SortRows orders rows as --sort does. The direction is asc, desc or empty. It keeps the order of equal rows.
+func SortRows(rows [][]any, column int, direction string) {
 	slices.SortStableFunc(rows, func(a, b []any) int { return orderOf(a[column], b[column], direction) })
 }
 
@@ -109,6 +109,12 @@ func orderOf(a, b any, direction string) int {
 		return -order
 	}
 	return order
+}
+
+// UsualDirection is the direction in which a column of such cells is sorted if none is named.
+func UsualDirection(cell any) string {
+	_, direction := compareCells(cell, cell)
+	return direction
 }
 
 // compareCells orders two cells of a column, and gives the direction in which people expect their kind.

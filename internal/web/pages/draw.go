@@ -25,7 +25,7 @@ const (
 
 // rowsHref leads to the rows behind one of an answer's measures.
 func (a answer) rowsHref(measure string, query url.Values) string {
-	return a.site.href(rowsPath, params.With(query, "report", a.Report.Name, "rows", measure, "per", "", "by", ""))
+	return a.view.rowsHref(params.With(query, "report", a.Report.Name, "rows", measure, "per", "", "by", ""))
 }
 
 // during sets a query's range to these days.
@@ -130,12 +130,9 @@ type rank struct {
 // ranking is a block of horizontal bars, in the order given.
 func ranking(title string, span int, unit table.Unit, entries []rank, result *table.Table) *block {
 	b := &block{Title: title, Span: span, download: offering(result)}
-	switch {
-	case len(entries) == 0:
+	if len(entries) == 0 {
 		b.Note = nothingHere
 		return b
-	case len(entries) > maxRanks:
-		b.Note, entries = fmt.Sprintf("The first %d of %d. The CSV has them all.", maxRanks, len(entries)), entries[:maxRanks]
 	}
 	top := max(1e-9, slices.MaxFunc(entries, func(x, y rank) int { return cmp.Compare(x.value, y.value) }).value)
 	for _, e := range entries {

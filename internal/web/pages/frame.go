@@ -16,8 +16,6 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"sentence":    func(text string) []string { return strings.Split(capital(text), "`") },
 	"styleSheets": styleSheets,
 	"scripts":     func() []string { return assetsNamed("*.js") },
-	"contains":    strings.Contains,
-	"lower":       strings.ToLower,
 	"isOdd":       func(n int) bool { return n%2 == 1 },
 }).ParseFS(files, "templates/*.html"))
 
@@ -45,7 +43,7 @@ type Frame struct {
 
 func (s *Site) frame(v *view) *Frame {
 	f := &Frame{view: v, Root: "/", Path: v.page.path}
-	shared := params.Pick(v.query, sharedFilters()...)
+	shared := params.Pick(v.menuQuery(), sharedFilters()...)
 	for _, p := range pages() {
 		if !p.isHidden {
 			f.Menu = append(f.Menu, Link{p.title, s.href(p.path, shared), p.path == v.page.path})

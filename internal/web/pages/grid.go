@@ -18,20 +18,27 @@ type grid struct {
 	Class string
 	Heads []cell
 	Rows  [][]cell
+	// HasLesser is set if a phone hides some columns until they are asked for.
+	HasLesser bool
+	// Total counts the rows before the limit.
+	Total int
 }
 
 type cell struct {
 	Text, Href, Class, Hint string
 	Tags                    []string
+	head
 }
 
 type gridOptions struct {
 	// columns are shown, in this order. If there are none, all are but url, board_id and the points, which change shows.
 	columns []string
-	// limit, if set, is the most rows.
+	// limit, if set, is the most rows on a page.
 	limit int
-	zone  *time.Location
-	links links
+	// sorted is the order that the rows are in, if one was asked for.
+	sorted order
+	zone   *time.Location
+	links  links
 }
 
 // links gives the address of each cell in some columns.
@@ -60,10 +67,15 @@ func gridOf(result *table.Table, options gridOptions) *grid {
 		}
 	}
 	linked := slices.IndexFunc(linkedColumns, func(name string) bool { return slices.Contains(positions, result.Index(name)) })
-	g := &grid{}
+	kept := keptOnAPhone(result, positions, options.sorted.column)
+	g := &grid{HasLesser: len(kept) < len(positions), Total: len(result.Rows)}
 	for _, at := range positions {
 		c := result.Columns[at]
-		g.Heads = append(g.Heads, cell{Text: headingOf(c), Hint: c.Comment, Class: classOf(result, at)})
+		heading := cell{Text: headingOf(c), Hint: c.Comment, Class: classOf(result, at), head: headOf(result, at, options.sorted)}
+		if !slices.Contains(kept, at) {
+			heading.Class = strings.TrimSpace(heading.Class + " lesser")
+		}
+		g.Heads = append(g.Heads, heading)
 	}
 	for n, row := range result.Records()[:min(len(result.Rows), cmp.Or(options.limit, len(result.Rows)))] {
 		cells := make([]cell, len(positions))
@@ -133,20 +145,6 @@ func cellOf(result *table.Table, row []any, column int, zone *time.Location) cel
 		}
 	}
 	return cell{Text: render.Worded(result, row, column)}
-}
-
-// listing is a block that shows a table's first rows, and offers all as CSV.
-func listing(title string, span int, result *table.Table, options gridOptions) *block {
-	b := &block{Title: title, Span: span, download: offering(result)}
-	if len(result.Rows) == 0 {
-		b.Note, b.download = "None.", nil
-		return b
-	}
-	b.Table = gridOf(result, options)
-	if len(b.Table.Rows) < len(result.Rows) {
-		b.Note = fmt.Sprintf("The first %d of %s. The CSV has them all.", len(b.Table.Rows), termtext.Number(len(result.Rows)))
-	}
-	return b
 }
 
 // defined adds a definition that no measure declares.

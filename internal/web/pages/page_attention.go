@@ -34,10 +34,6 @@ func withEntry(pulls *table.Table, column, entry string) *table.Table {
 }
 
 func attentionPage(v *view) error {
-	number, err := params.Number(v.query, "page", 1, 1, maxPage)
-	if err != nil {
-		return err
-	}
 	answers, err := v.run(question{report: "attention", query: v.filters(), wantsQueues: true})
 	if err != nil {
 		return err
@@ -55,15 +51,14 @@ func attentionPage(v *view) error {
 			chosen += fmt.Sprintf(", %s: %s", headingOf(table.Column{Name: by.column}), strings.ReplaceAll(entry, "_", " "))
 		}
 	}
-	onPage := &table.Table{Columns: shown.Columns, Rows: shown.Rows[min(len(shown.Rows), (number-1)*rowsPerPage):min(len(shown.Rows), number*rowsPerPage)]}
 	title := fmt.Sprintf("Pull requests%s (%s)", chosen, termtext.Number(len(shown.Rows)))
-	list := listing(title, Full, onPage, gridOptions{columns: attentionColumns}).withPriority()
-	list.download, list.More = offering(shown), v.pager(number, len(shown.Rows), rowsPerPage)
+	list := listing(title, Full, shown, gridOptions{columns: attentionColumns, limit: rowsPerPage}).withPriority()
+	list.isMainList = true
 	if chosen == "" {
 		v.add(list)
 		return nil
 	}
-	list.More = append(list.More, Link{Text: "Show all", Href: v.attentionHref("waiting-for", "")})
+	list.More = append(list.More, Link{Text: "All that need attention", Href: v.attentionHref("waiting-for", "")})
 	v.Blocks = append([]*block{list}, v.Blocks...)
 	return nil
 }
@@ -94,6 +89,7 @@ func (v *view) queuesBlock(queues, pulls *table.Table) *block {
 	for _, row := range queues.Records() {
 		name := row.Text("waiting")
 		length, _ := metric.Number(row.Get("pull_requests"))
+		v.Choices.Names["waiting-for"] = append(v.Choices.Names["waiting-for"], name)
 		entries = append(entries, rank{Name: name, Href: v.attentionHref("waiting-for", name), value: length})
 	}
 	if unasked := len(withEntry(pulls, "waiting_for", nobodyAsked).Rows); unasked > 0 {

@@ -23,10 +23,10 @@ func flowPage(v *view) error {
 		return err
 	}
 	flow, throughput := answers[0], answers[1]
-	longest := listing("Slowest pull requests", Full, answers[2].table(), gridOptions{
+	longest := answers[2].topRows("Slowest pull requests", "All, the slowest first", gridOptions{
 		columns: []string{"repository", "number", "title", "author", "merged_at", "draft_hours", "first_review_hours", "review_hours", "merge_hours"}, zone: v.zone(),
 	})
-	longest.defined("Merge", "Time from creation to the merge").More = []Link{{Text: "All, the slowest first", Href: flow.rowsHref("median_merge_hours", slowest)}}
+	longest.defined("Merge", "Time from creation to the merge")
 	v.add(
 		flow.timeChart("Stages", Full, chart.Stacked, stages...).
 			defined("Height", "Each stage is its own median, so a bar need not equal the median time to merge"),

@@ -16,7 +16,10 @@ import (
 	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/web/chart"
 	"github.com/hubtally/hubtally/internal/web/params"
+	"github.com/hubtally/hubtally/internal/web/source"
 )
+
+const urgentShown = 5
 
 // sparkWeeks is the span of a headline's sparkline.
 const sparkWeeks = 12
@@ -42,7 +45,7 @@ func overviewPage(v *view) error {
 		answers, err = v.site.newView(v.ctx, v.page, v.query).run(questions...)
 		return err
 	})
-	summary, err := v.run(question{query: filters})
+	summary, err := v.run(question{query: filters, limit: source.MaxRows})
 	if err := cmp.Or(err, sparklines.Wait()); err != nil {
 		return err
 	}
@@ -74,7 +77,7 @@ func overviewPage(v *view) error {
 		href := answers[0].rowsHref("merged", params.With(recent, "repo", name))
 		busiest = append(busiest, rank{Name: name, NameHref: v.profileHref("repository", name), Href: href, value: merged})
 	}
-	urgent := listing(overview.title("attention"), Full, overview.section("attention"), gridOptions{columns: attentionColumns}).withPriority()
+	urgent := listing(overview.title("attention"), Full, overview.section("attention"), gridOptions{columns: attentionColumns, limit: urgentShown}).withPriority()
 	urgent.More = []Link{{Text: "All that need attention", Href: v.site.href("/attention", v.filters())}}
 	v.add(
 		headlines,
@@ -129,7 +132,7 @@ func (v *view) signalsBlock(overview answer) *block {
 			if signal.Reason != "" {
 				return v.site.href("/attention", params.With(v.filters(), "reason", signal.Reason))
 			}
-			return v.site.href(rowsPath, params.With(during(v.filters(), overview.Range), "report", signal.Report.Name, "rows", signal.Rows, "per", signal.Per))
+			return v.rowsHref(params.With(during(v.filters(), overview.Range), "report", signal.Report.Name, "rows", signal.Rows, "per", signal.Per))
 		}},
 	})
 	for i, row := range signals.Rows {

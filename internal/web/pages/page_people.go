@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/ledger"
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/web/chart"
 	"github.com/hubtally/hubtally/internal/web/params"
@@ -39,12 +40,13 @@ func peoplePage(v *view) error {
 		ranks.Rows = append(ranks.Rows, []any{login, int64(c.MergedPRs), int64(c.Reviews), int64(c.Issues), int64(c.Total)})
 	}
 	ranks.Columns[1].Label = "merged"
+	ranks.Columns[3].Detail = metric.Usual
 	v.Form.Fields[0].Suggestions = sum.Ranking()[:min(len(sum), 500)]
 	title := fmt.Sprintf("Contributor ledger: %d weeks, public repositories", ledger.DefaultWeeks)
 	v.add(
 		v.rankChart("Pull requests merged", Half, answers[0], "author", "merged"),
 		v.rankChart("Commits", Half, answers[1], "author", "commits"),
-		listing(title, Full, ranks, gridOptions{limit: 100, links: v.profileLinks("login")}).
+		listing(title, Full, ranks, gridOptions{limit: rowsPerPage, links: v.profileLinks("login")}).
 			defined("Ledger", "Merged pull requests, merged pull requests reviewed, and issues opened, by humans. The filter bar does not apply"),
 	)
 	return nil
@@ -61,13 +63,13 @@ func (v *view) person(login string) error {
 		question{report: "reviews", query: params.With(given, "by", v.period())},
 		question{report: "reviews", query: params.With(given, "by", "", "per", "author"), measures: []string{"reviews"}},
 		question{report: "reviews", query: params.With(own, "by", ""), measures: []string{"reviews"}},
-		question{report: "throughput", query: params.With(own, "by", "", "rows", "merged"), limit: 25},
+		question{report: "throughput", query: params.With(own, "by", "", "rows", "merged")},
 	)
 	if err != nil {
 		return err
 	}
 	shipped := listing("Shipped", Full, answers[4].table(), gridOptions{
-		columns: []string{"repository", "number", "title", "merged_at", "additions", "deletions", "merge_hours"}, zone: v.zone(),
+		columns: []string{"repository", "number", "title", "merged_at", "additions", "deletions", "merge_hours"}, zone: v.zone(), limit: 25,
 	})
 	shipped.More = []Link{{Text: "All merged pull requests", Href: answers[0].rowsHref("merged", own)}}
 	queue := params.With(params.Pick(v.query, filtersOf("attention")...), "waiting-for", login)

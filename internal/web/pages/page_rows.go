@@ -1,74 +1,106 @@
 package pages
 
 import (
-	"context"
+	"cmp"
 	"fmt"
-	"maps"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hubtally/hubtally/internal/metric"
-	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/web/params"
-	"github.com/hubtally/hubtally/internal/web/source"
 )
 
 const (
 	rowsPath    = "/rows"
-	rowsPerPage = 200
-	maxPage     = 100_000
+	rowsPerPage = 50
 )
 
 // rowsPage lists the rows behind a figure. Its URL has a report's name and the command line's options.
 func rowsPage(v *view) error {
+	name, query := v.query.Get("report"), params.With(v.query, "report", "", "page", "", backParameter, "")
+	if name == "" {
+		return usage.Errorf("this page lists the rows behind a figure: follow a bar or a number to it")
+	}
 	number, err := params.Number(v.query, "page", 1, 1, maxPage)
 	if err != nil {
 		return err
 	}
-	name, query := v.query.Get("report"), params.With(v.query, "report", "", "page", "")
-	if name == "" {
-		return usage.Errorf("this page lists the rows behind a figure: follow a bar or a number to it")
-	}
-	answers, err := v.run(question{report: name, query: query, limit: rowsPerPage, offset: (number - 1) * rowsPerPage})
+	a, shown, err := v.pageOfRows(question{report: name, query: query}, number)
 	if err != nil {
 		return err
 	}
-	a := answers[0]
-	total := a.Total
-	if !query.Has("rows") {
-		total = len(a.table().Rows)
+	if from, fromQuery := v.origin(); from != nil {
+		v.Back = &Link{Text: "← Back to " + from.title, Href: v.site.href(from.path, fromQuery)}
 	}
-	v.Title = capital(a.Report.Name)
+	v.Title, v.Summary = capital(cmp.Or(query.Get("rows"), a.Report.Name)), scopeOf(query)
+	list := v.rowsList(a, shown)
+	v.add(list)
 	if m := a.Report.Measure(query.Get("rows")); m != nil {
 		v.Title = m.Meaning
-	} else if query.Has("rows") {
-		v.Title = capital(query.Get("rows"))
+		list.Figure, err = v.figureOf(a, m)
 	}
-	var options []string
-	for _, key := range slices.Sorted(maps.Keys(query)) {
-		for _, value := range query[key] {
-			options = append(options, "--"+key+"="+termtext.ShellWord(value))
-		}
-	}
-	v.Summary = scopeOf(query) + "The same at a terminal: `hubtally report " + a.Report.Name + " " + strings.ReplaceAll(strings.Join(options, " "), "`", "'") + "`"
+	return err
+}
 
-	b := listing(fmt.Sprintf("%s %s", termtext.Number(total), map[bool]string{true: "row", false: "rows"}[total == 1]), Full,
-		withoutEmptyColumns(a.table()).WithoutColumns(isLesserTime), gridOptions{zone: v.zone(), limit: rowsPerPage})
-	b.More = v.pager(number, total, rowsPerPage)
-	b.download = func(ctx context.Context) (*table.Table, error) {
-		all, err := source.Limited(ctx, func(ctx context.Context) (*report.Result, error) { return v.site.Report(ctx, name, query) })
-		if err != nil {
-			return nil, err
-		}
-		return all.Sections[0].Table, nil
+// pageOfRows answers with one page of a report's first table, or with the last if there are fewer.
+func (v *view) pageOfRows(asked question, number int) (answer, window, error) {
+	// Only a plain list of a measure's rows can be cut and counted by the report. Any other table is read whole.
+	if asked.query.Has("rows") && asked.query.Get("per") == "" {
+		asked.limit, asked.offset = rowsPerPage, (number-1)*rowsPerPage
 	}
-	v.add(b)
-	return nil
+	answers, err := v.run(asked)
+	if err != nil {
+		return answer{}, window{}, err
+	}
+	a := answers[0]
+	shown := window{number, rowsPerPage, a.Total}
+	if asked.limit == 0 {
+		shown.total = len(a.table().Rows)
+		shown.number = min(number, shown.lastNumber())
+		a.table().Rows = a.table().Rows[shown.start():shown.end()]
+	}
+	if shown.number > shown.lastNumber() {
+		return v.pageOfRows(asked, shown.lastNumber())
+	}
+	return a, shown, nil
+}
+
+func (v *view) rowsList(a answer, shown window) *block {
+	sorted := orderOf(a.query.Get("sort"))
+	isLargestFirst, _ := params.Flag(a.query, "largest") // the report has refused any other value
+	if m := a.Report.Measure(a.query.Get("rows")); m != nil && isLargestFirst {
+		sorted = order{m.Value, descending}
+	}
+	filled := withoutEmptyColumns(a.table())
+	rows := a.table().WithoutColumns(func(c table.Column) bool {
+		return c.Name != sorted.column && (isLesserTime(c) || filled.Index(c.Name) < 0)
+	})
+	title := fmt.Sprintf("%s %s", termtext.Number(shown.total), map[bool]string{true: "row", false: "rows"}[shown.total == 1])
+	b := partListing(title, rows, gridOptions{zone: v.zone(), sorted: sorted}, a.allRows)
+	b.isMainList, b.download = true, a.allRows
+	b.Pager = v.pagerOf(b, shown, v.query)
+	b.Note = strings.TrimSpace(b.Note + " The same at a terminal: `" + v.commandOf(a) + "`")
+	v.linkHeads(b, func(next order) url.Values { return params.With(v.query, "sort", next.String(), "largest", "") })
+	return b
+}
+
+// figureOf takes the measure over the rows' range. It gives nil if that is a figure for each of several people or groups.
+func (v *view) figureOf(rows answer, m *metric.Measure) (*tile, error) {
+	whole := params.With(rows.query, "rows", "", "largest", "", "sort", "", "by", "all")
+	answers, err := v.run(question{report: rows.Report.Name, query: whole, measures: []string{m.Name}})
+	if err != nil {
+		return nil, err
+	}
+	figures := answers[0].table()
+	if len(figures.Rows) != 1 {
+		return nil, nil
+	}
+	return &tile{Title: headingOf(m.Column()), Value: render.Worded(figures, figures.Rows[0], figures.Index(m.Name)), Note: daysOf(rows.Range)}, nil
 }
 
 func withoutEmptyColumns(t *table.Table) *table.Table {
@@ -94,19 +126,5 @@ func scopeOf(query url.Values) string {
 	if len(parts) == 0 {
 		return ""
 	}
-	return strings.ReplaceAll(strings.Join(parts, ", "), "`", "'") + ". "
-}
-
-// pager links to the pages before and after this one.
-func (v *view) pager(number, total, perPage int) (links []Link) {
-	to := func(text string, number int) Link {
-		return Link{Text: text, Href: v.site.href(v.page.path, params.With(v.query, "page", strconv.Itoa(number)))}
-	}
-	if number > 1 {
-		links = append(links, to("← Previous", number-1))
-	}
-	if number*perPage < total {
-		links = append(links, to("Next →", number+1))
-	}
-	return links
+	return strings.ReplaceAll(strings.Join(parts, ", "), "`", "'") + "."
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -52,8 +53,29 @@ func scoutPage(v *view) error {
 		return errNothingSynced
 	}
 	list := v.scoutList(found, filter)
-	list.More = v.pager(number, found.Total, scoutPageRows)
+	list.Pager = v.pagerOf(list, window{number, scoutPageRows, found.Total}, v.query)
+	v.linkHeads(list, v.scoutSortedBy)
 	v.add(list)
+	return nil
+}
+
+// scoutOrder gives the order that a search's sort and reverse come to.
+func scoutOrder(filter catalog.Filter) order {
+	if (filter.SortColumn() == "name") != filter.Reverse {
+		return order{filter.SortColumn(), ascending}
+	}
+	return order{filter.SortColumn(), descending}
+}
+
+func (v *view) scoutSortedBy(wanted order) url.Values {
+	for _, sort := range catalog.Sorts() {
+		switch wanted {
+		case scoutOrder(catalog.Filter{Sort: sort}):
+			return params.With(v.query, "sort", sort, "reverse", "")
+		case scoutOrder(catalog.Filter{Sort: sort, Reverse: true}):
+			return params.With(v.query, "sort", sort, "reverse", "true")
+		}
+	}
 	return nil
 }
 
@@ -72,8 +94,7 @@ func (v *view) scoutList(found catalog.Page, filter catalog.Filter) *block {
 	show := func(row table.Record) string {
 		return v.site.href(v.page.path, params.With(nil, "show", row.Text("name")))
 	}
-	b := listing(termtext.Number(found.Total)+" repositories", Full, found.Table, gridOptions{columns: columns, links: links{"name": show}})
-	b.download = func(ctx context.Context) (*table.Table, error) {
+	download := func(ctx context.Context) (*table.Table, error) {
 		if found.Total > source.MaxRows && !v.site.isStatic {
 			return nil, usage.Errorf("there are over %s rows: filter them, or use `hubtally scout export`", termtext.Number(source.MaxRows))
 		}
@@ -82,6 +103,9 @@ func (v *view) scoutList(found catalog.Page, filter catalog.Filter) *block {
 		page, err := source.Limited(ctx, func(ctx context.Context) (catalog.Page, error) { return catalog.Search(ctx, v.site.Warehouse, all) })
 		return page.Table, err
 	}
+	options := gridOptions{columns: columns, links: links{"name": show}, sorted: scoutOrder(filter)}
+	b := partListing(termtext.Number(found.Total)+" repositories", found.Table, options, download)
+	b.isMainList = true
 	return b.defined("Score", "0 to 100, from stars per day, youth, activity, recent growth and the README, against repositories of the same two tiers")
 }
 

@@ -27,7 +27,9 @@ type view struct {
 
 	Title, Summary string
 	// Days is the range that the page covers, if the filter bar sets it.
-	Days    string
+	Days string
+	// Back leads to the view that the visitor came from.
+	Back    *Link
 	Notices []string
 	// Done confirms a change.
 	Done string
@@ -59,8 +61,15 @@ type block struct {
 	Figures *grid
 	// Form is content from another package, which only a server shows.
 	Form *FormCard
+	// Figure is the one that the block's rows explain.
+	Figure *tile
+	// Pager is set if there are more rows or ranks than are shown.
+	Pager *pager
 
-	download func(context.Context) (*table.Table, error)
+	list *list
+	// isMainList marks the list that the URL's sort and page apply to, if it names no other.
+	isMainList bool
+	download   func(context.Context) (*table.Table, error)
 }
 
 // The widths of a block.
@@ -100,6 +109,9 @@ func (s *Site) build(ctx context.Context, p *page, query url.Values) (*view, err
 	if err == nil || errors.Is(err, warehouse.ErrMissing) {
 		err = p.build(v)
 	}
+	if err == nil {
+		err = v.arrangeLists()
+	}
 	if errors.Is(err, warehouse.ErrMissing) || errors.Is(err, errNothingSynced) {
 		v = s.newView(ctx, p, query)
 		v.IsEmpty, err = true, nil
@@ -138,6 +150,8 @@ type answer struct {
 	*report.Result
 	query url.Values
 	site  *Site
+	// view is the one that asked.
+	view *view
 }
 
 func (a answer) table() *table.Table { return a.Sections[0].Table }
@@ -174,7 +188,7 @@ func (v *view) run(questions ...question) ([]answer, error) {
 	}
 	answers := make([]answer, len(results))
 	for i, result := range results {
-		answers[i] = answer{result, questions[i].query, v.site}
+		answers[i] = answer{result, questions[i].query, v.site, v}
 		if result.Notice != "" && len(v.Notices) == 0 {
 			v.Notices = append(v.Notices, result.Notice)
 		}
