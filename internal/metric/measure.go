@@ -36,6 +36,16 @@ const (
 	Fine
 )
 
+// Direction says which way a figure improves.
+type Direction int
+
+// The directions. With Neither, a change is reported but never called good or bad.
+const (
+	Neither Direction = iota
+	Higher
+	Lower
+)
+
 // Source is the rows of a model that several measures share. Measures of one source are taken in one query.
 type Source struct {
 	Model *Model
@@ -60,6 +70,10 @@ type Measure struct {
 	// Unit is table.Count by default.
 	Unit   table.Unit
 	Detail int
+	// Better is the direction in which the figure improves.
+	Better Direction
+	// SettlesLate is true if a period's figure goes on changing after it ends, so that an older period has a head start.
+	SettlesLate bool
 
 	Source    *Source
 	Aggregate Aggregate
@@ -97,6 +111,17 @@ func (m *Measure) Items() *Measure {
 		return &Measure{Name: m.Name + " items", Aggregate: Count, Source: m.Source, Value: m.Value, Scale: m.Scale, Where: m.Where}
 	}
 	return m
+}
+
+// OfEveryone gives a measure that is declared for each person as one figure for all. Like their rows, it leaves out what has no account.
+func (m *Measure) OfEveryone() *Measure {
+	all := *m
+	if m.Aggregate == Ratio {
+		all.Part, all.Whole = m.Part.OfEveryone(), m.Whole.OfEveryone()
+	} else {
+		all.Where, all.PreviousAt = All(m.Where, m.Source.person()+" IS NOT NULL"), ""
+	}
+	return &all
 }
 
 // value gives the SQL that a measure aggregates. It is empty for a count of rows.

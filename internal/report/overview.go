@@ -42,13 +42,13 @@ func overviewSections(r *run) ([]Section, error) {
 	if r.From == "" {
 		r.KeepLastDays(recentDays)
 	}
-	title := r.report.Summary
-	if r.From != "" || r.To != "" {
-		title = "The range, against the one before"
-	}
-	recent, err := headlineTable(r)
+	recent, err := compareHeadlines(r)
 	if err != nil {
 		return nil, err
+	}
+	recent.Title = r.report.Summary
+	if r.From != "" || r.To != "" {
+		recent.Title = "The range, against the one before"
 	}
 	graded, err := gradeSignals(r)
 	if err != nil {
@@ -73,27 +73,28 @@ func overviewSections(r *run) ([]Section, error) {
 		urgentTitle += " today"
 	}
 	return []Section{
-		{Name: "recent", Title: title, Table: recent},
+		recent,
 		{Name: "signals", Title: "Signals", Table: graded[0].Table},
 		{Name: "attention", Title: urgentTitle, Table: urgent[0].Table},
 		{Name: "repositories", Title: "Busiest repositories", Table: busiest},
 	}, nil
 }
 
-// headlineTable compares each headline under its own report's defaults. Neighbours from one report are taken together.
-func headlineTable(r *run) (*table.Table, error) {
-	recent, headlines := &table.Table{Columns: comparisonColumns}, Headlines()
+// compareHeadlines compares each headline under its own report's defaults. Neighbours from one report are taken together.
+func compareHeadlines(r *run) (Section, error) {
+	recent, headlines := Section{Name: "recent", Table: &table.Table{Columns: comparisonColumns}, Earlier: r.Earlier()}, Headlines()
 	var measures []*metric.Measure
 	for i, h := range headlines {
 		measures = append(measures, renamed(*h.Measure, h.Name))
 		if i+1 < len(headlines) && headlines[i+1].Report == h.Report {
 			continue
 		}
-		compared, err := comparisonTable(r.as(h.Report), measures...)
+		compared, err := compare(r.as(h.Report), measures...)
 		if err != nil {
-			return nil, err
+			return recent, err
 		}
-		recent.Rows, measures = append(recent.Rows, compared.Rows...), nil
+		recent.Table.Rows = append(recent.Table.Rows, compared.Table.Rows...)
+		recent.Comparisons, measures = append(recent.Comparisons, compared.Comparisons...), nil
 	}
 	return recent, nil
 }

@@ -18,6 +18,8 @@ type Request struct {
 
 	// Measures, if set, narrows a report to those that it names.
 	Measures []string
+	// WantsTotals asks for Measures over the whole range and for everyone, against the range before.
+	WantsTotals bool
 	// WantsChoices fills Result.Choices.
 	WantsChoices bool
 	// WantsQueues gives attention a second table, with the length of everyone's queue.

@@ -20,7 +20,7 @@ var reviews = &Report{
 		{Name: "pull_requests", Aggregate: metric.Distinct, Source: peerActs, Value: "pull_request_id", Where: "act = 'review'",
 			PreviousAt: "previous_review_at", Label: "pull requests", Detail: metric.Extra, Meaning: "Distinct pull requests reviewed"},
 		{Name: "median_response_hours", Aggregate: metric.Median, Source: peerActs, Value: "response_hours", Unit: table.Hours,
-			Label: "response", Meaning: "Median time from being asked to the next review, less the time as a draft"},
+			Label: "response", Better: metric.Lower, Meaning: "Median time from being asked to the next review, less the time as a draft"},
 	}...),
 }
 

@@ -18,6 +18,9 @@ type Section struct {
 	Title string
 	Table *table.Table
 	Note  string
+	// A table that compares two ranges has a Comparison for each row, and names the Earlier range.
+	Comparisons []Comparison
+	Earlier     metric.Range
 }
 
 // Result is a report's answer.
@@ -119,7 +122,7 @@ func (r *run) answer(s *metric.Snapshot) (*Result, error) {
 	if r.request.WantsChoices {
 		result.Choices, err = r.Choices()
 	}
-	if err == nil {
+	if err == nil && !r.request.WantsTotals { // each total has a note of its own
 		result.Notice, err = r.notice()
 	}
 	return result, err

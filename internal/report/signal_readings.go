@@ -16,7 +16,9 @@ type reading struct {
 	items float64 // how many it rests on
 	note  string  // whom or what it points at, or why it has no value
 	open  float64 // for a count of open pull requests, how many could have been counted
-	trend string  // set if the trend does not follow from this value and the one before
+	// hasOwnTrend is set if the trend does not follow from this value and the one before.
+	hasOwnTrend bool
+	trend       string
 }
 
 // The two ranges that a signal is read over.
@@ -57,7 +59,10 @@ func readThroughputDrop(r *run, into readings) error {
 			merged := f.Number(metric.Line{}, period+1, pullsMerged)
 			drop.value, drop.note = max(0, 1-merged/drop.items), fmt.Sprintf("%.0f merged, after %.0f", merged, drop.items)
 			// The trend is that of the merges. By the drops, halving twice would be steady, and 100, 100, 99 worse.
-			drop.trend = trendOf(merged, drop.items, true)
+			drop.hasOwnTrend = true
+			if !r.lacksItsEnd(r.health.History(r.as(throughput).scope()).End) {
+				drop.trend = r.trendOf(pullsMerged, merged, drop.items)
+			}
 		}
 		into[period]["throughput_drop"] = drop
 	}

@@ -36,9 +36,10 @@ type Signal struct {
 	Report            *Report
 	Rows, Per, Reason string
 
-	unit        table.Unit
-	grades      config.Grades
-	lessIsWorse bool
+	unit   table.Unit
+	grades config.Grades
+	// measure, if set, is the one that the signal grades as it is. The other signals count or measure a fault, so lower is better.
+	measure *metric.Measure
 }
 
 // Signals lists the signals in the order of the report's rows.
@@ -46,11 +47,11 @@ func Signals(limits config.Signals) []Signal {
 	percent := func(g config.Grades) config.Grades { return config.Grades{Warn: g.Warn / 100, Bad: g.Bad / 100} }
 	return []Signal{
 		{Name: "first_review_hours", Title: "Wait for first review", Meaning: "Median time to the first review, less the time as a draft",
-			Report: flow, Rows: "median_first_review_hours", unit: table.Hours, grades: limits.FirstReviewHours},
+			Report: flow, Rows: "median_first_review_hours", measure: flow.Measure("median_first_review_hours"), unit: table.Hours, grades: limits.FirstReviewHours},
 		{Name: "merge_hours", Title: "Time to merge", Meaning: "Median time from creation to the merge",
-			Report: flow, Rows: "median_merge_hours", unit: table.Hours, grades: limits.MergeHours},
+			Report: flow, Rows: "median_merge_hours", measure: flow.Measure("median_merge_hours"), unit: table.Hours, grades: limits.MergeHours},
 		{Name: "review_coverage", Title: "Review coverage", Meaning: "Share of merged pull requests that another human reviewed",
-			Report: flow, Rows: "review_coverage", unit: table.Share, grades: percent(limits.ReviewCoverage), lessIsWorse: true},
+			Report: flow, Rows: "review_coverage", measure: flow.Measure("review_coverage"), unit: table.Share, grades: percent(limits.ReviewCoverage)},
 		{Name: "throughput_drop", Title: "Drop in throughput", Meaning: "Fall in merged pull requests since the range before",
 			Report: throughput, Rows: "merged", unit: table.Share, grades: percent(limits.ThroughputDrop)},
 		{Name: "top_reviewer_share", Title: "Top reviewer's share", Meaning: "Share of all reviews that the busiest reviewer gave",
@@ -111,7 +112,7 @@ func (s Signal) whereSynced(r *run, before, now reading) (reading, reading) {
 		isSynced = covered.Holds(start, r.Range.End)
 	}
 	if !isSynced {
-		now = reading{note: "not all days are synced"}
+		now = reading{note: notSynced}
 	}
 	return before, now
 }
@@ -120,6 +121,7 @@ func (s Signal) whereSynced(r *run, before, now reading) (reading, reading) {
 func (s Signal) judge(now, before reading, minItems float64) (grade, trend, note any) {
 	value, hasValue := metric.Number(now.value)
 	previous, hasPrevious := metric.Number(before.value)
+	lessIsWorse := s.measure != nil && s.measure.Better == metric.Higher
 	if now.note != "" {
 		note = now.note
 	}
@@ -128,30 +130,22 @@ func (s Signal) judge(now, before reading, minItems float64) (grade, trend, note
 		return nil, nil, note
 	case !hasValue || now.items < minItems:
 		return nil, nil, "too little data"
-	case s.lessIsWorse && value < s.grades.Bad, !s.lessIsWorse && value >= s.grades.Bad:
+	case lessIsWorse && value < s.grades.Bad, !lessIsWorse && value >= s.grades.Bad:
 		grade = "bad"
-	case s.lessIsWorse && value < s.grades.Warn, !s.lessIsWorse && value >= s.grades.Warn:
+	case lessIsWorse && value < s.grades.Warn, !lessIsWorse && value >= s.grades.Warn:
 		grade = "warn"
 	default:
 		grade = "ok"
 	}
 	switch {
-	case now.trend != "":
-		return grade, now.trend, note
+	case now.hasOwnTrend:
+		return grade, orNull(now.trend), note
 	case !hasPrevious || before.items < minItems:
 		return grade, nil, note
+	case s.measure != nil:
+		return grade, trendOf(value, previous, tinyChanges[s.unit], s.measure.Better), note
 	}
-	return grade, trendOf(value, previous, s.lessIsWorse), note
-}
-
-func trendOf(value, previous float64, lessIsWorse bool) string {
-	switch {
-	case IsSteady(value, previous):
-		return "steady"
-	case (value > previous) != lessIsWorse:
-		return "worse"
-	}
-	return "better"
+	return grade, trendOf(value, previous, 0, metric.Lower), note
 }
 
 // command spells out the report that lists a signal's rows, under the run's filters.

@@ -16,24 +16,27 @@ const (
 
 // sections gives a list's own tables, or the one table of a report that is made of measures.
 func (r *run) sections() (_ []Section, err error) {
-	var result *table.Table
+	var result Section
 	switch {
 	case r.report.list != nil:
 		return r.report.list(r)
 	case r.Rows != "":
-		result, r.total, err = r.listKnown(r.report.Measure(r.Rows))
+		result.Table, r.total, err = r.listKnown(r.report.Measure(r.Rows))
+	case r.request.WantsTotals:
+		result, err = compareTotals(r)
 	case r.Compare:
-		result, err = comparisonTable(r, r.report.Measures...)
+		result, err = compare(r, r.report.Measures...)
 	default:
 		isUnwanted := func(m *metric.Measure) bool {
 			return r.request.Measures != nil && !slices.Contains(r.request.Measures, m.Name)
 		}
-		result, err = periodTable(r, slices.DeleteFunc(slices.Clone(r.report.Measures), isUnwanted)...)
+		result.Table, err = periodTable(r, slices.DeleteFunc(slices.Clone(r.report.Measures), isUnwanted)...)
 	}
 	if err == nil && r.WorkingHours {
-		markWorkingTime(result)
+		markWorkingTime(result.Table)
 	}
-	return []Section{{Table: result, Note: r.whyUnknown}}, err
+	result.Note = r.whyUnknown
+	return []Section{result}, err
 }
 
 // periodTable has a row for each line and period, and a column for each measure.

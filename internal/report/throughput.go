@@ -10,7 +10,7 @@ var (
 	mergedPulls = &metric.Source{Model: metric.PullRequests, Time: "merged_at"}
 	closedPulls = &metric.Source{Model: metric.PullRequests, Time: "closed_at"}
 
-	pullsMerged = &metric.Measure{Name: "merged", Aggregate: metric.Count, Source: mergedPulls, Meaning: "Pull requests merged"}
+	pullsMerged = &metric.Measure{Name: "merged", Aggregate: metric.Count, Source: mergedPulls, Better: metric.Higher, Meaning: "Pull requests merged"}
 	pullsClosed = &metric.Measure{Name: "closed", Aggregate: metric.Count, Source: closedPulls,
 		Detail: metric.Usual, Meaning: "Pull requests closed, the merged ones included"}
 )
@@ -32,7 +32,7 @@ var throughput = &Report{
 		{Name: "median_deletions", Aggregate: metric.Median, Source: mergedPulls, Value: "deletions",
 			Label: "deleted p50", Detail: metric.Fine, Meaning: "Median lines deleted by those merged"},
 		{Name: "median_days_to_merge", Aggregate: metric.Median, Source: mergedPulls, Value: "merge_hours", Scale: "/ 24", Unit: table.Days,
-			Label: "to merge", Meaning: "Median time from creation to the merge"},
+			Label: "to merge", Better: metric.Lower, Meaning: "Median time from creation to the merge"},
 		{Name: "median_comments", Aggregate: metric.Median, Source: mergedPulls, Value: "comments",
 			Label: "comments p50", Detail: metric.Fine, Meaning: "Median conversation comments on those merged"},
 		{Name: "median_reviews", Aggregate: metric.Median, Source: mergedPulls, Value: "reviews",

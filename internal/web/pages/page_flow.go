@@ -9,6 +9,23 @@ import (
 
 const slowestShown = 10
 
+var flowHeadlines = []headline{
+	{"median_first_review_hours", "Wait for first review", "reviewed and merged"},
+	{"median_merge_hours", "Time to merge", "merged"},
+	{"p90_merge_hours", "9 in 10 merge within", "merged"},
+	{"review_coverage", "Review coverage", "merged"},
+}
+
+// flowItems names what one of the flow report's headlines rests on. It is empty for any other measure.
+func flowItems(measure string) string {
+	for _, h := range flowHeadlines {
+		if h.measure == measure {
+			return h.items
+		}
+	}
+	return ""
+}
+
 func flowPage(v *view) error {
 	filters := v.filters()
 	stages := []string{"median_coding_hours", "median_draft_hours", "median_first_review_hours", "median_review_hours"}
@@ -18,10 +35,12 @@ func flowPage(v *view) error {
 		question{report: "flow", query: filters, measures: slices.Concat([]string{"p90_first_review_hours", "review_coverage"}, toMerge, stages)},
 		question{report: "throughput", query: filters, measures: []string{"opened", "merged", "median_additions", "median_deletions"}},
 		question{report: "flow", query: slowest, limit: slowestShown},
+		question{report: "flow", query: filters, headlines: flowHeadlines},
 	)
 	if err != nil {
 		return err
 	}
+	v.openWith(answers[3])
 	flow, throughput := answers[0], answers[1]
 	longest := answers[2].topRows("Slowest pull requests", "All, the slowest first", gridOptions{
 		columns: []string{"repository", "number", "title", "author", "merged_at", "draft_hours", "first_review_hours", "review_hours", "merge_hours"}, zone: v.zone(),

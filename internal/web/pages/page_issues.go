@@ -2,11 +2,23 @@ package pages
 
 import "github.com/hubtally/hubtally/internal/web/chart"
 
+var issueHeadlines = []headline{
+	{measure: "opened", title: "Issues opened"},
+	{measure: "completed", title: "Issues completed"},
+	{measure: "backlog", title: "Open at the range's end"},
+	{measure: "median_first_response_hours", title: "Wait for a first response", items: "answered"},
+}
+
 func issuesPage(v *view) error {
-	answers, err := v.run(question{report: "issues", query: v.filters()}, question{report: "releases", query: v.filters()})
+	answers, err := v.run(
+		question{report: "issues", query: v.filters()},
+		question{report: "releases", query: v.filters()},
+		question{report: "issues", query: v.filters(), headlines: issueHeadlines},
+	)
 	if err != nil {
 		return err
 	}
+	v.openWith(answers[2])
 	issues := answers[0]
 	bugs := issues.timeChart("Bugs", Third, chart.Bars, "bugs", "bugs_closed")
 	if bugs.Chart == nil {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -56,18 +55,14 @@ func overviewPage(v *view) error {
 	}
 	recent := during(filters, overview.Range)
 
-	result := overview.section("recent")
-	headlines := &block{Span: Full, download: offering(result)}
+	compared := overview.named("recent")
+	headlines := &block{Span: Full, Note: comparedWith(compared), download: offering(compared.Table)}
 	for i, h := range report.Headlines() {
 		weeks := answers[slices.IndexFunc(answers, func(a answer) bool { return a.Report == h.Report })]
-		word := func(column string) string { return render.Worded(result, result.Rows[i], result.Index(column)) }
-		one := tile{
-			Title: h.Title, Value: word("value"), Note: "was " + word("previous"), Href: weeks.rowsHref(h.Measure.Name, recent),
-			Spark: chart.Lay(weeks.overTime(chart.Spark, h.Measure.Name)),
-		}
-		one.Change = changeOf(result.Records()[i], word("change"))
+		one := comparedTile(headline{title: h.Title, items: flowItems(h.Measure.Name)}, compared, i)
+		one.Href, one.Spark = weeks.rowsHref(h.Measure.Name, recent), chart.Lay(weeks.overTime(chart.Spark, h.Measure.Name))
 		headlines.Tiles = append(headlines.Tiles, one)
-		headlines.defined(h.Title, h.Measure.Meaning)
+		headlines.defined(h.Title, meaningOf(h.Report, h.Measure.Name))
 	}
 	headlines.defined("Small bars", fmt.Sprintf("The %d weeks up to the range's end. A week that is not whole is paler", sparkWeeks))
 
@@ -103,24 +98,6 @@ func (v *view) sparkQuery() (url.Values, error) {
 	lastWeek := metric.PeriodAt("week", asked.Range.LastDay())
 	first := time.Time(metric.DateOf(lastWeek.Start)).AddDate(0, 0, 7*(1-sparkWeeks))
 	return params.With(v.filters(), "from", first.Format(time.DateOnly), "to", asked.Range.LastDay().Format(time.DateOnly), "by", "week"), nil
-}
-
-// changeOf words a compared row's change for a tile. It is empty where the report gives none.
-func changeOf(row table.Record, worded string) string {
-	value, _ := metric.Number(row.Get("value"))
-	previous, _ := metric.Number(row.Get("previous"))
-	isInPoints := row.Get("change_points") != nil
-	switch {
-	case row.Get("change") == nil && !isInPoints:
-		return ""
-	case report.IsSteady(value, previous) && isInPoints:
-		return "steady, " + worded
-	case report.IsSteady(value, previous):
-		return "steady"
-	case value > previous:
-		return "▲ " + strings.TrimPrefix(worded, "+")
-	}
-	return "▼ " + strings.TrimLeft(worded, "+-")
 }
 
 func (v *view) signalsBlock(overview answer) *block {

@@ -39,8 +39,10 @@ type view struct {
 	IsEmpty bool
 	Choices metric.Choices
 	// Form is the page's own controls, below the filter bar.
-	Form   *form
-	Blocks []*block
+	Form *form
+	// Headlines stands above the blocks. It is not one of them, since a download's address holds its block's number.
+	Headlines *block
+	Blocks    []*block
 }
 
 // block is one card on a page. It has one of the kinds of content.
@@ -83,15 +85,6 @@ const (
 type Link struct {
 	Text, Href string
 	IsCurrent  bool
-}
-
-// tile is one headline figure.
-type tile struct {
-	Title, Value, Href string
-	Change, Note       string
-	// Grade colours it: ok, warn or bad.
-	Grade string
-	Spark *chart.Chart
 }
 
 func (s *Site) newView(ctx context.Context, p *page, query url.Values) *view {
@@ -139,8 +132,10 @@ type question struct {
 	query  url.Values
 	// measures narrows the report to those that the page draws.
 	measures []string
-	limit    int
-	offset   int
+	// headlines, if set, asks only for these figures, over the whole range and the one before. See openWith.
+	headlines []headline
+	limit     int
+	offset    int
 	// wantsQueues asks attention for the length of everyone's queue too.
 	wantsQueues bool
 }
@@ -151,7 +146,8 @@ type answer struct {
 	query url.Values
 	site  *Site
 	// view is the one that asked.
-	view *view
+	view      *view
+	headlines []headline
 }
 
 func (a answer) table() *table.Table { return a.Sections[0].Table }
@@ -174,7 +170,7 @@ func (v *view) run(questions ...question) ([]answer, error) {
 		}
 		request.Measures, request.Limit, request.Offset, request.WantsChoices = one.measures, one.limit, one.offset, i == 0
 		request.WantsQueues = one.wantsQueues
-		requests[i] = request
+		requests[i] = withHeadlines(request, one.headlines)
 	}
 	results, err := report.RunAll(v.ctx, v.site.Warehouse, requests...)
 	if err != nil {
@@ -188,7 +184,7 @@ func (v *view) run(questions ...question) ([]answer, error) {
 	}
 	answers := make([]answer, len(results))
 	for i, result := range results {
-		answers[i] = answer{result, questions[i].query, v.site, v}
+		answers[i] = answer{result, questions[i].query, v.site, v, questions[i].headlines}
 		if result.Notice != "" && len(v.Notices) == 0 {
 			v.Notices = append(v.Notices, result.Notice)
 		}
