@@ -23,7 +23,7 @@ func newStatusCommand(a *app) *cobra.Command {
 			}
 			var sections []render.Section
 			for _, part := range parts {
-				sections = append(sections, render.Section(part))
+				sections = append(sections, render.Section{Name: part.Name, Title: part.Title, Table: part.Table, Note: part.Note})
 			}
 			return a.printSections(sections...)
 		},

@@ -139,3 +139,27 @@ func TestAComparisonSortsByAMeasure(t *testing.T) {
 		}
 	}
 }
+
+func TestATrendFollowsTheMeasureOrSaysWhyThereIsNone(t *testing.T) {
+	ask := historyAsker(t, "")
+	const columns = "measure trend note"
+	may, june := metric.Options{From: "2026-05", To: "2026-05", Compare: true}, metric.Options{From: "2026-06", To: "2026-06", Compare: true}
+	hasRows(t, ask("throughput", "whole", may), columns, "merged better -", "opened - -", "median_days_to_merge steady -")
+	hasRows(t, ask("throughput", "whole", june), columns, "merged worse -")
+	hasRows(t, ask("throughput", "young", may), columns, "merged - "+tooFew)
+	hasRows(t, ask("throughput", "cut", metric.Options{From: "2025-07", Compare: true}), columns, "merged - "+earlierNotSynced)
+
+	lagging := historyAsker(t, "UPDATE coverage SET covered_to = '2026-06-20'")
+	hasRows(t, lagging("throughput", "whole", june), columns, "merged - "+notSynced)
+
+	midday := metric.Options{From: "2026-05-02", To: "2026-05-15", Compare: true, AsOf: time.Date(2026, 5, 15, 1, 0, 0, 0, time.UTC)}
+	hasRows(t, ask("throughput", "whole", midday), columns, "merged - "+endIsMissing)
+
+	twoMore := historyAsker(t, "DELETE FROM pull_requests WHERE repository_id = 'whole' AND number IN "+
+		"(SELECT number FROM pull_requests WHERE merged_at = '2026-05-15 12:00' AND repository_id = 'whole' LIMIT 31)")
+	hasRows(t, twoMore("throughput", "whole", metric.Options{From: "2026-05-02", To: "2026-05-15", Compare: true}), "measure value previous trend", "merged 9 7 steady")
+
+	byBots := historyAsker(t, "UPDATE actors SET kind = 'Bot'")
+	may.Filters = metric.Filters{"authors": {"bots"}}
+	hasRows(t, byBots("throughput", "whole", may), "measure value trend", "merged 47 -")
+}

@@ -84,7 +84,7 @@ func (s server) endpoint(parameters []parameter, call handler) http.HandlerFunc 
 		}
 		var sections []render.Section
 		for _, section := range found {
-			sections = append(sections, render.Section(section))
+			sections = append(sections, render.Section{Name: section.Name, Title: section.Title, Table: section.Table, Note: section.Note})
 		}
 		_ = printer.PrintSections(sections...)
 	}

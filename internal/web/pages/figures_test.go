@@ -1,8 +1,6 @@
 package pages
 
 import (
-	"encoding/csv"
-	"fmt"
 	"math"
 	"net/http"
 	"slices"
@@ -32,44 +30,6 @@ func blockAt(t *testing.T, handler http.Handler, address, title string) string {
 	}
 	markup, _, _ := strings.Cut(rest, "</section>")
 	return markup
-}
-
-func TestHeadlineArrowsPointTheWayTheFigureMoved(t *testing.T) {
-	t.Parallel()
-	handler := pagesOf(companySite(t))
-	records, err := csv.NewReader(strings.NewReader(bodyAt(t, handler, "/?csv=0"))).ReadAll()
-	tiles := strings.Split(bodyAt(t, handler, "/"), `<div class="tile">`)[1:]
-	if err != nil || len(tiles) != len(records)-1 {
-		t.Fatalf("%d tiles and %d records: %v", len(tiles), len(records)-1, err)
-	}
-	seen := ""
-	for i, record := range records[1:] {
-		value, previous := record[slices.Index(records[0], "value")], record[slices.Index(records[0], "previous")]
-		if record[slices.Index(records[0], "change")] == "" {
-			if strings.Contains(tiles[i], `class="change"`) {
-				t.Errorf("%s has no change, but its tile shows one", record[0])
-			}
-			continue
-		}
-		percent := 100 * (numberIn(t, value)/numberIn(t, previous) - 1)
-		size, want := fmt.Sprintf("%.0f%%", math.Abs(percent)), "steady"
-		if record[slices.Index(records[0], "unit")] == "share" {
-			points := 100 * (numberIn(t, value) - numberIn(t, previous))
-			size, want = fmt.Sprintf("%.0f pts", math.Abs(points)), fmt.Sprintf("steady, %+d pts", int(math.Round(points)))
-		}
-		if percent > 5 {
-			want = "▲ " + size
-		} else if percent < -5 {
-			want = "▼ " + size
-		}
-		seen += want
-		if got := matchesIn(tiles[i], `class="change">([^<]*)`); len(got) != 1 || got[0][0] != want {
-			t.Errorf("%s went from %s to %s, and its tile says %q, want %q", record[0], previous, value, got, want)
-		}
-	}
-	if !strings.Contains(seen, "▲") || !strings.Contains(seen, "▼") {
-		t.Errorf("the sample must have a rise and a fall, but has %s", seen)
-	}
 }
 
 func TestTheOverviewTakesARange(t *testing.T) {

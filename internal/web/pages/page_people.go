@@ -86,13 +86,22 @@ func (v *view) person(login string) error {
 
 func (v *view) period() string { return cmp.Or(v.query.Get("by"), "month") }
 
+var botHeadlines = []headline{
+	{measure: "opened", title: "Pull requests opened"},
+	{measure: "reviews", title: "Reviews"},
+	{measure: "review_comments", title: "Inline comments"},
+	{measure: "comments", title: "Conversation comments"},
+}
+
 func botsPage(v *view) error {
 	if login := v.query.Get("login"); login != "" {
 		v.Title, v.Summary = login, "What this bot does on pull requests."
-		answers, err := v.run(question{report: "bots", query: params.With(v.filters(), "reviewer", login, "by", v.period())})
+		own := params.With(v.filters(), "reviewer", login, "by", v.period())
+		answers, err := v.run(question{report: "bots", query: own}, question{report: "bots", query: own, headlines: botHeadlines})
 		if err != nil {
 			return err
 		}
+		v.openWith(answers[1])
 		v.add(
 			answers[0].timeChart("Reviews and comments", Half, chart.Stacked, "reviews", "review_comments", "comments"),
 			answers[0].timeChart("Pull requests", Half, chart.Bars, "pull_requests", "opened"),
@@ -102,10 +111,12 @@ func botsPage(v *view) error {
 	answers, err := v.run(
 		question{report: "bots", query: params.With(v.filters(), "by", "")},
 		question{report: "throughput", query: params.With(v.filters(), "authors", "bots"), measures: []string{"opened", "merged"}},
+		question{report: "bots", query: v.filters(), headlines: botHeadlines},
 	)
 	if err != nil {
 		return err
 	}
+	v.openWith(answers[2])
 	v.add(
 		v.measureTable("All bots", answers[0]),
 		v.rankChart("Pull requests touched", Half, answers[0], "bot", "pull_requests"),

@@ -15,13 +15,25 @@ import (
 // matrixSide is the most reviewers, and the most authors, that the matrix shows.
 const matrixSide = 12
 
+var reviewHeadlines = []headline{
+	{measure: "reviews", title: "Reviews"},
+	{measure: "approvals", title: "Approvals"},
+	{measure: "review_comments", title: "Inline comments"},
+	{measure: "median_response_hours", title: "Response to a request", items: "answered"},
+}
+
 func reviewsPage(v *view) error {
 	v.ignore("by")
 	whole := v.filters()
-	answers, err := v.run(question{report: "reviews", query: whole}, question{report: "reviews", query: params.With(whole, "per", "author"), measures: []string{"reviews"}})
+	answers, err := v.run(
+		question{report: "reviews", query: whole},
+		question{report: "reviews", query: params.With(whole, "per", "author"), measures: []string{"reviews"}},
+		question{report: "reviews", query: whole, headlines: reviewHeadlines},
+	)
 	if err != nil {
 		return err
 	}
+	v.openWith(answers[2])
 	v.add(
 		v.rankChart("Review load", Half, answers[0], "reviewer", "reviews"),
 		v.rankChart("Response time, the slowest first", Half, answers[0], "reviewer", "median_response_hours"),
