@@ -55,7 +55,7 @@ func newCrawlCommand(a *app) *cobra.Command {
 	flags.StringVarP(&typed.MaxPages, "max-pages", "p", "", "read at most this `number` of pages of each slice (or MAX_PAGES)")
 	flags.StringVar(&typed.ForceRefresh, "force-refresh", "", "enrich every match again (or FORCE_REFRESH)")
 	flags.Lookup("force-refresh").NoOptDefVal = "true"
-	flags.StringVar(&typed.RefreshTTL, "refresh-ttl", "", "`hours` before a repository that was pushed to is enriched again (or REFRESH_TTL_HOURS; default 24)")
+	flags.StringVar(&typed.RefreshTTL, "refresh-ttl", "", "`hours`, or a span such as 2d, before a repository that was pushed to is enriched again (or REFRESH_TTL_HOURS; default 24)")
 	flags.StringVar(&shard, "shard", "", "read only share `I/N` of the creation dates")
 	flags.BoolVar(&request.NoContributors, "no-contributors", false, "skip the contributor counts, which take a REST call each")
 	flags.BoolVar(&dryRun, "dry-run", false, "estimate matches, requests and hours, and store nothing")

@@ -46,7 +46,7 @@ func newServeCommand(a *app) *cobra.Command {
 	}
 	flags, access := command.Flags(), &server.Access
 	flags.StringVar(&listen, "listen", loopbackAddress(defaultPort), "`address` to listen on")
-	flags.DurationVar(&server.SyncEvery, "sync-every", 0, "sync at the start, and again after each `pause` such as 15m")
+	flags.Var((*durationFlag)(&server.SyncEvery), "sync-every", "sync at the start, and again after each `pause` such as 15m or 1d")
 	flags.StringVar(&access.PublicURL, "public-url", "", "`URL` at which visitors reach the server, such as a proxy's")
 	flags.StringVar(&access.Issuer, "oidc-issuer", "", "`URL` of the OIDC provider")
 	flags.StringVar(&access.ClientID, "oidc-client-id", "", "this server's client `id` at the provider")
@@ -114,6 +114,7 @@ func (a *app) webSource() *source.Source {
 
 func (a *app) serve(ctx context.Context, server *web.Server, listener net.Listener) error {
 	server.Source = a.webSource()
+	server.Source.Flags = a.commandFlags()
 	return server.Serve(ctx, listener, func(address string) { a.infof("The dashboard is at %s (Ctrl-C stops it).", address) })
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/hubtally/hubtally/internal/mirror"
 	"github.com/hubtally/hubtally/internal/publish"
 	"github.com/hubtally/hubtally/internal/terminal/progress"
+	"github.com/hubtally/hubtally/internal/warehouse"
 	"github.com/hubtally/hubtally/internal/web/admin"
 )
 
@@ -35,6 +36,34 @@ func (b *backgroundSync) follow(settings config.Settings) {
 }
 
 func (b *backgroundSync) run(ctx context.Context, settings config.Settings) error {
+	err := b.syncAndPublish(ctx, settings)
+	if cause := causeOf(err); cause != "" {
+		return admin.SyncError{Err: err, Cause: cause}
+	}
+	return err
+}
+
+// causeOf words a failure for any visitor, without the server's files and credentials. It is empty if it has no words for it.
+func causeOf(err error) string {
+	unknown, isUnknown := errors.AsType[mirror.UnknownError](err)
+	switch {
+	case isUnknown:
+		return unknown.Error()
+	case errors.Is(err, github.ErrUnavailable), errors.Is(err, github.ErrUnreachable):
+		return "GitHub is not answering"
+	case errors.Is(err, github.ErrBadToken):
+		return "The server's GitHub token was rejected, and the Admin page says how to replace it"
+	case errors.Is(err, github.ErrNoToken):
+		return "The server has no GitHub token, and the Admin page says how to give it one"
+	case errors.Is(err, mirror.ErrNoTargets):
+		return "There is nothing to sync yet: name an organization, a user or a repository under targets in the config file"
+	case is[*warehouse.BusyError](err):
+		return "The server did not sync, because another sync was running"
+	}
+	return ""
+}
+
+func (b *backgroundSync) syncAndPublish(ctx context.Context, settings config.Settings) error {
 	a := *b.app
 	a.settings = settings
 	client, err := a.client(github.Options{NoWait: true, BackoffUnit: backgroundBackoff}) // a new one each time, to pick up a renewed login
@@ -52,10 +81,7 @@ func (b *backgroundSync) run(ctx context.Context, settings config.Settings) erro
 	if quota, isQuota := errors.AsType[*github.QuotaError](err); isQuota {
 		return admin.SyncError{Err: err, Cause: "GitHub's rate limit is reached", RetryAfter: max(0, quota.Reset.Sub(client.Now())) + 2*time.Second}
 	}
-	switch {
-	case errors.Is(err, github.ErrUnavailable), errors.Is(err, github.ErrUnreachable):
-		return admin.SyncError{Err: err, Cause: "GitHub is not answering"}
-	case err != nil:
+	if err != nil {
 		return err
 	}
 	var flawed, unpublished error
@@ -65,7 +91,7 @@ func (b *backgroundSync) run(ctx context.Context, settings config.Settings) erro
 	// Gaps are published too, so they hold nothing back.
 	if b.publishTo != nil {
 		if _, err := publish.Publish(ctx, a.warehouse(), settings.Project, *b.publishTo, nil); err != nil {
-			unpublished = admin.SyncError{Err: err, Cause: "The last sync could not be published to ClickHouse"}
+			unpublished = admin.SyncError{Err: err, Cause: "The last sync could not be published to ClickHouse", IsOfPublishing: true}
 		}
 	}
 	return cmp.Or(unpublished, flawed)

@@ -34,7 +34,11 @@ func (s Settings) Crawl(flags CrawlFlags) (c Crawl, err error) {
 		return v
 	}
 	number := func(v value, usual, least float64, isWhole bool) float64 {
-		n, failure := strconv.ParseFloat(cmp.Or(v.text, fmt.Sprint(usual)), 64)
+		text := cmp.Or(v.text, fmt.Sprint(usual))
+		if !isWhole {
+			text = inHours(text)
+		}
+		n, failure := strconv.ParseFloat(text, 64)
 		if failure != nil || !(n >= least && n <= 1e6) || (isWhole && n != float64(int(n))) {
 			kind := map[bool]string{true: "whole number", false: "number of hours"}[isWhole]
 			err = cmp.Or(err, fmt.Errorf("%s is %.40q: use a %s from %g to 1000000", v.source, v.text, kind, least))

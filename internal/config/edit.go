@@ -2,15 +2,10 @@ package config
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -22,87 +17,6 @@ type Edit struct {
 	List []string
 	// Removes takes the key out, with all that is under it.
 	Removes bool
-}
-
-// Live is the settings of a long-running process, which follow the config file.
-type Live struct {
-	flags    Flags
-	path     string
-	onChange func(Settings)
-
-	mu       sync.Mutex
-	settings Settings
-	stamp    string
-	broken   error
-}
-
-// Follow starts from the settings that Load gave for flags. onChange is called each time the file has been read without error.
-func Follow(settings Settings, flags Flags, onChange func(Settings)) *Live {
-	return &Live{flags: flags, path: cmp.Or(settings.File, DefaultFile), settings: settings, onChange: onChange}
-}
-
-// Path is the config file, which need not exist yet.
-func (l *Live) Path() string { return l.path }
-
-// Current gives the last good settings, and what is wrong with the file now, if anything is.
-func (l *Live) Current() (settings Settings, broken error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	stamp := "missing"
-	if info, err := os.Stat(l.path); err == nil {
-		stamp = fmt.Sprint(info.ModTime().UnixNano(), info.Size(), info.Mode())
-	}
-	if stamp != l.stamp {
-		l.stamp = stamp
-		settings, l.broken = Load(l.flags, l.settings.env.getenv)
-		if l.broken == nil {
-			l.settings = settings
-			l.onChange(settings)
-		}
-	}
-	return l.settings, l.broken
-}
-
-// Save writes the edits to the file, unless Load would refuse the result.
-func (l *Live) Save(edits ...Edit) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	stronger := cmp.Or(given(l.flags.Concurrency, "--concurrency"), l.settings.env.lookup("GITHUB_MAX_CONCURRENCY"))
-	if stronger.text != "" && slices.ContainsFunc(edits, func(e Edit) bool { return e.Key[0] == "concurrency" }) {
-		return fmt.Errorf("%s outranks the config file: start the server without it to change concurrency here", stronger.source)
-	}
-	text, err := ReadTextFile(l.path, MaxTextBytes)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("cannot read the config file %s: %w", l.path, err)
-	}
-	text, err = l.edited(text, edits)
-	if err != nil {
-		return err
-	}
-	if len(text) > MaxTextBytes {
-		return fmt.Errorf("%s would pass its limit of %d MiB: shorten a list", l.path, MaxTextBytes>>20)
-	}
-	f, err := parseFile(l.path, text)
-	if err != nil {
-		return err
-	}
-	_, err = parseConcurrency(given(f.Concurrency, "concurrency"))
-	if err := cmp.Or(err, f.validate(func(key string) string { return key })); err != nil {
-		return err
-	}
-	target, mode := l.path, fs.FileMode(0o644)
-	if info, err := os.Stat(l.path); err == nil {
-		target, err = filepath.EvalSymlinks(l.path)
-		if err != nil {
-			return err
-		}
-		mode = info.Mode().Perm()
-	}
-	if err := ReplaceFile(target, []byte(text), mode); err != nil {
-		return fmt.Errorf("cannot write %s: let the server write to its folder (%w)", l.path, err)
-	}
-	l.stamp = ""
-	return nil
 }
 
 // The YAML library keeps comments but not empty lines, so these pass through it as a comment.
@@ -126,13 +40,16 @@ func (l *Live) edited(text string, edits []Edit) (string, error) {
 		}
 	}
 	for _, edit := range edits {
-		if !edit.apply(root.Content[0], edit.Key) {
+		loose, isDone := edit.apply(root.Content[0], edit.Key)
+		root.FootComment = joinComments(loose, root.FootComment)
+		if !isDone {
 			return "", fmt.Errorf("%s in %s has a YAML anchor or an unexpected shape: change it by hand", strings.Join(edit.Key, "."), l.path)
 		}
 	}
 	if root.Content[0].Kind == 0 {
 		return text, nil
 	}
+	spellOutNulls(&root, false)
 	var encoded strings.Builder
 	encoder := yaml.NewEncoder(&encoded)
 	encoder.SetIndent(2)
@@ -143,16 +60,16 @@ func (l *Live) edited(text string, edits []Edit) (string, error) {
 }
 
 // apply makes the edit at path below node. It refuses a node with an anchor or alias, since other keys may share that.
-func (e Edit) apply(node *yaml.Node, path []string) bool {
+// loose has the comments around what was removed, if nothing in node follows that could carry them.
+func (e Edit) apply(node *yaml.Node, path []string) (loose string, isDone bool) {
 	if node.Anchor != "" || node.Kind == yaml.AliasNode {
-		return false
+		return "", false
 	}
 	if len(path) == 0 {
-		e.set(node)
-		return true
+		return e.set(node), true
 	}
 	if node.Kind != yaml.MappingNode && node.Kind != 0 && !isNull(node) {
-		return false
+		return "", false
 	}
 	for at := 0; at < len(node.Content); at += 2 {
 		key, value := node.Content[at], node.Content[at+1]
@@ -161,26 +78,29 @@ func (e Edit) apply(node *yaml.Node, path []string) bool {
 		}
 		if e.Removes && len(path) == 1 {
 			node.Content = slices.Delete(node.Content, at, at+2)
-			return true
+			return putAbove(node.Content[at:], pairComments(key, value)), true
 		}
-		isDone := e.apply(value, path[1:])
+		loose, isDone = e.apply(value, path[1:])
 		// The library keeps the comment of a one-line value only on the value, and of a longer one only on its key.
 		comment := cmp.Or(key.LineComment, value.LineComment)
 		key.LineComment, value.LineComment = comment, ""
 		if len(value.Content) == 0 || value.Style == yaml.FlowStyle {
 			key.LineComment, value.LineComment = "", comment
 		}
-		return isDone
+		if loose != "" {
+			loose, key.FootComment = joinComments(loose, key.FootComment), ""
+		}
+		return putAbove(node.Content[at+2:], loose), isDone
 	}
 	if e.Text == "" && len(e.List) == 0 {
-		return true
+		return "", true
 	}
 	node.Kind, node.Tag, node.Value = yaml.MappingNode, "", ""
 	node.Content = append(node.Content, textNode(path[0]), &yaml.Node{})
 	return e.apply(node.Content[len(node.Content)-1], path[1:])
 }
 
-func (e Edit) set(node *yaml.Node) {
+func (e Edit) set(node *yaml.Node) (loose string) {
 	old := node.Content
 	node.Content, node.Tag, node.Value = nil, "", e.Text
 	switch {
@@ -199,6 +119,57 @@ func (e Edit) set(node *yaml.Node) {
 		node.Kind, node.Style, node.Tag = yaml.ScalarNode, 0, "!!null"
 	default:
 		node.Kind, node.Style = yaml.ScalarNode, 0
+	}
+	for _, item := range old {
+		if slices.Contains(node.Content, item) {
+			item.HeadComment, loose = joinComments(loose, item.HeadComment), ""
+		} else {
+			loose = joinComments(loose, commentLines(item))
+		}
+	}
+	return loose
+}
+
+// commentLines gathers the comments in and around a node that have lines of their own, and so may be about its neighbours.
+func commentLines(node *yaml.Node) string {
+	comments := []string{node.HeadComment}
+	if node.Kind == yaml.MappingNode {
+		for pair := range slices.Chunk(node.Content, 2) {
+			comments = append(comments, pairComments(pair[0], pair[1]))
+		}
+	} else {
+		for _, item := range node.Content {
+			comments = append(comments, commentLines(item))
+		}
+	}
+	return joinComments(append(comments, node.FootComment)...)
+}
+
+// pairComments follows the file's order, in which the comment below a key comes after its value.
+func pairComments(key, value *yaml.Node) string {
+	return joinComments(key.HeadComment, commentLines(value), key.FootComment)
+}
+
+// putAbove gives comments to the first of the nodes, or returns them if there is none.
+func putAbove(nodes []*yaml.Node, comments string) (loose string) {
+	if len(nodes) == 0 {
+		return comments
+	}
+	nodes[0].HeadComment = joinComments(comments, nodes[0].HeadComment)
+	return ""
+}
+
+func joinComments(comments ...string) string {
+	return strings.Join(slices.DeleteFunc(comments, func(comment string) bool { return comment == "" }), "\n")
+}
+
+// spellOutNulls writes null for each empty value between braces, where the library would write an empty text.
+func spellOutNulls(node *yaml.Node, isInBraces bool) {
+	if isInBraces && isNull(node) {
+		node.Value = "null"
+	}
+	for _, child := range node.Content {
+		spellOutNulls(child, isInBraces || node.Style == yaml.FlowStyle)
 	}
 }
 

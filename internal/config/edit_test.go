@@ -3,9 +3,11 @@ package config
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func following(t *testing.T, text string, flags Flags) (live *Live, content func() string) {
@@ -71,5 +73,71 @@ func TestARefusedEditLeavesTheFile(t *testing.T) {
 		if err := live.Save(edit); err == nil || !strings.Contains(err.Error(), want) || content() != text {
 			t.Errorf("want %q, got %v and\n%s", want, err, content())
 		}
+	}
+}
+
+func TestAListInBracesCanBeEmptied(t *testing.T) {
+	live, content := following(t, "bots: {logins: [robot], teams: }\nteams:\n  ops: {members: [otter], repos: [acme/app], timezone: UTC}\n", Flags{})
+	err := live.Save(Edit{Key: []string{"bots", "logins"}}, Edit{Key: []string{"teams", "ops", "repos"}}, Edit{Key: []string{"teams", "ops", "timezone"}})
+	after, broken := live.Current()
+	if ops := after.Teams["ops"]; err != nil || broken != nil || len(after.Bots.Logins)+len(ops.Repos)+len(ops.Timezone) > 0 || len(ops.Members) != 1 {
+		t.Errorf("%v, %v\n%s", err, broken, content())
+	}
+}
+
+func TestARemovalKeepsEveryCommentLineInOrder(t *testing.T) {
+	const text = `# 1
+teams:
+  # 2
+  ops:
+    # 3
+    members:
+      # 4
+      - otter
+      # 5
+      - lynx
+      # 6
+    # 7
+  # 8
+
+  # 9
+  web: {members: [heron]}
+  # 10
+
+# 11
+bug_labels:
+  # 12
+  - bug
+  # 13
+
+  # 14
+  - defect
+# 15
+`
+	members, labels := []string{"teams", "ops", "members"}, []string{"bug_labels"}
+	ops, web := Edit{Key: []string{"teams", "ops"}, Removes: true}, Edit{Key: []string{"teams", "web"}, Removes: true}
+	comments := regexp.MustCompile(`#.*`)
+	for _, edits := range [][]Edit{
+		{ops}, {web}, {ops, web}, {{Key: members}}, {{Key: members, List: []string{"otter"}}}, {{Key: members, List: []string{"lynx"}}},
+		{{Key: labels}}, {{Key: labels, List: []string{"bug"}}}, {{Key: labels, List: []string{"defect"}}}, {{Key: labels, List: []string{"other"}}},
+	} {
+		live, content := following(t, text, Flags{})
+		if err := live.Save(edits...); err != nil || !slices.Equal(comments.FindAllString(content(), -1), comments.FindAllString(text, -1)) {
+			t.Errorf("%+v: %v\n%s", edits, err, content())
+		}
+	}
+}
+
+func TestDurationsTakeDays(t *testing.T) {
+	for text, want := range map[string]time.Duration{"1d": 24 * time.Hour, "1d12h": 36 * time.Hour, "0.5d": 12 * time.Hour, "15m": 15 * time.Minute, "d": 0, "7": 0, "1dd": 0, "9999999d": 0} {
+		if got, err := ParseDuration(text); got != want || (err == nil) != (want > 0) {
+			t.Errorf("%s gave %v, %v", text, got, err)
+		}
+	}
+	live, _ := following(t, "attention: {stale_days: 9d}\nsignals: {merge_hours: {warn: 1d, bad: 60}}", Flags{})
+	settings, _ := live.Current()
+	crawl, err := settings.Crawl(CrawlFlags{RefreshTTL: "2d"})
+	if err != nil || crawl.RefreshTTL != 48*time.Hour || settings.Attention.StaleDays != 9 || settings.Signals.MergeHours != (Grades{24, 60}) {
+		t.Errorf("%v, %+v, %+v", err, crawl, settings.Project)
 	}
 }

@@ -71,11 +71,17 @@ func (c shapeChecker) check(node *yaml.Node, want reflect.Type, key string) erro
 		}
 	case reflect.Int64:
 		node.Value, node.Tag, node.Style = strings.TrimSpace(node.Value), "", 0 // an id in quotes is still a number
+		if strings.HasSuffix(key, "_days") {
+			node.Value = strings.TrimSuffix(node.Value, "d")
+		}
 		if node.ShortTag() != "!!int" || strings.HasPrefix(node.Value, "-") {
 			return c.mismatch(node, key, "a whole number")
 		}
 	case reflect.Float64:
 		node.Value, node.Tag, node.Style = strings.TrimSpace(strings.TrimSuffix(node.Value, "%")), "", 0
+		if strings.Contains(key, "_hours.") {
+			node.Value = inHours(node.Value)
+		}
 		if number, err := strconv.ParseFloat(node.Value, 64); err != nil || !(number >= 0 && number < 1e12) {
 			return c.mismatch(node, key, "a number, 0 or more")
 		}

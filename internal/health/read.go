@@ -150,7 +150,8 @@ func (r *reader) readRuns(s *State) {
 			s.Quota.Remaining, _ = run.Get("quota_remaining").(int64)
 		}
 		outcome := run.Text("outcome")
-		s.LastRun = Run{IsRunning: outcome == "", HasFailed: outcome == "failed", Cause: run.Text("cause")}
+		s.LastRun = Run{IsRunning: outcome == "", HasFailed: outcome == "failed", IsComplete: outcome == "complete", Cause: run.Text("cause")}
+		s.LastRun.ID, _ = run.Get("id").(int64)
 		// Only the quota both stops a run and leaves it incomplete.
 		if outcome == "incomplete" && s.LastRun.Cause != "" {
 			s.LastRun.WaitUntil = timeIn(run, "quota_reset_at")

@@ -87,7 +87,8 @@ type Gap struct {
 
 // Run is how the last sync ended.
 type Run struct {
-	IsRunning, HasFailed bool
+	ID                               int64
+	IsRunning, HasFailed, IsComplete bool
 	// Cause is the error that stopped it, if one did.
 	Cause string
 	// WaitUntil is when the quota that stopped it is refilled.

@@ -17,6 +17,12 @@ func (q *Query) TeamNotes() (notes []string, err error) {
 	isAccount := func(login string) bool { return q.matchAccounts(login) != nil }
 	isRepository := func(pattern string) bool { return q.matchRepositories(pattern) != nil }
 	for _, t := range q.teams {
+		if t.isBlank {
+			notes = append(notes, fmt.Sprintf("the config's team %.60q has no member and no repository, so it matches nothing", t.name))
+		}
+		if t.hides != "" {
+			notes = append(notes, fmt.Sprintf("%.60q is the config's team, whose members differ from those of %s on GitHub", t.name, t.hides))
+		}
 		notes = append(notes, unmatched("member", t.settings.Members, slices.Sorted(maps.Keys(q.logins)), isAccount)...)
 		notes = append(notes, unmatched("repository", t.settings.Repos, repositories, isRepository)...)
 	}

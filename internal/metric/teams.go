@@ -17,11 +17,16 @@ type team struct {
 	org                   string // empty for one from the config
 	members, repositories []string
 	settings              config.Team
+	// hides names the organization's team whose name this one takes, if their members differ.
+	hides string
+	// isBlank is set if nothing says whose work is the team's.
+	isBlank bool
 }
 
 func (t *team) isNamed(typed string) bool {
-	typed = strings.TrimPrefix(strings.TrimSpace(typed), "@")
-	return strings.EqualFold(typed, t.name) || strings.EqualFold(typed, cmp.Or(t.org, "/")+"/"+t.name)
+	bare := func(name string) string { return strings.TrimPrefix(strings.TrimSpace(name), "@") }
+	typed = bare(typed)
+	return strings.EqualFold(typed, bare(t.name)) || strings.EqualFold(typed, cmp.Or(t.org, "/")+"/"+t.name)
 }
 
 func (s *Snapshot) loadTeams() error {
@@ -48,7 +53,13 @@ func (s *Snapshot) loadTeams() error {
 		}
 		s.allTeams = append(s.allTeams, t)
 	}
-	return s.loadOrganizationTeams()
+	err := s.loadOrganizationTeams()
+	for _, t := range s.allTeams {
+		if t.members == nil && t.repositories == nil { // it would admit everyone
+			t.members, t.isBlank = []string{}, true
+		}
+	}
+	return err
 }
 
 func (s *Snapshot) loadOrganizationTeams() error {
@@ -66,7 +77,7 @@ func (s *Snapshot) loadOrganizationTeams() error {
 	}
 	for _, row := range teams {
 		t := &team{name: Text(row[2]), org: Text(row[1]), members: append([]string{}, members[Text(row[0])]...)}
-		namesake := slices.IndexFunc(s.allTeams, func(other *team) bool { return other.org == "" && strings.EqualFold(other.name, t.name) })
+		namesake := slices.IndexFunc(s.allTeams, func(other *team) bool { return other.org == "" && t.isNamed(other.name) })
 		switch {
 		case namesake >= 0 && s.allTeams[namesake].members == nil:
 			// The config adds repositories or working hours to the organization's team.
@@ -74,6 +85,9 @@ func (s *Snapshot) loadOrganizationTeams() error {
 			continue
 		case namesake >= 0 || slugs[t.name] > 1:
 			t.name = t.org + "/" + t.name
+		}
+		if namesake >= 0 && !slices.Equal(slices.Sorted(slices.Values(t.members)), slices.Sorted(slices.Values(s.allTeams[namesake].members))) {
+			s.allTeams[namesake].hides = t.name
 		}
 		s.allTeams = append(s.allTeams, t)
 	}

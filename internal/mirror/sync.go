@@ -132,11 +132,13 @@ func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 	return result, cmp.Or(env.Sink.Commit(), stopped)
 }
 
-// UnknownError words targets that GitHub does not find.
-func UnknownError(names []Name) error {
+// UnknownError lists targets that GitHub does not find.
+type UnknownError []Name
+
+func (names UnknownError) Error() string {
 	more := ""
 	if len(names) > 1 {
 		more = fmt.Sprintf(" and %d more", len(names)-1)
 	}
-	return fmt.Errorf("GitHub does not find %s%s: check the spelling, and that the token may see it", names[0], more)
+	return fmt.Sprintf("GitHub does not find %s%s: check the spelling, and that the token may see it", names[0], more)
 }

@@ -42,6 +42,7 @@ func (w *Warehouse) lockExclusive(ctx context.Context, file string) (unlock func
 func (w *Warehouse) passTurnstile(ctx context.Context, file string, flag int, try func(*flock.Flock) (bool, error)) (unlock func(), err error) {
 	turnstile, lease := newLock(file+".turnstile", flag), newLock(file+".lock", flag)
 	defer func() { _ = turnstile.Unlock() }()
+	heldHere := &handleFor(file).leaseLocks
 	err = w.await(ctx, w.wait*ownPatience, lockPoll, func() (string, error) {
 		locked, err := turnstile.TryLock()
 		if locked {
@@ -50,12 +51,19 @@ func (w *Warehouse) passTurnstile(ctx context.Context, file string, flag int, tr
 		if locked || err != nil {
 			return "", err
 		}
+		if heldHere.Load() > 0 {
+			return "another task of this process", nil
+		}
 		return "another hubtally command", nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return func() { _ = lease.Unlock() }, nil
+	heldHere.Add(1)
+	return func() {
+		_ = lease.Unlock()
+		heldHere.Add(-1)
+	}, nil
 }
 
 func newLock(path string, flag int) *flock.Flock {

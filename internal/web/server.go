@@ -139,7 +139,7 @@ func (s *Server) decorate(r *http.Request, f *pages.Frame) {
 		}
 		f.Banners = append(f.Banners, banner)
 	}
-	if banner := s.schedule.State().Banner(s.Source.Now()); banner != "" {
+	if banner := s.schedule.Current(r.Context()).Banner(s.Source.Now()); banner != "" {
 		f.Banners = append(f.Banners, banner)
 	}
 }

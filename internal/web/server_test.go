@@ -131,8 +131,8 @@ func TestAdminChangesAndHandEditsApply(t *testing.T) {
 	g.expect("POST /admin form=new-team&name=<b>&members=otter,+lynx%0D%0Aheron", 200, "Team &lt;b&gt;")
 	g.expect("GET /admin", 200, ">otter\nlynx\nheron<")
 	g.expect("POST /admin form=new-team&name=<B>&members=otter", 400, "name of its own")
-	g.expect("POST /admin form=team:<b>&remove=true", 200, "Saved")
-	g.expect("POST /admin form=team:<b>&members=otter", 400, "not there")
+	g.expect("POST /admin form=team:<b>&remove=true", 200, "Yes, remove the team")
+	g.expect("POST /admin form=team:gone&members=otter", 409, "not there")
 	g.expect("POST /admin form=bugs&bug_labels=%ff", 400, "garbled")
 	g.expect("POST /admin form=statuses&new=QA&done=qa", 400, "keep it in one")
 	for _, step := range [][2]string{{"bug_labels: [defect]", ">defect<"}, {"bug_label: [", "last good settings"}, {"bots: 3", ">defect<"}} {

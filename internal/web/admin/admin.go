@@ -2,15 +2,11 @@
 package admin
 
 import (
+	"context"
 	_ "embed"
-	"errors"
-	"fmt"
 	"html/template"
-	"maps"
 	"net/http"
-	"slices"
-	"strings"
-	"unicode/utf8"
+	"sync"
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
@@ -29,12 +25,15 @@ var formsText string
 
 var formTemplates = template.Must(template.New("").Parse(formsText))
 
-// Page shows and saves the settings, and starts a sync.
+// Page shows and saves the settings, and starts and stops a sync.
 type Page struct {
 	Site     *pages.Site
 	Gate     *auth.Gate
 	Config   *config.Live
 	Schedule *Schedule
+
+	// saving keeps one admin's change from coming between the check and the write of another's.
+	saving sync.Mutex
 }
 
 // Routes adds the page and the addresses that its forms post to.
@@ -49,13 +48,7 @@ func (p *Page) Routes(mux *http.ServeMux) {
 		})
 	}
 	handle("GET "+Path, func(w http.ResponseWriter, r *http.Request) { p.show(w, r, http.StatusOK, "") })
-	handle("POST "+Path, func(w http.ResponseWriter, r *http.Request) {
-		if err := p.save(r); err != nil {
-			p.show(w, r, http.StatusBadRequest, "Nothing was saved: "+err.Error()+".")
-			return
-		}
-		http.Redirect(w, r, Path+"?saved", http.StatusSeeOther)
-	})
+	handle("POST "+Path, p.post)
 	handle("POST "+Path+"/sync", func(w http.ResponseWriter, r *http.Request) {
 		if p.Schedule.sync == nil {
 			p.show(w, r, http.StatusConflict, "This server does not sync.")
@@ -64,70 +57,67 @@ func (p *Page) Routes(mux *http.ServeMux) {
 		p.Schedule.startNow()
 		http.Redirect(w, r, Path, http.StatusSeeOther)
 	})
+	handle("POST "+Path+"/sync/stop", func(w http.ResponseWriter, r *http.Request) {
+		p.Schedule.stop()
+		p.Site.Log.Info("asked to stop the sync", "by", p.Gate.Identify(r).Name)
+		http.Redirect(w, r, Path, http.StatusSeeOther)
+	})
 }
 
-func (p *Page) save(r *http.Request) error {
-	err := r.ParseForm()
-	values := slices.Concat(slices.Collect(maps.Values(r.PostForm))...)
-	if err != nil || !utf8.ValidString(strings.Join(values, " ")) { // the config file could hold other bytes only in base 64
-		return fmt.Errorf("the form is garbled, or larger than %d KiB", MaxFormBytes>>10)
-	}
-	settings, _ := p.Config.Current()
-	forms := settingsForms(settings)
-	at := slices.IndexFunc(forms, func(f *settingsForm) bool { return f.ID == r.PostForm.Get("form") })
-	if at < 0 {
-		return errors.New("that setting or team is not there")
-	}
-	edits, err := forms[at].edits(r.PostForm, settings)
-	if err != nil {
-		return err
-	}
-	if err := p.Config.Save(edits...); err != nil {
-		return err
-	}
-	_, _ = p.Config.Current() // so that a running sync follows at once
-	p.Site.Log.Info("settings changed", "form", forms[at].ID, "by", p.Gate.Identify(r).Name)
-	return nil
+func (p *Page) frame(problem string) pages.FormPage {
+	return pages.FormPage{Path: Path, Title: "Admin", Summary: "Changes apply at once, and are kept in `" + p.Config.Path() + "`.", Problem: problem}
+}
+
+func (f *settingsForm) card(span int) pages.FormCard {
+	return pages.FormCard{Title: f.title, Note: f.note, Span: span, Template: formTemplates.Lookup("settings"), Data: f}
 }
 
 func (p *Page) show(w http.ResponseWriter, r *http.Request, status int, problem string) {
-	page := pages.FormPage{Path: Path, Title: "Admin", Summary: "Changes apply at once, and are kept in `" + p.Config.Path() + "`.", Problem: problem}
+	page := p.frame(problem)
 	if r.URL.Query().Has("saved") {
 		page.Done = "Saved."
 	}
-	page.Cards = []pages.FormCard{{Title: "Sync", Span: pages.Third, Template: formTemplates.Lookup("sync"), Data: p.syncForm()}}
+	page.Cards = []pages.FormCard{{Title: "Sync", Span: pages.Third, Template: formTemplates.Lookup("sync"), Data: p.syncForm(r.Context())}}
 	settings, _ := p.Config.Current()
+	var known teams
+	if len(settings.Teams) > 0 {
+		known = p.teams(r.Context(), settings)
+	}
 	for _, form := range settingsForms(settings) {
-		for i, field := range form.Fields {
-			if r.PostForm.Get("form") == form.ID && r.PostForm.Has(field.Key) { // what was refused is not lost
-				form.Fields[i].Value = r.PostForm.Get(field.Key)
-			}
-		}
-		card := pages.FormCard{Title: form.title, Note: form.note, Span: pages.Half, Template: formTemplates.Lookup("settings"), Data: form}
+		span := pages.Half
 		if len(form.Fields) == 1 {
-			card.Span = pages.Third
+			span = pages.Third
 		} else if form.ID == newTeamForm && len(settings.Teams)%2 == 0 { // alone in its row
-			card.Span = pages.Full
+			span = pages.Full
 		}
-		page.Cards = append(page.Cards, card)
+		if form.IsTeam {
+			form.Warnings = known.warnings(form.under[1])
+		}
+		page.Cards = append(page.Cards, form.card(span))
 	}
 	p.Site.Show(w, r, status, page)
 }
 
 type syncForm struct {
-	Status   string
-	Failure  error
-	CanStart bool
+	Status, Failure   string
+	CanStart, CanStop bool
 }
 
-func (p *Page) syncForm() syncForm {
+func (p *Page) syncForm(ctx context.Context) syncForm {
 	if p.Schedule.sync == nil {
 		return syncForm{Status: "This server does not sync."}
 	}
-	state, now := p.Schedule.State(), p.Site.Now()
-	last := "This server has finished no sync yet."
-	if !state.Ended.IsZero() {
-		last = "The last sync ended " + termtext.Duration(now.Sub(state.Ended)) + " ago."
+	state, now := p.Schedule.Current(ctx), p.Site.Now()
+	ago := termtext.Duration(now.Sub(state.Ended)) + " ago."
+	last := "This server's last sync ended " + ago
+	if state.Ended.IsZero() {
+		last = "This server has finished no sync yet."
+	} else if state.wasStopped {
+		last = "The last sync was stopped " + ago + " What it fetched is kept."
 	}
-	return syncForm{Status: last + " " + state.nextSync(now), Failure: state.failure, CanStart: !state.IsRunning}
+	form := syncForm{Status: last + " " + state.nextSync(now), CanStart: !state.IsRunning, CanStop: state.IsRunning && !state.isStopping}
+	if state.failure != nil {
+		form.Failure = p.Site.CompleteCommands(state.failure.Error())
+	}
+	return form
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/health"
-	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/web/source"
 )
 
@@ -18,13 +17,12 @@ type SyncError struct {
 	Cause string
 	// RetryAfter, if set, is how long GitHub asks to be left alone.
 	RetryAfter time.Duration
+	// IsOfPublishing is set if the sync itself went well, so that one from the command line mends nothing.
+	IsOfPublishing bool
 }
 
 func (e SyncError) Error() string { return e.Err.Error() }
 func (e SyncError) Unwrap() error { return e.Err }
-
-// longSync is when a running sync gets a banner. One that loses GitHub midway retries for minutes before it fails.
-const longSync = time.Minute
 
 // SyncFunc runs one sync under the given settings.
 type SyncFunc func(context.Context, config.Settings) error
@@ -35,7 +33,12 @@ type SyncState struct {
 	Runs, FailedRuns   int
 	Began, Ended, Next time.Time
 	failure            error
-	stored             health.Assessment // as of the last start or failure
+	// isStopping is set from an admin's request until the sync ends, and wasStopped from then until the next one ends.
+	isStopping, wasStopped bool
+	// stored is the warehouse's health when its file had storedVersion. runAtFailure is its last run when the failure came.
+	stored        health.Assessment
+	storedVersion string
+	runAtFailure  health.Run
 }
 
 // Schedule runs a server's syncs, one at a time.
@@ -48,11 +51,13 @@ type Schedule struct {
 	wake  chan struct{}
 	mu    sync.Mutex
 	state SyncState
+	// cancel ends the sync that began last.
+	cancel context.CancelFunc
 }
 
 // NewSchedule syncs at the start and after each pause of every. If that is zero, only an admin starts a sync. If run is nil, nobody can.
 func NewSchedule(from *source.Source, live *config.Live, run SyncFunc, every time.Duration) *Schedule {
-	return &Schedule{source: from, config: live, sync: run, every: every, wake: make(chan struct{}, 1)}
+	return &Schedule{source: from, config: live, sync: run, every: every, wake: make(chan struct{}, 1), cancel: func() {}}
 }
 
 // State gives a copy of the present state.
@@ -78,6 +83,14 @@ func (s *Schedule) startNow() {
 	})
 }
 
+// stop ends the running sync, if there is one. What it has fetched is kept.
+func (s *Schedule) stop() {
+	s.update(func(state *SyncState) {
+		state.isStopping = state.IsRunning
+		s.cancel()
+	})
+}
+
 // Run runs the syncs until ctx ends.
 func (s *Schedule) Run(ctx context.Context) {
 	var due <-chan time.Time
@@ -100,23 +113,35 @@ func (s *Schedule) Run(ctx context.Context) {
 }
 
 func (s *Schedule) syncOnce(ctx context.Context) (pause time.Duration) {
-	stored, _ := s.source.Health(ctx) // if this fails, the banner only lacks the data's age
-	s.update(func(state *SyncState) { state.Began, state.stored = s.source.Now(), stored })
+	stoppable, cancel := context.WithCancel(ctx)
+	defer cancel()
+	s.readHealth(ctx)
+	s.update(func(state *SyncState) {
+		state.Began, s.cancel = s.source.Now(), cancel
+		if state.isStopping {
+			cancel()
+		}
+	})
 	settings, _ := s.config.Current()
-	failure := s.sync(ctx, settings)
+	failure := s.sync(stoppable, settings)
 	if ctx.Err() != nil {
 		return 0
+	}
+	wasStopped := failure != nil && stoppable.Err() != nil
+	if wasStopped {
+		failure = nil
 	}
 	pause = s.every
 	if failure != nil {
 		s.source.Log.Warn("a sync did not finish", "error", failure)
-		stored, _ = s.source.Health(ctx)
+		s.readHealth(ctx)
 		if known, _ := errors.AsType[SyncError](failure); known.RetryAfter > 0 && pause > 0 {
 			pause = known.RetryAfter
 		}
 	}
 	s.update(func(state *SyncState) {
-		state.IsRunning, state.Ended, state.failure, state.stored = false, s.source.Now(), failure, stored
+		state.IsRunning, state.Ended, state.failure, state.runAtFailure = false, s.source.Now(), failure, state.stored.LastRun
+		state.isStopping, state.wasStopped = false, wasStopped
 		state.Began = time.Time{}
 		state.Runs++
 		if failure != nil {
@@ -127,36 +152,4 @@ func (s *Schedule) syncOnce(ctx context.Context) (pause time.Duration) {
 		}
 	})
 	return pause
-}
-
-// Banner is empty unless the last sync failed, or this one is taking long.
-func (state SyncState) Banner(now time.Time) string {
-	if state.failure == nil {
-		if state.Began.IsZero() || now.Sub(state.Began) < longSync {
-			return ""
-		}
-		text := "A sync has been running for " + termtext.Duration(now.Sub(state.Began)) + "."
-		if condition := state.stored.Condition(now); condition != "" {
-			text += " Until it ends, the data may be " + condition + "."
-		}
-		return text
-	}
-	text := "The last sync did not finish, and the Admin page says why."
-	if known, isKnown := errors.AsType[SyncError](state.failure); isKnown {
-		text = known.Cause + "."
-	}
-	if condition := state.stored.Condition(now); condition != "" {
-		text += " The data is " + condition + "."
-	}
-	return text + " " + state.nextSync(now)
-}
-
-func (state SyncState) nextSync(now time.Time) string {
-	switch {
-	case state.IsRunning:
-		return "A sync is running."
-	case state.Next.IsZero():
-		return "No sync is scheduled."
-	}
-	return "The next try is in " + termtext.Duration(max(0, state.Next.Sub(now))) + ", at " + state.Next.UTC().Format("15:04 UTC") + "."
 }

@@ -1,7 +1,8 @@
 package admin
 
 import (
-	"errors"
+	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"net/url"
@@ -10,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/hubtally/hubtally/internal/config"
-	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
 // settingsForm edits the keys under one place in the config file.
@@ -19,20 +19,33 @@ type settingsForm struct {
 	under           []string
 	Fields          []setting
 	IsTeam          bool
+	// Version stands for the saved values, so that a save can tell whether they changed since the form was shown.
+	Version string
+	// Warnings are about what is saved, and Questions about a change that waits for a yes.
+	Warnings, Questions []string
+	// IsReturned is set if the form was posted and not saved, and IsRemoving if that was to remove the team.
+	IsReturned, IsRemoving bool
 }
 
 // setting is a text input, or a text area with an entry on each line.
 type setting struct {
 	Key, Label, Value, Hint string
 	IsList                  bool
+	// Saved is the present value, if it is in conflict with what was typed.
+	Saved   string
+	entries []string
 }
 
 func listSetting(key, label, hint string, entries []string) setting {
-	return setting{Key: key, Label: label + ", one a line", Hint: hint, Value: strings.Join(entries, "\n"), IsList: true}
+	return setting{Key: key, Label: label, Hint: hint, Value: strings.Join(entries, "\n"), IsList: true, entries: entries}
 }
 
-const newTeamForm = "new-team"
+const (
+	newTeamForm    = "new-team"
+	teamFormPrefix = "team:"
+)
 
+// settingsForms ends with the form that adds a team.
 func settingsForms(s config.Settings) []*settingsForm {
 	teamFields := func(team config.Team) []setting {
 		return []setting{
@@ -54,44 +67,36 @@ func settingsForms(s config.Settings) []*settingsForm {
 		}},
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Teams)) {
-		forms = append(forms, &settingsForm{ID: "team:" + name, title: "Team " + name, under: []string{"teams", name}, Fields: teamFields(s.Teams[name]), IsTeam: true})
+		forms = append(forms, &settingsForm{ID: teamFormPrefix + name, title: "Team " + name, under: []string{"teams", name}, Fields: teamFields(s.Teams[name]), IsTeam: true})
 	}
-	return append(forms, &settingsForm{ID: newTeamForm, title: "Add a team", Fields: append([]setting{{Key: "name", Label: "Name"}}, teamFields(config.Team{})...)})
+	forms = append(forms, &settingsForm{ID: newTeamForm, title: "Add a team", Fields: append([]setting{{Key: "name", Label: "Name"}}, teamFields(config.Team{})...)})
+	for _, form := range forms {
+		var values []string
+		for _, field := range form.Fields {
+			values = append(values, field.Value)
+		}
+		form.Version = digest(values)
+	}
+	return forms
 }
 
-// edits reads what was posted to the form. A field that was not sent stays as it is.
-func (f *settingsForm) edits(posted url.Values, now config.Settings) (edits []config.Edit, err error) {
-	under, fields := f.under, f.Fields
-	if f.IsTeam && posted.Has("remove") {
-		return []config.Edit{{Key: under, Removes: true}}, nil
-	}
-	if f.ID == newTeamForm {
-		name := strings.TrimSpace(posted.Get("name"))
-		isTaken := slices.ContainsFunc(slices.Collect(maps.Keys(now.Teams)), func(other string) bool { return strings.EqualFold(other, name) })
-		under, fields = []string{"teams", name}, fields[1:]
-		switch {
-		case name == "" || isTaken || strings.Contains(name, ",") || termtext.Line(name) != name:
-			return nil, errors.New("give the team a name of its own, with no comma")
-		case strings.TrimSpace(posted.Get("members")+posted.Get("repos")) == "":
-			return nil, errors.New("give the team a member or a repository")
-		}
-	}
-	for _, field := range fields {
+func digest(texts []string) string {
+	return fmt.Sprintf("%.12x", sha256.Sum256(fmt.Appendf(nil, "%q", texts)))
+}
+
+// Confirmation is the answer to these very questions, so that a yes does not cover what is typed after them.
+func (f *settingsForm) Confirmation() string { return digest(f.Questions) }
+
+// keepTyped puts what was posted into the fields. After a conflict, those that differ show the saved value too.
+func (f *settingsForm) keepTyped(posted url.Values, isConflict bool) {
+	f.IsReturned = true
+	for i, field := range f.Fields {
 		if !posted.Has(field.Key) {
 			continue
 		}
-		edit, text := config.Edit{Key: append(slices.Clone(under), field.Key)}, strings.TrimSpace(posted.Get(field.Key))
-		if !field.IsList {
-			edit.Text, text = text, ""
+		f.Fields[i].Value = posted.Get(field.Key)
+		if isConflict && !slices.Equal(strings.Fields(field.Value), strings.Fields(posted.Get(field.Key))) {
+			f.Fields[i].Saved = cmp.Or(strings.ReplaceAll(field.Value, "\n", ", "), "nothing")
 		}
-		// Labels and columns may hold commas and spaces. Logins and repositories cannot, so there a comma or a space starts a new entry.
-		holdsNames := slices.Contains([]string{"members", "repos", "logins", "teams"}, field.Key)
-		for _, entry := range strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || (holdsNames && (r == ',' || r == ' ')) }) {
-			if entry := strings.TrimSpace(entry); entry != "" {
-				edit.List = append(edit.List, entry)
-			}
-		}
-		edits = append(edits, edit)
 	}
-	return edits, nil
 }

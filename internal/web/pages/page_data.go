@@ -37,7 +37,7 @@ func dataPage(v *view) error {
 		v.add(listing("No longer synced", Full, status.Unsynced, gridOptions{limit: 10}))
 	}
 	v.add(
-		listing("Gaps", Full, status.Gaps, gridOptions{columns: []string{"subject", "stream", "reason", "remedy", "noticed_at"}, limit: 50}).
+		listing("Gaps", Full, v.completeRemedies(status.Gaps), gridOptions{columns: []string{"subject", "stream", "reason", "remedy", "noticed_at"}, limit: 50}).
 			defined("Gap", "Something that GitHub would not give"),
 		costChart(runs),
 		listing("Runs", Full-Third, runs, gridOptions{columns: []string{"started_at", "command", "outcome", "new", "changed", "deleted", "requests", "points"}, limit: 8}),
@@ -99,7 +99,7 @@ func (v *view) checks() (b *block, failing int, err error) {
 		}
 		table.Rows = append(table.Rows, row)
 	}
-	return listing("Checks", Full, withoutEmptyColumns(table), gridOptions{}), failing, err
+	return listing("Checks", Full, withoutEmptyColumns(v.completeRemedies(table)), gridOptions{}), failing, err
 }
 
 func costChart(runs *table.Table) *block {

@@ -109,6 +109,7 @@ func (s *Site) build(ctx context.Context, p *page, query url.Values) (*view, err
 		v = s.newView(ctx, p, query)
 		v.IsEmpty, err = true, nil
 	}
+	v.completeCommands()
 	for at, b := range v.Blocks {
 		if b.download != nil && s.isStatic {
 			b.CSV = v.csvName(at)

@@ -27,6 +27,8 @@ type Source struct {
 	AsOf       time.Time
 	PublicOnly bool
 	Log        *slog.Logger
+	// Flags go into each command that a page prints.
+	Flags Flags
 }
 
 // queryTimeout is how long one page or API call may wait for and use the warehouse.
@@ -66,9 +68,9 @@ func StatusOf(err error) int {
 func (s *Source) Explain(err error) string {
 	switch {
 	case StatusOf(err) == http.StatusBadRequest:
-		return err.Error()
+		return s.CompleteCommands(err.Error())
 	case errors.Is(err, warehouse.ErrMissing):
-		return "There is no warehouse yet: run `hubtally sync OWNER`."
+		return "There is no warehouse yet: run `" + s.Command(s.FirstSync()) + "`."
 	case StatusOf(err) == http.StatusServiceUnavailable:
 		return "This took too long. Try a shorter range, or again in a moment."
 	}
