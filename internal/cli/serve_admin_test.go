@@ -229,6 +229,6 @@ func TestAdminInABrowser(t *testing.T) {
 		await(a.T, a.Root+"/metrics", "hubtally_syncs_total 1\n")
 		a.Open("/admin")
 		a.want(".settings", "The last sync was stopped")
-		a.want(".settings", "The next try is in 24h")
+		a.want(".settings", "The next try is in 1d")
 	})
 }
