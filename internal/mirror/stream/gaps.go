@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"regexp"
 	"slices"
 	"time"
 
@@ -32,6 +33,9 @@ type Gap struct {
 
 var gapScope = Scope("gaps", "subject_id", "stream")
 
+// ownerOrRepository matches what can be forgotten, which an item or a board cannot.
+var ownerOrRepository = regexp.MustCompile(`^[\w-]+(/[\w.-]+)?$`)
+
 // GapFor words a failure, and tells whether the next sync may do better.
 func GapFor(subject, repositoryID string, cause error) Gap {
 	gap := Gap{Subject: subject, RepositoryID: repositoryID, Reason: cause.Error(), Remedy: "run `hubtally sync` again", IsRetryable: true}
@@ -54,7 +58,10 @@ func GapFor(subject, repositoryID string, cause error) Gap {
 		gap.Remedy = "give the token access, then sync again"
 	case errors.Is(cause, batch.ErrNotFound):
 		gap.Reason = "GitHub does not find it: it was deleted, or the token may no longer see it"
-		gap.Remedy = "give the token access, or drop it with `hubtally forget`"
+		gap.Remedy = "give the token access, then sync again"
+		if ownerOrRepository.MatchString(subject) {
+			gap.Remedy = "give the token access, or drop it with `hubtally forget " + subject + "`"
+		}
 	}
 	return gap
 }

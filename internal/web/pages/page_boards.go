@@ -25,7 +25,7 @@ func boardsPage(v *view) error {
 		return err
 	}
 	if len(v.Choices.Boards) == 0 {
-		note := "No Projects board is stored. Give the token the scope, with `gh auth refresh -s read:project`, then run `hubtally sync OWNER`."
+		note := "No Projects board is stored. Give the token the scope, with `gh auth refresh -s read:project`, then run `hubtally sync`."
 		if v.site.PublicOnly {
 			note = "This site shows public boards only, and there are none."
 		}
