@@ -3,7 +3,6 @@
 package chart
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -22,13 +21,15 @@ const (
 	Spark   Kind = "spark"
 )
 
-// Styles is how many looks a series can have, each with its own colour and pattern.
+// Styles is how many looks a series can have, each with its own colour, and a pattern for print.
 const Styles = 7
 
 // Step is a place along the horizontal axis.
 type Step struct {
 	// Label is for the axis, and Name for a mark's description.
-	Label, Name  string
+	Label, Name string
+	// Year goes under a label that does not say it, wherever it changes.
+	Year         string
 	IsIncomplete bool
 }
 
@@ -59,186 +60,146 @@ type Data struct {
 
 // Chart is Data laid out.
 type Chart struct {
-	Kind          Kind
-	Height, Base  float64
-	Grid, Labels  []Tick
-	Marks         []Mark
-	Segments      []Segment
-	Legend        []Key
-	HasIncomplete bool
-	HasNamedSteps bool
-	IsDense       bool
+	Kind         Kind
+	Height, Base float64
+	Grid, Labels []Tick
+	// Names stand in for Labels if the steps are named, so that they can wrap.
+	Names  []string
+	Traces []Trace
+	// Peaks are the places of steps that rise past the axis.
+	Peaks []float64
+	// ScaleNote says how the axis differs from a plain one.
+	ScaleNote                         string
+	HasLegend, HasIncomplete, IsDense bool
 }
 
-// Tick is a labelled place on an axis. On a narrow screen a minor one is left out, or lowered if it is a name.
+// Tick is a labelled place on an axis. On a narrow screen a minor one is left out.
 type Tick struct {
-	At      float64
-	Text    string
-	IsMinor bool
+	At         float64
+	Text, Year string
+	IsMinor    bool
 }
 
-// Mark is a bar, or a line's point if it has no width.
-type Mark struct {
-	X, Y, Width, Height float64
-	Style               int
-	Text, Href          string
-	IsIncomplete        bool
-}
-
-// Segment joins two points of a line.
-type Segment struct {
-	X1, Y1, X2, Y2 float64
-	Style          int
-}
-
-// Key is an entry of the legend.
-type Key struct {
+// Trace is a series laid out.
+type Trace struct {
 	Name  string
 	Style int
+	// IsHatched is set if an earlier series has the same colour.
+	IsHatched bool
+	Marks     []Mark
+	Segments  []Segment
+}
+
+// Box is a rectangle.
+type Box struct{ X, Y, Width, Height float64 }
+
+// Mark is a bar, or a line's dot if it has no width.
+type Mark struct {
+	Box
+	// Target is the area that takes its clicks. No two overlap.
+	Target       Box
+	Step         int
+	Text, Href   string
+	IsIncomplete bool
+}
+
+// Segment joins two dots of a line.
+type Segment struct {
+	X1, Y1, X2, Y2 float64
+	IsIncomplete   bool
 }
 
 const (
 	maxLabels = 7
 	// headroom holds the text of the mark under the pointer.
 	headroom = 26
-	// widestBar, in percent, keeps a lone bar from filling the chart.
-	widestBar = 12
-	// With more than denseSteps, bars touch, since gaps would look like stripes.
+	// yearLine is the height of the years under the labels.
+	yearLine = 12
+	// With more than denseSteps, bars touch, since gaps would look like stripes, and dots are small.
 	denseSteps = 45
 )
 
-// Lay places the data's marks. It returns nil if there is nothing to draw.
+// Lay places the data's marks. It returns nil if no point has a value, or if bars count nothing at all.
 func Lay(data Data) *Chart {
-	top := data.highest()
-	if top <= 0 && data.Kind != Spark || len(data.Steps) == 0 {
+	countsNothing := data.Unit == table.Count && (data.Kind == Bars || data.Kind == Stacked) && len(data.tops()) == 0
+	if !data.HasValues() && data.Kind != Spark || countsNothing || len(data.Steps) == 0 {
 		return nil
 	}
-	c := &Chart{Kind: data.Kind, Height: 236, Base: 212, HasNamedSteps: data.HasNamedSteps}
-	plotHeight := c.Base - headroom
+	c := &Chart{Kind: data.Kind, Height: 236, Base: 212, IsDense: len(data.Steps) > denseSteps}
+	var axis scale
 	if data.Kind == Spark {
-		c.Height, c.Base, plotHeight, top = 52, 34, 34, max(top, 1e-9)
+		c.Height, c.Base = 52, 34
+		axis = scale{top: slices.Max(append(data.tops(), 1e-9)), pixels: c.Base}
 	} else {
-		step := gridStep(data.Unit, top)
-		top = math.Ceil(top/step-1e-9) * step
-		for i := 0.0; i*step <= top*1.001; i++ {
-			c.Grid = append(c.Grid, Tick{At: round(c.Base - plotHeight*i*step/top), Text: axisText(data.Unit, i*step)})
-		}
-		c.labelSteps(data.Steps)
+		axis = scaleFor(data, c.Base-headroom)
+		c.Grid, c.ScaleNote, c.HasLegend = axis.grid(data.Unit, c.Base), axis.note, len(data.Series) > 1 || data.Kind == Lines
+		c.labelSteps(data)
 	}
-	c.placeMarks(data, func(value float64) float64 { return plotHeight * max(0, value) / top })
+	for n, series := range data.Series {
+		c.Traces = append(c.Traces, Trace{Name: series.Name, Style: (data.FirstStyle + n) % Styles, IsHatched: n >= Styles})
+	}
+	for at := range data.Steps {
+		c.placeStep(data, at, axis)
+	}
+	if data.Kind == Lines {
+		c.joinDots()
+	}
 	return c
 }
 
-func (d Data) highest() (top float64) {
-	for at := range d.Steps {
-		stack := 0.0
-		for _, series := range d.Series {
-			top = max(top, stack+series.Points[at].Value)
-			if d.Kind == Stacked {
-				stack += max(0, series.Points[at].Value)
-			}
+// HasValues reports whether any point has a value, be it 0.
+func (d Data) HasValues() bool {
+	return slices.ContainsFunc(d.Series, func(series Series) bool {
+		return slices.ContainsFunc(series.Points, func(point Point) bool { return point.HasValue })
+	})
+}
+
+// topAt is the value that a step's marks rise to.
+func (d Data) topAt(step int) (top float64) {
+	for _, series := range d.Series {
+		value := max(0, series.Points[step].Value)
+		if d.Kind == Stacked {
+			value += top
 		}
+		top = max(top, value)
 	}
 	return top
 }
 
-// gridStep is a round distance that gives about four lines. Times are round in hours or in days.
-func gridStep(unit table.Unit, top float64) float64 {
-	decimal := func(least float64) float64 {
-		power := math.Pow(10, math.Floor(math.Log10(least)))
-		return power * []float64{1, 2, 5, 10}[slices.IndexFunc([]float64{1, 2, 5, 10}, func(n float64) bool { return n*power >= least*0.999 })]
-	}
-	least := top / 4
-	switch unit {
-	case table.Days:
-		return gridStep(table.Hours, top*24) / 24
-	case table.Hours:
-		for _, step := range []float64{1.0 / 60, 1.0 / 12, 0.25, 0.5, 1, 2, 3, 6, 12, 24} {
-			if step >= least {
-				return step
-			}
+// tops has the top of each step that rises above 0, the lowest first.
+func (d Data) tops() (tops []float64) {
+	for at := range d.Steps {
+		if top := d.topAt(at); top > 0 {
+			tops = append(tops, top)
 		}
-		return 24 * decimal(least/24)
-	case table.Share:
-		return decimal(least)
-	default:
-		return max(1, decimal(least))
 	}
-}
-
-func axisText(unit table.Unit, value float64) string {
-	if unit == table.Days {
-		unit, value = table.Hours, math.Round(value*24*60)/60
-	}
-	switch {
-	case value == 0:
-		return "0"
-	case unit == table.Hours && math.Mod(value, 24) == 0:
-		return fmt.Sprintf("%.0fd", value/24)
-	case unit == table.Hours && value == math.Trunc(value):
-		return fmt.Sprintf("%.0fh", value)
-	case unit == table.Count && value >= 1e6:
-		return fmt.Sprintf("%gM", value/1e6)
-	case unit == table.Count && value >= 1e4:
-		return fmt.Sprintf("%gk", value/1e3)
-	}
-	return render.Figure(unit, value)
+	slices.Sort(tops)
+	return tops
 }
 
 // labelSteps labels every few steps. It starts at the last, which is the one that people look for.
-func (c *Chart) labelSteps(steps []Step) {
-	every := (len(steps) + maxLabels - 1) / maxLabels
-	if c.HasNamedSteps {
-		every = 1
+func (c *Chart) labelSteps(data Data) {
+	steps := data.Steps
+	if data.HasNamedSteps {
+		for _, step := range steps {
+			c.Names = append(c.Names, step.Label)
+		}
+		c.Height = c.Base + 6
+		return
 	}
-	for n, at := 0, len(steps)-1; at >= 0; n, at = n+1, at-every {
-		text := steps[at].Label
+	every, year := (len(steps)+maxLabels-1)/maxLabels, ""
+	for at := (len(steps) - 1) % every; at < len(steps); at += every {
+		label := Tick{At: round(100 * (float64(at) + 0.5) / float64(len(steps))), Text: steps[at].Label, IsMinor: (len(steps)-1-at)/every%2 == 1}
 		if steps[at].IsIncomplete {
-			text += "*"
+			label.Text += "*"
 		}
-		c.Labels = append(c.Labels, Tick{At: round(100 * (float64(at) + 0.5) / float64(len(steps))), Text: text, IsMinor: n%2 == 1})
+		if !label.IsMinor && steps[at].Year != year {
+			year, label.Year = steps[at].Year, steps[at].Year
+		}
+		c.Labels = append(c.Labels, label)
 	}
-}
-
-func (c *Chart) placeMarks(data Data, scale func(float64) float64) {
-	slot := 100 / float64(len(data.Steps))
-	breadth := min(slot*0.76, widestBar*float64(len(data.Series)))
-	c.IsDense = len(data.Steps) > denseSteps
-	if c.IsDense {
-		breadth = slot
-	}
-	stacks := make([]float64, len(data.Steps))
-	for n, series := range data.Series {
-		style := (data.FirstStyle + n) % Styles
-		if len(data.Series) > 1 {
-			c.Legend = append(c.Legend, Key{series.Name, style})
-		}
-		var last *Mark
-		for at, point := range series.Points {
-			step, height := data.Steps[at], scale(point.Value)
-			if !point.HasValue || (height == 0 && data.Kind != Lines && data.Kind != Spark) {
-				last = nil
-				continue
-			}
-			mark := Mark{Style: style, Href: point.Href, IsIncomplete: step.IsIncomplete, Text: describe(data, series, step, point)}
-			c.HasIncomplete = c.HasIncomplete || step.IsIncomplete
-			left, width := slot*(float64(at)+0.5)-breadth/2, breadth
-			switch data.Kind {
-			case Lines:
-				mark.X, mark.Y = round(left+width/2), round(c.Base-height)
-				if last != nil {
-					c.Segments = append(c.Segments, Segment{last.X, last.Y, mark.X, mark.Y, style})
-				}
-				last = &mark
-			case Stacked:
-				stacks[at] += height
-				mark.X, mark.Width, mark.Y, mark.Height = round(left), round(width), round(c.Base-stacks[at]), round(height)
-			default:
-				width, height = width/float64(len(data.Series)), max(height, 1.5)
-				mark.X, mark.Width, mark.Y, mark.Height = round(left+width*float64(n)), round(width), round(c.Base-height), round(height)
-			}
-			c.Marks = append(c.Marks, mark)
-		}
+	if year != "" {
+		c.Height += yearLine
 	}
 }
 

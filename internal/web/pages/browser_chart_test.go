@@ -1,13 +1,18 @@
 package pages
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/hubtally/hubtally/internal/web/browsertest"
 )
 
 func TestChartsInABrowser(t *testing.T) {
@@ -15,6 +20,15 @@ func TestChartsInABrowser(t *testing.T) {
 	b := browse(t, companySite(t))
 	b.Case("a bar lists its rows", barListsItsRows)
 	b.Case("hover and focus show the value", marksShowValues)
+	b.Case("every dot takes its own click", everyDotTakesItsClick)
+	b.Case("every dot takes its own click on a phone", func(b tab) { b.OnAPhone(); everyDotTakesItsClick(b) })
+	b.Case("a coverage of 0 is a bar", zeroCoverageIsABar)
+	b.Case("long names are whole", longNamesAreWhole)
+	b.Case("long names are whole on a phone", func(b tab) { b.OnAPhone(); longNamesAreWhole(b) })
+	b.Case("bars are hatched only in print", barsAreHatchedOnlyInPrint)
+	b.Case("a chart is one tab stop", chartIsOneStop)
+	b.Case("a ranking and the matrix are one stop each", rankingAndMatrixAreOneStop)
+	b.Case("without script a link skips the marks", linkSkipsMarks)
 }
 
 const someBar = ".chart.bars .mark:nth-of-type(4)"
@@ -41,6 +55,88 @@ func marksShowValues(b tab) {
 	expect("on hover", b.Label(someBar))
 	b.Do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, 0, 0))
 	expect("at rest")
-	b.Do(chromedp.Focus(chromedp.CSS(someBar)), chromedp.KeyEvent("\t"))
-	expect("on Tab", b.Label(someBar+" + .mark"))
+	b.Do(chromedp.Focus(chromedp.CSS(someBar)), chromedp.KeyEvent(kb.ArrowRight))
+	expect("on the right arrow", b.Label(someBar+" + .mark"))
+}
+
+func everyDotTakesItsClick(b tab) {
+	b.Open("/flow?by=week&from=365d")
+	// The clicks are real, but are noted in place of being followed.
+	browsertest.Evaluate[chromedp.Void](b, `window.opened = [];
+		window.noteClick = e => { e.preventDefault(); opened.push(e.target.closest("a")?.getAttribute("aria-label") ?? "nothing") };
+		addEventListener("click", noteClick)`)
+	var want []string
+	for chart := range len(b.Texts(".chart.lines")) {
+		for _, dot := range browsertest.Evaluate[[]struct {
+			X, Y  float64
+			Label string
+		}](b, fmt.Sprintf(`{ const chart = document.querySelectorAll(".chart.lines")[%d]; chart.scrollIntoView({block: "center"});
+			[...chart.querySelectorAll(".mark .dot")].map(dot => { const r = dot.getBoundingClientRect();
+				return {X: Math.round(r.x + r.width / 2), Y: Math.round(r.y + r.height / 2), Label: dot.parentNode.getAttribute("aria-label")} }) }`, chart)) {
+			b.Do(chromedp.MouseClickXY(dot.X, dot.Y))
+			want = append(want, dot.Label)
+		}
+	}
+	got := browsertest.Evaluate[[]string](b, `removeEventListener("click", noteClick); opened`)
+	if len(want) < 250 || len(got) != len(want) {
+		b.Fatalf("%d dots took %d clicks", len(want), len(got))
+	}
+	for i := range want {
+		if got[i] != want[i] {
+			b.Errorf("a click on %q went to %q", want[i], got[i])
+		}
+	}
+	const week = `.lines .mark[aria-label^="Week of 2 Mar 2026"]`
+	b.Follow(chromedp.MouseClickXY(b.Centre(week + " .dot")))
+	if query := browsertest.Evaluate[string](b, "location.search"); !strings.Contains(query, "from=2026-03-02") || !strings.Contains(query, "to=2026-03-08") {
+		b.Errorf("the week of 2 March leads to %s", query)
+	}
+}
+
+func zeroCoverageIsABar(b tab) {
+	const bar = `.block .bars .mark[aria-label$=": 0%"]`
+	b.Open("/flow?by=day&from=365d&repo=acme/cli")
+	day := browsertest.Evaluate[string](b, fmt.Sprintf(`new URL(document.querySelector(%q).href.baseVal, location).searchParams.get("from")`, bar))
+	b.Open("/flow?by=day&repo=acme/cli&from=" + day + "&to=" + day)
+	if height := browsertest.Evaluate[float64](b, fmt.Sprintf(`document.querySelector(%q).getBBox().height`, bar+" .bar")); height < 2 {
+		b.Errorf("the bar is %v pixels tall", height)
+	}
+	b.Follow(chromedp.MouseClickXY(b.Centre(bar + " .bar")))
+	if len(b.Texts(`tbody a[href*="/pull/"]`)) == 0 {
+		b.Error("the bar leads to no pull requests")
+	}
+}
+
+// longNamesAreWhole makes every name as long as GitHub lets a login be.
+func longNamesAreWhole(b tab) {
+	for address, names := range map[string]string{
+		"/reviews": ".ranks .name a, .matrix th a, .matrix td:first-child a",
+		"/":        ".ranks .rest",
+		"/boards":  ".chart .names span, .chart .key span",
+	} {
+		b.Open(address)
+		spilt := browsertest.Evaluate[[]bool](b, fmt.Sprintf(`{ const names = [...document.querySelectorAll(%q)];
+			for (const name of names) name.textContent = "otter".repeat(8).slice(1);
+			names.map(name => { const range = document.createRange(); range.selectNodeContents(name);
+				const text = range.getBoundingClientRect(), room = name.closest("th, td, .name, .names span, figcaption").getBoundingClientRect();
+				return text.left < room.left - 1 || text.right > room.right + 1 }) }`, names))
+		if len(spilt) == 0 || slices.Contains(spilt, true) {
+			b.Errorf("%s: names that are cut or overprint: %v", address, spilt)
+		}
+	}
+}
+
+func barsAreHatchedOnlyInPrint(b tab) {
+	b.Open("/flow")
+	expect := func(medium string, want int) {
+		if _, err := chromedp.Call(b.Ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: medium}); err != nil {
+			b.Fatal(err)
+		}
+		fills := browsertest.Evaluate[[]string](b, `[...new Set([...document.querySelectorAll(".stacked .bar")].map(bar => getComputedStyle(bar).fill))]`)
+		if len(fills) != 4 || strings.Count(strings.Join(fills, ""), "url(") != want {
+			b.Errorf("in %q the four stages are filled with %q, want %d patterns", medium, fills, want)
+		}
+	}
+	expect("print", 3)
+	expect("", 0)
 }

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/report"
@@ -21,6 +23,7 @@ const (
 	maxRanks = 15
 
 	nothingHere = "Nothing in this range."
+	noAccount   = "no account"
 )
 
 // rowsHref leads to the rows behind one of an answer's measures.
@@ -59,9 +62,9 @@ func stepOf(by string, start time.Time) chart.Step {
 	case "year":
 		return chart.Step{Label: start.Format("2006"), Name: start.Format("2006")}
 	case "week":
-		return chart.Step{Label: start.Format("2 Jan"), Name: start.Format("Week of 2 Jan 2006")}
+		return chart.Step{Label: start.Format("2 Jan"), Name: start.Format("Week of 2 Jan 2006"), Year: start.Format("2006")}
 	case "day":
-		return chart.Step{Label: start.Format("2 Jan"), Name: start.Format("2 Jan 2006")}
+		return chart.Step{Label: start.Format("2 Jan"), Name: start.Format("2 Jan 2006"), Year: start.Format("2006")}
 	default:
 		return chart.Step{Label: "whole range", Name: "Whole range"}
 	}
@@ -110,12 +113,23 @@ func (a answer) timeChart(title string, span int, kind chart.Kind, measures ...s
 
 func drawing(title string, span int, data chart.Data, result *table.Table) *block {
 	b := &block{Title: title, Span: span, Chart: chart.Lay(data), download: offering(result)}
-	if b.Chart == nil {
-		b.Note = nothingHere
-	} else {
+	switch {
+	case b.Chart != nil:
 		b.Figures = gridOf(result, gridOptions{limit: maxSteps})
+	case data.HasValues():
+		b.Note = "0 throughout this range."
+	default:
+		b.Note = nothingHere
 	}
 	return b
+}
+
+// SkipID names the place after a block's marks, so that a keyboard can pass them without script. It is empty if there are none.
+func (b *block) SkipID() string {
+	if b.Chart == nil && b.Ranks == nil && (b.Table == nil || b.Table.Class != matrixClass) {
+		return ""
+	}
+	return "after-" + strings.Join(strings.FieldsFunc(strings.ToLower(b.Title), func(r rune) bool { return !unicode.IsLetter(r) }), "-")
 }
 
 // rank is one horizontal bar.
@@ -126,6 +140,12 @@ type rank struct {
 	Value string
 	Width float64
 }
+
+// Owner is a repository's name up to its slash, where a long one wraps.
+func (r rank) Owner() string { return r.Name[:strings.Index(r.Name, "/")+1] }
+
+// Rest is the name after Owner.
+func (r rank) Rest() string { return strings.TrimPrefix(r.Name, r.Owner()) }
 
 // ranking is a block of horizontal bars, in the order given.
 func ranking(title string, span int, unit table.Unit, entries []rank, result *table.Table) *block {
@@ -167,7 +187,7 @@ func (v *view) rankChart(title string, span int, a answer, by, measure string) *
 	for _, row := range a.table().Records() {
 		if value, ok := metric.Number(row.Get(measure)); ok && (value > 0 || a.Report.Measure(measure).Column().Unit != table.Count) {
 			entries = append(entries, rank{
-				Name: cmp.Or(row.Text(by), "no account"), NameHref: v.profileHref(by, row.Text(by)), Href: a.rowsHref(measure, a.rowQuery(row)), value: value,
+				Name: cmp.Or(row.Text(by), noAccount), NameHref: v.profileHref(by, row.Text(by)), Href: a.rowsHref(measure, a.rowQuery(row)), value: value,
 			})
 		}
 	}

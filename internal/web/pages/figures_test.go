@@ -50,11 +50,11 @@ func TestMarksReadTrueAgainstTheAxis(t *testing.T) {
 	handler := pagesOf(companySite(t))
 	for title, shape := range map[string]string{
 		"Opened and closed": `<rect [^>]* y="([\d.]+)" width="[^"]+" height="([\d.]+)"`,
-		"Backlog":           `<circle [^>]*><circle [^>]* cy="([\d.]+)"()`,
+		"Backlog":           `<rect class="dot" [^>]* y="([\d.]+)"()`,
 	} {
 		markup := blockAt(t, handler, "/issues", title)
 		lines := matchesIn(markup, `class="axis value" x="-8" y="([\d.]+)" dy="4">(\d+)<`)
-		marks := matchesIn(markup, `aria-label="[^"]*: (\d+)(?: \(incomplete\))?">`+shape)
+		marks := matchesIn(markup, `aria-label="[^"]*: (\d+)(?: \(incomplete\))?"[^>]*>`+shape)
 		if len(lines) < 2 || len(marks) < 6 {
 			t.Fatalf("%s has %d grid lines and %d marks", title, len(lines), len(marks))
 		}
@@ -72,7 +72,7 @@ func TestMarksReadTrueAgainstTheAxis(t *testing.T) {
 func TestRankedBarsAndHeatFollowTheirValues(t *testing.T) {
 	t.Parallel()
 	handler := pagesOf(companySite(t))
-	bars := matchesIn(blockAt(t, handler, "/reviews", "Review load"), `class="fill-0" width="([\d.]+)%".*<span>(\d+)</span>`)
+	bars := matchesIn(blockAt(t, handler, "/reviews", "Review load"), `class="bar" width="([\d.]+)%".*<span>(\d+)</span>`)
 	cells := matchesIn(blockAt(t, handler, "/reviews", "Who reviews whom"), `class="heat-(\d)"[^>]*><a [^>]*>(\d+)<`)
 	if len(bars) < 5 || len(cells) < 5 {
 		t.Fatalf("%d bars and %d cells", len(bars), len(cells))

@@ -15,6 +15,8 @@ import (
 // matrixSide is the most reviewers, and the most authors, that the matrix shows.
 const matrixSide = 12
 
+const matrixClass = "matrix"
+
 var reviewHeadlines = []headline{
 	{measure: "reviews", title: "Reviews"},
 	{measure: "approvals", title: "Approvals"},
@@ -62,19 +64,19 @@ func (v *view) matrix(a answer) *block {
 	if max(len(reviewers), len(authors)) > matrixSide {
 		b.Note = fmt.Sprintf("The %d busiest on each side. The CSV has every pair.", matrixSide)
 	}
-	b.Table = &grid{Class: "matrix", Heads: []cell{{Text: "Reviewer ↓ Author →"}}}
+	b.Table = &grid{Class: matrixClass, Heads: []cell{{Text: "Reviewer ↓ Author →"}}}
 	columns := busiest(authors)
 	for _, author := range columns {
-		b.Table.Heads = append(b.Table.Heads, cell{Text: author, Href: v.profileHref("author", author)})
+		b.Table.Heads = append(b.Table.Heads, cell{Text: cmp.Or(author, noAccount), Href: v.profileHref("author", author)})
 	}
 	for _, reviewer := range busiest(reviewers) {
-		row := []cell{{Text: reviewer, Href: v.profileHref("reviewer", reviewer)}}
+		row := []cell{{Text: cmp.Or(reviewer, noAccount), Href: v.profileHref("reviewer", reviewer)}}
 		for _, author := range columns {
 			one := cell{}
 			if reviews := pairs[[2]string{reviewer, author}]; reviews > 0 {
 				one = cell{
-					Text: fmt.Sprint(reviews), Class: fmt.Sprint("heat-", math.Ceil(4*reviews/top)), Hint: fmt.Sprintf("%s reviewed %s", reviewer, author),
-					Href: a.rowsHref("reviews", params.With(during(a.query, a.Range), "reviewer", reviewer, "author", author)),
+					Text: fmt.Sprint(reviews), Class: fmt.Sprint("heat-", math.Ceil(4*reviews/top)), Hint: fmt.Sprintf("%s reviewed %s", cmp.Or(reviewer, noAccount), cmp.Or(author, noAccount)),
+					Href: a.rowsHref("reviews", params.With(during(a.query, a.Range), "reviewer", cmp.Or(reviewer, metric.Nobody), "author", cmp.Or(author, metric.Nobody))),
 				}
 			}
 			row = append(row, one)
