@@ -123,8 +123,8 @@ func TestAnOutlierDoesNotFlattenTheRest(t *testing.T) {
 	expect(t, "the note", "▲ past the axis, up to 900", bars.ScaleNote)
 
 	times := Lay(in(table.Hours, dataOf(Lines, values)))
-	expect(t, "the axis of times", []string{"0", "6h", "1d", "7d", "30d", "100d"}, axisOf(times))
-	expect(t, "a dot at 6 hours", times.Grid[1].At, boxesOf(times)[2].Y)
+	expect(t, "the axis of times", []string{"0", "1h", "6h", "1d", "7d", "30d", "100d"}, axisOf(times))
+	expect(t, "a dot at 6 hours", times.Grid[2].At, boxesOf(times)[2].Y)
 	expect(t, "its note", "logarithmic scale", times.ScaleNote)
 
 	values[3] = 30
@@ -184,9 +184,9 @@ func TestOnlyASeriesThatRepeatsAColourIsHatched(t *testing.T) {
 }
 
 func TestManyBarsTouchAndNoValuesDrawNothing(t *testing.T) {
-	values := make([]float64, 50)
+	values := make([]float64, 100)
 	expect(t, "bars that count nothing", nil, Lay(dataOf(Bars, values)))
 	expect(t, "a line with no values", nil, Lay(dataOf(Lines, []float64{missing})))
 	values[1] = 4
-	expect(t, "a dense bar", Box{2, 26, 2, 186}, boxesOf(Lay(dataOf(Bars, values)))[1])
+	expect(t, "a dense bar", Box{1, 26, 1, 186}, boxesOf(Lay(dataOf(Bars, values)))[1])
 }

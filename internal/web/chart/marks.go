@@ -10,6 +10,8 @@ import (
 const (
 	// widestBar, in percent, keeps a lone bar from filling the chart.
 	widestBar = 12
+	// With more than touchingSteps, bars touch, since gaps would look like stripes.
+	touchingSteps = 80
 	// sliver is the height of a bar at or near 0.
 	sliver = 2
 	// Dots nearer than dotSize pixels would hide each other, and stand up to dotShift percent apart.
@@ -55,9 +57,9 @@ func (c *Chart) placeStep(data Data, at int, axis scale) {
 }
 
 // barsIn gives the left edge and the width of all that stands in a column.
-func (c *Chart) barsIn(column Box, data Data) (left, width float64) {
+func barsIn(column Box, data Data) (left, width float64) {
 	width = min(column.Width*0.76, widestBar*float64(len(data.Series)))
-	if c.IsDense && (data.Kind == Stacked || len(data.Series) == 1) {
+	if len(data.Steps) > touchingSteps && (data.Kind == Stacked || len(data.Series) == 1) {
 		width = column.Width
 	}
 	return column.X + (column.Width-width)/2, width
@@ -72,7 +74,7 @@ func barHeight(data Data, value float64, axis scale) float64 {
 }
 
 func (c *Chart) placeBars(data Data, marks []placed, column Box, axis scale) {
-	left, breadth := c.barsIn(column, data)
+	left, breadth := barsIn(column, data)
 	width := breadth / float64(len(data.Series))
 	for i := range marks {
 		m := &marks[i]
@@ -87,7 +89,7 @@ func (c *Chart) placeStack(data Data, marks []placed, column Box, axis scale) []
 	if len(marks) == 0 {
 		return nil
 	}
-	left, width := c.barsIn(column, data)
+	left, width := barsIn(column, data)
 	total := data.topAt(marks[0].Step)
 	whole := barHeight(data, total, axis)
 	if total == 0 {
@@ -130,7 +132,8 @@ func (c *Chart) placeDots(marks []placed, column Box, axis scale) {
 func placeAbreast(dots []placed, band Box) {
 	slices.SortFunc(dots, func(x, y placed) int { return cmp.Compare(x.series, y.series) })
 	count := float64(len(dots))
-	shift, left := min(dotShift, band.Width/count), band.X
+	// The outer dots keep clear of the next column.
+	shift, left := min(dotShift, 0.8*band.Width/count), band.X
 	for i := range dots {
 		dots[i].X = band.X + band.Width/2 + shift*(float64(i)-(count-1)/2)
 		right := dots[i].X + shift/2

@@ -48,6 +48,9 @@ func scaleFor(data Data, pixels float64) scale {
 		if highest > outlying*usual {
 			s := evenScale(data.Unit, 1.5*usual, pixels)
 			s.note = "▲ past the axis, up to " + render.Figure(data.Unit, highest)
+			if data.Kind == Stacked {
+				s.note += ", with its parts shrunk to fit"
+			}
 			return s
 		}
 	}

@@ -72,7 +72,7 @@ func everyDotTakesItsClick(b tab) {
 			Label string
 		}](b, fmt.Sprintf(`{ const chart = document.querySelectorAll(".chart.lines")[%d]; chart.scrollIntoView({block: "center"});
 			[...chart.querySelectorAll(".mark .dot")].map(dot => { const r = dot.getBoundingClientRect();
-				return {X: Math.round(r.x + r.width / 2), Y: Math.round(r.y + r.height / 2), Label: dot.parentNode.getAttribute("aria-label")} }) }`, chart)) {
+				return {X: r.x + r.width / 2, Y: r.y + r.height / 2, Label: dot.parentNode.getAttribute("aria-label")} }) }`, chart)) {
 			b.Do(chromedp.MouseClickXY(dot.X, dot.Y))
 			want = append(want, dot.Label)
 		}
@@ -95,9 +95,9 @@ func everyDotTakesItsClick(b tab) {
 
 func zeroCoverageIsABar(b tab) {
 	const bar = `.block .bars .mark[aria-label$=": 0%"]`
-	b.Open("/flow?by=day&from=365d&repo=acme/cli")
+	b.Open("/flow?by=day&from=365d")
 	day := browsertest.Evaluate[string](b, fmt.Sprintf(`new URL(document.querySelector(%q).href.baseVal, location).searchParams.get("from")`, bar))
-	b.Open("/flow?by=day&repo=acme/cli&from=" + day + "&to=" + day)
+	b.Open("/flow?by=day&from=" + day + "&to=" + day)
 	if height := browsertest.Evaluate[float64](b, fmt.Sprintf(`document.querySelector(%q).getBBox().height`, bar+" .bar")); height < 2 {
 		b.Errorf("the bar is %v pixels tall", height)
 	}
