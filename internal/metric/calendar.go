@@ -98,7 +98,7 @@ func (r Range) Periods(by string) (periods []Range, err error) {
 	for at := r.Start; at.Before(r.End); at = periods[len(periods)-1].End {
 		periods = append(periods, PeriodAt(by, at))
 		if len(periods) > maxPeriods {
-			return nil, usage.Errorf("the range has more than %d periods: shorten it, or choose longer ones with --by", maxPeriods)
+			return nil, usage.Field{Name: "by"}.Errorf("the range has more than %d periods: shorten it, or choose longer ones with --by", maxPeriods)
 		}
 	}
 	return periods, nil
@@ -136,9 +136,9 @@ func parseRange(from, to string, now time.Time) (Range, error) {
 		first.Start = addDate(startOf("month", last.LastDay()), -12, 0)
 	}
 	if err == nil && first == last && first.Start.Equal(first.End) {
-		err = usage.Errorf("the clocks of %s skipped %.40q: choose another day, or another --tz", now.Location(), from)
+		err = usage.Field{Name: "from"}.Errorf("the clocks of %s skipped %.40q: choose another day, or another --tz", now.Location(), from)
 	} else if err == nil && !first.Start.Before(last.End) {
-		err = usage.Errorf("the range starts on %s, after its end on %s: correct --from or --to", first.Start.Format(time.DateOnly), last.LastDay().Format(time.DateOnly))
+		err = usage.Field{Name: "from"}.Errorf("the range starts on %s, after its end on %s: correct --from or --to", first.Start.Format(time.DateOnly), last.LastDay().Format(time.DateOnly))
 	}
 	return Range{first.Start, last.End}, err
 }
@@ -176,9 +176,9 @@ func parseDays(option, text string, now time.Time) (Range, error) {
 	}
 	switch {
 	case !isKnown:
-		return days, usage.Errorf("%s is %.40q: use a day such as 2026-03-05 or today, a period such as 2026-03 or 2026-Q3, or a span such as 90d", option, text)
+		return days, mistypedDay(option, text).Errorf("%s is %.40q: use a day such as 2026-03-05 or today, a period such as 2026-03 or 2026-Q3, or a span such as 90d", option, text)
 	case days.Start.Year() < firstYear || days.Start.Year() > LastYear:
-		return days, usage.Errorf("%s is %.40q: keep it between the years %d and %d", option, text, firstYear, LastYear)
+		return days, usage.Field{Name: strings.TrimPrefix(option, "--")}.Errorf("%s is %.40q: keep it between the years %d and %d", option, text, firstYear, LastYear)
 	}
 	return days, nil
 }

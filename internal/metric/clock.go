@@ -21,7 +21,8 @@ func (q *Query) onEachClock(measure func(*Query) error) error {
 	}
 	teams := q.teams
 	if len(teams) > 1 && q.Per != "team" {
-		return usage.Errorf("--working-hours follows one team's week: name one --team, or add --per team")
+		field := usage.Field{Name: "working-hours", InForm: "Working hours follow one team's week: choose one team."}
+		return field.Errorf("--working-hours follows one team's week: name one --team, or add --per team")
 	}
 	if teams == nil {
 		teams = []*team{{}}

@@ -39,6 +39,8 @@ type Dimension struct {
 	loadGroups func(q *Query) error
 	// choices gives the stored names that the filter bar offers.
 	choices func(q *Query) ([]string, error)
+	// names gives stored names that are too many to offer at once, and are suggested as one types.
+	names func(q *Query) ([]string, error)
 }
 
 func sameOn(expression string, models ...*Model) map[*Model]string {
@@ -69,7 +71,8 @@ func (p *Parameter) resolveValues(q *Query, typed []string) ([]string, error) {
 	}
 	for _, value := range typed {
 		if !slices.Contains(p.Values, value) {
-			return nil, usage.Errorf("there is no %s %.40q: %s", noun, value, suggest.Hint(value, p.Values))
+			field := usage.Field{Typed: value, Suggestion: suggest.Closest(value, p.Values)}
+			return nil, field.Errorf("there is no %s %.40q: %s", noun, value, suggest.Hint(value, p.Values))
 		}
 	}
 	return typed, nil
@@ -81,12 +84,22 @@ func (d *Dimension) storedSpellings(q *Query, noun string, typed []string) (valu
 	if err != nil {
 		return nil, err
 	}
+	spellings := func(text string) []string {
+		return slices.DeleteFunc(slices.Clone(known), func(value string) bool { return !strings.EqualFold(value, strings.TrimSpace(text)) })
+	}
 	for _, one := range typed {
-		found := slices.DeleteFunc(slices.Clone(known), func(value string) bool { return !strings.EqualFold(value, strings.TrimSpace(one)) })
-		if len(found) == 0 {
-			return nil, unknownName(noun, one, known)
+		// A comma separates values, unless a stored value has it and so matches whole.
+		parts := strings.Split(strings.TrimRight(one, ", "), ",")
+		if len(spellings(one)) > 0 {
+			parts = []string{one}
 		}
-		values = append(values, found...)
+		for _, part := range parts {
+			found := spellings(part)
+			if len(found) == 0 {
+				return nil, unknownName(noun, part, known)
+			}
+			values = append(values, found...)
+		}
 	}
 	return values, nil
 }
@@ -137,8 +150,9 @@ func (d *Dimension) group(q *Query, from *Source) string {
 func unknownName(noun, typed string, known []string) error {
 	const mostListed = 8
 	hint := "check the spelling, or sync it first"
-	if _, isNear := suggest.Nearest(typed, known); isNear || (len(known) > 0 && len(known) <= mostListed) {
+	field := usage.Field{Typed: typed, Suggestion: suggest.Closest(typed, known)}
+	if field.Suggestion != "" || (len(known) > 0 && len(known) <= mostListed) {
 		hint = suggest.Hint(typed, known)
 	}
-	return usage.Errorf("there is no %s %.80q: %s", noun, typed, hint)
+	return field.Errorf("there is no %s %.80q: %s", noun, typed, hint)
 }

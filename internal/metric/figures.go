@@ -102,7 +102,7 @@ func (f *Figures) fill(s *scan, rows [][]any) error {
 		}
 		if f.Cells[l] == nil {
 			if (len(f.Cells)+1)*len(f.Periods) > MaxRows {
-				return usage.Errorf("the report would have more than %d rows: filter it, or choose longer periods with --by", MaxRows)
+				return usage.Field{Name: "by"}.Errorf("the report would have more than %d rows: filter it, or choose longer periods with --by", MaxRows)
 			}
 			f.addLine(l)
 		}

@@ -54,7 +54,7 @@ type Parameter struct {
 	Values []string
 	// Bare is its value when it is given with none.
 	Bare string
-	// Control, if set, puts it in the dashboard's filter bar.
+	// Control shapes its field in the dashboard's filter bar. A dimension has a field even without one.
 	Control *Control
 	// PageOrder moves it before (-1) or after (1) the other parameters on a page.
 	PageOrder int
@@ -63,15 +63,6 @@ type Parameter struct {
 	Dimension *Dimension
 	text      func(*Options) *string
 	isOn      func(*Options) *bool
-}
-
-// Control is a parameter's field in the filter bar.
-type Control struct {
-	Label, Hint, Default string
-	// Any is the text of the choice that filters nothing. A control with Any or Default is a list to select from.
-	Any string
-	// Suggestions are offered besides the parameter's Choices.
-	Suggestions []string
 }
 
 // Find gives the parameter of that name, or nil.
@@ -192,7 +183,8 @@ func (o *Options) Normalize() error {
 		}
 		value := strings.ToLower(strings.TrimSpace(o.Get(p)[0]))
 		if value != "" && !slices.Contains(allowed, value) {
-			return usage.Errorf("--%s cannot be %.40q: %s", p.Name, value, suggest.Hint(value, allowed))
+			field := usage.Field{Name: p.Name, Typed: value, Suggestion: suggest.Closest(value, allowed)}
+			return field.Errorf("--%s cannot be %.40q: %s", p.Name, value, suggest.Hint(value, allowed))
 		}
 		o.Set(p, value)
 	}

@@ -7,7 +7,6 @@ package metric
 import (
 	"cmp"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/hubtally/hubtally/internal/usage"
@@ -50,11 +49,9 @@ type Query struct {
 
 // NewQuery checks what can be checked without the data. Call Resolve next.
 func NewQuery(options Options, population Population) (q Query, err error) {
-	name := cmp.Or(strings.TrimSpace(options.TZ), "UTC")
-	name = cmp.Or(map[string]string{"utc": "UTC", "local": "Local"}[strings.ToLower(name)], name)
-	zone, err := time.LoadLocation(name)
+	zone, err := ParseZone(options.TZ)
 	if err != nil {
-		return q, usage.Errorf("--tz is %.60q: use an IANA name such as Europe/Paris", options.TZ)
+		return q, err
 	}
 	q = Query{Options: options, Population: population, Present: cmp.Or(options.AsOf, options.Now).In(zone), Period: cmp.Or(options.By, "month")}
 	if q.Compare || (q.Subject != "" && q.By == "") {
@@ -77,7 +74,7 @@ func (q *Query) Resolve(s *Snapshot) error {
 		}
 		values, err := p.resolveValues(q, q.Get(p))
 		if err != nil {
-			return err
+			return usage.InField(p.Name, err)
 		}
 		if q.Has(p) {
 			q.Narrow(p.Name, values)

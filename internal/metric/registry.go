@@ -4,33 +4,29 @@ import "strings"
 
 var reasons = []string{"changes_requested", "unreviewed", "stale", "aging", "draft_stale", "abandoned"}
 
-var commonZones = []string{
-	"UTC", "America/Los_Angeles", "America/Chicago", "America/New_York", "America/Sao_Paulo", "Europe/London", "Europe/Paris", "Europe/Kyiv",
-	"Africa/Lagos", "Asia/Kolkata", "Asia/Shanghai", "Asia/Tokyo", "Australia/Sydney",
-}
-
 // Parameters is the registry of the reports' options. The flags, --per, the URL parameters, the filter bar,
 // the OpenAPI description and the manual's table all come from it.
 var Parameters = []*Parameter{{
 	Name: "repo", Kind: List, Help: "only repositories that match this name or `glob`",
 	Manual:  "a repository's name or a glob, with or without the owner",
-	Control: &Control{Label: "Repositories", Hint: "all, or api, web-*"},
+	Control: &Control{Label: "Repositories", Hint: "all, or api, web-*", IsCommon: true},
 	Dimension: &Dimension{
 		Everywhere: "repository_id", GroupColumn: "repository", Group: "repository", resolve: resolveRepositories, choices: repositoryNames,
 	},
 }, {
 	Name: "team", Kind: List, Help: "only this `team`, from the config or the organization", API: "Only this team",
 	Manual:  "a team from the config or the organization; see [Teams](#teams)",
-	Control: &Control{Label: "Team", Any: "All teams"}, PageOrder: -1,
+	Control: &Control{Label: "Team", Any: "All teams", IsCommon: true}, PageOrder: -1,
 	Dimension: &Dimension{GroupColumn: "team", resolve: resolveTeams, condition: inAnyTeam, groups: teamsOfRow, choices: teamNames},
 }, {
 	Name: "team-of", Scope: WhereAccepted, Values: []string{"author", "assignee"}, text: func(o *Options) *string { return &o.TeamOf },
-	Help: "in tasks, the `person` whose team an issue belongs to: author (default) or assignee",
-	API:  "The person whose team an issue belongs to",
+	Help:    "in tasks, the `person` whose team an issue belongs to: author (default) or assignee",
+	API:     "The person whose team an issue belongs to",
+	Control: &Control{Label: "Team of an issue", Default: "author"},
 }, {
 	Name: "author", Kind: List, Help: "only items by this `login`",
 	Manual:    "who opened the item. `(none)` selects deleted accounts, and commits that are credited to nobody",
-	Dimension: &Dimension{Everywhere: "author_id", GroupColumn: "author", Group: "author", resolve: (*Query).AccountIDs},
+	Dimension: &Dimension{Everywhere: "author_id", GroupColumn: "author", Group: "author", resolve: (*Query).AccountIDs, names: loginNames},
 }, {
 	Name: "label", Kind: Repeated, Help: "only items with this `label`", Manual: "a label that the item has now",
 	Dimension: &Dimension{
@@ -40,13 +36,15 @@ var Parameters = []*Parameter{{
 }, {
 	Name: "exclude-label", Kind: Repeated, Help: "leave out items with this `label`",
 	Manual:    "leave out items that have this label now, even if `--label` selects them",
+	Control:   &Control{Label: "Without label"},
 	Dimension: &Dimension{On: labelsOn, Noun: "label", StoredIn: labelsStoredIn, restsOn: "item_labels", condition: hasNoneOfLabels},
 }, {
 	Name: "assignee", Kind: List, Help: "only items assigned to this `login`",
 	Manual:    "someone the item is assigned to now. `(none)` selects unassigned items. Draft cards are left out",
-	Dimension: &Dimension{On: itemOn, restsOn: "item_assignees", resolve: (*Query).AccountIDs, condition: isAssignedTo},
+	Dimension: &Dimension{On: itemOn, restsOn: "item_assignees", resolve: (*Query).AccountIDs, names: loginNames, condition: isAssignedTo},
 }, {
 	Name: "base", Kind: List, Help: "only pull requests into this `branch`", Manual: "the branch that a pull request merges into",
+	Control: &Control{Label: "Base branch"},
 	Dimension: &Dimension{
 		On:   sameOn("base_ref", PullRequests, Acts, UrgentPullRequests),
 		Noun: "base branch", StoredIn: map[string]string{PullRequests.Name: "base_ref"},
@@ -55,20 +53,21 @@ var Parameters = []*Parameter{{
 	Name: "authors", Values: []string{"all", "humans", "bots"},
 	Help: "`kind` of author: all, humans or bots (default humans in flow and attention, else all)", API: "The kind of author",
 	Manual:    "all, humans or bots. flow and attention default to humans, unless `--author` or `--waiting-for` is given",
+	Control:   &Control{Label: "Kind of author", Any: "As usual"},
 	Dimension: &Dimension{condition: isKindOfAuthor},
 }, {
 	Name: "from", Scope: WithMeasures, InErrors: "--from or --to", text: func(o *Options) *string { return &o.From },
 	Help:    "first `day`: 2026-03-05, 2026-03, 2026-Q3, 90d or today (default 12 months before the last day's month)",
 	API:     "The first day: 2026-03-05, 2026-03, 2026-Q3, 90d or today",
 	Manual:  "the first day; see [Ranges and groups](#ranges-and-groups)",
-	Control: &Control{Label: "From", Hint: "2026-03 or 90d", Suggestions: []string{"30d", "90d", "180d", "365d"}},
+	Control: &Control{Label: "From", Hint: "2026-03 or 90d", Suggestions: []string{"30d", "90d", "180d", "365d"}, IsCommon: true},
 }, {
 	Name: "to", Scope: WithMeasures, InErrors: "--from or --to", text: func(o *Options) *string { return &o.To },
-	Help: "last `day`, included (default today)", API: "The last day, included", Control: &Control{Label: "To", Hint: "today"},
+	Help: "last `day`, included (default today)", API: "The last day, included", Control: &Control{Label: "To", Hint: "today", IsCommon: true},
 }, {
 	Name: "by", Scope: WithMeasures, Values: []string{"day", "week", "month", "quarter", "year", "all"}, text: func(o *Options) *string { return &o.By },
 	Help: "`period`: day, week, month, quarter, year or all (default month)", API: "The period",
-	Manual: "the length of a period: day, week, month, quarter, year or all", Control: &Control{Label: "Period", Default: "month"},
+	Manual: "the length of a period: day, week, month, quarter, year or all", Control: &Control{Label: "Period", Default: "month", IsCommon: true},
 }, {
 	Name: "per", Scope: WithMeasures, Help: "figures for each `group`", text: func(o *Options) *string { return &o.Per },
 }, {
@@ -90,6 +89,7 @@ var Parameters = []*Parameter{{
 }, {
 	Name: "status", Kind: Repeated, Help: "with board --rows, only this `column`", API: "With rows, only this column of the board",
 	Manual: "with `board --rows`, only this column. Emoji, spaces and punctuation are ignored", PageOrder: 1,
+	Control:   &Control{StaysOnPage: true},
 	Dimension: &Dimension{On: sameOn("status", Stays), resolve: resolveColumns},
 }, {
 	Name: "compare", Kind: Switch, Scope: WithMeasures, isOn: func(o *Options) *bool { return &o.Compare },
@@ -97,27 +97,32 @@ var Parameters = []*Parameter{{
 }, {
 	Name: "clock", Scope: WhereAccepted, Values: []string{"ready", "opened"}, text: func(o *Options) *string { return &o.Clock },
 	Help: "in flow, when the wait for a review `starts`: ready (default), or opened to count time as a draft", API: "When the wait for a review starts",
+	Control: &Control{Label: "Wait starts when", Default: "ready"},
 }, {
 	Name: "working-hours", Kind: Switch, Scope: WhereAccepted, isOn: func(o *Options) *bool { return &o.WorkingHours },
 	Help: "count only the team's working days and hours", API: "Count only working days and hours",
-	Manual: "in flow, reviews, issues and tasks, count only [working hours](#working-hours)",
+	Manual:  "in flow, reviews, issues and tasks, count only [working hours](#working-hours)",
+	Control: &Control{Label: "Working hours only"},
 }, {
 	Name: "reviewer", Kind: List, Scope: WhereAccepted, Help: "in reviews and bots, only the row of this `login`", API: "Only the row of this login",
-	Dimension: &Dimension{On: map[*Model]string{Acts: "actor_id", PullRequests: "author_id"}, resolve: (*Query).AccountIDs},
+	Dimension: &Dimension{On: map[*Model]string{Acts: "actor_id", PullRequests: "author_id"}, resolve: (*Query).AccountIDs, names: loginNames},
+	Control:   &Control{StaysOnPage: true},
 }, {
 	Name: "reason", Kind: List, Values: reasons, Help: "in attention, only this `reason`: " + strings.Join(reasons, ", "), API: "Only this reason",
+	Control:   &Control{StaysOnPage: true},
 	Dimension: &Dimension{On: sameOn("reasons", UrgentPullRequests), IsList: true},
 }, {
 	Name: "waiting-for", Kind: List, Help: "in attention, the whole queue of this `login` or team", API: "The whole queue of this login or team",
 	Manual:  "in attention, the [whole queue](#a-queue) of this login or team",
-	Control: &Control{Label: "Waiting for", Hint: "a login or a team"},
+	Control: &Control{Label: "Waiting for", Hint: "a login or a team", IsCommon: true},
 	Dimension: &Dimension{
-		On: sameOn("list_transform(queues, lambda name: lower(name))", UrgentPullRequests), IsList: true, resolve: resolveQueues,
+		On: sameOn("list_transform(queues, lambda name: lower(name))", UrgentPullRequests), IsList: true, resolve: resolveQueues, names: teamAndLoginNames,
 	},
 }, {
 	Name: "board", Kind: Repeated, Help: "in board and tasks, only this `board`: its title, number or owner/number",
-	API:    "Only this board: its title, number or owner/number",
-	Manual: "in board and tasks, a board's title, number or `owner/number`. tasks takes only one",
+	API:     "Only this board: its title, number or owner/number",
+	Manual:  "in board and tasks, a board's title, number or `owner/number`. tasks takes only one",
+	Control: &Control{StaysOnPage: true},
 	// Tasks has a row for each board that an issue was on, and one for all boards together.
 	Dimension: &Dimension{On: sameOn("board_id", Tasks, Stays), Unfiltered: map[*Model]string{Tasks: "board_id = ''"}, resolve: resolveBoards},
 }}

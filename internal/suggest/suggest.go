@@ -27,6 +27,12 @@ func Nearest(name string, candidates []string) (string, bool) {
 	return best, best != ""
 }
 
+// Closest is Nearest for a caller to whom the empty text can mean none.
+func Closest(name string, candidates []string) string {
+	nearest, _ := Nearest(name, candidates)
+	return nearest
+}
+
 // Hint gives the next step for an unknown name: the nearest candidate, or failing that all of them.
 func Hint(name string, candidates []string) string {
 	if nearest, ok := Nearest(name, candidates); ok {

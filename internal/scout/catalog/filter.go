@@ -129,7 +129,8 @@ func (f Filter) where() (*conditions, error) {
 		case slices.Contains(maturityTiers, tier):
 			tiers["maturity_tier"] = append(tiers["maturity_tier"], tier)
 		default:
-			return nil, usage.Errorf("unknown tier %.40q: %s", typed, suggest.Hint(typed, Tiers()))
+			field := usage.Field{Name: "tier", Typed: typed, Suggestion: suggest.Closest(typed, Tiers())}
+			return nil, field.Errorf("unknown tier %.40q: %s", typed, suggest.Hint(typed, Tiers()))
 		}
 	}
 	for column, names := range tiers {
@@ -151,14 +152,21 @@ func (c *conditions) addRange(field, text string) error {
 		return usage.Errorf("%.40q takes no range: %s", field, suggest.Hint(field, Sorts()[1:]))
 	}
 	bounds := boundsOf(strings.TrimSpace(text))
+	for i, b := range bounds {
+		bounds[i].value = spelledOut(b.value)
+	}
+	mistake := usage.Field{Name: field, Typed: text}
 	if len(bounds) == 2 && isBackwards(bounds[0].value, bounds[1].value) {
-		return usage.Errorf("the range of %s is %.40q, which nothing can match: put the lower end first", field, text)
+		from, to, _ := strings.Cut(text, "..")
+		mistake.Suggestion = strings.TrimSpace(to) + ".." + strings.TrimSpace(from)
+		return mistake.Errorf("the range of %s is %.40q, which nothing can match: put the lower end first", field, text)
 	}
 	for _, b := range bounds {
 		if Counts[field] != "" {
 			n, err := strconv.ParseFloat(b.value, 64)
 			if err != nil || math.IsNaN(n) {
-				return usage.Errorf("the range of %s is %.40q: use a form such as 100, >100, <=100 or 10..100", field, text)
+				mistake.Suggestion = likelyRange(text)
+				return mistake.Errorf("the range of %s is %.40q: use a form such as 100, >100, <=100 or 10..100", field, text)
 			}
 			c.add(column+" "+b.operator+" ?::DOUBLE", n)
 		} else if day, err := time.Parse(time.DateOnly, b.value); err == nil {
@@ -166,7 +174,7 @@ func (c *conditions) addRange(field, text string) error {
 		} else if moment, err := time.Parse(time.RFC3339, b.value); err == nil {
 			c.add(column+" "+b.operator+" ?::TIMESTAMP", moment.UTC())
 		} else {
-			return usage.Errorf("the range of %s is %.40q: use a form such as 2026-03-01, >2026-03-01 or 2026-01-01..2026-03-01", field, text)
+			return mistake.Errorf("the range of %s is %.40q: use a form such as 2026-03-01, >2026-03-01 or 2026-01-01..2026-03-01", field, text)
 		}
 	}
 	return nil
@@ -217,7 +225,8 @@ func (f Filter) tail() (string, error) {
 	order, isDescending := f.SortColumn(), !f.Reverse
 	switch {
 	case order == "":
-		return "", usage.Errorf("cannot sort by %.40q: %s", f.Sort, suggest.Hint(f.Sort, Sorts()))
+		field := usage.Field{Name: "sort", Typed: f.Sort, Suggestion: suggest.Closest(f.Sort, Sorts())}
+		return "", field.Errorf("cannot sort by %.40q: %s", f.Sort, suggest.Hint(f.Sort, Sorts()))
 	case f.Limit < 0 || f.Offset < 0:
 		return "", usage.Errorf("the limit or the offset is negative: use 0 or more")
 	case order == "name":

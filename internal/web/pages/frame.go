@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"html/template"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/hubtally/hubtally/internal/web/chart"
@@ -34,6 +35,10 @@ type Frame struct {
 	Menu       []Link
 	Bar        *form
 	IsFiltered bool
+	// Applied names the filters behind the figures, and Idle those in the URL that this page has no use for.
+	Applied, Idle string
+	// IsProblemInBar is set if the problem stands beside its field.
+	IsProblemInBar bool
 	// Banners say what a server is doing, such as when its next sync comes.
 	Banners []string
 	// Account is shown at the end of the menu. SignOut, if set, is where its button posts.
@@ -42,19 +47,25 @@ type Frame struct {
 }
 
 func (s *Site) frame(v *view) *Frame {
-	f := &Frame{view: v, Root: "/", Path: v.page.path}
-	shared := params.Pick(v.menuQuery(), sharedFilters()...)
-	for _, p := range pages() {
-		if !p.isHidden {
-			f.Menu = append(f.Menu, Link{p.title, s.href(p.path, shared), p.path == v.page.path})
-		}
-	}
+	f := &Frame{view: v, Root: "/", Path: v.page.path, Menu: v.menu()}
 	if s.isStatic {
 		f.Root, f.Footer = "", "Exported on "+s.Now().UTC().Format("2 January 2006 at 15:04 UTC")+"."
 		return f
 	}
-	if len(v.page.filters) > 0 && !v.IsEmpty {
-		f.Bar, f.IsFiltered = v.filterBar(), len(shared) > 0
+	bar := v.filterBar()
+	if len(bar.Fields) == 0 || v.IsEmpty {
+		return f
+	}
+	f.Bar = bar
+	f.IsFiltered = slices.ContainsFunc(bar.Fields, func(one field) bool { return one.isSet() && v.query.Has(one.Name) }) ||
+		len(params.Pick(bar.Kept, sharedFilters()...)) > 0
+	if v.Problem != "" {
+		f.IsProblemInBar = v.placeMistake(bar)
+		return f
+	}
+	f.Applied = strings.Join(v.appliedFilters(bar), " · ")
+	if len(v.page.filters) > 0 {
+		f.Idle = strings.Join(idleFilters(bar), ", ")
 	}
 	return f
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
@@ -155,7 +156,7 @@ func (b *block) defined(name, meaning string) *block {
 
 // zone is the visitor's time zone, or UTC. A report refuses a zone that does not exist.
 func (v *view) zone() *time.Location {
-	if zone, err := time.LoadLocation(v.query.Get("tz")); err == nil {
+	if zone, err := metric.ParseZone(v.query.Get("tz")); err == nil {
 		return zone
 	}
 	return time.UTC

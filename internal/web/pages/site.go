@@ -2,6 +2,7 @@
 package pages
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -23,6 +24,7 @@ type Site struct {
 	isStatic bool
 	upgraded memo[bool]
 	views    viewCache
+	names    memo[map[string][]string]
 	// No filter changes these two, and each reads the whole warehouse.
 	checks memo[[]check.Result]
 	ledger memo[map[ledger.Week]ledger.Sheet]
@@ -33,6 +35,10 @@ type page struct {
 	path, title, summary string
 	// filters are those of the filter bar that apply to it.
 	filters []string
+	// redefines are the filters whose names mean something else here, so that the menu carries them neither in nor out.
+	redefines []string
+	// opensGroup names the group of the menu that has this page and those after it.
+	opensGroup string
 	// isHidden keeps it out of the menu and the static site.
 	isHidden bool
 	// needsNoSync is set if it has something to show with no repository synced.
@@ -42,15 +48,15 @@ type page struct {
 
 func pages() []*page {
 	return []*page{
-		{path: "/", title: "Overview", summary: "The last 30 days, against the 30 before.", filters: filtersOf(""), build: overviewPage},
+		{path: "/", title: "Overview", opensGroup: "Now", summary: "The last 30 days, against the 30 before.", filters: filtersOf(""), build: overviewPage},
 		{path: "/attention", title: "Attention", summary: "Open pull requests that need someone, the most urgent first.", filters: filtersOf("attention"), build: attentionPage},
-		{path: "/flow", title: "Flow", summary: "Where merged pull requests spent their time.", filters: filtersOf("flow", "throughput"), build: flowPage},
+		{path: "/flow", title: "Flow", opensGroup: "Code", summary: "Where merged pull requests spent their time.", filters: filtersOf("flow", "throughput"), build: flowPage},
 		{path: "/reviews", title: "Reviews", summary: "Who reviews, for whom, and how soon.", filters: filtersOf("reviews"), build: reviewsPage},
-		{path: "/issues", title: "Issues", summary: "What comes in, what goes out, and what ships.", filters: filtersOf("issues", "releases"), build: issuesPage},
+		{path: "/issues", title: "Issues", opensGroup: "Plans", summary: "What comes in, what goes out, and what ships.", filters: filtersOf("issues", "releases"), build: issuesPage},
 		{path: "/boards", title: "Boards", summary: "How work moves across a Projects board.", filters: filtersOf("board", "links", "tasks"), build: boardsPage},
-		{path: "/people", title: "People", summary: "Who contributes what.", filters: filtersOf("throughput", "reviews", "commits"), build: peoplePage},
-		{path: "/bots", title: "Bots", summary: "What bots do on pull requests.", filters: filtersOf("bots", "throughput"), build: botsPage},
-		{path: "/scout", title: "Scout", summary: "Discovered repositories, ranked by their potential.", needsNoSync: true, build: scoutPage},
+		{path: "/people", title: "People", opensGroup: "Who", summary: "Who contributes what.", filters: except(filtersOf("throughput", "reviews", "commits"), "authors", "working-hours"), build: peoplePage},
+		{path: "/bots", title: "Bots", summary: "What bots do on pull requests.", filters: except(filtersOf("bots", "throughput"), "authors"), build: botsPage},
+		{path: "/scout", title: "Scout", opensGroup: "More", redefines: []string{"label"}, summary: "Discovered repositories, ranked by their potential.", needsNoSync: true, build: scoutPage},
 		{path: "/data", title: "Data", summary: "How fresh and how complete the copy is, and what it costs.", needsNoSync: true, build: dataPage},
 		{path: rowsPath, title: "Rows", isHidden: true, build: rowsPage},
 	}
@@ -65,6 +71,7 @@ func (s *Site) Routes(mux *http.ServeMux) {
 		}
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.servePage(w, r, p) })
 	}
+	mux.HandleFunc("GET /suggestions", s.serveSuggestions)
 	mux.HandleFunc("GET /assets/{name}", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "max-age=300")
 		http.ServeFileFS(w, r, files, "assets/"+r.PathValue("name"))
@@ -76,11 +83,15 @@ func (s *Site) Routes(mux *http.ServeMux) {
 
 func (s *Site) servePage(w http.ResponseWriter, r *http.Request, p *page) {
 	query := r.URL.Query()
+	if query.Has("range") {
+		http.Redirect(w, r, s.href(p.path, withPreset(query)), http.StatusSeeOther)
+		return
+	}
 	v, err := s.views.get(r.Context(), s, p, params.With(query, "csv", ""))
 	status := source.StatusOf(err)
 	if err != nil {
-		v = s.newView(r.Context(), p, query)
-		v.Problem = s.Explain(err)
+		// The view is nil if its turn never came.
+		v = cmp.Or(v, s.newView(r.Context(), p, query)).refusal(r.Context(), err)
 	}
 	if err != nil || !query.Has("csv") {
 		s.show(w, r, status, v)

@@ -13,6 +13,7 @@ import (
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse"
 	"github.com/hubtally/hubtally/internal/web/chart"
 	"github.com/hubtally/hubtally/internal/web/params"
@@ -24,6 +25,10 @@ type view struct {
 	site  *Site
 	page  *page
 	query url.Values
+	// menuQuery, if set, has the filters that the menu carries in place of the query's.
+	menuQuery url.Values
+	// refused is the field that Problem is about, if any.
+	refused usage.Field
 
 	Title, Summary string
 	// Days is the range that the page covers, if the filter bar sets it.
@@ -38,7 +43,7 @@ type view struct {
 	// IsEmpty is set if the warehouse has nothing for this page yet.
 	IsEmpty bool
 	Choices metric.Choices
-	// Form is the page's own controls, below the filter bar.
+	// Form is the page's own fields, which come first in the filter bar. Add them before anything that can fail.
 	Form *form
 	// Headlines stands above the blocks. It is not one of them, since a download's address holds its block's number.
 	Headlines *block
@@ -85,6 +90,7 @@ const (
 type Link struct {
 	Text, Href string
 	IsCurrent  bool
+	opensGroup string
 }
 
 func (s *Site) newView(ctx context.Context, p *page, query url.Values) *view {
@@ -165,7 +171,8 @@ func (a answer) title(name string) string { return a.named(name).Title }
 func (v *view) run(questions ...question) ([]answer, error) {
 	requests := make([]report.Request, len(questions))
 	for i, one := range questions {
-		request, err := v.site.Request(one.report, one.query)
+		questions[i].query = v.withoutIdleOptions(one)
+		request, err := v.site.Request(one.report, questions[i].query)
 		if err != nil {
 			return nil, err
 		}
@@ -218,7 +225,7 @@ func daysOf(days metric.Range) string {
 // ignore takes filters that this view does not use out of its filter bar.
 func (v *view) ignore(filters ...string) {
 	narrower := *v.page
-	narrower.filters = slices.DeleteFunc(slices.Clone(narrower.filters), func(name string) bool { return slices.Contains(filters, name) })
+	narrower.filters = except(narrower.filters, filters...)
 	v.page = &narrower
 }
 

@@ -36,7 +36,7 @@ func Flag(query url.Values, name string) (bool, error) {
 	}
 	isSet, err := strconv.ParseBool(cmp.Or(query.Get(name), "true"))
 	if err != nil {
-		return false, usage.Errorf("%s is %.40q: use true or false", name, query.Get(name))
+		return false, usage.Field{Name: name}.Errorf("%s is %.40q: use true or false", name, query.Get(name))
 	}
 	return isSet, nil
 }
@@ -48,7 +48,7 @@ func Number(query url.Values, name string, usual, least, most int) (int, error) 
 	}
 	n, err := strconv.Atoi(query.Get(name))
 	if err != nil || n < least || n > most {
-		return 0, usage.Errorf("%s is %.40q: use a whole number from %d to %d", name, query.Get(name), least, most)
+		return 0, usage.Field{Name: name}.Errorf("%s is %.40q: use a whole number from %d to %d", name, query.Get(name), least, most)
 	}
 	return n, nil
 }

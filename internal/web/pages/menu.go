@@ -1,0 +1,36 @@
+package pages
+
+import "github.com/hubtally/hubtally/internal/web/params"
+
+// menu leads to every page under the filters of this one.
+func (v *view) menu() (links []Link) {
+	from := v.query
+	if v.menuQuery != nil {
+		from = v.menuQuery
+	}
+	shared := except(sharedFilters(), v.page.redefines...)
+	for _, p := range pages() {
+		if !p.isHidden {
+			query := params.Pick(from, except(shared, p.redefines...)...)
+			links = append(links, Link{Text: p.title, Href: v.site.href(p.path, query), IsCurrent: p.path == v.page.path, opensGroup: p.opensGroup})
+		}
+	}
+	return links
+}
+
+type menuGroup struct {
+	Name  string
+	Links []Link
+}
+
+// MenuGroups cuts the menu at each link that opens a group.
+func (f *Frame) MenuGroups() (groups []menuGroup) {
+	for _, link := range f.Menu {
+		if link.opensGroup != "" || groups == nil {
+			groups = append(groups, menuGroup{Name: link.opensGroup})
+		}
+		last := &groups[len(groups)-1]
+		last.Links = append(last.Links, link)
+	}
+	return groups
+}
