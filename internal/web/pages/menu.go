@@ -4,10 +4,7 @@ import "github.com/hubtally/hubtally/internal/web/params"
 
 // menu leads to every page under the filters of this one.
 func (v *view) menu() (links []Link) {
-	from := v.query
-	if v.menuQuery != nil {
-		from = v.menuQuery
-	}
+	from := v.menuQuery()
 	shared := except(sharedFilters(), v.page.redefines...)
 	for _, p := range pages() {
 		if !p.isHidden {

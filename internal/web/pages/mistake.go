@@ -22,7 +22,7 @@ type mistake struct {
 // refusal is the page with its form as it was filled in, and no figures.
 func (v *view) refusal(ctx context.Context, err error) *view {
 	refused := v.site.newView(ctx, v.page, v.query)
-	refused.Form, refused.Choices, refused.menuQuery, refused.refused = v.Form, v.Choices, v.menuQuery, usage.FieldOf(err)
+	refused.Form, refused.Choices, refused.refused = v.Form, v.Choices, usage.FieldOf(err)
 	refused.Problem = cmp.Or(refused.refused.InForm, flagsAsLabels(v.site.Explain(err)))
 	if usage.Is(err) && refused.Choices.Names == nil {
 		_ = refused.readChoices() // without them the form only offers less

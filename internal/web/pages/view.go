@@ -25,8 +25,6 @@ type view struct {
 	site  *Site
 	page  *page
 	query url.Values
-	// menuQuery, if set, has the filters that the menu carries in place of the query's.
-	menuQuery url.Values
 	// refused is the field that Problem is about, if any.
 	refused usage.Field
 

@@ -1,0 +1,65 @@
+package pages
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hubtally/hubtally/internal/metric"
+)
+
+func TestEveryFilterOfEveryPageWorks(t *testing.T) {
+	t.Parallel()
+	handler := pagesOf(companySite(t))
+	const all = "?author=amber-otter&assignee=amber-otter&label=bug&exclude-label=bug&base=main&authors=all&reason=stale" +
+		"&clock=opened&team-of=assignee&working-hours=true&tz=asia/tokyo"
+	for _, p := range pages() {
+		if len(p.filters) == 0 {
+			continue
+		}
+		body := bodyAt(t, handler, p.path+all)
+		if !strings.Contains(body, `class="more-filters" open`) || !strings.Contains(body, "Author: amber-otter") {
+			t.Errorf("%s hides a filter that it applies", p.path)
+		}
+	}
+}
+
+func TestScoutsLabelIsNotTheReportsLabel(t *testing.T) {
+	t.Parallel()
+	handler := pagesOf(companySite(t))
+	for address, link := range map[string]string{"/issues?label=bug": `href="/scout"`, "/scout?label=bug": `href="/issues"`} {
+		if !strings.Contains(bodyAt(t, handler, address), link) {
+			t.Errorf("the menu of %s lacks %s", address, link)
+		}
+	}
+}
+
+func TestADimensionNeedsNoControl(t *testing.T) {
+	t.Parallel()
+	p := &metric.Parameter{Name: "pull-size", Kind: metric.List, Values: []string{"small"}, Dimension: &metric.Dimension{}}
+	f := (&view{}).filterField(p, "")
+	if !p.IsInFilterBar() || f.Label != "Pull size" || !f.IsUncommon || !slices.Equal(f.Options, []option{{"", "Any"}, {"small", "small"}}) {
+		t.Errorf("its field is %+v", f)
+	}
+}
+
+func TestSuggestionsAreFewAndTheBestComeFirst(t *testing.T) {
+	t.Parallel()
+	var names []string
+	for i := range 10_000 {
+		names = append(names, fmt.Sprint("sea-otter-", i))
+	}
+	got := namesFitting(append(names, "acme/Otter"), " otter")
+	if len(got) != suggestionsAsTyped || got[0] != "acme/Otter" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestOnlyFlagsBecomeLabels(t *testing.T) {
+	t.Parallel()
+	got := flagsAsLabels("--from is \"--to\": change --by, or run `hubtally report --tz`")
+	if want := "From is \"--to\": change Period, or run `hubtally report --tz`"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
