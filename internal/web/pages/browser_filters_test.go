@@ -58,7 +58,8 @@ func backRestoresTeam(b tab) {
 	if got := appliedInHeading(b); got != "Team: "+teams[1] || slices.Equal(b.Texts(".blocks"), before) {
 		b.Fatalf("after choosing %s the heading has %q, or the figures are the same", teams[1], got)
 	}
-	b.Back()
+	browsertest.Evaluate[chromedp.Void](b, "history.back()")
+	b.Do(chromedp.WaitReady(chromedp.CSS(fmt.Sprintf("[name=team] [value=%q][selected]", teams[0]))))
 	if team, heading := fieldValue(b, "team"), appliedInHeading(b); team != teams[0] || heading != "Team: "+teams[0] || !slices.Equal(b.Texts(".blocks"), before) {
 		b.Errorf("back at %s, the field has %q and the heading %q", teams[0], team, heading)
 	}
