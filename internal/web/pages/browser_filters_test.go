@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 
@@ -46,6 +47,18 @@ func queryInBrowser(b tab) url.Values {
 	return query
 }
 
+// waitUntilTrue asks the page itself, since one that Back restores from memory sends the driver no event.
+func waitUntilTrue(b tab, script string) {
+	b.Helper()
+	for range 400 {
+		if isTrue, err := chromedp.Run(b.Ctx, chromedp.Evaluate[bool](script)); err == nil && isTrue {
+			return
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+	b.Fatalf("never true: %s", script)
+}
+
 func appliedInHeading(b tab) string { return strings.Join(b.Texts(".heading .applied"), "") }
 
 func backRestoresTeam(b tab) {
@@ -59,7 +72,7 @@ func backRestoresTeam(b tab) {
 		b.Fatalf("after choosing %s the heading has %q, or the figures are the same", teams[1], got)
 	}
 	browsertest.Evaluate[chromedp.Void](b, "history.back()")
-	b.Do(chromedp.WaitReady(chromedp.CSS(fmt.Sprintf("[name=team] [value=%q][selected]", teams[0]))))
+	waitUntilTrue(b, fmt.Sprintf(`document.readyState == "complete" && new URLSearchParams(location.search).get("team") == %q`, teams[0]))
 	if team, heading := fieldValue(b, "team"), appliedInHeading(b); team != teams[0] || heading != "Team: "+teams[0] || !slices.Equal(b.Texts(".blocks"), before) {
 		b.Errorf("back at %s, the field has %q and the heading %q", teams[0], team, heading)
 	}
@@ -151,7 +164,7 @@ func namesAreSuggested(b tab) {
 		{"repo", "web, cl", "web, acme/cli"}, {"author", "(none),ber-ot", "(none),amber-otter"}, {"label", "BU", "bug"},
 	} {
 		typeIntoField(b, c.name, c.typed)
-		b.Do(chromedp.WaitReady(chromedp.CSS(fmt.Sprintf(".field-%s option[value=%q]", c.name, c.want))))
+		waitUntilTrue(b, fmt.Sprintf(`!!document.querySelector('.field-%s option[value=%q]')`, c.name, c.want))
 	}
 }
 

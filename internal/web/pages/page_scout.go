@@ -25,6 +25,16 @@ func scoutPage(v *view) error {
 	if name := v.query.Get("show"); name != "" {
 		return v.scoutRepository(name)
 	}
+	v.Form = &form{}
+	for _, f := range []field{
+		{Name: "name", Label: "Name"}, {Name: "language", Label: "Language"}, {Name: "topic", Label: "Topic"},
+		{Name: "stars", Label: "Stars", Hint: ">500 or 100..900"},
+		{Name: "tier", Label: "Tier", Options: optionsOf("All tiers", catalog.Tiers()...)},
+		{Name: "sort", Label: "Sort by", Default: "score", Options: optionsOf("", catalog.Sorts()...)},
+	} {
+		f.Value = cmp.Or(v.query.Get(f.Name), f.Default)
+		v.Form.add(f)
+	}
 	number, err := params.Number(v.query, "page", 1, 1, maxPage)
 	if err != nil {
 		return err
@@ -37,16 +47,6 @@ func scoutPage(v *view) error {
 	found, err := catalog.Search(v.ctx, v.site.Warehouse, filter)
 	if err != nil {
 		return err
-	}
-	v.Form = &form{Kept: params.With(v.query, "page", "")}
-	for _, f := range []field{
-		{Name: "name", Label: "Name"}, {Name: "language", Label: "Language"}, {Name: "topic", Label: "Topic"},
-		{Name: "stars", Label: "Stars", Hint: ">500 or 100..900"},
-		{Name: "tier", Label: "Tier", Options: optionsOf("All tiers", catalog.Tiers()...)},
-		{Name: "sort", Label: "Sort by", Value: "score", Options: optionsOf("", catalog.Sorts()...)},
-	} {
-		f.Value = cmp.Or(v.query.Get(f.Name), f.Value)
-		v.Form.add(f)
 	}
 	isSearch := slices.ContainsFunc(slices.Collect(maps.Keys(v.query)), func(name string) bool { return !slices.Contains(sharedFilters(), name) })
 	if found.Total == 0 && !isSearch {
