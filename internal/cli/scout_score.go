@@ -34,7 +34,7 @@ func newScoreCommand(a *app) *cobra.Command {
 }
 
 func (a *app) explainScore(ctx context.Context, name string) error {
-	e, err := catalog.Explain(ctx, a.warehouse(), name, false, a.settings.Scout.Weights, a.now())
+	e, err := catalog.Explain(ctx, a.warehouse(), name, a.settings.Scout.Weights, a.now())
 	if err != nil {
 		return err
 	}

@@ -119,12 +119,11 @@ func (a *app) serve(ctx context.Context, server *web.Server, listener net.Listen
 }
 
 func (a *app) exportSite(ctx context.Context, dir string, includePrivate bool) error {
-	site, scope := &pages.Site{Source: a.webSource()}, "public repositories only"
-	site.PublicOnly = !includePrivate
+	scope := "public repositories only"
 	if includePrivate {
 		scope = "private repositories included"
 	}
-	written, err := site.Export(ctx, dir)
+	written, err := pages.Export(ctx, a.webSource(), dir, includePrivate)
 	if err == nil {
 		a.infof("Wrote %d pages to %s, %s. Open %s.", written, dir, scope, filepath.Join(dir, "index.html"))
 	}

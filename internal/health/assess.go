@@ -14,8 +14,6 @@ type Scope struct {
 	Tables []string
 	// Owners, unless nil, are the only ones whose unseen repositories would count, in lower case.
 	Owners []string
-	// IsPublic keeps the names of what belongs to no repository, such as a board, out of every sentence.
-	IsPublic bool
 }
 
 // Part is one stream of one repository.
@@ -55,13 +53,10 @@ type Assessment struct {
 	shard       string
 }
 
-// Overall assesses all that is stored, or only what a public visitor may know of.
-func (s *State) Overall(isPublic bool) Assessment {
-	shown := slices.DeleteFunc(slices.Clone(s.Repositories), func(r *Repository) bool { return isPublic && r.IsPrivate })
-	a := s.assessCoverage(Scope{Repositories: shown, Streams: Streams(), IsPublic: isPublic})
-	a.Gaps = slices.DeleteFunc(slices.Clone(s.gaps), func(g Gap) bool {
-		return isPublic && (s.byID[g.RepositoryID] == nil || s.byID[g.RepositoryID].IsPrivate)
-	})
+// Overall assesses all that is stored.
+func (s *State) Overall() Assessment {
+	a := s.assessCoverage(Scope{Repositories: s.Repositories, Streams: Streams()})
+	a.Gaps = slices.Clone(s.gaps)
 	return a
 }
 

@@ -92,9 +92,9 @@ func (r *reader) readRepositories(s *State) (ownerIDs map[string]bool) {
 	for _, row := range r.rows("id", "targets", "") {
 		isTarget[row.Text("id")] = true
 	}
-	for _, row := range r.rows("id, name, owner_id, is_private, is_archived, created_at, gone_at", "repositories", "ORDER BY lower(name), id") {
+	for _, row := range r.rows("id, name, owner_id, is_archived, created_at, gone_at", "repositories", "ORDER BY lower(name), id") {
 		one := &Repository{
-			ID: row.Text("id"), Name: row.Text("name"), IsPrivate: isTrue(row, "is_private"),
+			ID: row.Text("id"), Name: row.Text("name"),
 			CreatedAt: timeIn(row, "created_at"), GoneAt: timeIn(row, "gone_at"), Covered: map[string]Coverage{}, leftOut: map[string]string{},
 		}
 		switch {

@@ -43,7 +43,6 @@ type State struct {
 // Repository is a stored repository, with how far each of its streams has been read.
 type Repository struct {
 	ID, Name          string
-	IsPrivate         bool
 	CreatedAt, GoneAt time.Time
 	// Covered has the streams that have finished a pass.
 	Covered map[string]Coverage

@@ -93,10 +93,8 @@ func (a Assessment) GapSummary() *table.Table {
 // UnreadTable lists what has yet to be read to its end, with what to run.
 func (a Assessment) UnreadTable(now time.Time) *table.Table {
 	t, remedy := newTable("subject", "streams", "remedy"), a.NextStep(now)
-	if !a.IsPublic {
-		for _, owner := range a.Unlisted {
-			t.Rows = append(t.Rows, []any{owner, everyStream, remedy})
-		}
+	for _, owner := range a.Unlisted {
+		t.Rows = append(t.Rows, []any{owner, everyStream, remedy})
 	}
 	for _, parts := range byRepositoryAndReason(a.Unread) {
 		t.Rows = append(t.Rows, []any{parts[0].Name, strings.Join(streamsOf(parts), ", "), remedy})

@@ -57,11 +57,7 @@ func (a Assessment) NextStep(now time.Time) string {
 func (a Assessment) UnreadNote(now time.Time) string {
 	var missing []string
 	if len(a.Unlisted) > 0 {
-		owners := andMore(a.Unlisted)
-		if a.IsPublic {
-			owners = "every owner"
-		}
-		missing = append(missing, "no sync has listed the repositories of "+owners)
+		missing = append(missing, "no sync has listed the repositories of "+andMore(a.Unlisted))
 	}
 	if names := namesOf(a.Unread); len(names) > 0 {
 		which := names[0]
@@ -135,8 +131,6 @@ func (a Assessment) GapNote(what string) string {
 	switch {
 	case len(a.Gaps) == 0:
 		return ""
-	case a.IsPublic && a.Gaps[0].RepositoryID == "":
-		return "a gap touches " + what + see
 	case len(a.Gaps) == 1:
 		return "a gap in " + a.Gaps[0].Subject + " touches " + what + see
 	}

@@ -35,11 +35,8 @@ func (q *Query) BugLabelNotes() ([]string, error) {
 	return q.unstored("bug label", q.Project.BugLabels, Find("label").Dimension)
 }
 
-// BoardNotes names the boards under statuses that are not stored. A public site keeps those names to itself.
+// BoardNotes names the boards under statuses that are not stored.
 func (q *Query) BoardNotes() ([]string, error) {
-	if q.PublicOnly {
-		return nil, nil
-	}
 	boards, err := q.VisibleBoards()
 	return unmatched("board", slices.Sorted(maps.Keys(q.Project.Statuses.Boards)), nil, func(name string) bool {
 		return slices.ContainsFunc(boards, func(b Board) bool { return b.isNamed(name) })

@@ -23,7 +23,7 @@ type Dialect struct {
 	aggregates map[Aggregate]string
 	// each makes a row of every entry in a list, and hasAny compares two lists.
 	each, hasAny string
-	// firstOfEach takes a relation, a condition, a key and an order, and keeps each key's first row.
+	// firstOfEach takes a relation, a key and an order, and keeps each key's first row.
 	firstOfEach string
 	// respelled takes a list, some entries and their replacements, and gives the list without repeats.
 	respelled string
@@ -49,7 +49,7 @@ var duckDB = &Dialect{
 		Distinct: "count(DISTINCT %s)",
 	},
 	each: "unnest(%s)", hasAny: "list_has_any(%s, [%s])",
-	firstOfEach: "(FROM %s WHERE %s QUALIFY row_number() OVER (PARTITION BY %s ORDER BY %s) = 1)",
+	firstOfEach: "(FROM %s QUALIFY row_number() OVER (PARTITION BY %s ORDER BY %s) = 1)",
 	respelled:   "list_distinct(list_transform(%[1]s, lambda entry: coalesce([%[3]s][list_position([%[2]s], entry)], entry)))",
 }
 
@@ -150,7 +150,7 @@ func clickHouse(source Published) *Dialect {
 			Distinct: "toInt64(uniqExact(%s))",
 		},
 		each: "arrayJoin(%s)", hasAny: "hasAny(%s, [%s])",
-		firstOfEach: "(SELECT * FROM %[1]s WHERE %[2]s ORDER BY %[4]s LIMIT 1 BY %[3]s)",
+		firstOfEach: "(SELECT * FROM %[1]s ORDER BY %[3]s LIMIT 1 BY %[2]s)",
 		respelled:   "arrayDistinct(arrayMap(entry -> transform(entry, [%[2]s], [%[3]s]), %[1]s))",
 	}
 }

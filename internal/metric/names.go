@@ -14,14 +14,13 @@ import (
 
 // Repository is what filters need to know of one.
 type Repository struct {
-	ID, Name  string
-	IsPrivate bool
+	ID, Name string
 }
 
 func (s *Snapshot) loadRepositories() error {
-	rows, err := s.Select("SELECT id, name, is_private FROM " + s.SQL.Table("repositories") + " ORDER BY name")
+	rows, err := s.Select("SELECT id, name FROM " + s.SQL.Table("repositories") + " ORDER BY name")
 	for _, row := range rows {
-		s.repositories = append(s.repositories, Repository{Text(row[0]), Text(row[1]), IsTrue(row[2])})
+		s.repositories = append(s.repositories, Repository{Text(row[0]), Text(row[1])})
 	}
 	return err
 }
@@ -43,9 +42,7 @@ func (s *Snapshot) matchRepositories(pattern string) (ids []string) {
 
 func repositoryNames(q *Query) (names []string, err error) {
 	for _, r := range q.repositories {
-		if !r.IsPrivate || !q.PublicOnly {
-			names = append(names, r.Name)
-		}
+		names = append(names, r.Name)
 	}
 	return names, nil
 }
@@ -60,16 +57,6 @@ func resolveRepositories(q *Query, patterns []string) (ids []string, err error) 
 		ids = append(ids, matched...)
 	}
 	return ids, nil
-}
-
-func (q *Query) dropPrivateRepositories() {
-	public := []string{}
-	for _, r := range q.repositories {
-		if !r.IsPrivate && admits(q.resolved["repo"], r.ID) {
-			public = append(public, r.ID)
-		}
-	}
-	q.Narrow("repo", public)
 }
 
 // SelectedRepositories gives those whose rows can pass the filters.
@@ -157,14 +144,12 @@ func (b Board) isNamed(typed string) bool {
 	return strings.EqualFold(typed, strings.TrimSpace(b.Title)) || typed == b.number || strings.EqualFold(typed, b.Path)
 }
 
-// VisibleBoards gives the boards that the query may see.
+// VisibleBoards gives the stored boards.
 func (q *Query) VisibleBoards() (boards []Board, err error) {
-	rows, err := q.Select("SELECT id, title, owner, number, is_public, is_closed, gone_at FROM " + q.SQL.Table("boards") + " ORDER BY owner, number")
+	rows, err := q.Select("SELECT id, title, owner, number, is_closed, gone_at FROM " + q.SQL.Table("boards") + " ORDER BY owner, number")
 	for _, row := range rows {
-		if IsTrue(row[4]) || !q.PublicOnly {
-			number, isActive := fmt.Sprint(row[3]), !IsTrue(row[5]) && row[6] == nil
-			boards = append(boards, Board{ID: Text(row[0]), Title: Text(row[1]), Path: Text(row[2]) + "/" + number, IsActive: isActive, number: number})
-		}
+		number, isActive := fmt.Sprint(row[3]), !IsTrue(row[4]) && row[5] == nil
+		boards = append(boards, Board{ID: Text(row[0]), Title: Text(row[1]), Path: Text(row[2]) + "/" + number, IsActive: isActive, number: number})
 	}
 	return boards, err
 }

@@ -113,8 +113,8 @@ type Options struct {
 
 	// Limit and Offset page through rows. A Limit of 0 gives all.
 	Limit, Offset int
-	// PublicOnly leaves private repositories and boards out.
-	PublicOnly bool
+	// OmitsConfigNotes is for readers who may not know what the config names.
+	OmitsConfigNotes bool
 	// AsOf is zero unless the user chose another present than Now.
 	AsOf, Now time.Time
 	Project   config.Project

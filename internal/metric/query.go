@@ -80,9 +80,6 @@ func (q *Query) Resolve(s *Snapshot) error {
 			q.Narrow(p.Name, values)
 		}
 	}
-	if q.PublicOnly {
-		q.dropPrivateRepositories()
-	}
 	return nil
 }
 

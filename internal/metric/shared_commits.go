@@ -5,20 +5,13 @@ import "fmt"
 // relation gives what to write after FROM to read the rows of a model that count.
 //
 // A commit that several repositories hold counts in one of them, whatever the filters. That is settled here and not in the
-// view, since a shard's view lacks the other shards' repositories, and a public site must not depend on private ones.
+// view, since a shard's view lacks the other shards' repositories.
 func (q *Query) relation(m *Model) string {
 	if m != Commits {
 		return q.SQL.Table(m.Name)
 	}
-	var hidden []string
-	for _, r := range q.repositories {
-		if r.IsPrivate && q.PublicOnly {
-			hidden = append(hidden, r.ID)
-		}
-	}
-	isVisible := "NOT (" + q.SQL.Among("repository_id", hidden) + ")"
 	// The hash fixes the date. With the date in the key, an engine can narrow to the range first.
-	return fmt.Sprintf(q.SQL.firstOfEach, q.SQL.Table(m.Name), isVisible, "committed_at, oid", "repository_rank")
+	return fmt.Sprintf(q.SQL.firstOfEach, q.SQL.Table(m.Name), "committed_at, oid", "repository_rank")
 }
 
 // SharedCommitsNote says how many commits of the chosen repositories are left out because they count in others.

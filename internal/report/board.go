@@ -92,15 +92,7 @@ func withStays(r *run) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	// A draft has no repository, and is as public as its board.
-	withDrafts := r.Query
-	if r.PublicOnly && len(r.Filters["repo"]) == 0 {
-		withDrafts.Narrow("repo", append([]string{""}, r.Resolved("repo")...))
-	}
-	where := withDrafts.Where(metric.Stays)
-	if r.PublicOnly {
-		where = metric.All(where, "repository_id <> '' OR item_id IS NULL")
-	}
+	where := r.Where(metric.Stays)
 	copied, err := r.Copy(fmt.Sprintf("FROM %s([%s]::VARCHAR[]) WHERE %s", metric.Stays.Name, r.SQL.List(ids), where))
 	return fmt.Sprintf("WITH stays AS NOT MATERIALIZED (FROM %s), options AS (FROM status_columns() WHERE %s)", copied, r.SQL.Among("board_id", ids)), err
 }

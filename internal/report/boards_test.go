@@ -104,15 +104,12 @@ func TestBoardTasksAndLinks(t *testing.T) {
 		{Request{Report: "board", Options: metric.Options{Filters: metric.Filters{"board": {"1"}}, From: "2026-03-05", To: "2026-03-06"}}, flow, "cards", "5 | 1 | 0 | 1 | 5 | 1 | 0 | 0"},
 		{Request{Report: "board"}, wip, "board item age_days url", "Roadmap acme/app#3 7.5 app/issues/3"},
 		{Request{Report: "board", Options: metric.Options{Filters: metric.Filters{"board": {"acme/1"}}, AsOf: seventh}}, wip, "item age_days", "acme/app#1 1"},
-		{Request{Report: "board", Options: metric.Options{PublicOnly: true}}, cards, "item status", "- Todo | acme/app#3 In Progress | acme/app#7 QA"},
 		{inMarch(Request{Report: "tasks"}), 0, figures, "2 216 24 10 0.9 0.5 2"},
 		{inMarch(Request{Report: "tasks", Options: metric.Options{Filters: metric.Filters{"board": {"ops"}}}}), 0, figures, "1 168 72 10 0.7 0 0"},
 		{inMarch(Request{Report: "tasks", Options: metric.Options{Rows: "stale_in_progress"}}), 0, "number", "6 | 1"},
 		{Request{Report: "links"}, blocked, "item blocked_by blocked_days", "acme/app#1 acme/app#3 10.5 | acme/app#7 acme/hid#9 -"},
-		{Request{Report: "links", Options: metric.Options{AsOf: seventh, PublicOnly: true}}, blocked, "item blocked_by blocked_days", "acme/app#1 acme/app#3 5 | acme/app#7 - -"},
 		{Request{Report: "links"}, trees, "item depth sub_issues progress",
 			"acme/app#1 0 4 0.5 | acme/app#2 1 0 - | acme/app#3 1 2 0.5 | acme/app#8 2 0 - | zoo/far#1 2 0 -"},
-		{Request{Report: "links", Options: metric.Options{AsOf: seventh, PublicOnly: true}}, trees, "item closed", "acme/app#1 0 | acme/app#2 0 | acme/app#3 0 | acme/app#8 0 | - 0"},
 	} {
 		result, err := Run(t.Context(), w, configured(c.request))
 		if err != nil {
@@ -122,7 +119,6 @@ func TestBoardTasksAndLinks(t *testing.T) {
 		}
 	}
 	for want, request := range map[string]Request{
-		`no board "Ops"`:    {Report: "board", Options: metric.Options{Filters: metric.Filters{"board": {"Ops"}}, PublicOnly: true}},
 		"give --board once": {Report: "tasks", Options: metric.Options{Filters: metric.Filters{"board": {"1", "2"}}}},
 	} {
 		if _, err := Run(t.Context(), w, configured(request)); err == nil || !strings.Contains(err.Error(), want) {
@@ -132,41 +128,5 @@ func TestBoardTasksAndLinks(t *testing.T) {
 	proposal, err := Propose(t.Context(), w)
 	if text := proposal.Template("x"); err != nil || !strings.Contains(text, "[QA] have no category") {
 		t.Errorf("%v\n%s", err, text)
-	}
-}
-
-func TestPublicOnlyNamesNoPrivateBoard(t *testing.T) {
-	w := boardWarehouse(t)
-	if err := w.Write(t.Context(), func(lease *warehouse.Lease) error {
-		_, err := lease.Exec(t.Context(), "INSERT INTO gaps (subject_id, subject, stream, reason, remedy, is_retryable) VALUES ('B', 'Ops', 'boards', '', '', true)")
-		return err
-	}); err != nil {
-		t.Fatal(err)
-	}
-	for _, request := range []Request{{Report: "tasks"}, {Report: "tasks", Options: metric.Options{PublicOnly: true}}, {Report: "board", Options: metric.Options{PublicOnly: true}}} {
-		result, err := Run(t.Context(), w, configured(request))
-		if err != nil {
-			t.Fatal(err)
-		}
-		if !strings.Contains(result.Notice, "a gap") || strings.Contains(result.Notice, "Ops") == request.PublicOnly {
-			t.Errorf("%s with PublicOnly %t: %s", request.Report, request.PublicOnly, result.Notice)
-		}
-	}
-}
-
-func TestANoteOnTheConfigSuggestsNoPrivateRepositoryInPublic(t *testing.T) {
-	w := boardWarehouse(t)
-	mistyped := func(p *config.Project) {
-		p.Teams = map[string]config.Team{"core": {Repos: []string{"acme/app", "acme/hix"}}}
-	}
-	for _, isPublic := range []bool{false, true} {
-		options := metric.Options{Filters: metric.Filters{"team": {"core"}}, PublicOnly: isPublic}
-		result, err := Run(t.Context(), w, configured(Request{Report: "releases", Options: options}, mistyped))
-		if err != nil {
-			t.Fatal(err)
-		}
-		if !strings.Contains(result.Notice, "matches nothing") || strings.Contains(result.Notice, "acme/hid") == isPublic {
-			t.Errorf("with PublicOnly %t: %s", isPublic, result.Notice)
-		}
 	}
 }

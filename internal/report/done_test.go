@@ -57,7 +57,6 @@ func TestACommitCountsOnceAndAMergeApart(t *testing.T) {
 	const perRepository = "repository commits merges"
 	wantSection(t, w, commits(metric.Options{}), "", "commits merges", "3 1")
 	wantSection(t, w, commits(metric.Options{Per: "repo"}), "", perRepository, "acme/app 1 1 | acme/fork 1 0 | acme/hid 1 0")
-	wantSection(t, w, commits(metric.Options{Per: "repo", PublicOnly: true}), "", perRepository, "acme/app 2 1 | acme/fork 1 0")
 	wantSection(t, w, commits(metric.Options{Rows: "merges"}), "", "repository oid", "acme/app merge")
 	wantSection(t, w, inMarch(Request{Report: "person", Argument: "otter"}), "months", "commits merges", "3 1")
 
@@ -131,10 +130,10 @@ func TestARenameIsNoMove(t *testing.T) {
 func TestStatusIsMatchedAsInTheConfig(t *testing.T) {
 	w := boardWarehouse(t)
 	cardsIn := func(columns ...string) Request {
-		return Request{Report: "board", Options: metric.Options{Rows: "cards", Filters: metric.Filters{"status": columns}, PublicOnly: true}}
+		return Request{Report: "board", Options: metric.Options{Rows: "cards", Filters: metric.Filters{"status": columns, "board": {"Roadmap"}}}}
 	}
 	wantSection(t, w, cardsIn("done", "in-progress"), "", "status", "✅ DONE | In Progress")
-	// Only the private board has this column.
+	// Only the other board has this column.
 	_, err := Run(t.Context(), w, configured(cardsIn("todo", "in review")))
 	const want = `there is no column "in review": choose from "Todo", "In Progress", "QA", "✅ DONE"`
 	if !usage.Is(err) || err.Error() != want {

@@ -20,7 +20,7 @@ func (r *run) streams() (streams []string) {
 
 // scope is the data that the report depends on.
 func (r *run) scope() health.Scope {
-	scope := health.Scope{Streams: r.streams(), Tables: r.TablesRead(), IsPublic: r.PublicOnly}
+	scope := health.Scope{Streams: r.streams(), Tables: r.TablesRead()}
 	isNarrowed := r.Has(metric.Find("repo"))
 	for _, repository := range r.SelectedRepositories() {
 		scope.Repositories = append(scope.Repositories, r.health.Find(repository.ID))
@@ -63,6 +63,9 @@ func (r *run) looksBackBy(slack time.Duration) bool {
 
 // configNotes names the first few entries of the config that this report uses and that match nothing stored.
 func (r *run) configNotes() ([]string, error) {
+	if r.OmitsConfigNotes {
+		return nil, nil
+	}
 	notes, err := r.TeamNotes()
 	if err == nil && r.report.configNotes != nil {
 		var own []string

@@ -26,13 +26,9 @@ var (
 	}
 )
 
-// withEnds opens a query with the links that hold, and each issue at either end as the request may see it.
+// withEnds opens a query with the links that hold, and each issue at either end.
 func withEnds(r *run, types ...string) string {
-	isShown := "true"
-	if r.PublicOnly {
-		isShown = "coalesce(repository_id IN (SELECT id FROM repositories WHERE is_private IS NOT TRUE), false)"
-	}
-	return sqlOf("links/ends", "$types", r.SQL.List(types), "$is_wanted", r.Where(metric.LinkedIssues), "$is_shown", isShown)
+	return sqlOf("links/ends", "$types", r.SQL.List(types), "$is_wanted", r.Where(metric.LinkedIssues))
 }
 
 func linkSections(r *run) ([]Section, error) {

@@ -18,7 +18,7 @@ func TestEveryOptionIsInTheRegistry(t *testing.T) {
 	for _, p := range metric.Parameters {
 		options.Set(p, "true")
 	}
-	settings := []string{"Limit", "Offset", "PublicOnly", "AsOf", "Now", "Project", "Log"}
+	settings := []string{"Limit", "Offset", "OmitsConfigNotes", "AsOf", "Now", "Project", "Log"}
 	for field, value := range reflect.ValueOf(options).Fields() {
 		if value.IsZero() && !slices.Contains(settings, field.Name) {
 			t.Errorf("no parameter sets Options.%s", field.Name)

@@ -90,6 +90,26 @@ func (r *Report) Takes(p *metric.Parameter) bool {
 	return p.Dimension == nil || !slices.ContainsFunc(r.allModels(), lacksIt)
 }
 
+// Allowed lists the values of a parameter that the report takes. It is nil for any text.
+func (r *Report) Allowed(p *metric.Parameter) []string {
+	switch p.Name {
+	case "rows":
+		return append([]string{metric.DefaultRows}, r.rowNames()...)
+	case "per":
+		return slices.DeleteFunc(p.Allowed(), func(group string) bool { return r.checkOptions(metric.Options{Per: group}) != nil })
+	}
+	return p.Allowed()
+}
+
+// rowNames are what --rows may name.
+func (r *Report) rowNames() []string {
+	names := slices.Clone(r.rowKinds)
+	for _, m := range r.Measures {
+		names = append(names, m.Name)
+	}
+	return names
+}
+
 func (r *Report) allModels() []*metric.Model {
 	all := slices.Clone(r.models)
 	for _, m := range r.Measures {

@@ -51,10 +51,7 @@ func (r *Report) checkOptions(o metric.Options) error {
 			refused = append(refused, "--per "+p.Name)
 		}
 	}
-	rowNames := slices.Clone(r.rowKinds)
-	for _, m := range r.Measures {
-		rowNames = append(rowNames, m.Name)
-	}
+	rowNames := r.rowNames()
 	switch {
 	case refused != nil:
 		return usage.Errorf("%s does not apply to the %s report: leave it out", slices.Min(refused), r.Name)

@@ -19,8 +19,6 @@ type StatusOptions struct {
 	Now time.Time
 	// Complete asks for every row and column, in place of a summary whose length does not grow with the data.
 	Complete bool
-	// PublicOnly keeps private repositories out of the coverage, the gaps, and what is unsynced or unread.
-	PublicOnly bool
 }
 
 // summaryRows is the most rows that a section of the summary shows.
@@ -35,7 +33,7 @@ func Status(ctx context.Context, w *warehouse.Warehouse, options StatusOptions) 
 		if err != nil {
 			return err
 		}
-		overall = state.Overall(options.PublicOnly)
+		overall = state.Overall()
 		syncing, counts := strconv.FormatBool(overall.LastRun.IsRunning), storedCounts()
 		for _, name := range []string{"targets", "stored", "runs"} {
 			query := sqlOf("status/"+name+"_complete", "$counts", counts, "$syncing", syncing)

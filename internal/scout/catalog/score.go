@@ -76,10 +76,10 @@ type factorsRow struct {
 }
 
 // Explain works out the score that Score would give the repository named owner/name, and stores nothing.
-func Explain(ctx context.Context, w *warehouse.Warehouse, name string, publicOnly bool, weights config.Weights, now time.Time) (*Explanation, error) {
+func Explain(ctx context.Context, w *warehouse.Warehouse, name string, weights config.Weights, now time.Time) (*Explanation, error) {
 	var rows []factorsRow
 	err := w.Read(ctx, func(lease *warehouse.Lease) error {
-		id, err := idOf(ctx, lease, name, publicOnly)
+		id, err := idOf(ctx, lease, name)
 		if err != nil {
 			return err
 		}

@@ -78,9 +78,9 @@ type Snapshot struct {
 }
 
 // History gives the snapshots of the repository named owner/name, the oldest first.
-func History(ctx context.Context, w *warehouse.Warehouse, name string, publicOnly bool) (snapshots []Snapshot, err error) {
+func History(ctx context.Context, w *warehouse.Warehouse, name string) (snapshots []Snapshot, err error) {
 	err = w.Read(ctx, func(lease *warehouse.Lease) error {
-		id, err := idOf(ctx, lease, name, publicOnly)
+		id, err := idOf(ctx, lease, name)
 		if err != nil {
 			return err
 		}
@@ -92,9 +92,9 @@ func History(ctx context.Context, w *warehouse.Warehouse, name string, publicOnl
 }
 
 // idOf finds the repository that had a name most recently.
-func idOf(ctx context.Context, lease *warehouse.Lease, name string, publicOnly bool) (string, error) {
-	id, err := warehouse.First[string](ctx, lease, `SELECT id FROM scout.repositories WHERE lower(name) = lower(?) AND NOT (? AND is_private IS TRUE)
-		ORDER BY gone_at IS NOT NULL, checked_at DESC, id LIMIT 1`, strings.TrimSpace(name), publicOnly)
+func idOf(ctx context.Context, lease *warehouse.Lease, name string) (string, error) {
+	id, err := warehouse.First[string](ctx, lease, `SELECT id FROM scout.repositories WHERE lower(name) = lower(?)
+		ORDER BY gone_at IS NOT NULL, checked_at DESC, id LIMIT 1`, strings.TrimSpace(name))
 	if err == nil && id == "" {
 		return "", usage.Errorf("no repository named %.140q is stored: find its OWNER/NAME with `hubtally scout search --name`", name)
 	}

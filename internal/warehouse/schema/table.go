@@ -46,6 +46,8 @@ type Table struct {
 	// Bookkeeping are the columns, and IsBookkeeping marks the tables, that only hubtally reads. They are not published.
 	Bookkeeping   []string
 	IsBookkeeping bool
+	// Public says which rows a public site is built from. Nil means none.
+	Public *Public
 	// IsDetail keeps a fact out of the counts in `status`.
 	IsDetail bool
 }

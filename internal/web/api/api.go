@@ -151,7 +151,7 @@ func (s server) searchScout(ctx context.Context, _ string, query url.Values, hea
 	if err := cmp.Or(badFilter, badLimit, badOffset, badPublic, badGone); err != nil {
 		return nil, err
 	}
-	filter.Limit, filter.Offset, filter.PublicOnly, filter.IncludeGone = limit, offset, filter.PublicOnly || isPublic, withGone
+	filter.Limit, filter.Offset, filter.PublicOnly, filter.IncludeGone = limit, offset, isPublic, withGone
 	found, err := catalog.Search(ctx, s.Warehouse, filter)
 	if err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"net/http"
 	"slices"
 	"strings"
@@ -44,19 +45,27 @@ type parameter struct {
 }
 
 type schema struct {
-	Type  string   `json:"type"`
-	Enum  []string `json:"enum,omitempty"`
-	Items *schema  `json:"items,omitempty"`
+	Type     string   `json:"type"`
+	Enum     []string `json:"enum,omitempty"`
+	Items    *schema  `json:"items,omitempty"`
+	Examples []string `json:"examples,omitempty"`
+	Minimum  *int     `json:"minimum,omitempty"`
+	Maximum  int      `json:"maximum,omitempty"`
 }
 
 var (
-	apiFormats    = []string{"json", "csv"}
-	booleanSchema = schema{Type: "boolean"}
-	integerSchema = schema{Type: "integer"}
+	apiFormats              = []string{"json", "csv"}
+	booleanSchema           = schema{Type: "boolean"}
+	countRanges, dateRanges = []string{"1", ">=0", "0..1"}, []string{"2026-03-05", ">=2026-01-01", "2026-01-01..2026-03-31"}
 )
 
 func stringSchema(values ...string) schema { return schema{Type: "string", Enum: values} }
 func arraySchema(item schema) schema       { return schema{Type: "array", Items: &item} }
+
+func textLike(examples ...string) schema { return schema{Type: "string", Examples: examples} }
+func integerSchema(least, most int) schema {
+	return schema{Type: "integer", Minimum: &least, Maximum: most}
+}
 
 func inQuery(name string, of schema, description string) parameter {
 	return parameter{Name: name, In: "query", Description: description, Schema: of}
@@ -65,16 +74,24 @@ func inQuery(name string, of schema, description string) parameter {
 func reportParameters() []parameter {
 	parameters := []parameter{inQuery("login", stringSchema(), "The person's login")}
 	for _, p := range metric.Parameters {
-		of := stringSchema(p.Allowed()...)
-		switch p.Kind {
-		case metric.List, metric.Repeated:
-			of = arraySchema(of)
-		case metric.Switch:
-			of = booleanSchema
-		}
-		parameters = append(parameters, inQuery(p.Name, of, p.Description()))
+		parameters = append(parameters, describeParameter(p, p.Allowed()))
 	}
-	return append(parameters, inQuery("as-of", stringSchema(), "The time to take for now"), inQuery("format", stringSchema(apiFormats...), "JSON by default"))
+	return append(parameters, inQuery("as-of", textLike("2026-03-05", "2026-03-05T12:00:00Z"), "The time to take for now"), inQuery("format", stringSchema(apiFormats...), "JSON by default"))
+}
+
+// describeParameter offers the allowed values or, if any text will do, what the filter bar suggests.
+func describeParameter(p *metric.Parameter, allowed []string) parameter {
+	of := stringSchema(allowed...)
+	if allowed == nil && p.Control != nil {
+		of = textLike(p.Control.Suggestions...)
+	}
+	switch p.Kind {
+	case metric.List, metric.Repeated:
+		of = arraySchema(of)
+	case metric.Switch:
+		of = booleanSchema
+	}
+	return inQuery(p.Name, of, p.Description())
 }
 
 func scoutParameters() []parameter {
@@ -84,16 +101,19 @@ func scoutParameters() []parameter {
 		inQuery("fork", booleanSchema, "Only forks, or none"), inQuery("archived", booleanSchema, "Only archived ones, or none"),
 		inQuery("public", booleanSchema, "Leave out private ones"), inQuery("gone", booleanSchema, "Include deleted or hidden ones"),
 		inQuery("sort", stringSchema(catalog.Sorts()...), "The field to order by"), inQuery("reverse", booleanSchema, "Smallest or oldest first"),
-		inQuery("limit", integerSchema, fmt.Sprintf("Rows in a page: %d by default, and at most %d", usualScoutLimit, maxScoutLimit)),
-		inQuery("offset", integerSchema, "Rows to skip"), inQuery("format", stringSchema(apiFormats...), "JSON by default"),
+		inQuery("limit", integerSchema(1, maxScoutLimit), fmt.Sprintf("Rows in a page: %d by default, and at most %d", usualScoutLimit, maxScoutLimit)),
+		inQuery("offset", integerSchema(0, math.MaxInt32), "Rows to skip"), inQuery("format", stringSchema(apiFormats...), "JSON by default"),
 	}
 	for _, field := range catalog.TextFields {
 		parameters = append(parameters, inQuery(field.Name, texts, "Any of these: "+strings.ReplaceAll(field.Help, "`", "")))
 	}
-	for _, fields := range []map[string]string{catalog.Counts, catalog.Dates} {
-		for _, name := range slices.Sorted(maps.Keys(fields)) {
-			parameters = append(parameters, inQuery(name, texts, "Ranges of "+fields[name]+" that all hold: N, >N, >=N, <N, <=N or A..B"))
-		}
+	return slices.Concat(parameters, rangeParameters(catalog.Counts, countRanges), rangeParameters(catalog.Dates, dateRanges))
+}
+
+func rangeParameters(columns map[string]string, examples []string) (parameters []parameter) {
+	for _, name := range slices.Sorted(maps.Keys(columns)) {
+		description := "Ranges of " + columns[name] + " that all hold: A, >A, >=A, <A, <=A or A..B"
+		parameters = append(parameters, inQuery(name, arraySchema(textLike(examples...)), description))
 	}
 	return parameters
 }
@@ -117,18 +137,18 @@ func (s server) serveDescription(w http.ResponseWriter, _ *http.Request) {
 
 func describeReport(path string, r *report.Report) operation {
 	described := operation{Path: path, ID: "report_" + r.Name, Summary: r.Summary, Headers: []string{noticeHeader}, IsReport: true}
-	measures := []string{metric.DefaultRows}
 	for _, m := range r.Measures {
-		described.Measures, measures = append(described.Measures, m.Column()), append(measures, m.Name)
+		described.Measures = append(described.Measures, m.Column())
 	}
 	slices.SortFunc(described.Measures, func(a, b table.Column) int { return cmp.Compare(a.Name, b.Name) })
 	for _, p := range reportParameters() {
 		p.Required = p.Name == "login"
-		if declared := metric.Find(p.Name); (p.Required && r.Argument == "") || (declared != nil && !r.Takes(declared)) {
+		declared := metric.Find(p.Name)
+		if (p.Required && r.Argument == "") || (declared != nil && !r.Takes(declared)) {
 			continue
 		}
-		if p.Name == "rows" && len(r.Measures) > 0 {
-			p.Schema.Enum = measures
+		if declared != nil {
+			p = describeParameter(declared, r.Allowed(declared))
 		}
 		described.Parameters = append(described.Parameters, p)
 	}

@@ -3,89 +3,116 @@ package pages
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
+	"net/url"
 	"regexp"
+	"strings"
 
-	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
+	"github.com/hubtally/hubtally/internal/web/source"
 )
 
-// downloadLink is how an exported page lists a CSV file as its own.
-var downloadLink = regexp.MustCompile(`<a class="csv" href="([a-z]+-\d+\.csv)" download>`)
+// staticView is a view that a static site has as a page of its own, since it has no forms to choose it with.
+type staticView struct {
+	title string
+	query url.Values
+}
 
-// Export writes each page's default view to dir as a static site, and says how many pages it has.
-// Nothing is written until every page is built.
-func (s *Site) Export(ctx context.Context, dir string) (pageCount int, err error) {
-	s.isStatic = true
-	written := map[string][]byte{".nojekyll": nil}
+// alsoExport names one of the views among which the page's form chooses. The first must be the page's default.
+func (v *view) alsoExport(title string, query url.Values) {
+	v.staticViews = append(v.staticViews, staticView{title, query})
+}
+
+// Export writes the dashboard to dir as a static site, and says how many pages it has.
+// Unless private things are included, the pages never see them. Nothing is written until every page is built.
+func Export(ctx context.Context, from *source.Source, dir string, includePrivate bool) (pageCount int, err error) {
+	built := staticSite{".nojekyll": nil}
+	build := func(from *source.Source) error { return built.addAll(ctx, &Site{Source: from, isStatic: true}) }
+	folderMode, fileMode := fs.FileMode(0o755), fs.FileMode(0o644)
+	if includePrivate {
+		folderMode, fileMode = 0o700, 0o600
+		err = build(from)
+	} else {
+		err = from.WithPublicCopy(ctx, build)
+	}
+	if err != nil {
+		return 0, err
+	}
+	for name := range built {
+		if strings.HasSuffix(name, ".html") {
+			pageCount++
+		}
+	}
+	return pageCount, built.write(dir, folderMode, fileMode)
+}
+
+// staticSite has each file's content, by its name.
+type staticSite map[string][]byte
+
+func (built staticSite) addAll(ctx context.Context, s *Site) (err error) {
 	for _, p := range pages() {
 		if p.isHidden {
 			continue
 		}
-		if err := s.exportPage(ctx, p, written); err != nil {
-			return 0, fmt.Errorf("the %s page: %w", p.title, err)
+		if err := built.addPage(ctx, s, p); err != nil {
+			return fmt.Errorf("the %s page: %w", p.title, err)
 		}
-		pageCount++
 	}
 	for _, name := range assetsNamed("*") {
-		written[name], err = files.ReadFile(name)
+		built[name], err = files.ReadFile(name)
 		if err != nil {
-			return 0, err
-		}
-	}
-	folderMode, fileMode := fs.FileMode(0o700), fs.FileMode(0o600)
-	if s.PublicOnly {
-		folderMode, fileMode = 0o755, 0o644
-	}
-	if err := os.MkdirAll(filepath.Join(dir, "assets"), folderMode); err != nil {
-		return 0, fmt.Errorf("cannot export to %s: name a folder that you can write to (%w)", dir, err)
-	}
-	if err := removeStaleDownloads(dir, written); err != nil {
-		return 0, err
-	}
-	for name, content := range written {
-		if err := config.ReplaceFile(filepath.Join(dir, name), content, fileMode); err != nil {
-			return 0, err
-		}
-	}
-	return pageCount, nil
-}
-
-// removeStaleDownloads deletes the CSV files that an earlier export's pages list and this one does not write, since
-// they may hold private rows. It must run before those pages are replaced.
-func removeStaleDownloads(dir string, written map[string][]byte) error {
-	for _, p := range pages() {
-		earlier, err := os.ReadFile(filepath.Join(dir, fileName(p.path)+".html"))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
-		}
-		for _, link := range downloadLink.FindAllStringSubmatch(string(earlier), -1) {
-			if _, isCurrent := written[link[1]]; isCurrent {
-				continue
-			}
-			if err := os.Remove(filepath.Join(dir, link[1])); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return err
-			}
 		}
 	}
 	return nil
 }
 
-func (s *Site) exportPage(ctx context.Context, p *page, written map[string][]byte) error {
-	v, err := s.build(ctx, p, nil)
+func (built staticSite) addPage(ctx context.Context, s *Site, p *page) error {
+	first, err := s.build(ctx, p, nil)
 	if err != nil {
 		return err
 	}
-	v.Form = nil
-	written[fileName(p.path)+".html"], err = execute(templates.Lookup("layout.html"), s.frame(v))
-	if err != nil {
-		return err
+	if len(first.staticViews) == 0 {
+		return built.addView(ctx, first, fileName(p.path))
 	}
-	for _, b := range v.Blocks {
+	links := make([]Link, len(first.staticViews))
+	for i, one := range first.staticViews {
+		links[i] = Link{Text: one.title, Href: fileName(p.path) + ".html"}
+		if i > 0 {
+			links[i].Href = fileNameOfView(p, one.query) + ".html"
+		}
+	}
+	for i, one := range first.staticViews {
+		v := first
+		if i > 0 {
+			v, err = s.build(ctx, p, one.query)
+			if err != nil {
+				return fmt.Errorf("%s: %w", termtext.Line(one.title), err)
+			}
+		}
+		for j := range links {
+			links[j].IsCurrent = i == j
+		}
+		v.StaticLinks = links
+		if err := built.addView(ctx, v, strings.TrimSuffix(links[i].Href, ".html")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var notInFileNames = regexp.MustCompile(`[^a-z0-9_-]+`)
+
+// fileNameOfView comes from the query, so that an address lasts from one export to the next: boards.board.acme.2.
+func fileNameOfView(p *page, query url.Values) string {
+	text, _ := url.QueryUnescape(query.Encode()) // what Encode wrote can be read
+	return fileName(p.path) + "." + notInFileNames.ReplaceAllString(strings.ToLower(text), ".")
+}
+
+func (built staticSite) addView(ctx context.Context, v *view, name string) (err error) {
+	for at, b := range v.Blocks {
 		if b.download == nil {
 			continue
 		}
@@ -97,7 +124,19 @@ func (s *Site) exportPage(ctx context.Context, p *page, written map[string][]byt
 		if err := (render.Printer{Out: &text, Format: render.CSV}).Print(table); err != nil {
 			return err
 		}
-		written[b.CSV] = text.Bytes()
+		b.CSV = fmt.Sprintf("%s-%d.csv", name, at+1)
+		built[b.CSV] = text.Bytes()
 	}
-	return nil
+	v.Form = nil
+	built[name+".html"], err = execute(templates.Lookup("layout.html"), v.site.frame(v))
+	return err
+}
+
+// staticFooter says when a static site was made, and what it leaves out.
+func (s *Site) staticFooter() string {
+	footer := "Exported on " + s.Now().UTC().Format("2 January 2006 at 15:04 UTC") + "."
+	if s.IsPublic {
+		footer += " Only public repositories and boards count here."
+	}
+	return footer
 }

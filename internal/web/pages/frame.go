@@ -49,7 +49,7 @@ type Frame struct {
 func (s *Site) frame(v *view) *Frame {
 	f := &Frame{view: v, Root: "/", Path: v.page.path, Menu: v.menu()}
 	if s.isStatic {
-		f.Root, f.Footer = "", "Exported on "+s.Now().UTC().Format("2 January 2006 at 15:04 UTC")+"."
+		f.Root, f.Footer = "", s.staticFooter()
 		return f
 	}
 	bar := v.filterBar()

@@ -26,7 +26,7 @@ func boardsPage(v *view) error {
 	}
 	if len(v.Choices.Boards) == 0 {
 		note := "No Projects board is stored. Give the token the scope, with `gh auth refresh -s read:project`, then run `hubtally sync`."
-		if v.site.PublicOnly {
+		if v.site.IsPublic {
 			note = "This site shows public boards only, and there are none."
 		}
 		v.ignore(sharedFilters()...)
@@ -38,6 +38,7 @@ func boardsPage(v *view) error {
 	boards := field{Name: "board", Label: "Board", Value: chosen}
 	for _, b := range v.Choices.Boards {
 		boards.Options = append(boards.Options, option{b.Path, b.Title})
+		v.alsoExport(b.Title+" ("+b.Path+")", params.With(nil, "board", b.Path))
 	}
 	v.Form.add(boards)
 	v.Form.add(field{Name: "day", Label: "As it stood at the end of", Value: day, Type: "date"})

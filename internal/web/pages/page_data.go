@@ -93,9 +93,7 @@ func (v *view) checks() (b *block, failing int, err error) {
 		if result.Count > 0 {
 			failing++
 			row[4] = result.Remedy
-			if !v.site.PublicOnly {
-				row[3] = strings.Join(subjects, ", ")
-			}
+			row[3] = strings.Join(subjects, ", ")
 		}
 		table.Rows = append(table.Rows, row)
 	}

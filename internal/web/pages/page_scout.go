@@ -112,15 +112,15 @@ func (v *view) scoutList(found catalog.Page, filter catalog.Filter) *block {
 // scoutRepository shows how one repository's score comes about, and its stars over time.
 func (v *view) scoutRepository(name string) error {
 	site := v.site
-	explained, err := catalog.Explain(v.ctx, site.Warehouse, name, site.PublicOnly, site.Project().Scout.Weights, v.now())
+	explained, err := catalog.Explain(v.ctx, site.Warehouse, name, site.Project().Scout.Weights, v.now())
 	if err != nil {
 		return err
 	}
-	snapshots, err := catalog.History(v.ctx, site.Warehouse, name, site.PublicOnly)
+	snapshots, err := catalog.History(v.ctx, site.Warehouse, name)
 	if err != nil {
 		return err
 	}
-	byName := catalog.Filter{Texts: map[string][]string{"name": {name}}, PublicOnly: site.PublicOnly, Sort: "name", Limit: scoutPageRows}
+	byName := catalog.Filter{Texts: map[string][]string{"name": {name}}, Sort: "name", Limit: scoutPageRows}
 	found, err := catalog.Search(v.ctx, site.Warehouse, byName)
 	if err != nil {
 		return err

@@ -2,11 +2,9 @@ package pages
 
 import (
 	"encoding/csv"
-	"io/fs"
 	"net/http"
 	"net/url"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -137,70 +135,6 @@ func TestAnEmptyWarehouseSaysHowToFillIt(t *testing.T) {
 		t.Fatal(err)
 	}
 	check("an empty", paths...)
-}
-
-func TestAnExportRemovesOnlyWhatAnEarlierOneListed(t *testing.T) {
-	t.Parallel()
-	dir := t.TempDir()
-	earlier := map[string]string{"issues.html": `<a class="csv" href="issues-99.csv" download>`, "issues-99.csv": "stale", "issues-2026.csv": "the user's"}
-	for name, content := range earlier {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if _, err := companySite(t).Export(t.Context(), dir); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := os.Stat(filepath.Join(dir, "issues-99.csv")); err == nil {
-		t.Error("a stale download is still there")
-	}
-	if own, err := os.ReadFile(filepath.Join(dir, "issues-2026.csv")); string(own) != "the user's" {
-		t.Errorf("the user's own file holds %q (%v)", own, err)
-	}
-	if page, _ := os.ReadFile(filepath.Join(dir, "issues.html")); !downloadLink.Match(page) {
-		t.Error("the next export could not tell this one's downloads")
-	}
-}
-
-// The second export goes over the first, whose private rows must not outlive it.
-func TestStaticSiteHoldsNothingPrivate(t *testing.T) {
-	t.Parallel()
-	dir := t.TempDir()
-	export := func(publicOnly bool) (private []string) {
-		site := companySite(t)
-		site.PublicOnly = publicOnly
-		if _, err := site.Export(t.Context(), dir); err != nil {
-			t.Fatal(err)
-		}
-		err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() {
-				return err
-			}
-			content, err := os.ReadFile(filepath.Join(dir, name))
-			if strings.Contains(string(content), privateWord) {
-				private = append(private, name)
-			}
-			for _, link := range matchesIn(string(content), `(?:href|src)="([^"#:]+)"`) {
-				if _, err := os.Stat(filepath.Join(dir, link[0])); err != nil {
-					t.Errorf("%s links to %s, which is not there", name, link[0])
-				}
-			}
-			return err
-		})
-		if err != nil {
-			t.Fatal(err)
-		}
-		return private
-	}
-	if len(export(false)) == 0 {
-		t.Fatal("the full site has nothing private, so the search proves nothing")
-	}
-	if private := export(true); len(private) > 0 {
-		t.Errorf("private names are in %v", private)
-	}
-	if boards, _ := os.ReadFile(filepath.Join(dir, "boards.html")); !strings.Contains(string(boards), "Cumulative flow") {
-		t.Error("the public board is missing")
-	}
 }
 
 // A page's reads run side by side, and would wait for each other if each had to upgrade the file.

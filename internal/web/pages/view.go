@@ -46,6 +46,9 @@ type view struct {
 	// Headlines stands above the blocks. It is not one of them, since a download's address holds its block's number.
 	Headlines *block
 	Blocks    []*block
+	// StaticLinks stand in for Form on a static site. They lead to the staticViews.
+	StaticLinks []Link
+	staticViews []staticView
 }
 
 // block is one card on a page. It has one of the kinds of content.
@@ -115,9 +118,7 @@ func (s *Site) build(ctx context.Context, p *page, query url.Values) (*view, err
 	}
 	v.completeCommands()
 	for at, b := range v.Blocks {
-		if b.download != nil && s.isStatic {
-			b.CSV = v.csvName(at)
-		} else if b.download != nil {
+		if b.download != nil {
 			b.CSV = s.href(p.path, params.With(query, "csv", strconv.Itoa(at)))
 		}
 	}

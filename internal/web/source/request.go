@@ -20,7 +20,7 @@ const MaxRows = 200_000
 
 // Options are the settings that every report of this server runs under.
 func (s *Source) Options() metric.Options {
-	return metric.Options{PublicOnly: s.PublicOnly, Now: s.Now(), AsOf: s.AsOf, Project: s.Project(), Log: s.Log}
+	return metric.Options{OmitsConfigNotes: s.IsPublic, Now: s.Now(), AsOf: s.AsOf, Project: s.Project(), Log: s.Log}
 }
 
 // Request reads a report's options from a URL, where they have the names of the command line's flags.
@@ -69,7 +69,7 @@ func (s *Source) Report(ctx context.Context, name string, query url.Values) (*re
 func (s *Source) ScoutFilter(query url.Values) (f catalog.Filter, err error) {
 	f = catalog.Filter{
 		Texts: map[string][]string{}, Ranges: map[string][]string{},
-		Tiers: params.List(query, "tier"), Sort: query.Get("sort"), PublicOnly: s.PublicOnly,
+		Tiers: params.List(query, "tier"), Sort: query.Get("sort"),
 	}
 	for _, field := range catalog.TextFields {
 		f.Texts[field.Name] = params.Values(query, field.Name)

@@ -24,9 +24,10 @@ type Source struct {
 	Project func() config.Project
 	Now     func() time.Time
 	// AsOf, if set, is the present for every report.
-	AsOf       time.Time
-	PublicOnly bool
-	Log        *slog.Logger
+	AsOf time.Time
+	// IsPublic says that the warehouse is a copy of the public rows alone.
+	IsPublic bool
+	Log      *slog.Logger
 	// Flags go into each command that a page prints.
 	Flags Flags
 }
@@ -86,7 +87,7 @@ type Status struct {
 
 // Status reads what this server's visitors may know of it.
 func (s *Source) Status(ctx context.Context) (Status, error) {
-	sections, overall, err := report.Status(ctx, s.Warehouse, report.StatusOptions{Now: s.Now(), Complete: true, PublicOnly: s.PublicOnly})
+	sections, overall, err := report.Status(ctx, s.Warehouse, report.StatusOptions{Now: s.Now(), Complete: true})
 	tables := map[string]*table.Table{}
 	for _, section := range sections {
 		tables[section.Name] = section.Table
@@ -99,7 +100,7 @@ func (s *Source) Health(ctx context.Context) (health.Assessment, error) {
 	return Limited(ctx, func(ctx context.Context) (overall health.Assessment, err error) {
 		err = s.Warehouse.Read(ctx, func(lease *warehouse.Lease) error {
 			state, err := health.Read(ctx, s.Warehouse, lease)
-			overall = state.Overall(false)
+			overall = state.Overall()
 			return err
 		})
 		return overall, err
