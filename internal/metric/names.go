@@ -134,6 +134,8 @@ type Board struct {
 	ID, Title string
 	// Path is owner/number, which no other board has.
 	Path string
+	// Label is its title, with its path if another board has that title too.
+	Label string
 	// IsActive is false if it is closed or deleted.
 	IsActive bool
 	number   string
@@ -141,7 +143,21 @@ type Board struct {
 
 func (b Board) isNamed(typed string) bool {
 	typed = strings.TrimSpace(typed)
-	return strings.EqualFold(typed, strings.TrimSpace(b.Title)) || typed == b.number || strings.EqualFold(typed, b.Path)
+	return strings.EqualFold(typed, strings.TrimSpace(b.Title)) || typed == b.number || strings.EqualFold(typed, b.Path) || strings.EqualFold(typed, b.Label)
+}
+
+func labelBoards(boards []Board) {
+	key := func(b Board) string { return strings.ToLower(strings.TrimSpace(b.Title)) }
+	uses := map[string]int{}
+	for _, b := range boards {
+		uses[key(b)]++
+	}
+	for i, b := range boards {
+		boards[i].Label = b.Title
+		if uses[key(b)] > 1 {
+			boards[i].Label = fmt.Sprintf("%s (%s)", strings.TrimSpace(b.Title), b.Path)
+		}
+	}
 }
 
 // VisibleBoards gives the stored boards.
@@ -151,6 +167,7 @@ func (q *Query) VisibleBoards() (boards []Board, err error) {
 		number, isActive := fmt.Sprint(row[3]), !IsTrue(row[4]) && row[5] == nil
 		boards = append(boards, Board{ID: Text(row[0]), Title: Text(row[1]), Path: Text(row[2]) + "/" + number, IsActive: isActive, number: number})
 	}
+	labelBoards(boards)
 	return boards, err
 }
 

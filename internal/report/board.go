@@ -51,6 +51,11 @@ func boardSections(r *run) ([]Section, error) {
 	if err != nil {
 		return nil, err
 	}
+	labelled, err := labelledBoards(r)
+	if err != nil {
+		return nil, err
+	}
+	stays += labelled
 	finished := metric.All("ended_at > started_at", r.BeforeEnd("ended_at"))
 	if r.From != "" {
 		finished = metric.All(finished, r.SinceStart("ended_at"))
@@ -95,6 +100,17 @@ func withStays(r *run) (string, error) {
 	where := r.Where(metric.Stays)
 	copied, err := r.Copy(fmt.Sprintf("FROM %s([%s]::VARCHAR[]) WHERE %s", metric.Stays.Name, r.SQL.List(ids), where))
 	return fmt.Sprintf("WITH stays AS NOT MATERIALIZED (FROM %s), options AS (FROM status_columns() WHERE %s)", copied, r.SQL.Among("board_id", ids)), err
+}
+
+// labelledBoards continues a WITH clause with the boards and the labels that tell them apart.
+func labelledBoards(r *run) (string, error) {
+	boards, err := r.VisibleBoards()
+	var ids, labels []string
+	for _, b := range boards {
+		ids, labels = append(ids, b.ID), append(labels, b.Label)
+	}
+	return fmt.Sprintf(", labelled_boards AS (FROM boards JOIN (SELECT unnest([%s]::VARCHAR[]) AS id, unnest([%s]::VARCHAR[]) AS label) USING (id))",
+		r.SQL.List(ids), r.SQL.List(labels)), err
 }
 
 // cumulativeFlow counts the cards in each column at the end of each day, the newest day first.

@@ -22,7 +22,7 @@ var (
 		{Name: "item"}, {Name: "title"}, {Name: "state"}, {Name: "url", Detail: metric.Fine},
 		{Name: "parent", Detail: metric.Usual}, {Name: "depth", Detail: metric.Extra},
 		{Name: "sub_issues", Label: "subs", Unit: table.Count}, {Name: "closed", Unit: table.Count, Detail: metric.Usual}, {Name: "progress", Unit: table.Share},
-		{Name: "dropped", Unit: table.Count, Detail: metric.Usual},
+		{Name: "dropped", Unit: table.Count, Detail: metric.Usual}, {Name: "is_dropped", Label: "was dropped", Detail: metric.Fine},
 	}
 )
 
@@ -47,7 +47,16 @@ type treeNode struct {
 	cells     []any // item, title, state and url
 	isWanted  bool
 	isDropped bool
+	parent    *treeNode
 	children  []*treeNode
+}
+
+// isAtOrAbove reports whether the node is the other, or one of its ancestors.
+func (n *treeNode) isAtOrAbove(other *treeNode) bool {
+	for other != nil && other != n {
+		other = other.parent
+	}
+	return other == n
 }
 
 // treeRows lists, depth first, each tree that has an issue which the filter admits.
@@ -58,7 +67,12 @@ func treeRows(r *run) (listed [][]any, err error) {
 		nodes[row[0]] = &treeNode{cells: row[4:], isWanted: metric.IsTrue(row[2]), isDropped: metric.IsTrue(row[3])}
 	}
 	for _, row := range rows {
-		nodes[row[1]].children = append(nodes[row[1]].children, nodes[row[0]])
+		child, parent := nodes[row[0]], nodes[row[1]]
+		// Ends that were read at different times can form a circle, which has no root and would go unlisted.
+		if child.isAtOrAbove(parent) {
+			parent = nodes[nil]
+		}
+		child.parent, parent.children = parent, append(parent.children, child)
 	}
 	for _, root := range nodes[nil].children {
 		if tree, _, isWanted := root.list(nil, 0); isWanted && len(tree) > 1 {
@@ -90,7 +104,7 @@ func (n *treeNode) list(parent any, depth int64) (rows [][]any, counts subIssues
 		below, countsBelow, isWantedBelow := child.list(n.cells[0], depth+1)
 		rows, counts, isWanted = append(rows, below...), counts.plus(countsBelow), isWanted || isWantedBelow
 	}
-	rows[0] = slices.Concat(n.cells, []any{parent, depth, counts.all, counts.closed, counts.progress(), counts.dropped})
+	rows[0] = slices.Concat(n.cells, []any{parent, depth, counts.all, counts.closed, counts.progress(), counts.dropped, n.isDropped})
 	counts.all++
 	if n.cells[2] == "CLOSED" {
 		counts.closed++

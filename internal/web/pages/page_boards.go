@@ -3,21 +3,19 @@ package pages
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
-	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/web/chart"
 	"github.com/hubtally/hubtally/internal/web/params"
 )
 
-const (
-	// usualFlowDays is the span of the cumulative flow if no range is chosen.
-	usualFlowDays = "90d"
-	shownCards    = 8
-)
+// usualFlowDays is the span of the cumulative flow if no range is chosen.
+const usualFlowDays = "90d"
 
 func boardsPage(v *view) error {
 	// The list of boards decides which one to ask about.
@@ -34,24 +32,22 @@ func boardsPage(v *view) error {
 		return nil
 	}
 	chosen, day := cmp.Or(v.query.Get("board"), v.Choices.Boards[0].Path), v.query.Get("day")
-	v.Form = &form{Kept: v.query}
+	v.Form = &form{}
 	boards := field{Name: "board", Label: "Board", Value: chosen}
 	for _, b := range v.Choices.Boards {
-		boards.Options = append(boards.Options, option{b.Path, b.Title})
-		v.alsoExport(b.Title+" ("+b.Path+")", params.With(nil, "board", b.Path))
+		text := b.Label
+		if !b.IsActive {
+			text += ", closed or deleted"
+		}
+		boards.Options = append(boards.Options, option{b.Path, text})
+		v.alsoExport(text, params.With(nil, "board", b.Path))
 	}
 	v.Form.add(boards)
-	v.Form.add(field{Name: "day", Label: "As it stood at the end of", Value: day, Type: "date"})
+	v.Form.add(field{Name: "day", Label: "As it stood at the end of", Value: day, Hint: "the day in To"})
 
-	filters := v.filters()
-	if day != "" {
-		date, err := time.Parse(time.DateOnly, day)
-		if err != nil {
-			return usage.Errorf("the day is %.40q: use a date such as 2026-03-05", day)
-		}
-		if end := metric.DayIn(date, v.zone()).End.Add(-time.Second); end.Before(v.now()) {
-			filters = params.With(filters, "as-of", end.UTC().Format(time.RFC3339))
-		}
+	filters, when, err := v.boardFilters()
+	if err != nil {
+		return err
 	}
 	onBoard := params.With(filters, "board", chosen)
 	answers, err := v.run(
@@ -63,7 +59,15 @@ func boardsPage(v *view) error {
 		return err
 	}
 	board := answers[0]
-	blocked := listing("Blocked work", Full, answers[1].section("blocked"), gridOptions{
+	if columns := board.section("columns").Records(); len(columns) > 0 {
+		v.Summary = fmt.Sprintf("How work moves across %s, and its cards%s.", strings.ReplaceAll(columns[0].Text("board"), "`", "'"), cmp.Or(when, " today"))
+	}
+	v.openWithTiles(
+		countTile("Cards", len(board.section("cards").Rows), "not archived,"+cmp.Or(when, " today"), ""),
+		countTile("In progress", len(board.section("wip").Rows), "cards whose item is not closed", ""),
+		countTile("Blocked issues", countDistinct(answers[1].section("blocked"), "item"), "on any board or none", ""),
+	)
+	blocked := listing("Blocked work"+when, Full, answers[1].section("blocked"), gridOptions{
 		columns: []string{"item", "title", "blocked_by", "blocker_title", "blocked_days"}, limit: 25,
 		links: links{"blocked_by": func(row table.Record) string { return webAddress(row.Text("blocker_url")) }},
 	})
@@ -72,12 +76,53 @@ func boardsPage(v *view) error {
 		cardsByDay("Work not yet done", board, board.section("flow").Where(func(row table.Record) bool { return row.Get("category") != "done" })),
 		timeInColumn(board),
 		answers[2].timeChart("Pickup and work, by the issue's close", Half, chart.Lines, "median_pickup_hours", "median_dev_hours"),
-		lanes(board, v.zone()),
-		listing("Ageing work", Full, board.section("wip"), gridOptions{columns: []string{"status", "item", "title", "since", "age_days"}, limit: 25, zone: v.zone()}).
+		lanes("The board"+when, board, v.zone()),
+		listing("Ageing work"+when, Full, withEveryTitle(board.section("wip")), gridOptions{columns: []string{"status", "item", "title", "since", "age_days"}, limit: 25, zone: v.zone()}).
 			defined("Age", "Time since the card entered its column, for the columns that count as in progress. Closed items are left out"),
 		blocked.defined("Blocked", "Open issues that another issue blocks, on any board or none, and for how long"),
 	)
 	return nil
+}
+
+// boardFilters takes the page back to the chosen day, or else to the last day of its range, if that is over.
+// It then also gives the words that name the day, for the end of a title.
+func (v *view) boardFilters() (filters url.Values, when string, err error) {
+	filters = v.filters()
+	request, err := v.site.Request("board", filters)
+	if err != nil {
+		return nil, "", err
+	}
+	asked, err := metric.NewQuery(request.Options, metric.Population{})
+	if err != nil {
+		return nil, "", err
+	}
+	last := asked.Range
+	if last.End.Before(v.now()) {
+		// A relative date would otherwise count back from that day.
+		filters = params.With(filters, "to", last.LastDay().Format(time.DateOnly))
+		if filters.Has("from") {
+			filters.Set("from", last.Start.Format(time.DateOnly))
+		}
+	}
+	if day := v.query.Get("day"); day != "" {
+		last, err = metric.ParseDay("day", day, v.now())
+		if err != nil {
+			return nil, "", err
+		}
+	}
+	end := last.End.Add(-time.Second)
+	if !end.Before(v.now()) {
+		return filters, "", nil
+	}
+	return params.With(filters, "as-of", end.UTC().Format(time.RFC3339)), " at the end of " + last.LastDay().Format("2 Jan 2006"), nil
+}
+
+func countDistinct(rows *table.Table, column string) int {
+	seen := map[string]bool{}
+	for _, row := range rows.Records() {
+		seen[row.Text(column)] = true
+	}
+	return len(seen)
 }
 
 // cardsByDay stacks the columns of a board's flow.
@@ -132,32 +177,4 @@ func timeInColumn(board answer) *block {
 	}
 	return drawing("Time in column", Half, data, result.Only("status", "stays", "median_days", "p90_days")).
 		defined("Median, p90", "Length of the stays in a column that ended in the range")
-}
-
-// lanes draws the board itself: its columns side by side, each with its latest cards.
-func lanes(board answer, zone *time.Location) *block {
-	cards := board.section("cards")
-	b := &block{Title: "The board", Span: Full, download: offering(cards)}
-	for _, column := range board.section("columns").Records() {
-		status := column.Get("status")
-		own := cards.Where(func(row table.Record) bool { return row.Get("status") == status })
-		lane := lane{Title: fmt.Sprintf("%s (%d)", cmp.Or(column.Text("status"), "No status"), len(own.Rows))}
-		slices.Reverse(own.Rows)
-		lane.Cards = gridOf(own, gridOptions{columns: []string{"title", "item", "age_days"}, limit: shownCards, zone: zone}).Rows
-		for _, card := range lane.Cards {
-			card[0].Text = cmp.Or(card[0].Text, "An item that the token cannot see")
-		}
-		if len(own.Rows) > shownCards && status != nil {
-			lane.More = Link{Text: fmt.Sprintf("%d more", len(own.Rows)-shownCards), Href: board.rowsHref("cards", params.With(board.query, "status", column.Text("status"), "from", "", "to", ""))}
-		}
-		b.Lanes = append(b.Lanes, lane)
-	}
-	return b.defined("Cards", "Each column's cards that are not archived, the latest to arrive first, with their time in it")
-}
-
-// lane is one column of a board.
-type lane struct {
-	Title string
-	Cards [][]cell
-	More  Link
 }

@@ -3,7 +3,6 @@ package pages
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"net/url"
 	"slices"
@@ -51,6 +50,10 @@ func scoutPage(v *view) error {
 	isSearch := slices.ContainsFunc(slices.Collect(maps.Keys(v.query)), func(name string) bool { return !slices.Contains(sharedFilters(), name) })
 	if found.Total == 0 && !isSearch {
 		return errNothingSynced
+	}
+	v.openWithTiles(countTile("Repositories", found.Total, "found by the crawls, under the filters", ""))
+	if err := v.showAgeOfScores(); err != nil {
+		return err
 	}
 	list := v.scoutList(found, filter)
 	list.Pager = v.pagerOf(list, window{number, scoutPageRows, found.Total}, v.query)
@@ -120,15 +123,17 @@ func (v *view) scoutRepository(name string) error {
 	if err != nil {
 		return err
 	}
-	byName := catalog.Filter{Texts: map[string][]string{"name": {name}}, Sort: "name", Limit: scoutPageRows}
+	byName := catalog.Filter{Texts: map[string][]string{"name": {name}}, Sort: "name", Limit: source.MaxRows}
 	found, err := catalog.Search(v.ctx, site.Warehouse, byName)
 	if err != nil {
 		return err
 	}
 	own := found.Table.Where(func(row table.Record) bool { return strings.EqualFold(row.Text("name"), name) })
 	v.Title = name
-	v.Summary = fmt.Sprintf("Score %.1f, among %s %s repositories of %s maturity.", explained.Score, termtext.Number(explained.CohortSize),
-		strings.ToLower(explained.AgeTier), strings.ToLower(explained.MaturityTier))
+	isCurrent := v.summarizeScore(own, explained)
+	if err := v.showAgeOfScores(); err != nil {
+		return err
+	}
 
 	factors := render.NewTable("factor", "measure", "input", "value", "weight", "points")
 	factors.Columns[3].Unit, factors.Columns[4].Unit = table.Share, table.Share
@@ -146,9 +151,16 @@ func (v *view) scoutRepository(name string) error {
 			data.Series[0].Points = append(data.Series[0].Points, chart.Point{Value: float64(s.Stars), HasValue: true, Href: "#snapshots"})
 		}
 	}
+	points := ranking("Points from each factor", Half, table.Count, entries, factors).
+		defined("Points", "100 × the factor's weight × its value today. They add up to within a point of the score")
+	if !isCurrent {
+		// They would add up to a second score.
+		points = &block{Title: points.Title, Span: Half, Note: "These show once `hubtally scout score` has run."}
+		factors = factors.Only("factor", "measure", "input", "value", "weight")
+	}
 	v.add(
 		listing("Repository", Full, own, gridOptions{columns: []string{"name", "description", "primary_language", "license", "topics", "created_at", "pushed_at"}}),
-		ranking("Points from each factor", Half, table.Count, entries, factors).defined("Points", "100 × the factor's weight × its value"),
+		points,
 		drawing("Star history", Half, data, history).defined("Stars", "The count at each snapshot, in turn"),
 		listing("Factors", Half, factors, gridOptions{}),
 		listing("Snapshots", Half, history, gridOptions{limit: maxSteps}),

@@ -54,6 +54,7 @@ func pages() []*page {
 		{path: "/reviews", title: "Reviews", summary: "Who reviews, for whom, and how soon.", filters: filtersOf("reviews"), build: reviewsPage},
 		{path: "/issues", title: "Issues", opensGroup: "Plans", summary: "What comes in, what goes out, and what ships.", filters: filtersOf("issues", "releases"), build: issuesPage},
 		{path: "/boards", title: "Boards", summary: "How work moves across a Projects board.", filters: filtersOf("board", "links", "tasks"), build: boardsPage},
+		{path: "/epics", title: "Epics", summary: "How far each tree of sub-issues has come.", filters: filtersOf("links"), build: epicsPage},
 		{path: "/people", title: "People", opensGroup: "Who", summary: "Who contributes what.", filters: except(filtersOf("throughput", "reviews", "commits"), "authors", "working-hours"), build: peoplePage},
 		{path: "/bots", title: "Bots", summary: "What bots do on pull requests.", filters: except(filtersOf("bots", "throughput"), "authors"), build: botsPage},
 		{path: "/scout", title: "Scout", opensGroup: "More", redefines: []string{"label"}, summary: "Discovered repositories, ranked by their potential.", needsNoSync: true, build: scoutPage},

@@ -65,6 +65,7 @@ type block struct {
 	Ranks []rank
 	Table *grid
 	Lanes []lane
+	Epics []*epic
 	// Figures has a chart's numbers, for those who cannot see it or want them exact.
 	Figures *grid
 	// Form is content from another package, which only a server shows.

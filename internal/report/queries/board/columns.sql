@@ -1,4 +1,4 @@
--- This follows the WITH clause that has stays and options.
+-- This follows the WITH clause that has stays, options and labelled_boards.
 , totals AS (
   SELECT board_id, status, count(*) FILTER (is_there AND NOT is_archived) AS cards, count(*) FILTER (is_there AND is_archived) AS archived,
     count(days) AS finished, quantile_cont(days, [0.5, 0.9]) AS days
@@ -7,7 +7,7 @@
     UNION ALL BY NAME SELECT board_id, status FROM options
   ) GROUP BY ALL
 )
-SELECT b.title, status, category, cards, archived, finished, days[1], days[2], board_id, b.url
+SELECT b.label, status, category, cards, archived, finished, days[1], days[2], board_id, b.url
 FROM totals LEFT JOIN status_categories('totals') USING (board_id, status) LEFT JOIN options USING (board_id, status)
-JOIN boards b ON b.id = board_id
+JOIN labelled_boards b ON b.id = board_id
 ORDER BY $board_order

@@ -1,0 +1,49 @@
+package pages
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/scout/catalog"
+	"github.com/hubtally/hubtally/internal/table"
+)
+
+const (
+	// scoresLast is how long the counts behind the scores pass as current. A score's growth is that of a week.
+	scoresLast = 7 * 24 * time.Hour
+	// scoreDrift is how many points a stored score may lie from today's, since every day ages a repository a little.
+	scoreDrift = 1
+)
+
+// showAgeOfScores says when anything was last crawled, and warns if that is long ago.
+func (v *view) showAgeOfScores() error {
+	last, err := catalog.LastChecked(v.ctx, v.site.Warehouse)
+	if err != nil || last.IsZero() {
+		return err
+	}
+	day := last.In(v.zone()).Format("2 Jan 2006")
+	v.openWithTiles(tile{Title: "Last crawl", Value: day, Note: "no count is newer"})
+	if v.now().Sub(last) > scoresLast {
+		v.Notices = append(v.Notices, "The scores are old: they rest on counts from "+day+" or before. Run `hubtally scout crawl` for new ones")
+	}
+	return nil
+}
+
+// summarizeScore states the stored score, which the list shows too, and reports whether today's factors still add up to it.
+func (v *view) summarizeScore(own *table.Table, today *catalog.Explanation) (isCurrent bool) {
+	if len(own.Rows) == 0 || own.Records()[0].Get("potential_score") == nil {
+		v.Summary = "Not scored yet."
+		return false
+	}
+	stored := own.Records()[0]
+	score := stored.Get("potential_score").(float64)
+	v.Summary = fmt.Sprintf("Scored among the %s repositories of %s maturity.", strings.ToLower(stored.Text("age_tier")), strings.ToLower(stored.Text("maturity_tier")))
+	v.openWithTiles(tile{Title: "Score", Value: fmt.Sprintf("%.1f", score), Note: "out of 100"})
+	if math.Abs(score-today.Score) < scoreDrift {
+		return true
+	}
+	v.Notices = append(v.Notices, "This score is old: ages, counts or weights have changed since it was worked out. Run `hubtally scout score` to renew all scores")
+	return false
+}
