@@ -115,7 +115,7 @@ const (
 	headroom = 26
 	// yearLine is the height of the years under the labels.
 	yearLine = 12
-	// With more than denseSteps, dots are small and stacks have no outlines.
+	// With more than denseSteps, dots are small and bars have crisp edges.
 	denseSteps = 45
 )
 

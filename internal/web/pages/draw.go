@@ -117,7 +117,7 @@ func drawing(title string, span int, data chart.Data, result *table.Table) *bloc
 	case b.Chart != nil:
 		b.Figures = gridOf(result, gridOptions{limit: maxSteps})
 	case data.HasValues():
-		b.Note = "0 throughout this range."
+		b.Note = "The count is 0 throughout this range."
 	default:
 		b.Note = nothingHere
 	}
