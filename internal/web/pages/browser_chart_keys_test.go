@@ -68,4 +68,7 @@ func linkSkipsMarks(b tab) {
 	keyFocuses(b, kb.Tab, ".mark:nth-child(2)")
 	b.Do(chromedp.Focus(chromedp.CSS(".skip-marks")), chromedp.KeyEvent(kb.Enter))
 	keyFocuses(b, kb.Tab, ".tools summary")
+	b.Open("/")
+	b.Do(chromedp.Focus(chromedp.CSS(".skip-marks")), chromedp.KeyEvent(kb.Enter))
+	keyFocuses(b, kb.Tab, ".block:has(.spark) .tools *")
 }

@@ -126,7 +126,8 @@ func drawing(title string, span int, data chart.Data, result *table.Table) *bloc
 
 // SkipID names the place after a block's marks, so that a keyboard can pass them without script. It is empty if there are none.
 func (b *block) SkipID() string {
-	if b.Chart == nil && b.Ranks == nil && (b.Table == nil || b.Table.Class != matrixClass) {
+	hasSparks := slices.ContainsFunc(b.Tiles, func(t tile) bool { return t.Spark != nil })
+	if b.Chart == nil && b.Ranks == nil && !hasSparks && (b.Table == nil || b.Table.Class != matrixClass) {
 		return ""
 	}
 	return "after-" + strings.Join(strings.FieldsFunc(strings.ToLower(b.Title), func(r rune) bool { return !unicode.IsLetter(r) }), "-")
