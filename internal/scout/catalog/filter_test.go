@@ -1,6 +1,10 @@
 package catalog
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/hubtally/hubtally/internal/usage"
+)
 
 func TestBackwardsRangesAreRefused(t *testing.T) {
 	for _, c := range []struct {
@@ -13,6 +17,21 @@ func TestBackwardsRangesAreRefused(t *testing.T) {
 	} {
 		if _, err := (Filter{Ranges: values{c.field: {c.text}}}).where(); (err != nil) != c.isRefused {
 			t.Errorf("%s %s: %v", c.field, c.text, err)
+		}
+	}
+}
+
+func TestShorthandsMeanWhatTheySay(t *testing.T) {
+	for text, want := range map[string]string{">1k": "[1000]", "1.5K..2m": "[1500 2e+06]", "1,500": "[1500]"} {
+		c, err := Filter{Ranges: values{"stars": {text}}}.where()
+		must(t, err)
+		same(t, c.args, want)
+	}
+	_, err := Filter{Ranges: values{"pushed": {"<Today"}}}.where()
+	must(t, err)
+	for text, want := range map[string]string{"500+": ">=500", "100-1k": "100..1k", "2k..900": "900..2k", "1,5": ""} {
+		if _, err := (Filter{Ranges: values{"stars": {text}}}).where(); usage.FieldOf(err) != (usage.Field{Name: "stars", Typed: text, Suggestion: want}) {
+			t.Errorf("%s gives %+v", text, usage.FieldOf(err))
 		}
 	}
 }
