@@ -197,6 +197,7 @@ func longMenuFits(b tab) {
 			b.Errorf("the header is %d pixels high, and the page %d too wide", size[0], size[1])
 		}
 	}
+	b.Do(chromedp.EmulateViewport(1280, 900))
 	fits(60)
 	b.OnAPhone()
 	fits(270)

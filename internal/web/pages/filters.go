@@ -121,12 +121,20 @@ func (v *view) appliedFilters(bar *form) (applied []string) {
 	return applied
 }
 
-// idleFilters names the dimensions that came along from another page, and that this one cannot apply.
-func idleFilters(bar *form) (labels []string) {
+// dimensionsIn lists the labels of the shared dimensions that a query filters by.
+func dimensionsIn(query url.Values) string {
+	var labels []string
 	for _, name := range sharedFilters() {
-		if p := metric.Find(name); p.Dimension != nil && len(params.Values(bar.Kept, name)) > 0 {
+		if p := metric.Find(name); p.Dimension != nil && len(params.Values(query, name)) > 0 {
 			labels = append(labels, p.FullControl().Label)
 		}
 	}
-	return labels
+	return strings.Join(labels, ", ")
+}
+
+// noteIdleFilters says on a block which of the page's dimensions its report cannot apply.
+func (v *view) noteIdleFilters(b *block, reportName string) {
+	if idle := dimensionsIn(params.Pick(v.query, except(v.page.filters, filtersOf(reportName)...)...)); idle != "" {
+		b.Note = strings.TrimSpace(b.Note + " Not applied here: " + idle + ".")
+	}
 }

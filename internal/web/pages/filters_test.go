@@ -2,6 +2,7 @@ package pages
 
 import (
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -61,5 +62,21 @@ func TestOnlyFlagsBecomeLabels(t *testing.T) {
 	got := flagsAsLabels("--from is \"--to\": change --by, or run `hubtally report --tz`")
 	if want := "From is \"--to\": change Period, or run `hubtally report --tz`"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestLabelsFilterIssuesButNotReleases(t *testing.T) {
+	t.Parallel()
+	handler := pagesOf(companySite(t))
+	if !strings.Contains(bodyAt(t, handler, "/issues?label=bug"), "Not applied here: Label.") {
+		t.Error("the releases do not say that they ignore the label")
+	}
+	labels := matchesIn(bodyAt(t, handler, "/suggestions?for=label"), `"([^"]+)"`)
+	first, second := labels[0][0], labels[1][0]
+	csvFor := func(labels ...string) string {
+		return bodyAt(t, handler, "/issues?"+url.Values{"csv": {"0"}, "label": labels}.Encode())
+	}
+	if both := csvFor(first + ", " + second); both != csvFor(first, second) || both == csvFor() {
+		t.Errorf("%s and %s with a comma between give\n%s", first, second, both)
 	}
 }

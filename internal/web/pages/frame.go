@@ -65,7 +65,7 @@ func (s *Site) frame(v *view) *Frame {
 	}
 	f.Applied = strings.Join(v.appliedFilters(bar), " · ")
 	if len(v.page.filters) > 0 {
-		f.Idle = strings.Join(idleFilters(bar), ", ")
+		f.Idle = dimensionsIn(bar.Kept)
 	}
 	return f
 }

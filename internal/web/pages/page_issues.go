@@ -1,6 +1,9 @@
 package pages
 
-import "github.com/hubtally/hubtally/internal/web/chart"
+import (
+	"github.com/hubtally/hubtally/internal/web/chart"
+	"github.com/hubtally/hubtally/internal/web/params"
+)
 
 var issueHeadlines = []headline{
 	{measure: "opened", title: "Issues opened"},
@@ -12,7 +15,7 @@ var issueHeadlines = []headline{
 func issuesPage(v *view) error {
 	answers, err := v.run(
 		question{report: "issues", query: v.filters()},
-		question{report: "releases", query: v.filters()},
+		question{report: "releases", query: params.Pick(v.filters(), filtersOf("releases")...)},
 		question{report: "issues", query: v.filters(), headlines: issueHeadlines},
 	)
 	if err != nil {
@@ -24,13 +27,15 @@ func issuesPage(v *view) error {
 	if bugs.Chart == nil {
 		bugs.Note = "No bugs in this range. If yours have another label, add it to `bug_labels` in the config."
 	}
+	releases := answers[1].timeChart("Releases", Full, chart.Bars, "releases")
+	v.noteIdleFilters(releases, "releases")
 	v.add(
 		issues.timeChart("Opened and closed", Half, chart.Bars, "opened", "closed", "completed"),
 		issues.timeChart("Backlog", Half, chart.Lines, "backlog"),
 		bugs,
 		issues.timeChart("Time to close a bug", Third, chart.Lines, "median_bug_resolution_days"),
 		issues.timeChart("Time to a first response", Third, chart.Lines, "median_first_response_hours"),
-		answers[1].timeChart("Releases", Full, chart.Bars, "releases"),
+		releases,
 	)
 	return nil
 }

@@ -52,7 +52,7 @@ func pages() []*page {
 		{path: "/attention", title: "Attention", summary: "Open pull requests that need someone, the most urgent first.", filters: filtersOf("attention"), build: attentionPage},
 		{path: "/flow", title: "Flow", opensGroup: "Code", summary: "Where merged pull requests spent their time.", filters: filtersOf("flow", "throughput"), build: flowPage},
 		{path: "/reviews", title: "Reviews", summary: "Who reviews, for whom, and how soon.", filters: filtersOf("reviews"), build: reviewsPage},
-		{path: "/issues", title: "Issues", opensGroup: "Plans", summary: "What comes in, what goes out, and what ships.", filters: filtersOf("issues", "releases"), build: issuesPage},
+		{path: "/issues", title: "Issues", opensGroup: "Plans", summary: "What comes in, what goes out, and what ships.", filters: filtersOf("issues"), build: issuesPage},
 		{path: "/boards", title: "Boards", summary: "How work moves across a Projects board.", filters: filtersOf("board", "links", "tasks"), build: boardsPage},
 		{path: "/epics", title: "Epics", summary: "How far each tree of sub-issues has come.", filters: filtersOf("links"), build: epicsPage},
 		{path: "/people", title: "People", opensGroup: "Who", summary: "Who contributes what.", filters: except(filtersOf("throughput", "reviews", "commits"), "authors", "working-hours"), build: peoplePage},
