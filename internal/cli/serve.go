@@ -29,8 +29,12 @@ const (
 	serveHelp = `Serve the dashboard and the JSON API, or write the dashboard as a static site.
 
 Any address but loopback, and --public-url, need sign-in: ` + auth.ViewerTokenName + `
-or ` + auth.AdminTokenName + ` in the environment, or OIDC with its secret in
-` + auth.ClientSecretName + `.`
+or ` + auth.AdminTokenName + ` in the environment, a GitHub OAuth app with its secret
+in ` + auth.GitHubSecretName + `, or OIDC with its secret in
+` + auth.ClientSecretName + `.
+
+--viewers and --admins take org:NAME, team:ORG/SLUG and user:LOGIN for GitHub,
+and e-mail addresses and @domains for OIDC.`
 )
 
 func loopbackAddress(port int) string { return fmt.Sprintf("127.0.0.1:%d", port) }
@@ -48,10 +52,12 @@ func newServeCommand(a *app) *cobra.Command {
 	flags.StringVar(&listen, "listen", loopbackAddress(defaultPort), "`address` to listen on")
 	flags.Var((*durationFlag)(&server.SyncEvery), "sync-every", "sync at the start, and again after each `pause` such as 15m or 1d")
 	flags.StringVar(&access.PublicURL, "public-url", "", "`URL` at which visitors reach the server, such as a proxy's")
+	flags.StringVar(&access.GitHub.ClientID, "github-client-id", "", "client `id` of the OAuth app for sign-in with GitHub")
 	flags.StringVar(&access.Issuer, "oidc-issuer", "", "`URL` of the OIDC provider")
 	flags.StringVar(&access.ClientID, "oidc-client-id", "", "this server's client `id` at the provider")
-	flags.StringSliceVar(&access.Viewers, "viewers", nil, "with OIDC, the e-mail `addresses` or @domains that may read")
-	flags.StringSliceVar(&access.Admins, "admins", nil, "with OIDC, the e-mail `addresses` or @domains that may also change settings")
+	flags.BoolVar(&access.TrustEmail, "oidc-trust-email", false, "accept the provider's e-mail addresses even if it has not verified them")
+	flags.StringSliceVar(&access.Viewers, "viewers", nil, "the `people` who may read")
+	flags.StringSliceVar(&access.Admins, "admins", nil, "the `people` who may also change settings")
 	flags.StringVar(&publishTo, "publish", "", "publish to ClickHouse at this `URL` after each sync")
 	destination.register(flags)
 	var serving []string
@@ -83,9 +89,7 @@ func newServeCommand(a *app) *cobra.Command {
 			}
 			syncer.publishTo = &to
 		}
-		secret := func(name string) string { return strings.TrimSpace(a.getenv(name)) } // never from .env
-		access.ViewerToken, access.AdminToken, access.ClientSecret = secret(auth.ViewerTokenName), secret(auth.AdminTokenName), secret(auth.ClientSecretName)
-		if err := access.Validate(listen); err != nil {
+		if err := a.completeAccess(access, listen); err != nil {
 			return usage.Mark(err)
 		}
 		if server.SyncEvery > 0 { // a missing token is better found now than in a banner
@@ -106,6 +110,21 @@ func newServeCommand(a *app) *cobra.Command {
 		return a.serve(command.Context(), &server, listener)
 	}
 	return command
+}
+
+// completeAccess adds the secrets and GitHub's address, none of which comes from a file, and checks the whole.
+func (a *app) completeAccess(access *auth.Access, listen string) error {
+	secret := func(name string) string { return strings.TrimSpace(a.getenv(name)) }
+	access.ViewerToken, access.AdminToken = secret(auth.ViewerTokenName), secret(auth.AdminTokenName)
+	access.ClientSecret, access.GitHub.ClientSecret = secret(auth.ClientSecretName), secret(auth.GitHubSecretName)
+	if access.GitHub.ClientID != "" {
+		endpoint, err := a.endpoint()
+		if err != nil {
+			return err
+		}
+		access.GitHub.WebURL, access.GitHub.APIURL = endpoint.WebURL(), endpoint.REST
+	}
+	return access.Validate(listen)
 }
 
 func (a *app) webSource() *source.Source {

@@ -72,6 +72,14 @@ func EndpointForHost(ghHost string) (Endpoint, error) {
 	return ParseEndpoint(u.String())
 }
 
+// WebURL returns the root of the pages that people visit, such as https://github.com.
+func (e Endpoint) WebURL() string {
+	if web, ok := cloudHost(e.Host); ok {
+		return "https://" + web
+	}
+	return strings.TrimSuffix(e.REST, serverRoot)
+}
+
 // parseAddress never quotes the address in an error: it may hold a secret.
 func parseAddress(address string) (*url.URL, error) {
 	u, err := url.Parse(strings.TrimSpace(address))

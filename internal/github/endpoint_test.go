@@ -5,6 +5,17 @@ import (
 	"testing"
 )
 
+func TestWebURL(t *testing.T) {
+	for api, want := range map[string]string{
+		"https://api.github.com": "https://github.com", "https://api.acme.ghe.com": "https://acme.ghe.com",
+		"https://git.example:8443/api/v3/": "https://git.example:8443", "http://127.0.0.1:81/api/graphql": "http://127.0.0.1:81",
+	} {
+		if endpoint, err := ParseEndpoint(api); err != nil || endpoint.WebURL() != want {
+			t.Errorf("%s: got %s, error %v", api, endpoint.WebURL(), err)
+		}
+	}
+}
+
 func TestEndpoints(t *testing.T) {
 	for want, spellings := range map[Endpoint]struct{ urls, hosts []string }{
 		{"https://api.github.com", "https://api.github.com/graphql", "github.com"}: {

@@ -1,20 +1,12 @@
 package web
 
 import (
-	"crypto/rand"
-	"crypto/rsa"
-	"encoding/base64"
-	"fmt"
-	"maps"
 	"net/http"
-	"net/http/httptest"
+	"net/url"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	"github.com/golang-jwt/jwt/v4"
-	"golang.org/x/oauth2"
 
 	"github.com/hubtally/hubtally/internal/web/auth"
 )
@@ -36,62 +28,140 @@ func TestTokensGuardAllButHealth(t *testing.T) {
 	g.expect("GET /auth/sign-in", 401, "Sign in")
 }
 
-// fakeProvider signs anyone in at once, with the given claims over its usual ones.
-func fakeProvider(t *testing.T, key *rsa.PrivateKey, claims jwt.MapClaims) string {
-	mux := http.NewServeMux()
-	server := httptest.NewServer(mux)
-	t.Cleanup(server.Close)
-	var asked sync.Map
-	mux.HandleFunc("/.well-known/openid-configuration", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintf(w, `{"issuer":"%[1]s","authorization_endpoint":"%[1]s/authorize","token_endpoint":"%[1]s/token","jwks_uri":"%[1]s/keys"}`, server.URL)
-	})
-	mux.HandleFunc("/keys", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintf(w, `{"keys":[{"kty":"RSA","e":"AQAB","n":%q}]}`, base64.RawURLEncoding.EncodeToString(key.N.Bytes()))
-	})
-	mux.HandleFunc("/authorize", func(w http.ResponseWriter, r *http.Request) {
-		asked.Store(r.FormValue("code_challenge"), r.FormValue("nonce"))
-		http.Redirect(w, r, r.FormValue("redirect_uri")+"?code=c&state="+r.FormValue("state"), http.StatusFound)
-	})
-	mux.HandleFunc("/token", func(w http.ResponseWriter, r *http.Request) {
-		nonce, isKnown := asked.Load(oauth2.S256ChallengeFromVerifier(r.FormValue("code_verifier")))
-		if _, secret, _ := r.BasicAuth(); !isKnown || secret != "secret" {
-			w.WriteHeader(http.StatusBadRequest)
-			return
-		}
-		all := jwt.MapClaims{"iss": server.URL, "aud": "tally", "exp": time.Now().Add(time.Hour).Unix(), "nonce": nonce, "email": "Otter@acme.example", "email_verified": true}
-		maps.Copy(all, claims)
-		signed, _ := jwt.NewWithClaims(jwt.SigningMethodRS256, all).SignedString(key)
-		w.Header().Set("Content-Type", "application/json")
-		fmt.Fprintf(w, `{"access_token":"x","id_token":%q}`, signed)
-	})
-	return server.URL
+func TestHealthAnswersUnderAnyHostName(t *testing.T) {
+	for _, access := range []auth.Access{{}, {PublicURL: "https://tally.example", ViewerToken: strings.Repeat("v", 24)}} {
+		g := startServer(t, &Server{Access: access})
+		g.expect("GET /healthz", 200, "ok", "Host: balancer.example", "Via: 1.1 proxy")
+		g.expect("GET /", 421, "does not answer", "Host: balancer.example")
+	}
+}
+
+// outcome is the answer at the end of a sign-in that leads to the Admin page.
+type outcome struct {
+	status int
+	text   string
+}
+
+var (
+	asAdmin   = outcome{200, "Bug labels"}
+	asViewer  = outcome{403, "Admins only"}
+	notListed = outcome{403, "not among the viewers"}
+	failed    = outcome{401, "failed. Try again"}
+)
+
+func (g *guest) expectSignIn(startPath string, want outcome) {
+	g.t.Helper()
+	g.expect("GET /admin", 401, startPath+"?next=%2Fadmin")
+	g.expect("GET "+startPath+"?next=/admin", want.status, want.text)
+	if want != asAdmin && want != asViewer {
+		g.expect("GET /metrics", 401, "sign in")
+	}
 }
 
 func TestOIDCAdmitsOnlyVerifiedListedAddresses(t *testing.T) {
-	key, err := rsa.GenerateKey(rand.Reader, 2048)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, c := range []struct {
-		claims jwt.MapClaims
-		status int
-		want   string
+	type claims = jwt.MapClaims
+	verified := claims{"email_verified": true}
+	unverified, unknown, personal := outcome{403, "has not verified"}, outcome{403, "--oidc-trust-email"}, outcome{403, "does not manage it"}
+	for name, c := range map[string]struct {
+		oidcShape
+		trusts bool
+		want   outcome
 	}{
-		{nil, 200, "Bug labels"},
-		{jwt.MapClaims{"email": "lynx@acme.example", "email_verified": "true"}, 403, "Admins only"},
-		{jwt.MapClaims{"email": "lynx@notacme.example"}, 403, "not among the viewers"},
-		{jwt.MapClaims{"email_verified": false}, 401, "did not confirm"},
-		{jwt.MapClaims{"nonce": "other"}, 401, "did not confirm"},
-		{jwt.MapClaims{"aud": "other"}, 401, "did not confirm"},
-		{jwt.MapClaims{"exp": 1}, 401, "did not confirm"},
+		"listed address":  {oidcShape{token: claims{"email": "Otter@acme.example", "email_verified": true}}, false, asAdmin},
+		"listed domain":   {oidcShape{token: claims{"email": "lynx@acme.example", "email_verified": "true"}}, false, asViewer},
+		"other domain":    {oidcShape{token: claims{"email": "lynx@notacme.example", "email_verified": true}}, false, notListed},
+		"two domains":     {oidcShape{token: claims{"email": "lynx@other.example@acme.example", "email_verified": true}}, false, notListed},
+		"unverified":      {oidcShape{token: claims{"email_verified": false}, userInfo: verified}, false, unverified},
+		"no address":      {oidcShape{token: claims{"email": nil}, userInfo: claims{"email": nil}}, true, outcome{403, "no e-mail address"}},
+		"another attempt": {oidcShape{token: claims{"email_verified": true, "nonce": "other"}}, false, failed},
+		"another client":  {oidcShape{token: claims{"email_verified": true, "aud": "other"}}, false, failed},
+		"expired":         {oidcShape{token: claims{"email_verified": true, "exp": 1}}, false, failed},
+
+		"Entra":                    {oidcShape{token: claims{"xms_edov": true}}, false, asAdmin},
+		"Entra, quoted":            {oidcShape{token: claims{"xms_edov": "1"}}, false, asAdmin},
+		"Entra, foreign domain":    {oidcShape{token: claims{"xms_edov": false}}, false, unverified},
+		"Entra, no claim":          {oidcShape{}, false, unknown},
+		"Entra, no claim, trust":   {oidcShape{}, true, asAdmin},
+		"trust admits no outsider": {oidcShape{token: claims{"email": "lynx@other.example"}}, true, notListed},
+
+		"Okta":                  {oidcShape{userInfo: verified}, false, asAdmin},
+		"Okta, thin token":      {oidcShape{token: claims{"email": nil}, userInfo: verified}, false, asAdmin},
+		"Okta, unverified":      {oidcShape{userInfo: claims{"email_verified": false}}, false, unverified},
+		"Okta, another sub":     {oidcShape{userInfo: claims{"email_verified": true, "sub": "lynx"}}, false, failed},
+		"Okta, another address": {oidcShape{userInfo: claims{"email_verified": true, "email": "otter@other.example"}}, false, notListed},
+
+		"Google Workspace":          {oidcShape{isGoogle: true, token: claims{"email_verified": true, "hd": "acme.example"}}, false, asAdmin},
+		"Google, second domain":     {oidcShape{isGoogle: true, token: claims{"email_verified": true, "hd": "acme.example", "email": "lynx@labs.example"}}, false, asViewer},
+		"Google, personal":          {oidcShape{isGoogle: true, token: verified}, false, personal},
+		"Google, another Workspace": {oidcShape{isGoogle: true, token: claims{"email_verified": true, "hd": "other.example"}}, false, personal},
+		"Gmail":                     {oidcShape{isGoogle: true, token: claims{"email_verified": true, "email": "x@gmail.com"}}, false, asViewer},
 	} {
-		g := startServer(t, &Server{Access: auth.Access{
-			Issuer: fakeProvider(t, key, c.claims), ClientID: "tally", ClientSecret: "secret",
-			Viewers: []string{"@acme.example"}, Admins: []string{"otter@acme.example"},
-		}})
-		g.expect("GET /admin", 401, "/auth/oidc?next=%2Fadmin")
-		g.expect("POST /auth/sign-in token=", 401, "not right")
-		g.expect("GET /auth/callback?code=c&state=", 400, "Start again")
-		g.expect("GET /auth/oidc?next=/admin", c.status, c.want)
+		t.Run(name, func(t *testing.T) {
+			_, access := fakeOIDC(t, c.oidcShape)
+			access.Viewers, access.Admins, access.TrustEmail = []string{"@acme.example", "@labs.example", "x@gmail.com"}, []string{"otter@acme.example"}, c.trusts
+			g := startServer(t, &Server{Access: access})
+			g.expect("POST /auth/sign-in token=", 401, "not right")
+			g.expect("GET /auth/callback?code=otter&state=", 400, "Start again")
+			g.expectSignIn("/auth/oidc", c.want)
+			g.expect("GET /auth/oidc?another-account", 200, `id="lynx"`)
+		})
 	}
+}
+
+func TestGitHubAdmitsByOrganizationTeamOrLogin(t *testing.T) {
+	invited, saml := outcome{403, "has not accepted its invitation"}, outcome{403, "needs SAML single sign-on"}
+	for _, c := range []struct {
+		viewers, admins string
+		want            outcome
+	}{
+		{"org:acme", "", asViewer},
+		{"", "org:ACME", asAdmin},
+		{"org:acme", "team:acme/platform", asAdmin},
+		{"org:acme", "team:acme/other", asViewer},
+		{"user:lynx", "user:Otter", asAdmin},
+		{"user:lynx org:other team:acme/other org:otter", "", notListed},
+		{"org:invited", "", invited},
+		{"team:acme/invited", "", invited},
+		{"org:restricted", "", outcome{403, "restricts OAuth apps"}},
+		{"team:restricted/platform", "", outcome{403, "/settings/connections/applications/tally"}},
+		{"org:closed", "", outcome{403, "GitHub said: No &lt;b&gt;"}},
+		{"org:saml", "", saml},
+		{"org:hidden-saml", "", saml},
+		{"org:acme", "org:saml org:down", asViewer},
+		{"org:limited", "", failed},
+		{"org:down", "", failed},
+	} {
+		t.Run(c.viewers+","+c.admins, func(t *testing.T) {
+			_, access := fakeGitHub(t)
+			access.Viewers, access.Admins = strings.Fields(c.viewers), strings.Fields(c.admins)
+			startServer(t, &Server{Access: access}).expectSignIn("/auth/github", c.want)
+		})
+	}
+}
+
+func TestGitHubSignInFailsOnAWrongSecret(t *testing.T) {
+	_, access := fakeGitHub(t)
+	access.GitHub.ClientSecret, access.Viewers = "mistyped", []string{"user:otter"}
+	startServer(t, &Server{Access: access}).expectSignIn("/auth/github", failed)
+}
+
+func TestAnAttemptBelongsToOneBrowserAndProvider(t *testing.T) {
+	hub, withGitHub := fakeGitHub(t)
+	_, access := fakeOIDC(t, oidcShape{token: jwt.MapClaims{"email": "user:otter", "email_verified": true}})
+	access.GitHub, access.Transport, access.Admins = withGitHub.GitHub, hub.Client().Transport, []string{"user:otter", "@acme.example"}
+	g := startServer(t, &Server{Access: access})
+	g.expectSignIn("/auth/oidc", notListed) // an address cannot pass for a login
+	g.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	var answer string
+	for range 30 { // more abandoned attempts than the limit on headers could hold
+		_, _, header := g.send("GET /auth/github?next=/" + strings.Repeat("x", 1900))
+		location, err := url.Parse(header.Get("Location"))
+		if err != nil || !location.Query().Has("state") {
+			t.Fatalf("no sign-in began: %v", header)
+		}
+		answer = "?code=otter&state=" + location.Query().Get("state")
+	}
+	elsewhere := &guest{t: t, base: g.base, client: &http.Client{}}
+	elsewhere.expect("GET /auth/github/callback"+answer, 400, "another browser")
+	g.expect("GET /auth/callback"+answer, 400, "Start again")
 }

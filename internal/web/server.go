@@ -31,6 +31,9 @@ const (
 	shutdownGrace  = 10 * time.Second
 	// configPoll is how soon a hand edit reaches a running sync when nobody visits.
 	configPoll = 2 * time.Second
+
+	// healthPath answers under any host name, since a load balancer uses its own. It holds no data.
+	healthPath = "/healthz"
 )
 
 type Server struct {
@@ -99,7 +102,7 @@ func (s *Server) handler(site *pages.Site) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/", s.gate.Guard(guarded))
 	mux.Handle("GET /assets/{name}", guarded) // the sign-in page needs them, and they hold no data
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	mux.HandleFunc("GET "+healthPath, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	s.gate.Routes(mux)
 
 	sameOrigin := http.NewCrossOriginProtection()
@@ -111,7 +114,7 @@ func (s *Server) handler(site *pages.Site) http.Handler {
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("Referrer-Policy", "same-origin")
 		header.Set("Cache-Control", "no-store")
-		if !s.gate.AnswersTo(r) {
+		if r.URL.Path != healthPath && !s.gate.AnswersTo(r) {
 			http.Error(w, "This server does not answer to that address. Behind a proxy, start it with --public-url and sign-in.", http.StatusMisdirectedRequest)
 			return
 		}

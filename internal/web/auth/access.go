@@ -1,9 +1,11 @@
 package auth
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -15,6 +17,7 @@ const (
 	ViewerTokenName  = "HUBTALLY_VIEWER_TOKEN"
 	AdminTokenName   = "HUBTALLY_ADMIN_TOKEN"
 	ClientSecretName = "HUBTALLY_OIDC_CLIENT_SECRET"
+	GitHubSecretName = "HUBTALLY_GITHUB_CLIENT_SECRET"
 
 	minTokenLength = 24
 )
@@ -25,14 +28,26 @@ type Access struct {
 	ViewerToken, AdminToken string
 
 	Issuer, ClientID, ClientSecret string
-	// Viewers and Admins hold e-mail addresses, and domains as @example.com.
+	// TrustEmail takes the issuer's addresses as verified, whatever it says of them.
+	TrustEmail bool
+	GitHub     GitHubApp
+	// Viewers and Admins hold e-mail addresses, @domains, org:NAME, team:ORG/SLUG and user:LOGIN.
 	Viewers, Admins []string
+
+	// Transport carries the requests to providers. Nil means net/http's default.
+	Transport http.RoundTripper
 }
+
+func (a Access) client() *http.Client {
+	return &http.Client{Transport: a.Transport, Timeout: requestTimeout}
+}
+
+func (a Access) hasProvider() bool { return a.Issuer != "" || a.GitHub.ClientID != "" }
 
 func (a Access) hasTokens() bool { return a.ViewerToken+a.AdminToken != "" }
 
 // HasSignIn reports whether visitors must sign in.
-func (a Access) HasSignIn() bool { return a.hasTokens() || a.Issuer != "" }
+func (a Access) HasSignIn() bool { return a.hasTokens() || a.hasProvider() }
 
 // Validate refuses settings that are partial, or that would leave the data open on the listening address.
 func (a Access) Validate(listen string) error {
@@ -52,56 +67,55 @@ func (a Access) Validate(listen string) error {
 	if a.AdminToken != "" && a.AdminToken == a.ViewerToken {
 		return fmt.Errorf("%s and %s are the same, which would make every viewer an admin: change one", ViewerTokenName, AdminTokenName)
 	}
-	if err := a.validateOIDC(host); err != nil {
+	if err := cmp.Or(a.validateEntries(), a.validateOIDC(), a.validateGitHub()); err != nil {
 		return err
 	}
+	if a.hasProvider() && a.PublicURL == "" && !isLoopback(host) {
+		return errors.New("sign-in with GitHub or OIDC needs --public-url, the address that the provider sends visitors back to")
+	}
 	if (!isLoopback(host) || a.PublicURL != "") && !a.HasSignIn() {
-		return fmt.Errorf("others could reach this address, so it needs sign-in: set %s or %s in the environment, or use --oidc-issuer", ViewerTokenName, AdminTokenName)
+		return fmt.Errorf("others could reach this address, so it needs sign-in: set %s or %s in the environment, or use --github-client-id or --oidc-issuer", ViewerTokenName, AdminTokenName)
 	}
 	return nil
 }
 
-func (a Access) validateOIDC(listenHost string) error {
-	people := slices.Concat(a.Viewers, a.Admins)
-	if a.Issuer+a.ClientID == "" && len(people) == 0 {
-		return nil
-	}
-	issuer, err := url.Parse(a.Issuer)
-	switch {
-	case a.Issuer == "" || a.ClientID == "" || len(people) == 0:
-		return errors.New("OIDC needs --oidc-issuer, --oidc-client-id, and someone in --viewers or --admins")
-	case err != nil || (issuer.Scheme != "https" && (issuer.Scheme != "http" || !isLoopback(issuer.Hostname()))):
-		return fmt.Errorf("--oidc-issuer is %.80q: give the provider's https address", a.Issuer)
-	case a.PublicURL == "" && !isLoopback(listenHost):
-		return errors.New("OIDC needs --public-url, the address that the provider sends visitors back to")
-	}
-	for _, entry := range people {
-		if _, domain, _ := strings.Cut(strings.TrimSpace(entry), "@"); domain == "" || strings.ContainsAny(strings.TrimSpace(entry), "* ;") {
-			return fmt.Errorf("--viewers or --admins has %.60q: give an e-mail address, or a domain as @example.com", entry)
+const githubEntryForms = orgPrefix + "NAME, " + teamPrefix + "ORG/SLUG or " + userPrefix + "LOGIN"
+
+func (a Access) validateEntries() error {
+	for _, entry := range a.entries() {
+		if !addressEntry.MatchString(entry) && !githubEntry.MatchString(entry) {
+			return fmt.Errorf("--viewers or --admins has %.60q: give an e-mail address or a domain as @example.com, or for GitHub %s", entry, githubEntryForms)
 		}
 	}
 	return nil
 }
 
-func (a Access) roleOf(email string) Role {
-	// Only ASCII is folded: Unicode would make the Kelvin sign of a look-alike address into a k.
-	fold := func(text string) string {
-		return strings.Map(func(r rune) rune {
-			if 'A' <= r && r <= 'Z' {
-				return r + 'a' - 'A'
-			}
-			return r
-		}, text)
+func (a Access) validateOIDC() error {
+	hasAddresses := slices.ContainsFunc(a.entries(), addressEntry.MatchString)
+	if a.Issuer+a.ClientID == "" && !hasAddresses && !a.TrustEmail {
+		return nil
 	}
-	matches := func(entry string) bool {
-		entry = fold(strings.TrimSpace(entry))
-		return entry == fold(email) || (strings.HasPrefix(entry, "@") && strings.HasSuffix(fold(email), entry))
-	}
+	issuer, err := url.Parse(a.Issuer)
 	switch {
-	case slices.ContainsFunc(a.Admins, matches):
-		return Admin
-	case slices.ContainsFunc(a.Viewers, matches):
-		return Viewer
+	case a.Issuer == "" || a.ClientID == "" || !hasAddresses:
+		return errors.New("OIDC needs --oidc-issuer, --oidc-client-id, and an e-mail address or @domain in --viewers or --admins")
+	case err != nil || (issuer.Scheme != "https" && (issuer.Scheme != "http" || !isLoopback(issuer.Hostname()))):
+		return fmt.Errorf("--oidc-issuer is %.80q: give the provider's https address", a.Issuer)
+	case a.TrustEmail && a.Issuer == googleIssuer:
+		return errors.New("anyone can open a Google account on any address: remove --oidc-trust-email")
 	}
-	return Stranger
+	return nil
+}
+
+func (a Access) validateGitHub() error {
+	hasNames := slices.ContainsFunc(a.entries(), githubEntry.MatchString)
+	switch {
+	case a.GitHub.ClientID == "" && !hasNames:
+		return nil
+	case a.GitHub.ClientID == "" || !hasNames:
+		return fmt.Errorf("sign-in with GitHub needs --github-client-id, and %s in --viewers or --admins", githubEntryForms)
+	case a.GitHub.ClientSecret == "":
+		return fmt.Errorf("sign-in with GitHub needs the OAuth app's client secret: set %s in the environment", GitHubSecretName)
+	}
+	return nil
 }

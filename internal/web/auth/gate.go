@@ -42,8 +42,8 @@ type Gate struct {
 	// sessions are kept in memory, so that none outlives the tokens and lists that admitted it.
 	sessions *scs.SessionManager
 	// key signs the cookie of a sign-in in progress.
-	key      []byte
-	provider *provider
+	key       []byte
+	providers []*provider
 }
 
 // NewGate checks the settings against the listening address, and looks up the OIDC provider if there is one.
@@ -52,12 +52,22 @@ func NewGate(ctx context.Context, site *pages.Site, access Access, listening str
 		return nil, err
 	}
 	origin, err := url.Parse(strings.TrimSuffix(cmp.Or(access.PublicURL, "http://"+listening), "/"))
+	if err != nil {
+		return nil, err
+	}
 	g := &Gate{site: site, access: access, origin: origin, sessions: scs.New(), key: []byte(rand.Text() + rand.Text())}
 	g.sessions.Lifetime = sessionLife
-	if err == nil && access.Issuer != "" {
-		g.provider, err = discover(ctx, access, g.Origin()+callbackPath)
+	if access.GitHub.ClientID != "" {
+		g.providers = append(g.providers, newGitHubProvider(access, site.Log))
 	}
-	return g, err
+	if access.Issuer != "" {
+		p, err := discoverOIDC(ctx, access)
+		if err != nil {
+			return nil, err
+		}
+		g.providers = append(g.providers, p)
+	}
+	return g, nil
 }
 
 // Origin is the scheme and host at which visitors reach the server.

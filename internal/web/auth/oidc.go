@@ -2,121 +2,125 @@ package auth
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
-	"github.com/golang-jwt/jwt/v4"
 	"golang.org/x/oauth2"
 )
 
-const (
-	startPath    = "/auth/oidc"
-	callbackPath = "/auth/callback"
+const googleIssuer = "https://accounts.google.com"
 
-	attemptCookie   = "hubtally_attempt"
-	attemptLife     = 10 * time.Minute
-	providerTimeout = 10 * time.Second
-)
-
-// attempt ties the provider's answer to the browser that asked for it. It stays in a signed cookie,
-// so that strangers cannot make the server store anything.
-type attempt struct {
-	jwt.RegisteredClaims
-	State, Nonce, Verifier, Next string
+// issuer identifies visitors by the e-mail address that an OIDC provider gives.
+type issuer struct {
+	access Access
+	found  *oidc.Provider
+	tokens *oidc.IDTokenVerifier
 }
 
-// readAttempt gives an empty one for a cookie that is missing, altered or expired.
-func (g *Gate) readAttempt(r *http.Request) (a attempt) {
-	cookie, err := r.Cookie(attemptCookie)
-	if err == nil {
-		_, err = jwt.ParseWithClaims(cookie.Value, &a, func(*jwt.Token) (any, error) { return g.key, nil },
-			jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}))
-	}
-	if err != nil {
-		return attempt{}
-	}
-	return a
-}
-
-type provider struct {
-	client   *http.Client
-	oauth    oauth2.Config
-	verifier *oidc.IDTokenVerifier
-}
-
-func discover(ctx context.Context, access Access, callback string) (*provider, error) {
-	client := &http.Client{Timeout: providerTimeout}
-	found, err := oidc.NewProvider(oidc.ClientContext(ctx, client), access.Issuer)
+func discoverOIDC(ctx context.Context, access Access) (*provider, error) {
+	found, err := oidc.NewProvider(oidc.ClientContext(ctx, access.client()), access.Issuer)
 	if err != nil {
 		return nil, fmt.Errorf("cannot use the OIDC provider: check --oidc-issuer (%.300s)", err.Error())
 	}
-	return &provider{
-		client: client, verifier: found.Verifier(&oidc.Config{ClientID: access.ClientID}),
-		oauth: oauth2.Config{
-			ClientID: access.ClientID, ClientSecret: access.ClientSecret, Endpoint: found.Endpoint(),
-			RedirectURL: callback, Scopes: []string{oidc.ScopeOpenID, "email"},
-		},
-	}, nil
+	p := &provider{
+		name: "single sign-on", startPath: authPrefix + "oidc", callbackPath: authPrefix + "callback",
+		oauth:         oauth2.Config{ClientID: access.ClientID, ClientSecret: access.ClientSecret, Endpoint: found.Endpoint(), Scopes: []string{oidc.ScopeOpenID, "email"}},
+		accountPrompt: "login", // every provider must support it, and some reject select_account
+		identify:      issuer{access, found, found.Verifier(&oidc.Config{ClientID: access.ClientID})}.identify,
+	}
+	if access.Issuer == googleIssuer {
+		p.accountPrompt = "select_account"
+	}
+	return p, nil
 }
 
-func (g *Gate) startOIDC(w http.ResponseWriter, r *http.Request) {
-	a := attempt{State: rand.Text(), Nonce: rand.Text(), Verifier: oauth2.GenerateVerifier(), Next: localPath(r.URL.Query().Get("next"))}
-	a.ExpiresAt = jwt.NewNumericDate(time.Now().Add(attemptLife))
-	signed, _ := jwt.NewWithClaims(jwt.SigningMethodHS256, a).SignedString(g.key) // fails only on a key of another type
-	g.setCookie(w, attemptCookie, signed, attemptLife)
-	http.Redirect(w, r, g.provider.oauth.AuthCodeURL(a.State, oidc.Nonce(a.Nonce), oauth2.S256ChallengeOption(a.Verifier)), http.StatusSeeOther)
+// claimedFlag is a boolean claim, which some providers quote or give as a number.
+type claimedFlag bool
+
+func (f *claimedFlag) UnmarshalJSON(text []byte) error {
+	*f = claimedFlag(slices.Contains([]string{"true", "1"}, strings.ToLower(strings.Trim(string(text), `"`))))
+	return nil
 }
 
-func (g *Gate) finishOIDC(w http.ResponseWriter, r *http.Request) {
-	a, query := g.readAttempt(r), r.URL.Query()
-	if a.State == "" || a.State != query.Get("state") {
-		g.askToSignIn(w, r, http.StatusBadRequest, "/", "That sign-in has expired, or began in another browser. Start again.")
-		return
-	}
-	g.setCookie(w, attemptCookie, "", -time.Second)
-	email, err := g.provider.verifiedEmail(r.Context(), query.Get("code"), a)
-	switch who := (Visitor{email, g.access.roleOf(email)}); {
-	case err != nil:
-		g.site.Log.Warn("a sign-in failed", "error", err, "provider_error", query.Get("error"))
-		g.askToSignIn(w, r, http.StatusUnauthorized, a.Next, "The provider did not confirm a verified e-mail address. The server's log says why.")
-	case who.Role == Stranger:
-		g.askToSignIn(w, r, http.StatusForbidden, a.Next, "The address "+email+" is not among the viewers. Ask an admin to add it.")
-	default:
-		g.finishSignIn(w, r, who, a.Next)
-	}
+type addressClaims struct {
+	Email    string       `json:"email"`
+	Verified *claimedFlag `json:"email_verified"`
+	// DomainVerified is what Entra ID has instead of email_verified.
+	DomainVerified *claimedFlag `json:"xms_edov"`
+	// HostedDomain names the Google Workspace that manages the account.
+	HostedDomain string `json:"hd"`
 }
 
-func (p *provider) verifiedEmail(ctx context.Context, code string, a attempt) (string, error) {
-	if code == "" {
-		return "", errors.New("the provider sent no code")
+// verdict is nil if the claims do not say whether the address is verified.
+func (c addressClaims) verdict() *claimedFlag {
+	if c.Verified != nil {
+		return c.Verified
 	}
-	ctx = oidc.ClientContext(ctx, p.client)
-	tokens, err := p.oauth.Exchange(ctx, code, oauth2.VerifierOption(a.Verifier))
+	return c.DomainVerified
+}
+
+func (i issuer) identify(ctx context.Context, tokens *oauth2.Token, a attempt) (Visitor, error) {
+	claims, err := i.claims(ctx, tokens, a)
 	if err != nil {
-		return "", err
+		return Visitor{}, err
 	}
+	verified, role := claims.verdict(), i.access.roleOf(addressEntries(claims.Email)...)
+	switch {
+	case claims.Email == "":
+		return Visitor{}, refuse("The provider gave no e-mail address for this account. Ask its admin to send the claim email.")
+	case verified == nil && !i.access.TrustEmail:
+		return Visitor{}, refuse("The provider does not say whether %s is verified. Ask an admin to have it send the claim email_verified "+
+			"(xms_edov in Entra ID), or to start this server with --oidc-trust-email.", claims.Email)
+	case !i.access.TrustEmail && !bool(*verified):
+		return Visitor{}, refuse("The provider has not verified the address %s. Verify it there, then try again.", claims.Email)
+	case role == Stranger:
+		return Visitor{}, refuse("The address %s is not among the viewers. Ask an admin to add it.", claims.Email)
+	case i.access.Issuer == googleIssuer && !i.isManagedByGoogle(claims):
+		return Visitor{}, refuse("This Google account uses the address %s, but the company's Google Workspace does not manage it. Use your work account.", claims.Email)
+	}
+	return Visitor{claims.Email, role}, nil
+}
+
+// isManagedByGoogle is false for a personal account on a company's address, which stays verified after its owner has left the company.
+func (i issuer) isManagedByGoogle(c addressClaims) bool {
+	domain, workspace := domainOf(foldASCII(c.Email)), "@"+foldASCII(c.HostedDomain)
+	if c.HostedDomain == "" {
+		return domain == "@gmail.com" || domain == "@googlemail.com"
+	}
+	return workspace == domain || i.access.roleOf(workspace) != Stranger // a Workspace can have several domains
+}
+
+// claims come from the ID token, or from /userinfo if the token says too little, as Okta's does.
+// They are never mixed, since a verdict holds only for the address beside it.
+func (i issuer) claims(ctx context.Context, tokens *oauth2.Token, a attempt) (addressClaims, error) {
 	raw, _ := tokens.Extra("id_token").(string)
-	token, err := p.verifier.Verify(ctx, raw)
+	token, err := i.tokens.Verify(ctx, raw)
 	if err != nil {
-		return "", err
+		return addressClaims{}, err
 	}
-	var claims struct {
-		Email    string          `json:"email"`
-		Verified json.RawMessage `json:"email_verified"` // some providers quote it
+	if token.Nonce != a.Nonce {
+		return addressClaims{}, errors.New("the ID token is for another sign-in")
 	}
-	switch err := token.Claims(&claims); {
+	var inToken, inUserInfo addressClaims
+	if err := token.Claims(&inToken); err != nil {
+		return addressClaims{}, err
+	}
+	isEnough := inToken.Email != "" && (inToken.verdict() != nil || i.access.TrustEmail)
+	if isEnough || i.found.UserInfoEndpoint() == "" {
+		return inToken, nil
+	}
+	info, err := i.found.UserInfo(ctx, oauth2.StaticTokenSource(tokens))
+	switch {
 	case err != nil:
-		return "", err
-	case token.Nonce != a.Nonce:
-		return "", errors.New("the ID token is for another sign-in")
-	case claims.Email == "" || strings.Trim(string(claims.Verified), `"`) != "true":
-		return "", errors.New("the ID token needs the claims email and email_verified")
+		return addressClaims{}, fmt.Errorf("the ID token has no verified address, and /userinfo failed: %w", err)
+	case info.Subject == "" || info.Subject != token.Subject:
+		return addressClaims{}, errors.New("/userinfo describes another account than the ID token does")
+	case info.Email == "":
+		return inToken, nil
 	}
-	return claims.Email, nil
+	err = info.Claims(&inUserInfo)
+	return inUserInfo, err
 }

@@ -41,7 +41,7 @@ func (g *Gate) startSession(w http.ResponseWriter, r *http.Request, who Visitor)
 	g.sessions.Put(session, "role", int(who.Role))
 	token, _, err := g.sessions.Commit(session)
 	if err == nil {
-		g.setCookie(w, sessionCookie, token, g.sessions.Lifetime)
+		g.setCookie(w, sessionCookie, "/", token, g.sessions.Lifetime)
 	}
 	return err
 }
@@ -52,13 +52,13 @@ func (g *Gate) endSession(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	g.setCookie(w, sessionCookie, "", -time.Second)
+	g.setCookie(w, sessionCookie, "/", "", -time.Second)
 	return g.sessions.Destroy(session)
 }
 
-func (g *Gate) setCookie(w http.ResponseWriter, name, value string, life time.Duration) {
+func (g *Gate) setCookie(w http.ResponseWriter, name, path, value string, life time.Duration) {
 	http.SetCookie(w, &http.Cookie{
-		Name: name, Value: value, Path: "/", MaxAge: int(life.Seconds()),
+		Name: name, Value: value, Path: path, MaxAge: int(life.Seconds()),
 		HttpOnly: true, Secure: g.origin.Scheme == "https", SameSite: http.SameSiteLaxMode,
 	})
 }

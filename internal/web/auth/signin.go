@@ -4,16 +4,20 @@ import (
 	_ "embed"
 	"html/template"
 	"net/http"
-	"net/url"
 	"strings"
 
 	"github.com/hubtally/hubtally/internal/web/pages"
 )
 
-const signInPath = "/auth/sign-in"
+const (
+	authPrefix = "/auth/"
+	signInPath = authPrefix + "sign-in"
+	// anotherAccount is the parameter that asks a provider to let the visitor choose an account.
+	anotherAccount = "another-account"
+)
 
 // SignOutPath is where the sign-out button posts.
-const SignOutPath = "/auth/sign-out"
+const SignOutPath = authPrefix + "sign-out"
 
 //go:embed signin.html
 var signInText string
@@ -41,9 +45,9 @@ func (g *Gate) Routes(mux *http.ServeMux) {
 		}
 		http.Redirect(w, r, "/", http.StatusSeeOther)
 	})
-	if g.provider != nil {
-		mux.HandleFunc("GET "+startPath, g.startOIDC)
-		mux.HandleFunc("GET "+callbackPath, g.finishOIDC)
+	for _, p := range g.providers {
+		mux.HandleFunc("GET "+p.startPath, func(w http.ResponseWriter, r *http.Request) { g.sendToProvider(w, r, p) })
+		mux.HandleFunc("GET "+p.callbackPath, func(w http.ResponseWriter, r *http.Request) { g.returnFromProvider(w, r, p) })
 	}
 }
 
@@ -61,7 +65,7 @@ func (g *Gate) finishSignIn(w http.ResponseWriter, r *http.Request, who Visitor,
 // localPath keeps a sign-in from ending on another site. Browsers read a backslash as a slash, and skip tabs.
 func localPath(next string) string {
 	const longest = 2000 // it has to fit in a cookie
-	if !strings.HasPrefix(next, "/") || strings.HasPrefix(next, "//") || strings.HasPrefix(next, "/auth/") ||
+	if !strings.HasPrefix(next, "/") || strings.HasPrefix(next, "//") || strings.HasPrefix(next, authPrefix) ||
 		strings.ContainsAny(next, "\\\t\r\n") || len(next) > longest {
 		return "/"
 	}
@@ -69,16 +73,27 @@ func localPath(next string) string {
 }
 
 type signInForm struct {
-	Next, ProviderHref string
-	TakesToken         bool
+	Next       string
+	Providers  []pages.Link
+	TakesToken bool
+	// Remedy and AnotherAccountHref are for a visitor who was refused.
+	Remedy             pages.Link
+	AnotherAccountHref string
+}
+
+func (g *Gate) newSignInForm(next string) signInForm {
+	form := signInForm{Next: localPath(next), TakesToken: g.access.hasTokens()}
+	for _, p := range g.providers {
+		form.Providers = append(form.Providers, pages.Link{Text: "Continue with " + p.name, Href: g.startHref(p, next)})
+	}
+	return form
 }
 
 func (g *Gate) askToSignIn(w http.ResponseWriter, r *http.Request, status int, next, problem string) {
-	form := signInForm{Next: localPath(next), TakesToken: g.access.hasTokens()}
-	if g.provider != nil {
-		// The attempt's cookie must be set on the host that the provider returns to.
-		form.ProviderHref = g.Origin() + startPath + "?" + url.Values{"next": {form.Next}}.Encode()
-	}
+	g.showSignIn(w, r, status, g.newSignInForm(next), problem)
+}
+
+func (g *Gate) showSignIn(w http.ResponseWriter, r *http.Request, status int, form signInForm, problem string) {
 	card := pages.FormCard{Span: pages.Third, Template: signInTemplate, Data: form}
 	g.site.Show(w, r, status, pages.FormPage{Path: signInPath, Title: "Sign in", Problem: problem, Cards: []pages.FormCard{card}})
 }
