@@ -1,6 +1,7 @@
 package report
 
 import (
+	"maps"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -43,7 +44,9 @@ func historyAsker(t *testing.T, further string) func(report, repo string, option
 	}
 	return func(report, repo string, options metric.Options) *Result {
 		t.Helper()
-		options.Filters = metric.Filters{"repo": {repo}}
+		filters := metric.Filters{"repo": {repo}}
+		maps.Copy(filters, options.Filters)
+		options.Filters = filters
 		request := configured(Request{Report: report, Options: options})
 		request.Now, request.Project.Teams = time.Date(2026, 6, 30, 12, 0, 0, 0, time.UTC), nil
 		result, err := Run(t.Context(), w, request)

@@ -100,11 +100,13 @@ func tilesFollowCompare(b tab, site *Site) {
 					continue
 				}
 				colour := map[string]string{"better": "ok", "worse": "bad", "steady": "faint", "": "faint"}[trend]
-				if value != previous && (shown.Colour != colour || !strings.HasSuffix(shown.Change, trend) || !strings.Contains(shown.Change, strings.TrimLeft(word("change"), "+-"))) {
-					b.Errorf("%+v does not say %v", shown, printed.Rows[at])
+				want := trend
+				if trend != "steady" && value != previous {
+					arrow := map[bool]string{true: "▲ ", false: "▼ "}[hasRisen]
+					want = strings.TrimSuffix(arrow+strings.TrimLeft(word("change"), "+-")+", "+trend, ", ")
 				}
-				if trend != "steady" && value != previous && strings.HasPrefix(shown.Change, "▲") != hasRisen {
-					b.Errorf("%+v points the wrong way", shown)
+				if shown.Change != want || (want != "" && shown.Colour != colour) {
+					b.Errorf("%+v, want %q in %s", shown, want, colour)
 				}
 				if colour != "faint" && (trend == "better") != (hasRisen != slices.Contains(lowerIsBetter, shown.Title)) {
 					b.Errorf("%+v has the wrong verdict", shown)
@@ -139,14 +141,11 @@ func tileLeadsToRows(b tab, site *Site) {
 	before := tilesAt(b, "/flow?"+days)
 	want := len(printedTable(b, site, "flow", days+"&rows=median_merge_hours").Rows)
 	b.Follow(chromedp.Click(chromedp.CSS(".tile:nth-child(2) .value a")))
-	if rows := len(b.Texts("tbody tr")); rows != want || !strings.HasPrefix(before[1].Notes, fmt.Sprintf("of %d merged", want)) {
+	if rows := len(b.Texts("tbody tr")); rows != want || !strings.Contains(before[1].Notes, fmt.Sprintf("median of %d merged", want)) {
 		b.Errorf("%+v leads to %d rows, want %d", before[1], rows, want)
 	}
 	browsertest.Evaluate[chromedp.Void](b, "history.back()")
-	b.Do(chromedp.WaitVisible(chromedp.CSS(".tile:nth-child(4)")))
-	if after := b.Texts(".tile .value a"); after[1] != before[1].Value {
-		b.Errorf("Back shows %q, want %s", after, before[1].Value)
-	}
+	waitUntilTrue(b, fmt.Sprintf(`document.querySelector(".tile:nth-child(2) .value a")?.textContent == %q`, before[1].Value))
 }
 
 func missingVerdictsSayWhy(b tab) {

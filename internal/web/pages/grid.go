@@ -133,6 +133,8 @@ func cellOf(result *table.Table, row []any, column int, zone *time.Location) cel
 		switch name {
 		case "grade", "outcome", "result":
 			return cell{Text: value, Class: "grade " + value}
+		case "trend":
+			return cell{Text: value, Class: value}
 		case "oid":
 			return cell{Text: value[:min(len(value), 9)]}
 		}

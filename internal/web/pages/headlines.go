@@ -22,8 +22,8 @@ type headline struct {
 type tile struct {
 	Title, Value, Href string
 	// Change is the move since the range before, and Trend the word that colours it: better, worse or steady.
-	Change, Trend string
-	Note          string
+	Change, Trend  string
+	Previous, Note string
 	// Caveat says why there is no trend.
 	Caveat string
 	// Grade colours it: ok, warn or bad.
@@ -78,34 +78,33 @@ func comparedTile(h headline, compared report.Section, row int) tile {
 	c, result := compared.Comparisons[row], compared.Table
 	word := func(column string) string { return render.Worded(result, result.Rows[row], result.Index(column)) }
 	one := tile{Title: h.title, Value: word("value"), Change: changeOf(c, word("change")), Trend: c.Trend}
-	var notes []string
 	switch isTotal := c.Measure.WhenEmpty() != nil; {
 	case c.Value == nil && isTotal:
 		one.Value = "unknown"
 	case c.Value == nil:
-		one.Value, notes = "none", []string{"nothing to measure in this range"}
+		one.Value, one.Note = "none", "nothing to measure in this range"
 	case !isTotal:
-		notes = []string{"of " + termtext.Number(c.Items) + " " + cmp.Or(h.items, "in all")}
+		one.Note = "of " + termtext.Number(c.Items) + " " + cmp.Or(h.items, "in all")
+		if c.Measure.Aggregate == metric.Median {
+			one.Note = "median " + one.Note
+		}
 	}
 	if c.AreBothStored && c.Previous != nil {
-		notes = append(notes, "was "+word("previous"))
+		one.Previous = word("previous")
 	}
-	one.Note = strings.Join(notes, " · ")
 	if c.Note != "" {
 		one.Caveat = "No verdict: " + c.Note
 	}
 	return one
 }
 
-// changeOf puts an arrow in place of the sign of a change that is more than noise. It is empty where the report gives none.
+// changeOf puts an arrow in place of a change's sign. It is empty where the report gives no change, or calls it steady.
 func changeOf(c report.Comparison, worded string) string {
 	value, _ := metric.Number(c.Value)
 	previous, _ := metric.Number(c.Previous)
 	switch {
-	case c.Change == nil && c.Points == nil, value == previous:
+	case c.Change == nil && c.Points == nil, value == previous, c.Trend == report.Steady:
 		return ""
-	case c.Trend == report.Steady:
-		return worded
 	case value > previous:
 		return "▲ " + strings.TrimPrefix(worded, "+")
 	}
