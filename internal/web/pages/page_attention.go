@@ -39,6 +39,7 @@ func attentionPage(v *view) error {
 		return err
 	}
 	all := answers[0].table()
+	v.openWithTiles(v.attentionTiles(all)...)
 	v.add(v.reasonsBlock(all), v.queuesBlock(answers[0].section("queues"), all))
 
 	shown, chosen := all, ""
@@ -61,6 +62,28 @@ func attentionPage(v *view) error {
 	list.More = append(list.More, Link{Text: "All that need attention", Href: v.attentionHref("waiting-for", "")})
 	v.Blocks = append([]*block{list}, v.Blocks...)
 	return nil
+}
+
+func (v *view) attentionTiles(pulls *table.Table) []tile {
+	limits := v.site.Project().Attention
+	whole := countTile("Need attention", len(pulls.Rows), "open pull requests", "#list")
+	if len(params.List(v.query, "waiting-for")) > 0 {
+		fresh := pulls.Where(func(row table.Record) bool { return len(entriesOf(row, "reasons")) == 0 })
+		whole.Title, whole.Note = "In the queue", termtext.Number(len(fresh.Rows))+" of them not yet urgent"
+	}
+	// The list below may be narrowed further, and then it is not this figure's.
+	if v.query.Get("reason") != "" || v.query.Get("waiting") != "" {
+		whole.Href = v.attentionHref("reason", "")
+	}
+	withReason := func(title, reason, note string) tile {
+		return countTile(title, len(withEntry(pulls, "reasons", reason).Rows), note, v.attentionHref("reason", reason))
+	}
+	return []tile{
+		whole,
+		withReason("Unreviewed", "unreviewed", fmt.Sprintf("after %d days or more", limits.UnreviewedDays)),
+		withReason("Changes requested", "changes_requested", "by a reviewer"),
+		withReason("Stale", "stale", fmt.Sprintf("idle %d days or more", limits.StaleDays)),
+	}
 }
 
 // attentionHref leads to this page under the filter bar's choices, with one parameter changed.

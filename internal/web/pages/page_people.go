@@ -24,10 +24,16 @@ func peoplePage(v *view) error {
 	answers, err := v.run(
 		question{report: "throughput", query: params.With(whole, "per", "author"), measures: []string{"merged"}},
 		question{report: "commits", query: whole},
+		question{report: "throughput", query: whole, headlines: []headline{
+			{measure: "authors", title: "People with merged work"}, {measure: "new_authors", title: "First-time authors"},
+			{measure: "merged", title: "Merged, by people"},
+		}},
+		question{report: "commits", query: whole, headlines: []headline{{measure: "commits", title: "Commits, by people"}}},
 	)
 	if err != nil {
 		return err
 	}
+	v.openWith(answers[2:]...)
 	weeks, err := v.site.ledger.get(v.site.dataVersion()+v.now().UTC().Format(time.DateOnly), func() (map[ledger.Week]ledger.Sheet, error) {
 		return ledger.Tally(v.ctx, v.site.Warehouse, ledger.Options{Weeks: ledger.DefaultWeeks, Project: v.site.Project(), Now: v.now()})
 	})
@@ -55,7 +61,7 @@ func peoplePage(v *view) error {
 // person is the person report's figures, asked of the reports that have their rows.
 func (v *view) person(login string) error {
 	v.Title, v.Summary = login, "What they shipped and reviewed, and who reviewed them."
-	v.ignore("team")
+	v.ignore("team", "author")
 	filters := v.filters()
 	own, given := params.With(filters, "author", login), params.With(filters, "reviewer", login)
 	answers, err := v.run(
@@ -64,10 +70,15 @@ func (v *view) person(login string) error {
 		question{report: "reviews", query: params.With(given, "by", "", "per", "author"), measures: []string{"reviews"}},
 		question{report: "reviews", query: params.With(own, "by", ""), measures: []string{"reviews"}},
 		question{report: "throughput", query: params.With(own, "by", "", "rows", "merged")},
+		question{report: "throughput", query: own, headlines: []headline{{measure: "opened", title: "Pull requests opened"}, {measure: "merged", title: "Pull requests merged"}}},
+		question{report: "reviews", query: given, headlines: []headline{
+			{measure: "reviews", title: "Reviews given"}, {measure: "median_response_hours", title: "Time to answer a request", items: "answered"},
+		}},
 	)
 	if err != nil {
 		return err
 	}
+	v.openWith(answers[5:]...)
 	shipped := listing("Shipped", Full, answers[4].table(), gridOptions{
 		columns: []string{"repository", "number", "title", "merged_at", "additions", "deletions", "merge_hours"}, zone: v.zone(), limit: 25,
 	})

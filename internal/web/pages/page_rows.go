@@ -9,7 +9,6 @@ import (
 
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
-	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/web/params"
@@ -89,18 +88,18 @@ func (v *view) rowsList(a answer, shown window) *block {
 	return b
 }
 
-// figureOf takes the measure over the rows' range. It gives nil if that is a figure for each of several people or groups.
+// figureOf takes the measure over the rows' whole range. It gives nil for rows by group, which explain several figures.
 func (v *view) figureOf(rows answer, m *metric.Measure) (*tile, error) {
-	whole := params.With(rows.query, "rows", "", "largest", "", "sort", "", "by", "all")
-	answers, err := v.run(question{report: rows.Report.Name, query: whole, measures: []string{m.Name}})
+	if rows.query.Get("per") != "" {
+		return nil, nil
+	}
+	figure := headline{measure: m.Name, title: headingOf(m.Column())}
+	whole := params.With(rows.query, "rows", "", "largest", "", "sort", "")
+	answers, err := v.run(question{report: rows.Report.Name, query: whole, headlines: []headline{figure}})
 	if err != nil {
 		return nil, err
 	}
-	figures := answers[0].table()
-	if len(figures.Rows) != 1 {
-		return nil, nil
-	}
-	return &tile{Title: headingOf(m.Column()), Value: render.Worded(figures, figures.Rows[0], figures.Index(m.Name)), Note: daysOf(rows.Range)}, nil
+	return &tile{Title: figure.title, Value: comparedTile(figure, answers[0].Sections[0], 0).Value, Note: daysOf(rows.Range)}, nil
 }
 
 func withoutEmptyColumns(t *table.Table) *table.Table {
