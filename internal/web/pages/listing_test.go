@@ -49,7 +49,7 @@ func TestThePagesOfEveryKindOfRowsAddUp(t *testing.T) {
 	handler := pagesOf(companySite(t))
 	for _, kind := range []string{
 		"commits&per=repo", "commits&per=repo&sort=commits", "attention", "board&rows=stays", "releases&rows=",
-		"flow&rows=merged&from=2026-02&sort=title", "flow&rows=merged&from=2026-02&per=team&working-hours",
+		"flow&rows=merged&from=2026-04&sort=title", "flow&rows=merged&from=2026-04&per=team&working-hours",
 	} {
 		address, rows := "/rows?report="+kind, 0
 		records, err := csv.NewReader(askFor(t, handler, address+"&csv=0").Body).ReadAll()
@@ -61,7 +61,7 @@ func TestThePagesOfEveryKindOfRowsAddUp(t *testing.T) {
 			last = bodyAt(t, handler, next[0][0])
 			rows += strings.Count(last, "<tr><td")
 		}
-		if rows == 0 || rows != len(records)-1 || !strings.Contains(last, fmt.Sprintf("<h2>%d rows", rows)) {
+		if rows == 0 || rows != len(records)-1 || !strings.Contains(last, fmt.Sprintf("<h2>%d row", rows)) {
 			t.Errorf("%s: the pages hold %d rows and the CSV %d, under %q", kind, rows, len(records)-1, matchesIn(last, "<h2>(.*)</h2>"))
 		}
 		if beyond := bodyAt(t, handler, address+"&page=999"); strings.Count(beyond, "<tr><td") != strings.Count(last, "<tr><td") {

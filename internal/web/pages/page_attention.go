@@ -34,7 +34,13 @@ func withEntry(pulls *table.Table, column, entry string) *table.Table {
 }
 
 func attentionPage(v *view) error {
-	answers, err := v.run(question{report: "attention", query: v.filters(), wantsQueues: true})
+	// A reason narrows only the list, since the figures around it lead to the other reasons.
+	questions := []question{{report: "attention", query: params.With(v.filters(), "reason", ""), wantsQueues: true}}
+	reasons := params.List(v.query, "reason")
+	if len(reasons) > 0 {
+		questions = append(questions, question{report: "attention", query: v.filters()})
+	}
+	answers, err := v.run(questions...)
 	if err != nil {
 		return err
 	}
@@ -42,15 +48,15 @@ func attentionPage(v *view) error {
 	v.openWithTiles(v.attentionTiles(all)...)
 	v.add(v.reasonsBlock(all), v.queuesBlock(answers[0].section("queues"), all))
 
-	shown, chosen := all, ""
+	shown, chosen := answers[len(answers)-1].table(), ""
 	if names := params.List(v.query, "waiting-for"); len(names) > 0 {
 		chosen = ", waiting for " + strings.Join(names, " or ")
 	}
-	for _, by := range []struct{ column, parameter string }{{"reasons", "reason"}, {"waiting_for", "waiting"}} {
-		if entry := v.query.Get(by.parameter); entry != "" {
-			shown = withEntry(shown, by.column, entry)
-			chosen += fmt.Sprintf(", %s: %s", headingOf(table.Column{Name: by.column}), strings.ReplaceAll(entry, "_", " "))
-		}
+	if len(reasons) > 0 {
+		chosen += ", Reasons: " + strings.ReplaceAll(strings.Join(reasons, " or "), "_", " ")
+	}
+	if name := v.query.Get("waiting"); name != "" {
+		shown, chosen = withEntry(shown, "waiting_for", name), chosen+", Waiting for: "+name
 	}
 	title := fmt.Sprintf("Pull requests%s (%s)", chosen, termtext.Number(len(shown.Rows)))
 	list := listing(title, Full, shown, gridOptions{columns: attentionColumns, limit: rowsPerPage}).withPriority()
@@ -112,7 +118,6 @@ func (v *view) queuesBlock(queues, pulls *table.Table) *block {
 	for _, row := range queues.Records() {
 		name := row.Text("waiting")
 		length, _ := metric.Number(row.Get("pull_requests"))
-		v.Choices.Names["waiting-for"] = append(v.Choices.Names["waiting-for"], name)
 		entries = append(entries, rank{Name: name, Href: v.attentionHref("waiting-for", name), value: length})
 	}
 	if unasked := len(withEntry(pulls, "waiting_for", nobodyAsked).Rows); unasked > 0 {

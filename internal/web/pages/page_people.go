@@ -14,8 +14,8 @@ import (
 
 func peoplePage(v *view) error {
 	login := v.query.Get("login")
-	v.Form = &form{Kept: v.query}
-	v.Form.add(field{Name: "login", Label: "One person", Value: login, Hint: "a login"})
+	v.Form = &form{}
+	v.Form.add(field{Name: "login", Label: "One person", Value: login, Hint: "a login", SuggestFrom: "author"})
 	if login != "" {
 		return v.person(login)
 	}
@@ -47,7 +47,7 @@ func peoplePage(v *view) error {
 	}
 	ranks.Columns[1].Label = "merged"
 	ranks.Columns[3].Detail = metric.Usual
-	v.Form.Fields[0].Suggestions = sum.Ranking()[:min(len(sum), 500)]
+	v.Form.Fields[0].Suggestions = sum.Ranking()[:min(len(sum), suggestionsInPage)]
 	title := fmt.Sprintf("Contributor ledger: %d weeks, public repositories", ledger.DefaultWeeks)
 	v.add(
 		v.rankChart("Pull requests merged", Half, answers[0], "author", "merged"),
