@@ -160,6 +160,6 @@ func phoneShowsUsefulColumns(b tab) {
 	if heads := b.Texts("#list th"); len(heads) != len(attentionColumns) {
 		b.Errorf("all columns are %q", heads)
 	}
-	clickThrough(b, `#list th a[href*="sort=size"]`)
-	expectTexts(b, "#list th", "Title", "Size", "Days waited")
+	b.Open("/rows?report=throughput&rows=merged&sort=additions")
+	expectTexts(b, "#list th", "Title", "Merged", "Additions")
 }
