@@ -81,7 +81,7 @@ func rowsLeadBack(b tab) {
 }
 
 func headingSortsAllPages(b tab) {
-	b.Open("/rows?report=throughput&rows=median_additions&from=2026-03&largest=true")
+	b.Open("/rows?report=throughput&rows=median_additions&from=2026-01&largest=true")
 	total := strings.TrimSuffix(b.Texts("#list h2")[0], " rows")
 	expectTexts(b, `th[aria-sort=descending]`, "Additions")
 	clickThrough(b, "[rel=next]")

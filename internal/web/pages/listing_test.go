@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/terminal/render"
@@ -67,6 +68,19 @@ func TestThePagesOfEveryKindOfRowsAddUp(t *testing.T) {
 		if beyond := bodyAt(t, handler, address+"&page=999"); strings.Count(beyond, "<tr><td") != strings.Count(last, "<tr><td") {
 			t.Errorf("%s: a page past the end is not the last", kind)
 		}
+	}
+}
+
+func TestAQueueHoldsFreshRequests(t *testing.T) {
+	t.Parallel()
+	site, patient := companySite(t), config.Defaults()
+	limits := &patient.Attention
+	limits.UnreviewedDays, limits.StaleDays, limits.AgingDays, limits.DraftStaleDays, limits.AbandonedDays = 900, 900, 900, 900, 900
+	site.Project = func() config.Project { return patient }
+	handler := pagesOf(site)
+	queue := matchesIn(bodyAt(t, handler, "/attention"), `href="(/attention\?waiting-for=[^"]+)"`)[0][0]
+	if page := bodyAt(t, handler, queue); matchesIn(page, `>[1-9]\d* of them not yet urgent`) == nil || !strings.Contains(page, "<tr><td") {
+		t.Errorf("%s has no fresh request", queue)
 	}
 }
 

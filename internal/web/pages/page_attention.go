@@ -86,9 +86,9 @@ func (v *view) attentionTiles(pulls *table.Table) []tile {
 	}
 	return []tile{
 		whole,
-		withReason("Unreviewed", "unreviewed", fmt.Sprintf("after %d days or more", limits.UnreviewedDays)),
+		withReason("Unreviewed", "unreviewed", fmt.Sprintf("from day %d of the wait", limits.UnreviewedDays)),
 		withReason("Changes requested", "changes_requested", "by a reviewer"),
-		withReason("Stale", "stale", fmt.Sprintf("idle %d days or more", limits.StaleDays)),
+		withReason("Stale", "stale", fmt.Sprintf("from day %d of being idle", limits.StaleDays)),
 	}
 }
 
