@@ -53,6 +53,7 @@ UPDATE pull_requests SET review_count = review_count + 1 WHERE id IN (FROM open_
 INSERT INTO events (id, item_id, type, created_at, target_id, target_name)
   SELECT type, id, type, '2026-05-01', 'far', 'hushhush/far' FROM open_issue, unnest(['TransferredEvent', 'BlockedByAddedEvent']) t(type);
 INSERT INTO targets (id, name, kind) VALUES (NULL, 'acme/hushhush-typo', 'Repository'), ('unlisted', 'hushhush', 'Organization');
+UPDATE boards SET card_count = 2, swept_at = '2026-05-02' WHERE id = 'second';
 DELETE FROM gaps;
 INSERT INTO gaps (subject, stream, reason, is_retryable, subject_id, repository_id)
   SELECT name, 'commits', 'hushhush refused', true, id, id FROM repositories WHERE name = 'acme/cli' OR is_private
