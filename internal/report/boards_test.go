@@ -87,6 +87,29 @@ func TestSpansAndIntervals(t *testing.T) {
 	}
 }
 
+func TestBoardsOfOneTitleAreToldApart(t *testing.T) {
+	w := boardWarehouse(t)
+	if err := w.Write(t.Context(), func(lease *warehouse.Lease) error {
+		_, err := lease.Exec(t.Context(), "UPDATE boards SET title = 'roadmap' WHERE id = 'B'")
+		return err
+	}); err != nil {
+		t.Fatal(err)
+	}
+	for _, rows := range []string{"", "cards"} {
+		options := metric.Options{Filters: metric.Filters{"board": {"roadmap (acme/2)"}}, Rows: rows}
+		result, err := Run(t.Context(), w, configured(Request{Report: "board", Options: options}))
+		if err != nil {
+			t.Fatal(err)
+		}
+		// Its only item is closed, so nothing is in progress.
+		for _, section := range result.Sections {
+			if got := spelled(section.Table, "board"); section.Name != "wip" && !strings.HasPrefix(got, "roadmap (acme/2)") {
+				t.Errorf("the table %q calls the board %q", section.Name, got)
+			}
+		}
+	}
+}
+
 func TestBoardTasksAndLinks(t *testing.T) {
 	const (
 		columns, flow, wip, cards, blocked, trees = 0, 1, 2, 3, 0, 1

@@ -42,7 +42,7 @@ func pagesRender(b tab, views []string) {
 	b.OnAPhone()
 	for _, address := range views {
 		b.Open(address)
-		if len(b.Texts(".block .mark, .block td")) == 0 || len(b.Texts(".problem")) > 0 {
+		if len(b.Texts(".block .epic, .block .mark, .block td")) == 0 || len(b.Texts(".problem")) > 0 {
 			b.Errorf("%s shows nothing: %q", address, b.Texts(".problem"))
 		}
 		if width := browsertest.Evaluate[int](b, "document.documentElement.scrollWidth"); width > browsertest.PhoneWidth {

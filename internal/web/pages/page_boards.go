@@ -67,6 +67,10 @@ func boardsPage(v *view) error {
 		countTile("In progress", len(board.section("wip").Rows), "cards whose item is not closed", ""),
 		countTile("Blocked issues", countDistinct(answers[1].section("blocked"), "item"), "on any board or none", ""),
 	)
+	pickup := answers[2].timeChart("Pickup and work, by the issue's close", Half, chart.Lines, "median_pickup_hours", "median_dev_hours")
+	if !filters.Has("from") {
+		pickup.Note = strings.TrimSpace(pickup.Note + " Until From is set, this chart covers " + daysOf(answers[2].Range) + ".")
+	}
 	blocked := listing("Blocked work"+when, Full, answers[1].section("blocked"), gridOptions{
 		columns: []string{"item", "title", "blocked_by", "blocker_title", "blocked_days"}, limit: 25,
 		links: links{"blocked_by": func(row table.Record) string { return webAddress(row.Text("blocker_url")) }},
@@ -75,7 +79,7 @@ func boardsPage(v *view) error {
 		cardsByDay("Cumulative flow", board, board.section("flow")),
 		cardsByDay("Work not yet done", board, board.section("flow").Where(func(row table.Record) bool { return row.Get("category") != "done" })),
 		timeInColumn(board),
-		answers[2].timeChart("Pickup and work, by the issue's close", Half, chart.Lines, "median_pickup_hours", "median_dev_hours"),
+		pickup,
 		lanes("The board"+when, board, v.zone()),
 		listing("Ageing work"+when, Full, withEveryTitle(board.section("wip")), gridOptions{columns: []string{"status", "item", "title", "since", "age_days"}, limit: 25, zone: v.zone()}).
 			defined("Age", "Time since the card entered its column, for the columns that count as in progress. Closed items are left out"),
