@@ -40,7 +40,7 @@ func dataPage(v *view) error {
 		listing("Gaps", Full, v.completeRemedies(status.Gaps), gridOptions{columns: []string{"subject", "stream", "reason", "remedy", "noticed_at"}, limit: 50}).
 			defined("Gap", "Something that GitHub would not give"),
 		costChart(runs),
-		listing("Runs", Full-Third, runs, gridOptions{columns: []string{"started_at", "command", "outcome", "new", "changed", "deleted", "requests", "points"}, limit: 8}),
+		runsBlock(runs),
 		coverageBlock(status.Coverage),
 		checks,
 	)
@@ -98,6 +98,14 @@ func (v *view) checks() (b *block, failing int, err error) {
 		table.Rows = append(table.Rows, row)
 	}
 	return listing("Checks", Full, withoutEmptyColumns(v.completeRemedies(table)), gridOptions{}), failing, err
+}
+
+func runsBlock(runs *table.Table) *block {
+	b := listing("Runs", Full-Third, runs, gridOptions{columns: []string{"started_at", "command", "outcome", "new", "changed", "deleted", "requests", "points"}, limit: 8})
+	if b.Table != nil {
+		b.Note = "The latest runs. `hubtally sql 'FROM runs'` lists them all."
+	}
+	return b
 }
 
 func costChart(runs *table.Table) *block {
