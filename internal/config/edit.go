@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -19,17 +18,10 @@ type Edit struct {
 	Removes bool
 }
 
-// The YAML library keeps comments but not empty lines, so these pass through it as a comment.
-const blankMark = "#hubtally:blank"
-
-var (
-	blankLine  = regexp.MustCompile(`(?m)^[ \t]*\n`)
-	markedLine = regexp.MustCompile(`(?m)^[ \t]*` + blankMark + `$`)
-)
-
 func (l *Live) edited(text string, edits []Edit) (string, error) {
 	var root yaml.Node
-	if err := yaml.Unmarshal([]byte(blankLine.ReplaceAllString(text, blankMark+"\n")), &root); err != nil {
+	marked := markBlankLines(text)
+	if err := yaml.Unmarshal([]byte(marked), &root); err != nil {
 		return "", fmt.Errorf("%s is not valid YAML: mend it by hand first", l.path)
 	}
 	var out strings.Builder
@@ -46,7 +38,7 @@ func (l *Live) edited(text string, edits []Edit) (string, error) {
 			return "", fmt.Errorf("%s in %s has a YAML anchor or an unexpected shape: change it by hand", strings.Join(edit.Key, "."), l.path)
 		}
 	}
-	if root.Content[0].Kind == 0 {
+	if len(edits) == 0 || root.Content[0].Kind == 0 {
 		return text, nil
 	}
 	spellOutNulls(&root, false)
@@ -56,7 +48,7 @@ func (l *Live) edited(text string, edits []Edit) (string, error) {
 	if err := cmp.Or(encoder.Encode(&root), encoder.Close()); err != nil {
 		return "", err
 	}
-	return out.String() + markedLine.ReplaceAllString(blankLine.ReplaceAllString(encoded.String(), ""), ""), nil
+	return out.String() + unescapeEmoji(restoreBlankLines(encoded.String())), nil
 }
 
 // apply makes the edit at path below node. It refuses a node with an anchor or alias, since other keys may share that.
@@ -92,7 +84,14 @@ func (e Edit) apply(node *yaml.Node, path []string) (loose string, isDone bool) 
 		}
 		return putAbove(node.Content[at+2:], loose), isDone
 	}
-	if e.Text == "" && len(e.List) == 0 {
+	// A key that is not written here may come in by <<, and then only a key of its own overrides it.
+	var merged map[string]yaml.Node
+	_ = node.Decode(&merged) // a wrong shape is reported when the result is read
+	_, isInherited := merged[path[0]]
+	if isInherited && (len(path) > 1 || e.Removes) {
+		return "", false
+	}
+	if e.Text == "" && len(e.List) == 0 && !isInherited {
 		return "", true
 	}
 	node.Kind, node.Tag, node.Value = yaml.MappingNode, "", ""

@@ -62,6 +62,30 @@ func TestSaveKeepsCommentsAndOtherKeys(t *testing.T) {
 	}
 }
 
+func TestSaveKeepsHowTheFileIsWritten(t *testing.T) {
+	for name, text := range map[string]string{
+		"windows":           "\ufeff# mine\r\ntargets: [acme]\r\n\r\nconcurrency: 2\r\n",
+		"emoji":             "bug_labels: [\"🐛 bug\"]\nconcurrency: 2\n",
+		"a literal escape":  "bug_labels: ['\\U0001F41B']\nconcurrency: 2\n",
+		"a value with gaps": "conventions:\n  approval_comments:\n    - |-\n      ACK\n\n      tested\nconcurrency: 2\n",
+	} {
+		live, content := following(t, text, Flags{})
+		err := live.Save(Edit{Key: []string{"concurrency"}, Text: "3"})
+		if want := strings.Replace(text, "concurrency: 2", "concurrency: 3", 1); err != nil || content() != want {
+			t.Errorf("%s: %v, and %q, not %q", name, err, content(), want)
+		}
+	}
+}
+
+func TestAnInheritedValueCanBeEmptied(t *testing.T) {
+	live, content := following(t, "teams:\n  ops: &base {repos: [acme/app], timezone: Asia/Tokyo}\n  web:\n    <<: *base\n    members: [lynx]\n", Flags{})
+	err := live.Save(Edit{Key: []string{"teams", "web", "repos"}}, Edit{Key: []string{"teams", "web", "timezone"}})
+	after, _ := live.Current()
+	if web := after.Teams["web"]; err != nil || len(web.Repos) > 0 || web.Timezone != "" || len(after.Teams["ops"].Repos) != 1 {
+		t.Errorf("%v\n%s", err, content())
+	}
+}
+
 func TestARefusedEditLeavesTheFile(t *testing.T) {
 	const text = "bug_labels: &shared [bug]\nstatuses: {new: *shared}\n"
 	for want, edit := range map[string]Edit{

@@ -94,7 +94,8 @@ func (l *Live) Save(edits ...Edit) error {
 		}
 		mode = info.Mode().Perm()
 	}
-	if err := ReplaceFile(target, []byte(text), mode); err != nil {
+	original, _ := os.ReadFile(target) // a new file has no line ends to keep
+	if err := ReplaceFile(target, encodedLike(original, text), mode); err != nil {
 		return fmt.Errorf("cannot write %s: let the server write to its folder (%w)", l.path, err)
 	}
 	l.stamp = ""

@@ -8,9 +8,11 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/web/pages"
 )
 
@@ -107,7 +109,10 @@ func (p *Page) review(r *http.Request, form *settingsForm, settings config.Setti
 		if field.IsList {
 			edit.List = entriesOf(posted, field.Key)
 		} else {
-			edit.Text = strings.TrimSpace(posted.Get(field.Key))
+			edit.Text = field.textOf(posted)
+		}
+		if edit.Text+strings.Join(edit.List, "\n") == field.Value { // the file may share it by an anchor, which writing would undo
+			continue
 		}
 		removed := slices.DeleteFunc(slices.Clone(field.entries), func(entry string) bool { return slices.Contains(edit.List, entry) })
 		if len(removed) > 0 {
@@ -118,12 +123,23 @@ func (p *Page) review(r *http.Request, form *settingsForm, settings config.Setti
 	return edits, nil
 }
 
+// textOf reads a posted text. A time zone may be in any case, as in the filter bar; the config refuses an unknown one.
+func (s setting) textOf(posted url.Values) string {
+	text := strings.TrimSpace(posted.Get(s.Key))
+	if s.Key == "timezone" && text != "" {
+		if zone, err := metric.ParseZone(text); err == nil {
+			return zone.String()
+		}
+	}
+	return text
+}
+
 // entriesOf reads a posted list, with each entry once.
 func entriesOf(posted url.Values, key string) (entries []string) {
 	// Labels and columns may hold commas and spaces. Logins and repositories cannot, so there a comma or a space starts a new entry.
 	holdsNames := slices.Contains([]string{"members", "repos", "logins", "teams"}, key)
 	isListed := map[string]bool{"": true}
-	for _, entry := range strings.FieldsFunc(posted.Get(key), func(r rune) bool { return r == '\n' || (holdsNames && (r == ',' || r == ' ')) }) {
+	for _, entry := range strings.FieldsFunc(posted.Get(key), func(r rune) bool { return r == '\n' || (holdsNames && (r == ',' || unicode.IsSpace(r))) }) {
 		if entry := strings.TrimSpace(entry); !isListed[entry] {
 			isListed[entry], entries = true, append(entries, entry)
 		}
