@@ -23,8 +23,8 @@ func (q *Query) TeamNotes() (notes []string, err error) {
 		if t.hides != "" {
 			notes = append(notes, fmt.Sprintf("%.60q is the config's team, whose members differ from those of %s on GitHub", t.name, t.hides))
 		}
-		notes = append(notes, unmatched("member", t.settings.Members, slices.Sorted(maps.Keys(q.logins)), isAccount)...)
-		notes = append(notes, unmatched("repository", t.settings.Repos, repositories, isRepository)...)
+		notes = append(notes, q.unmatched("member", t.settings.Members, slices.Sorted(maps.Keys(q.logins)), isAccount)...)
+		notes = append(notes, q.unmatched("repository", t.settings.Repos, repositories, isRepository)...)
 	}
 	botTeams, err := q.unstored("bot team", q.Project.Bots.Teams, &Dimension{StoredIn: map[string]string{"teams": "concat(org, '/', slug)"}})
 	return append(notes, botTeams...), err
@@ -38,7 +38,7 @@ func (q *Query) BugLabelNotes() ([]string, error) {
 // BoardNotes names the boards under statuses that are not stored.
 func (q *Query) BoardNotes() ([]string, error) {
 	boards, err := q.VisibleBoards()
-	return unmatched("board", slices.Sorted(maps.Keys(q.Project.Statuses.Boards)), nil, func(name string) bool {
+	return q.unmatched("board", slices.Sorted(maps.Keys(q.Project.Statuses.Boards)), nil, func(name string) bool {
 		return slices.ContainsFunc(boards, func(b Board) bool { return b.isNamed(name) })
 	}), err
 }
@@ -48,12 +48,16 @@ func (q *Query) unstored(noun string, entries []string, d *Dimension) ([]string,
 		return nil, nil
 	}
 	known, err := q.storedValues(d)
-	return unmatched(noun, entries, known, func(entry string) bool {
+	return q.unmatched(noun, entries, known, func(entry string) bool {
 		return slices.ContainsFunc(known, func(name string) bool { return strings.EqualFold(name, strings.TrimPrefix(entry, "@")) })
 	}), err
 }
 
-func unmatched(noun string, entries, known []string, matches func(entry string) bool) (notes []string) {
+// unmatched words every such note, so that none can get past OmitsConfigNotes.
+func (q *Query) unmatched(noun string, entries, known []string, matches func(entry string) bool) (notes []string) {
+	if q.OmitsConfigNotes {
+		return nil
+	}
 	for _, entry := range slices.DeleteFunc(slices.Clone(entries), matches) {
 		note := fmt.Sprintf("the config's %s %.60q matches nothing", noun, entry)
 		if nearest, ok := suggest.Nearest(entry, known); ok {

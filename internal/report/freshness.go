@@ -63,9 +63,6 @@ func (r *run) looksBackBy(slack time.Duration) bool {
 
 // configNotes names the first few entries of the config that this report uses and that match nothing stored.
 func (r *run) configNotes() ([]string, error) {
-	if r.OmitsConfigNotes {
-		return nil, nil
-	}
 	notes, err := r.TeamNotes()
 	if err == nil && r.report.configNotes != nil {
 		var own []string

@@ -24,8 +24,9 @@ func (v *view) completeRemedies(t *table.Table) *table.Table {
 	return t
 }
 
-// These give the empty page its command lines.
+// These give the empty page its wording and its command lines.
 
+func (v *view) IsPublic() bool             { return v.site.IsPublic }
 func (v *view) HasTargets() bool           { return len(v.site.Project().Targets) > 0 }
 func (v *view) Command(line string) string { return v.site.Command(line) }
 func (v *view) FirstSync() string          { return v.site.Command(v.site.FirstSync()) }

@@ -81,6 +81,9 @@ func plantedSource(t *testing.T) *source.Source {
 	project := config.Defaults()
 	project.Teams = map[string]config.Team{privateWord: {Members: []string{privateWord + "-membe"}}}
 	project.Bots.Teams, project.BugLabels = []string{"acme/" + privateWord}, []string{"bug", privateWord + "-labe"}
+	project.Bots.Logins, project.Targets = []string{privateWord + "-*"}, []string{privateWord + "/app"}
+	project.Emails = map[string][]string{privateWord + "-insider": {privateWord + "@example.com"}}
+	project.Statuses.New, project.Conventions.MergedLabels = []string{privateWord + " column"}, []string{privateWord + "-landed"}
 	project.Statuses.Boards = map[string]config.Categories{privateWord + " boar": {}}
 	from.Project = func() config.Project { return project }
 	return from
@@ -142,6 +145,23 @@ func TestThePublicCopyIsSoundAndHoldsNothingPrivate(t *testing.T) {
 	})
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestASiteWithNothingPublicSaysSo(t *testing.T) {
+	t.Parallel()
+	from, dir := companySite(t).Source, t.TempDir()
+	err := from.Warehouse.Write(t.Context(), func(l *warehouse.Lease) error {
+		_, err := l.Exec(t.Context(), "UPDATE repositories SET is_private = true; UPDATE boards SET is_public = false")
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	exportTo(t, from, dir, false)
+	page, err := os.ReadFile(filepath.Join(dir, "index.html"))
+	if !strings.Contains(string(page), "Nothing public to show") || strings.Contains(string(page), "hubtally sync") {
+		t.Errorf("%v\n%s", err, page)
 	}
 }
 
