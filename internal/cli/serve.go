@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/usage"
+	"github.com/hubtally/hubtally/internal/warehouse"
 	"github.com/hubtally/hubtally/internal/web"
 	"github.com/hubtally/hubtally/internal/web/auth"
 	"github.com/hubtally/hubtally/internal/web/pages"
@@ -138,13 +140,19 @@ func (a *app) serve(ctx context.Context, server *web.Server, listener net.Listen
 }
 
 func (a *app) exportSite(ctx context.Context, dir string, includePrivate bool) error {
+	index := filepath.Join(dir, "index.html")
+	if _, err := os.Stat(index); err == nil { // a mistyped --db must not replace a site with empty pages
+		if err := a.warehouse().Read(ctx, func(*warehouse.Lease) error { return nil }); err != nil {
+			return err
+		}
+	}
 	scope := "public repositories only"
 	if includePrivate {
 		scope = "private repositories included"
 	}
 	written, err := pages.Export(ctx, a.webSource(), dir, includePrivate)
 	if err == nil {
-		a.infof("Wrote %d pages to %s, %s. Open %s.", written, dir, scope, filepath.Join(dir, "index.html"))
+		a.infof("Wrote %d pages to %s, %s. Open %s.", written, dir, scope, index)
 	}
 	return err
 }

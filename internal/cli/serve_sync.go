@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"sync/atomic"
 	"time"
 
@@ -38,6 +39,9 @@ func (b *backgroundSync) follow(settings config.Settings) {
 func (b *backgroundSync) run(ctx context.Context, settings config.Settings) error {
 	err := b.syncAndPublish(ctx, settings)
 	if cause := causeOf(err); cause != "" {
+		if errors.Is(err, github.ErrBadToken) || errors.Is(err, github.ErrNoToken) {
+			err = fmt.Errorf("%w. After a change to its environment, restart the server", err)
+		}
 		return admin.SyncError{Err: err, Cause: cause}
 	}
 	return err

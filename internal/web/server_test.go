@@ -143,6 +143,20 @@ func TestAdminChangesAndHandEditsApply(t *testing.T) {
 	}
 }
 
+func TestAdminWritesOnlyTheFieldsThatChanged(t *testing.T) {
+	s := &Server{}
+	g := startServer(t, s)
+	const shared = "teams:\n  ops:\n    repos: &apps [acme/app]\n  web:\n    repos: *apps\n"
+	if err := os.WriteFile(s.Config.Path(), []byte(shared), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	g.expect("POST /admin form=team:web&repos=acme/app&members=otter%09lynx&timezone=europe/paris", 200, "Saved")
+	g.expect("POST /admin form=team:web&timezone=Mars", 400, "IANA")
+	if saved, err := os.ReadFile(s.Config.Path()); string(saved) != shared+"    members: [otter, lynx]\n    timezone: Europe/Paris\n" {
+		t.Errorf("%v\n%s", err, saved)
+	}
+}
+
 func TestAFailedSyncSaysWhenTheNextComes(t *testing.T) {
 	outcomes := make(chan error)
 	s := &Server{SyncEvery: time.Hour, Sync: func(ctx context.Context, _ config.Settings) error {
@@ -163,6 +177,7 @@ func TestAFailedSyncSaysWhenTheNextComes(t *testing.T) {
 	finish(admin.SyncError{Err: errors.New("detail"), Cause: "Limited", RetryAfter: 5 * time.Minute})
 	g.expect("GET /", 200, "Limited. The next try is in ")
 	g.expect("GET /admin", 200, "<pre>detail</pre>")
+	g.expect("GET /admin", 200, "ended with an error")
 	if state := s.schedule.State(); state.Next.Sub(state.Ended) != 5*time.Minute {
 		t.Errorf("the retry does not follow the reset: %+v", state)
 	}

@@ -110,10 +110,13 @@ func (p *Page) syncForm(ctx context.Context) syncForm {
 	state, now := p.Schedule.Current(ctx), p.Site.Now()
 	ago := termtext.Duration(now.Sub(state.Ended)) + " ago."
 	last := "This server's last sync ended " + ago
-	if state.Ended.IsZero() {
+	switch {
+	case state.Ended.IsZero():
 		last = "This server has finished no sync yet."
-	} else if state.wasStopped {
+	case state.wasStopped:
 		last = "The last sync was stopped " + ago + " What it fetched is kept."
+	case state.failure != nil:
+		last = "This server's last sync ended with an error " + ago
 	}
 	form := syncForm{Status: last + " " + state.nextSync(now), CanStart: !state.IsRunning, CanStop: state.IsRunning && !state.isStopping}
 	if state.failure != nil {

@@ -80,5 +80,9 @@ func (state SyncState) nextSync(now time.Time) string {
 	case state.Next.IsZero():
 		return "No sync is scheduled."
 	}
-	return "The next try is in " + termtext.Duration(max(0, state.Next.Sub(now))) + ", at " + state.Next.UTC().Format("15:04 UTC") + "."
+	wait, layout := max(0, state.Next.Sub(now)), "at 15:04 UTC"
+	if wait > 12*time.Hour { // the time alone could be taken for today's
+		layout = "on 2 January at 15:04 UTC"
+	}
+	return "The next try is in " + termtext.Duration(wait) + ", " + state.Next.UTC().Format(layout) + "."
 }

@@ -18,3 +18,12 @@ func TestALongSyncSaysHowOldTheDataIs(t *testing.T) {
 		t.Errorf("a long sync has the banner %q", got)
 	}
 }
+
+func TestADistantTryHasItsDay(t *testing.T) {
+	now := time.Date(2026, 5, 1, 9, 0, 0, 0, time.UTC)
+	for wait, want := range map[time.Duration]string{time.Hour: ", at 10:00 UTC.", 24 * time.Hour: ", on 2 May at 09:00 UTC."} {
+		if got := (SyncState{Next: now.Add(wait)}).nextSync(now); !strings.HasSuffix(got, want) {
+			t.Errorf("after %s: %q", wait, got)
+		}
+	}
+}
