@@ -46,6 +46,10 @@ var (
 // boardOrder keeps the columns as the board has them, after the cards with none and before former columns.
 const boardOrder = "b.owner, b.number, status IS NOT NULL, position, status"
 
+// cardTitle gives the reason in place of a missing title. A card's type and title go when it does, unless its item is stored.
+const cardTitle = `coalesce(s.title, CASE WHEN s.type IS NULL THEN '(a card that has since been deleted)'
+	WHEN s.type = 'REDACTED' THEN '(an item that the token cannot see)' END)`
+
 func boardSections(r *run) ([]Section, error) {
 	stays, err := withStays(r)
 	if err != nil {
@@ -73,7 +77,7 @@ func boardSections(r *run) ([]Section, error) {
 	if err != nil {
 		return nil, err
 	}
-	cards, err := r.Select(stays + sqlOf("board/cards", "$now", r.SQL.Moment(r.Present), "$board_order", boardOrder))
+	cards, err := r.Select(stays + sqlOf("board/cards", "$title", cardTitle, "$now", r.SQL.Moment(r.Present), "$board_order", boardOrder))
 	const age, isInProgress = 7, 10
 	var wip [][]any
 	for i, row := range cards {
@@ -148,7 +152,7 @@ func stayRows(r *run, stays, finished string) ([]Section, error) {
 	if r.Rows == "cards" {
 		condition = "ended_at IS NULL"
 	}
-	page, total, err := r.Page(stays+sqlOf("board/stays", "$now", r.SQL.Moment(r.Present), "$condition", condition), "days DESC, item")
+	page, total, err := r.Page(stays+sqlOf("board/stays", "$title", cardTitle, "$now", r.SQL.Moment(r.Present), "$condition", condition), "days DESC, item")
 	if err != nil {
 		return nil, err
 	}

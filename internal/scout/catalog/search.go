@@ -96,7 +96,7 @@ func idOf(ctx context.Context, lease *warehouse.Lease, name string) (string, err
 	id, err := warehouse.First[string](ctx, lease, `SELECT id FROM scout.repositories WHERE lower(name) = lower(?)
 		ORDER BY gone_at IS NOT NULL, checked_at DESC, id LIMIT 1`, strings.TrimSpace(name))
 	if err == nil && id == "" {
-		return "", usage.Errorf("no repository named %.140q is stored: find its OWNER/NAME with `hubtally scout search --name`", name)
+		return "", usage.Errorf("no repository named %.140q is stored: find its OWNER/NAME with `hubtally scout search --name TEXT`", name)
 	}
 	return id, err
 }

@@ -58,6 +58,14 @@ func TestBoardsEpicsAndScoutInABrowser(t *testing.T) {
 	addFacts(t, site, cardFacts)
 	b.Case("a lane unfolds to exactly its cards", laneUnfolds)
 	b.Case("a past To shows that day's board", pastBoardShows)
+	b.Case("Rows says why a card has no title", rowsExplainsMissingTitles)
+	addFacts(t, site, longListFacts)
+	b.Case("a long lane leads to exactly the rest", longLaneHasPages)
+	b.Case("epics have pages", epicsHavePages)
+	b.Case("Scout past its end shows the last page", scoutEndsOnItsLastPage)
+	b.Case("a repository shows the age of its own counts", repositoryHasItsOwnAge)
+	b.Case("a star count that none has offers more", exactStarsOfferMore)
+	b.Case("a day before From is refused beside its field", dayBeforeFromIsRefused)
 }
 
 // wantShown compares the words of the elements that a visitor can see.
@@ -111,7 +119,7 @@ func laneUnfolds(b tab) {
 }
 
 func pastBoardShows(b tab) {
-	const unseen, deleted = "An item that the token cannot see", "A card that has since been deleted"
+	const unseen, deleted = "(an item that the token cannot see)", "(a card that has since been deleted)"
 	b.Open("/boards?board=acme/2")
 	if names := b.Texts("[name=board] option"); !slices.Equal(names, []string{"Roadmap (acme/1)", "Roadmap (acme/2)"}) {
 		b.Errorf("the boards are called %q", names)

@@ -56,7 +56,7 @@ func (a answer) allRows(ctx context.Context) (*table.Table, error) {
 	return all.Sections[0].Table, nil
 }
 
-// arrangeLists sorts and cuts each table and ranking. The URL's sort and page apply to the block that its list names.
+// arrangeLists sorts and cuts each table, ranking and list of epics. The URL's sort and page apply to the block that its list names.
 func (v *view) arrangeLists() error {
 	for _, b := range v.Blocks {
 		var asked url.Values
@@ -64,10 +64,13 @@ func (v *view) arrangeLists() error {
 			asked = v.query
 		}
 		var err error
-		if b.list != nil && !b.list.isPart {
+		switch {
+		case b.list != nil && !b.list.isPart:
 			err = v.arrangeTable(b, asked)
-		} else if b.Ranks != nil {
-			err = v.arrangeRanks(b, asked)
+		case b.Ranks != nil:
+			b.Ranks, err = cutToPage(v, b, asked, b.Ranks, maxRanks)
+		case b.Epics != nil:
+			b.Epics, err = cutToPage(v, b, asked, b.Epics, epicsPerPage)
 		}
 		if err != nil {
 			return err
@@ -105,12 +108,12 @@ func (v *view) arrangeTable(b *block, asked url.Values) error {
 	return nil
 }
 
-func (v *view) arrangeRanks(b *block, asked url.Values) error {
-	shown, err := windowOf(asked, maxRanks, len(b.Ranks))
+// cutToPage gives the asked page of a block's entries, which have one fixed order, and sets its Pager.
+func cutToPage[T any](v *view, b *block, asked url.Values, entries []T, size int) ([]T, error) {
+	shown, err := windowOf(asked, size, len(entries))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	b.Ranks = b.Ranks[shown.start():shown.end()]
 	b.Pager = v.pagerOf(b, shown, params.With(v.query, "list", b.listName(), "sort", ""))
-	return nil
+	return entries[shown.start():shown.end()], nil
 }

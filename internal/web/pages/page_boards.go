@@ -10,6 +10,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/web/chart"
 	"github.com/hubtally/hubtally/internal/web/params"
 )
@@ -64,7 +65,7 @@ func boardsPage(v *view) error {
 	}
 	v.openWithTiles(
 		countTile("Cards", len(board.section("cards").Rows), "not archived,"+cmp.Or(when, " today"), ""),
-		countTile("In progress", len(board.section("wip").Rows), "cards whose item is not closed", ""),
+		countTile("In progress", len(board.section("wip").Rows), "open work in the in-progress columns", ""),
 		countTile("Blocked issues", countDistinct(answers[1].section("blocked"), "item"), "on any board or none", ""),
 	)
 	pickup := answers[2].timeChart("Pickup and work, by the issue's close", Half, chart.Lines, "median_pickup_hours", "median_dev_hours")
@@ -75,16 +76,20 @@ func boardsPage(v *view) error {
 		columns: []string{"item", "title", "blocked_by", "blocker_title", "blocked_days"}, limit: 25,
 		links: links{"blocked_by": func(row table.Record) string { return webAddress(row.Text("blocker_url")) }},
 	})
+	flow := cardsByDay("Cumulative flow", board, board.section("flow"))
+	flow.Note = strings.TrimSpace(flow.Note + " Archived cards count too, in their last column.")
+	columns, rests := lanes("The board"+when, board, v.zone())
 	v.add(
-		cardsByDay("Cumulative flow", board, board.section("flow")),
+		flow,
 		cardsByDay("Work not yet done", board, board.section("flow").Where(func(row table.Record) bool { return row.Get("category") != "done" })),
 		timeInColumn(board),
 		pickup,
-		lanes("The board"+when, board, v.zone()),
-		listing("Ageing work"+when, Full, withEveryTitle(board.section("wip")), gridOptions{columns: []string{"status", "item", "title", "since", "age_days"}, limit: 25, zone: v.zone()}).
+		columns,
+		listing("Ageing work"+when, Full, board.section("wip"), gridOptions{columns: []string{"status", "item", "title", "since", "age_days"}, limit: 25, zone: v.zone()}).
 			defined("Age", "Time since the card entered its column, for the columns that count as in progress. Closed items are left out"),
 		blocked.defined("Blocked", "Open issues that another issue blocks, on any board or none, and for how long"),
 	)
+	v.add(rests...)
 	return nil
 }
 
@@ -112,6 +117,9 @@ func (v *view) boardFilters() (filters url.Values, when string, err error) {
 		last, err = metric.ParseDay("day", day, v.now())
 		if err != nil {
 			return nil, "", err
+		}
+		if filters.Has("from") && !last.End.After(asked.Range.Start) {
+			return nil, "", usage.Field{Name: "day", Typed: day}.Errorf("this day is before From: choose a later one, or clear From")
 		}
 	}
 	end := last.End.Add(-time.Second)
@@ -179,6 +187,7 @@ func timeInColumn(board answer) *block {
 			data.Series[i].Points = append(data.Series[i].Points, pointOf(row.Get(column), board.rowsHref("stays", params.With(board.query, "status", status))))
 		}
 	}
-	return drawing("Time in column", Half, data, result.Only("status", "stays", "median_days", "p90_days")).
-		defined("Median, p90", "Length of the stays in a column that ended in the range")
+	b := drawing("Time in column", Half, data, result.Only("status", "stays", "median_days", "p90_days"))
+	b.Note = strings.TrimSpace(b.Note + " Only cards that have left the column count. Ageing work has those still in progress.")
+	return b.defined("Median, p90", "Length of the stays in a column that ended in the range")
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/check"
 	"github.com/hubtally/hubtally/internal/health"
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
@@ -85,17 +86,23 @@ func (v *view) checks() (b *block, failing int, err error) {
 	table := render.NewTable("title", "result", "findings", "detail", "remedy")
 	table.Columns[0].Label = "fault looked for"
 	for _, result := range results {
+		at := len(table.Rows)
 		var subjects []string
 		for _, finding := range result.Findings {
 			subjects = append(subjects, finding.Subject)
 		}
 		row := []any{result.Title, string(result.Status()), int64(result.Count), nil, nil}
 		if result.Count > 0 {
+			// Those with findings come first.
+			at = failing
 			failing++
+			if more := int(result.Count) - len(subjects); more > 0 {
+				subjects = append(subjects, "and "+termtext.Number(more)+" more")
+			}
 			row[4] = result.Remedy
 			row[3] = strings.Join(subjects, ", ")
 		}
-		table.Rows = append(table.Rows, row)
+		table.Rows = slices.Insert(table.Rows, at, row)
 	}
 	return listing("Checks", Full, withoutEmptyColumns(v.completeRemedies(table)), gridOptions{}), failing, err
 }
@@ -112,7 +119,7 @@ func costChart(runs *table.Table) *block {
 	data := chart.Data{Kind: chart.Bars, Unit: table.Count, Series: []chart.Series{{Name: "points"}}}
 	for _, row := range slices.Backward(runs.Records()) {
 		started, _ := row.Get("started_at").(time.Time)
-		data.Steps = append(data.Steps, chart.Step{Label: started.Format("15:04"), Name: started.Format("2 Jan 15:04"), IsIncomplete: row.Get("outcome") != "complete"})
+		data.Steps = append(data.Steps, chart.Step{Label: started.Format("2 Jan"), Name: started.Format("2 Jan 15:04"), IsIncomplete: row.Get("outcome") != "complete"})
 		data.Series[0].Points = append(data.Series[0].Points, pointOf(row.Get("points"), "#runs"))
 	}
 	return drawing("Cost of each run", Third, data, runs.Only("started_at", "requests", "points")).defined("Points", "GraphQL points spent, of the hourly quota")
@@ -123,7 +130,11 @@ func coverageBlock(coverage *table.Table) *block {
 	wide := render.NewTable("repository")
 	for _, row := range coverage.Records() {
 		if stream := row.Text("stream"); stream != "" && wide.Index(stream) < 0 {
-			wide.Columns = append(wide.Columns, table.Column{Name: stream})
+			column := table.Column{Name: stream}
+			if stream != "pulls" && stream != "issues" {
+				column.Detail = metric.Extra // a phone has room for the two that most figures rest on
+			}
+			wide.Columns = append(wide.Columns, column)
 		}
 	}
 	for _, row := range coverage.Records() {
@@ -135,7 +146,7 @@ func coverageBlock(coverage *table.Table) *block {
 			if start, ok := row.Get("covered_from").(time.Time); ok {
 				from = start.Format(time.DateOnly)
 			}
-			wide.Rows[len(wide.Rows)-1][wide.Index(row.Text("stream"))] = fmt.Sprintf("%s to %s", from, to.Format("2 Jan 15:04"))
+			wide.Rows[len(wide.Rows)-1][wide.Index(row.Text("stream"))] = fmt.Sprintf("%s to %s", from, to.Format("2006-01-02 15:04"))
 		}
 	}
 	b := listing("Coverage", Full, wide, gridOptions{limit: 50}).defined("Coverage", "From when to when, in UTC, each stream of each repository is complete")

@@ -11,6 +11,8 @@ import (
 	"github.com/hubtally/hubtally/internal/terminal/render"
 )
 
+const epicsPerPage = 25
+
 // epic is an issue in a tree of sub-issues.
 type epic struct {
 	Name        cell
@@ -35,13 +37,14 @@ func epicsPage(v *view) error {
 		v.add(&block{Title: "No epics", Span: Full, Note: "An epic is an issue with sub-issues. None is stored, or the filters leave them all out."})
 		return nil
 	}
-	isClosed := func(e *epic) bool { return e.State == "done" || e.State == "dropped" }
-	open := slices.DeleteFunc(slices.Clone(all), isClosed)
-	closed := slices.DeleteFunc(all, func(e *epic) bool { return !isClosed(e) })
+	inState := func(states ...string) []*epic {
+		return slices.DeleteFunc(slices.Clone(all), func(e *epic) bool { return !slices.Contains(states, e.State) })
+	}
+	open := inState("open")
 	var toDo, finished int
 	for _, e := range open {
 		toDo += int(e.Counted - e.Done)
-		if e.Done == e.Counted && e.State == "open" {
+		if e.Done == e.Counted {
 			finished++
 		}
 	}
@@ -50,7 +53,12 @@ func epicsPage(v *view) error {
 		countTile("Sub-issues not done", toDo, "in open epics, at any depth", ""),
 		countTile("Ready to close", finished, "open epics whose sub-issues are all closed", ""),
 	)
-	v.add(epicList("Open epics", open, trees), epicList("Closed epics", closed, trees))
+	v.add(epicList("Open epics", open, trees), epicList("Closed epics", inState("done", "dropped"), trees))
+	if unknown := inState("not synced"); len(unknown) > 0 {
+		b := epicList("Epics that are not synced", unknown, trees)
+		b.Note = "They may be open or closed, and may have more sub-issues. The figures above leave them out."
+		v.add(b)
+	}
 	return nil
 }
 

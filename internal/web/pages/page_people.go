@@ -49,11 +49,14 @@ func peoplePage(v *view) error {
 	ranks.Columns[3].Detail = metric.Usual
 	v.Form.Fields[0].Suggestions = sum.Ranking()[:min(len(sum), suggestionsInPage)]
 	title := fmt.Sprintf("Contributor ledger: %d weeks, public repositories", ledger.DefaultWeeks)
+	contributors := listing(title, Full, ranks, gridOptions{limit: rowsPerPage, links: v.profileLinks("login")})
+	if len(v.filters()) > 0 {
+		contributors.Title += ", not filtered"
+	}
 	v.add(
 		v.rankChart("Pull requests merged", Half, answers[0], "author", "merged"),
 		v.rankChart("Commits", Half, answers[1], "author", "commits"),
-		listing(title, Full, ranks, gridOptions{limit: rowsPerPage, links: v.profileLinks("login")}).
-			defined("Ledger", "Merged pull requests, merged pull requests reviewed, and issues opened, by humans. The filter bar does not apply"),
+		contributors.defined("Ledger", "Merged pull requests, merged pull requests reviewed, and issues opened, by humans. The filter bar does not apply"),
 	)
 	return nil
 }

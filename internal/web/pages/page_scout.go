@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hubtally/hubtally/internal/scout/catalog"
 	"github.com/hubtally/hubtally/internal/table"
@@ -47,17 +48,32 @@ func scoutPage(v *view) error {
 	if err != nil {
 		return err
 	}
+	shown := window{number, scoutPageRows, found.Total}
+	if shown.number > shown.lastNumber() {
+		shown.number = shown.lastNumber()
+		filter.Offset = shown.start()
+		found, err = catalog.Search(v.ctx, v.site.Warehouse, filter)
+		if err != nil {
+			return err
+		}
+	}
 	isSearch := slices.ContainsFunc(slices.Collect(maps.Keys(v.query)), func(name string) bool { return !slices.Contains(sharedFilters(), name) })
 	if found.Total == 0 && !isSearch {
 		return errNothingSynced
 	}
 	v.openWithTiles(countTile("Repositories", found.Total, "found by the crawls, under the filters", ""))
-	if err := v.showAgeOfScores(); err != nil {
+	crawled, err := catalog.LastChecked(v.ctx, v.site.Warehouse)
+	if err != nil {
 		return err
 	}
+	v.showAgeOfScores(crawled)
 	list := v.scoutList(found, filter)
-	list.Pager = v.pagerOf(list, window{number, scoutPageRows, found.Total}, v.query)
+	list.Pager = v.pagerOf(list, shown, v.query)
 	v.linkHeads(list, v.scoutSortedBy)
+	if stars := v.query.Get("stars"); found.Total == 0 && stars != "" && !strings.ContainsAny(stars, "<>") && !strings.Contains(stars, "..") {
+		list.Note = "None has exactly that many stars."
+		list.More = []Link{{Text: "At least " + stars, Href: v.site.href(v.page.path, params.With(v.query, "stars", ">="+stars))}}
+	}
 	v.add(list)
 	return nil
 }
@@ -107,7 +123,7 @@ func (v *view) scoutList(found catalog.Page, filter catalog.Filter) *block {
 		return page.Table, err
 	}
 	options := gridOptions{columns: columns, links: links{"name": show}, sorted: scoutOrder(filter)}
-	b := partListing(termtext.Number(found.Total)+" repositories", found.Table, options, download)
+	b := partListing("Repositories ("+termtext.Number(found.Total)+")", found.Table, options, download)
 	b.isMainList = true
 	return b.defined("Score", "0 to 100, from stars per day, youth, activity, recent growth and the README, against repositories of the same two tiers")
 }
@@ -131,8 +147,10 @@ func (v *view) scoutRepository(name string) error {
 	own := found.Table.Where(func(row table.Record) bool { return strings.EqualFold(row.Text("name"), name) })
 	v.Title = name
 	isCurrent := v.summarizeScore(own, explained)
-	if err := v.showAgeOfScores(); err != nil {
-		return err
+	if len(own.Rows) > 0 {
+		// The latest crawl may have passed this repository by.
+		checked, _ := own.Records()[0].Get("checked_at").(time.Time)
+		v.showAgeOfScores(checked)
 	}
 
 	factors := render.NewTable("factor", "measure", "input", "value", "weight", "points")
@@ -162,8 +180,8 @@ func (v *view) scoutRepository(name string) error {
 		listing("Repository", Full, own, gridOptions{columns: []string{"name", "description", "primary_language", "license", "topics", "created_at", "pushed_at"}}),
 		points,
 		drawing("Star history", Half, data, history).defined("Stars", "The count at each snapshot, in turn"),
-		listing("Factors", Half, factors, gridOptions{}),
-		listing("Snapshots", Half, history, gridOptions{limit: maxSteps}),
+		listing("Factors", Full-Third, factors, gridOptions{}),
+		listing("Snapshots", Third, history, gridOptions{limit: maxSteps}),
 	)
 	return nil
 }

@@ -17,18 +17,16 @@ const (
 	scoreDrift = 1
 )
 
-// showAgeOfScores says when anything was last crawled, and warns if that is long ago.
-func (v *view) showAgeOfScores() error {
-	last, err := catalog.LastChecked(v.ctx, v.site.Warehouse)
-	if err != nil || last.IsZero() {
-		return err
+// showAgeOfScores says when the counts were last read, if ever, and warns if that is long ago.
+func (v *view) showAgeOfScores(last time.Time) {
+	if last.IsZero() {
+		return
 	}
 	day := last.In(v.zone()).Format("2 Jan 2006")
 	v.openWithTiles(tile{Title: "Last crawl", Value: day, Note: "no count is newer"})
 	if v.now().Sub(last) > scoresLast {
 		v.Notices = append(v.Notices, "The scores are old: they rest on counts from "+day+" or before. Run `hubtally scout crawl` for new ones")
 	}
-	return nil
 }
 
 // summarizeScore states the stored score, which the list shows too, and reports whether today's factors still add up to it.
