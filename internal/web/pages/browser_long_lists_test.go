@@ -88,7 +88,11 @@ INSERT INTO comments (id, item_id, created_at) SELECT 'c' || n, 'lost' || n, '20
 		if first := slices.Index(results, "ok"); first < 1 || slices.ContainsFunc(results[first:], func(r string) bool { return r != "ok" }) {
 			b.Errorf("the results are %q", results)
 		}
-		wantShown(b, "#coverage td", "acme/app", "start to 2026-03-30 00:00")
+		wantShown(b, "#coverage td", "acme/app", "to 2026-03-30 00:00")
+	})
+	b.Case("the ledger says that filters pass it by", func(b tab) {
+		b.Open("/people?repo=app")
+		wantShown(b, "[id^=contributor-ledger] h2", "Contributor ledger: 52 weeks, public repositories, not filtered")
 	})
 	b.Case("a printed list leaves room for its titles", func(b tab) {
 		const paperWidth = 560

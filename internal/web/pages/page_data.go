@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -142,14 +141,14 @@ func coverageBlock(coverage *table.Table) *block {
 			wide.Rows = append(wide.Rows, append([]any{row.Get("repository")}, make([]any, len(wide.Columns)-1)...))
 		}
 		if to, ok := row.Get("covered_to").(time.Time); ok {
-			from := "start"
+			from := ""
 			if start, ok := row.Get("covered_from").(time.Time); ok {
-				from = start.Format(time.DateOnly)
+				from = start.Format(time.DateOnly) + " "
 			}
-			wide.Rows[len(wide.Rows)-1][wide.Index(row.Text("stream"))] = fmt.Sprintf("%s to %s", from, to.Format("2006-01-02 15:04"))
+			wide.Rows[len(wide.Rows)-1][wide.Index(row.Text("stream"))] = from + "to " + to.Format("2006-01-02 15:04")
 		}
 	}
-	b := listing("Coverage", Full, wide, gridOptions{limit: 50}).defined("Coverage", "From when to when, in UTC, each stream of each repository is complete")
+	b := listing("Coverage", Full, wide, gridOptions{limit: 50}).defined("Coverage", "From when to when, in UTC, each stream of each repository is complete. With no first day, it is complete from the start")
 	b.download = offering(coverage)
 	return b
 }
