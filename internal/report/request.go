@@ -20,6 +20,8 @@ type Request struct {
 	Measures []string
 	// WantsTotals asks for Measures over the whole range and for everyone, against the range before.
 	WantsTotals bool
+	// WantsItems adds, after Measures, how many items each of them rests on.
+	WantsItems bool
 	// WantsChoices fills Result.Choices.
 	WantsChoices bool
 	// WantsQueues gives attention a second table, with the length of everyone's queue.

@@ -30,7 +30,13 @@ func (r *run) sections() (_ []Section, err error) {
 		isUnwanted := func(m *metric.Measure) bool {
 			return r.request.Measures != nil && !slices.Contains(r.request.Measures, m.Name)
 		}
-		result.Table, err = periodTable(r, slices.DeleteFunc(slices.Clone(r.report.Measures), isUnwanted)...)
+		measures := slices.DeleteFunc(slices.Clone(r.report.Measures), isUnwanted)
+		for _, m := range measures {
+			if r.request.WantsItems && m.Items() != m {
+				measures = append(measures, m.Items())
+			}
+		}
+		result.Table, err = periodTable(r, measures...)
 	}
 	if err == nil && r.WorkingHours {
 		markWorkingTime(result.Table)

@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
@@ -51,18 +50,6 @@ func sessionCookie(b browsertest.Tab) string {
 	return jar.Cookies[0].Name + "=" + jar.Cookies[0].Value
 }
 
-// goBack waits for a condition, since a page that the browser restores from memory sends no load event.
-func goBack(b browsertest.Tab, condition string) {
-	b.Helper()
-	browsertest.Evaluate[int](b, "setTimeout(() => history.back())")
-	for end := time.Now().Add(15 * time.Second); time.Now().Before(end); time.Sleep(50 * time.Millisecond) {
-		if holds, _ := chromedp.Run(b.Ctx, chromedp.Evaluate[bool](condition)); holds { // it fails while the page changes
-			return
-		}
-	}
-	b.Fatalf("after Back, %s never held on %s", condition, browsertest.Evaluate[string](b, `location.href + " " + document.title`))
-}
-
 func bringToFront(b browsertest.Tab) {
 	b.Helper()
 	if _, err := chromedp.Call(b.Ctx, page.BringToFront, cdp.Empty{}); err != nil {
@@ -82,7 +69,7 @@ func TestSignInInABrowser(t *testing.T) {
 		clickThrough(b, signOut, http.StatusUnauthorized, "Sign in")
 		otherBrowser.expect("GET /admin", 401, "Sign in", copied)
 		otherBrowser.expect("POST /admin form=concurrency&concurrency=3", 401, "Nothing was changed", copied)
-		goBack(b, `location.pathname == "/admin" && !!document.querySelector(".sign-in")`)
+		b.Back(`location.pathname == "/admin" && !!document.querySelector(".sign-in")`)
 	})
 
 	for name, start := range map[string]func(*testing.T) (*codeFlow, auth.Access){
@@ -107,7 +94,7 @@ func TestSignInInABrowser(t *testing.T) {
 			}
 			clickThrough(b, ".another-account", http.StatusOK, "Cancel")
 			clickThrough(b, "#lynx", http.StatusOK, "Bug labels")
-			goBack(b, `!!document.querySelector("#lynx")`)
+			b.Back(`!!document.querySelector("#lynx")`)
 			clickThrough(b, "#lynx", http.StatusOK, "Sign out")
 		})
 		b.Case(name+": cancelled, failed, two tabs, and signing out", func(b browsertest.Tab) {

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 )
 
@@ -50,6 +51,37 @@ func (b Tab) Follow(step chromedp.Action[chromedp.Void]) {
 	if response, err := chromedp.RunResponse(b.Ctx, step); err != nil || response.Status != http.StatusOK {
 		b.Fatalf("response %+v, error %v", response, err)
 	}
+}
+
+// WaitUntil asks the page until a condition in JavaScript holds.
+func (b Tab) WaitUntil(condition string) {
+	b.Helper()
+	for end := time.Now().Add(30 * time.Second); time.Now().Before(end); time.Sleep(50 * time.Millisecond) {
+		if holds, _ := chromedp.Run(b.Ctx, chromedp.Evaluate[bool](condition)); holds { // it fails while the page changes
+			return
+		}
+	}
+	b.Fatalf("%s never held on %s", condition, Evaluate[string](b, "location.href"))
+}
+
+// Back goes to the page before. It waits for a condition, since a page that is restored from memory sends no load event.
+func (b Tab) Back(condition string) {
+	b.Helper()
+	Evaluate[int](b, "setTimeout(() => history.back())")
+	b.WaitUntil(`document.readyState == "complete" && (` + condition + ")")
+}
+
+// Emulate switches to a medium, such as print, until the test ends.
+func (b Tab) Emulate(medium string) {
+	b.Helper()
+	emulate := func(medium string) error {
+		_, err := chromedp.Call(b.Ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: medium})
+		return err
+	}
+	if err := emulate(medium); err != nil {
+		b.Fatal(err)
+	}
+	b.Cleanup(func() { _ = emulate("screen") }) // fails only if the browser has closed
 }
 
 func Evaluate[T any](b Tab, script string) T {

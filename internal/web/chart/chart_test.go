@@ -190,3 +190,9 @@ func TestManyBarsTouchAndNoValuesDrawNothing(t *testing.T) {
 	values[1] = 4
 	expect(t, "a dense bar", Box{1, 26, 1, 186}, boxesOf(Lay(dataOf(Bars, values)))[1])
 }
+
+func TestWorkingTimeIsNeverInDays(t *testing.T) {
+	expect(t, "hours", []string{"0", "20h", "40h", "60h", "80h"}, axisOf(Lay(in(table.WorkingHours, dataOf(Bars, []float64{72})))))
+	expect(t, "days", []string{"0", "20h", "40h", "60h", "80h"}, axisOf(Lay(in(table.WorkingDays, dataOf(Bars, []float64{3})))))
+	expect(t, "a wide spread", []string{"0", "1h", "8h", "40h", "200h", "1000h"}, axisOf(Lay(in(table.WorkingHours, dataOf(Lines, []float64{8, 10, 900})))))
+}

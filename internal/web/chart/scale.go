@@ -31,7 +31,12 @@ const (
 )
 
 // hourIn has the length of an hour in each unit of time.
-var hourIn = map[table.Unit]float64{table.Hours: 1, table.Days: 1.0 / 24}
+var hourIn = map[table.Unit]float64{table.Hours: 1, table.Days: 1.0 / 24, table.WorkingHours: 1, table.WorkingDays: 1.0 / 24}
+
+// isWorkingTime is true of times that are never worded in days.
+func isWorkingTime(unit table.Unit) bool {
+	return unit == table.WorkingHours || unit == table.WorkingDays
+}
 
 // scaleFor chooses a scale on which a few large values do not flatten the rest.
 func scaleFor(data Data, pixels float64) scale {
@@ -41,7 +46,7 @@ func scaleFor(data Data, pixels float64) scale {
 	}
 	highest := tops[len(tops)-1]
 	if data.Kind == Lines && hour > 0 && highest > 24*hour && highest > wideSpread*data.middleValue() {
-		return logScale(hour, highest, pixels)
+		return logScale(data.Unit, highest, pixels)
 	}
 	if len(tops) >= fewestSteps && data.Unit != table.Share && !data.HasNamedSteps {
 		usual := tops[len(tops)-1-(len(tops)+9)/10]
@@ -82,9 +87,13 @@ func evenScale(unit table.Unit, highest, pixels float64) scale {
 	return s
 }
 
-func logScale(hour, highest, pixels float64) scale {
+func logScale(unit table.Unit, highest, pixels float64) scale {
+	hour, roundHours := hourIn[unit], []float64{1, 6, 24, 7 * 24, 30 * 24, 100 * 24, 365 * 24, 1000 * 24, 3650 * 24}
+	if isWorkingTime(unit) {
+		roundHours = []float64{1, 8, 40, 200, 1000, 5000, 25000}
+	}
 	s := scale{top: highest, pixels: pixels, hour: hour, lines: []float64{0}, note: "logarithmic scale"}
-	for _, hours := range []float64{1, 6, 24, 7 * 24, 30 * 24, 100 * 24, 365 * 24, 1000 * 24, 3650 * 24} {
+	for _, hours := range roundHours {
 		s.lines = append(s.lines, hours*hour)
 		if hours*hour >= highest {
 			s.top = hours * hour
@@ -126,6 +135,13 @@ func gridStep(unit table.Unit, top float64) float64 {
 	switch unit {
 	case table.Days:
 		return gridStep(table.Hours, top*24) / 24
+	case table.WorkingDays:
+		return gridStep(table.WorkingHours, top*24) / 24
+	case table.WorkingHours:
+		if least > 1 {
+			return decimal(least)
+		}
+		return gridStep(table.Hours, top)
 	case table.Hours:
 		for _, step := range []float64{1.0 / 60, 1.0 / 12, 0.25, 0.5, 1, 2, 3, 6, 12, 24} {
 			if step >= least {
@@ -141,13 +157,14 @@ func gridStep(unit table.Unit, top float64) float64 {
 }
 
 func axisText(unit table.Unit, value float64) string {
-	if unit == table.Days {
-		unit, value = table.Hours, math.Round(value*24*60)/60
+	allowsDays := !isWorkingTime(unit)
+	if hour := hourIn[unit]; hour > 0 {
+		unit, value = table.Hours, math.Round(value/hour*60)/60
 	}
 	switch {
 	case value == 0:
 		return "0"
-	case unit == table.Hours && math.Mod(value, 24) == 0:
+	case unit == table.Hours && allowsDays && math.Mod(value, 24) == 0:
 		return fmt.Sprintf("%.0fd", value/24)
 	case unit == table.Hours && value == math.Trunc(value):
 		return fmt.Sprintf("%.0fh", value)

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
 
@@ -132,14 +131,6 @@ func pastBoardShows(b tab) {
 	if page := b.Texts("main")[0]; !strings.Contains(page, "across Roadmap (acme/2)") {
 		b.Errorf("the page does not name its board: %s", page)
 	}
-	browsertest.Evaluate[chromedp.Void](b, "history.back()")
-	// A page that comes from the browser's cache fires no load event, and a script fails while pages change.
-	for range 200 {
-		isBack, err := chromedp.Run(b.Ctx, chromedp.Evaluate[bool](`location.search == "?board=acme/2" && document.readyState == "complete"`))
-		if err == nil && isBack {
-			break
-		}
-		time.Sleep(50 * time.Millisecond)
-	}
+	b.Back(`location.search == "?board=acme/2"`)
 	wantShown(b, ".card > :first-child", unseen)
 }

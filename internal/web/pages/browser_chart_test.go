@@ -2,12 +2,12 @@ package pages
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -19,6 +19,8 @@ func TestChartsInABrowser(t *testing.T) {
 	t.Parallel()
 	b := browse(t, companySite(t))
 	b.Case("a bar lists its rows", barListsItsRows)
+	b.Case("working time reads the same on a dot and on its rows", workingTimeIsInHours)
+	b.Case("a ranked median says how many it rests on", rankedMedianCountsItems)
 	b.Case("hover and focus show the value", marksShowValues)
 	b.Case("every dot takes its own click", everyDotTakesItsClick)
 	b.Case("every dot takes its own click on a phone", func(b tab) { b.OnAPhone(); everyDotTakesItsClick(b) })
@@ -40,6 +42,30 @@ func barListsItsRows(b tab) {
 	rows, links := len(b.Texts("tbody tr")), len(b.Texts(`tbody a[href*="/pull/"]`))
 	if !strings.HasSuffix(label, ": "+strconv.Itoa(rows)) || links != rows {
 		b.Errorf("the bar says %q, and leads to %d rows with %d links", label, rows, links)
+	}
+}
+
+func workingTimeIsInHours(b tab) {
+	const dot = `#spread-of-the-time-to-merge a.mark[href*="rows=p90_merge_hours"]`
+	b.Open("/flow?working-hours=true&base=main&from=2026-01&by=quarter")
+	if inDays := regexp.MustCompile(`\dd\b`).FindString(strings.Join(b.Texts(".chart"), " ")); inDays != "" {
+		b.Errorf("a chart words working time as %q", inDays)
+	}
+	label := b.Label(dot)
+	b.Follow(chromedp.MouseClickXY(b.Centre(dot + " .dot")))
+	if figure := b.Texts(".explained strong"); len(figure) != 1 || !strings.HasSuffix(label, ": "+figure[0]) {
+		b.Errorf("the dot says %q, and its rows explain %q", label, figure)
+	}
+	expectTexts(b, ".heading p", "From the flow report · Base branch: main · Working hours only.")
+}
+
+func rankedMedianCountsItems(b tab) {
+	const slowest = "#response-time-the-slowest-first li:first-child .mark"
+	b.Open("/reviews")
+	label := b.Label(slowest)
+	clickThrough(b, slowest)
+	if want := fmt.Sprintf(": %s (of %s)", b.Texts(".explained strong")[0], strings.Fields(b.Texts("#list h2")[0])[0]); !strings.HasSuffix(label, want) {
+		b.Errorf("the bar says %q, and its rows %q", label, want)
 	}
 }
 
@@ -129,14 +155,12 @@ func longNamesAreWhole(b tab) {
 func barsAreHatchedOnlyInPrint(b tab) {
 	b.Open("/flow")
 	expect := func(medium string, want int) {
-		if _, err := chromedp.Call(b.Ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: medium}); err != nil {
-			b.Fatal(err)
-		}
+		b.Emulate(medium)
 		fills := browsertest.Evaluate[[]string](b, `[...new Set([...document.querySelectorAll(".stacked .bar")].map(bar => getComputedStyle(bar).fill))]`)
 		if len(fills) != 4 || strings.Count(strings.Join(fills, ""), "url(") != want {
 			b.Errorf("in %q the four stages are filled with %q, want %d patterns", medium, fills, want)
 		}
 	}
 	expect("print", 3)
-	expect("", 0)
+	expect("screen", 0)
 }

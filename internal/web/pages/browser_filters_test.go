@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
 
@@ -26,7 +25,7 @@ func TestFiltersInABrowser(t *testing.T) {
 	b.Case("a menu of 18 pages fits", longMenuFits)
 }
 
-func applyFilters(b tab) { b.Follow(chromedp.Click(chromedp.CSS(".controls > .fields button"))) }
+func applyFilters(b tab) { clickThrough(b, ".controls > .fields button") }
 
 func fieldValue(b tab, name string) string {
 	return browsertest.Evaluate[string](b, fmt.Sprintf(`document.querySelector(".field [name=%s]").value`, name))
@@ -47,18 +46,6 @@ func queryInBrowser(b tab) url.Values {
 	return query
 }
 
-// waitUntilTrue asks the page itself, since one that Back restores from memory sends the driver no event.
-func waitUntilTrue(b tab, script string) {
-	b.Helper()
-	for range 400 {
-		if isTrue, err := chromedp.Run(b.Ctx, chromedp.Evaluate[bool](script)); err == nil && isTrue {
-			return
-		}
-		time.Sleep(50 * time.Millisecond)
-	}
-	b.Fatalf("never true: %s", script)
-}
-
 func appliedInHeading(b tab) string { return strings.Join(b.Texts(".heading .applied"), "") }
 
 func backRestoresTeam(b tab) {
@@ -71,8 +58,7 @@ func backRestoresTeam(b tab) {
 	if got := appliedInHeading(b); got != "Team: "+teams[1] || slices.Equal(b.Texts(".blocks"), before) {
 		b.Fatalf("after choosing %s the heading has %q, or the figures are the same", teams[1], got)
 	}
-	browsertest.Evaluate[chromedp.Void](b, "history.back()")
-	waitUntilTrue(b, fmt.Sprintf(`document.readyState == "complete" && new URLSearchParams(location.search).get("team") == %q`, teams[0]))
+	b.Back(fmt.Sprintf(`new URLSearchParams(location.search).get("team") == %q`, teams[0]))
 	if team, heading := fieldValue(b, "team"), appliedInHeading(b); team != teams[0] || heading != "Team: "+teams[0] || !slices.Equal(b.Texts(".blocks"), before) {
 		b.Errorf("back at %s, the field has %q and the heading %q", teams[0], team, heading)
 	}
@@ -97,6 +83,7 @@ func mistakesStandBesideFields(b tab) {
 	b.OnAPhone()
 	for _, c := range []struct{ address, name, typed, message, corrected string }{
 		{"/people?repo=acme/cli", "login", "amber-oter", "There is no account", "amber-otter"},
+		{"/bots?from=90d", "login", "dependabo", "There is no account", "dependabot"},
 		{"/issues?from=90d", "repo", "acme/cli,acme/clj", "There is no repository", "acme/cli,acme/cli"},
 		{"/issues?repo=acme/cli", "from", "2026/3/5", `From is "2026/3/5"`, "2026-03-05"},
 		{"/issues?tz=UTC&repo=acme/cli", "tz", "berlin", `Time zone is "berlin"`, "Europe/Berlin"},
@@ -164,7 +151,7 @@ func namesAreSuggested(b tab) {
 		{"repo", "web, cl", "web, acme/cli"}, {"author", "(none),ber-ot", "(none),amber-otter"}, {"label", "BU", "bug"},
 	} {
 		typeIntoField(b, c.name, c.typed)
-		waitUntilTrue(b, fmt.Sprintf(`!!document.querySelector('.field-%s option[value=%q]')`, c.name, c.want))
+		b.WaitUntil(fmt.Sprintf(`!!document.querySelector('.field-%s option[value=%q]')`, c.name, c.want))
 	}
 }
 

@@ -144,8 +144,7 @@ func tileLeadsToRows(b tab, site *Site) {
 	if rows := len(b.Texts("tbody tr")); rows != want || !strings.Contains(before[1].Notes, fmt.Sprintf("median of %d merged", want)) {
 		b.Errorf("%+v leads to %d rows, want %d", before[1], rows, want)
 	}
-	browsertest.Evaluate[chromedp.Void](b, "history.back()")
-	waitUntilTrue(b, fmt.Sprintf(`document.querySelector(".tile:nth-child(2) .value a")?.textContent == %q`, before[1].Value))
+	b.Back(fmt.Sprintf(`document.querySelector(".tile:nth-child(2) .value a")?.textContent == %q`, before[1].Value))
 }
 
 func missingVerdictsSayWhy(b tab) {

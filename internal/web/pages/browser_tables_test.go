@@ -24,6 +24,7 @@ func TestTablesInABrowser(t *testing.T) {
 	b.Case("every queue can be picked", everyQueueCanBePicked)
 	b.Case("Scout sorts by a heading", scoutSortsByAHeading)
 	b.Case("a phone shows the useful columns", phoneShowsUsefulColumns)
+	b.Case("print leaves room for titles", printLeavesRoomForTitles)
 	b.Case("a heading sorts all pages", headingSortsAllPages)
 }
 
@@ -93,8 +94,7 @@ func headingSortsAllPages(b tab) {
 	}
 	last := b.Texts(".pager span")
 	clickThrough(b, "[rel=prev]")
-	browsertest.Evaluate[chromedp.Void](b, "history.back()")
-	waitUntilTrue(b, `document.readyState == "complete" && !document.querySelector("[rel=next]")`)
+	b.Back(`!document.querySelector("[rel=next]")`)
 	expectTexts(b, ".pager span", last...)
 }
 
@@ -162,4 +162,18 @@ func phoneShowsUsefulColumns(b tab) {
 	}
 	b.Open("/rows?report=throughput&rows=merged&sort=additions")
 	expectTexts(b, "#list th", "Title", "Merged", "Additions")
+}
+
+func printLeavesRoomForTitles(b tab) {
+	const paperWidth = 720
+	b.Emulate("print")
+	b.Do(chromedp.EmulateViewport(paperWidth, 900))
+	defer b.Do(chromedp.EmulateReset())
+	for _, address := range []string{"/", "/flow", "/rows?report=flow&rows=median_merge_hours"} {
+		b.Open(address)
+		widths := browsertest.Evaluate[[]int](b, `[document.querySelector("td.prose").offsetWidth, document.documentElement.scrollWidth]`)
+		if widths[0] < 120 || widths[1] > paperWidth {
+			b.Errorf("%s has titles %d pixels wide, on a page of %d", address, widths[0], widths[1])
+		}
+	}
 }

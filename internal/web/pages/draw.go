@@ -12,7 +12,6 @@ import (
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/table"
-	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/web/chart"
 	"github.com/hubtally/hubtally/internal/web/params"
 )
@@ -20,7 +19,6 @@ import (
 const (
 	// maxSteps is the most periods that a chart draws: the latest.
 	maxSteps = 400
-	maxRanks = 15
 
 	nothingHere = "Nothing in this range."
 	noAccount   = "no account"
@@ -93,11 +91,9 @@ func (a answer) overTime(kind chart.Kind, measures ...string) chart.Data {
 	return data
 }
 
-func (a answer) definitions(measures ...string) (columns []table.Column) {
-	for _, name := range measures {
-		columns = append(columns, a.Report.Measure(name).Column())
-	}
-	return columns
+// definitions are the answer's own columns, whose units say if its times are working time.
+func (a answer) definitions(measures ...string) []table.Column {
+	return a.table().Only(measures...).Columns
 }
 
 // timeChart is a block that draws measures by period.
@@ -133,41 +129,6 @@ func (b *block) SkipID() string {
 	return "after-" + strings.Join(strings.FieldsFunc(strings.ToLower(b.Title), func(r rune) bool { return !unicode.IsLetter(r) }), "-")
 }
 
-// rank is one horizontal bar.
-type rank struct {
-	Name, NameHref, Href string
-	value                float64
-	// Value and Width are set by ranking.
-	Value string
-	Width float64
-}
-
-// Owner is a repository's name up to its slash, where a long one wraps.
-func (r rank) Owner() string { return r.Name[:strings.Index(r.Name, "/")+1] }
-
-// Rest is the name after Owner.
-func (r rank) Rest() string { return strings.TrimPrefix(r.Name, r.Owner()) }
-
-// ranking is a block of horizontal bars, in the order given.
-func ranking(title string, span int, unit table.Unit, entries []rank, result *table.Table) *block {
-	b := &block{Title: title, Span: span, download: offering(result)}
-	if len(entries) == 0 {
-		b.Note = nothingHere
-		return b
-	}
-	top := max(1e-9, slices.MaxFunc(entries, func(x, y rank) int { return cmp.Compare(x.value, y.value) }).value)
-	for _, e := range entries {
-		e.Value, e.Width = render.Figure(unit, e.value), float64(int(1000*max(0, e.value)/top))/10
-		b.Ranks = append(b.Ranks, e)
-	}
-	return b
-}
-
-func largestFirst(entries []rank) []rank {
-	slices.SortStableFunc(entries, func(x, y rank) int { return cmp.Compare(y.value, x.value) })
-	return entries
-}
-
 // rowFilters gives, for a column that names a row, the parameter that filters by it.
 var rowFilters = map[string]string{"reviewer": "reviewer", "bot": "reviewer", "author": "author", "repository": "repo"}
 
@@ -180,21 +141,6 @@ func (a answer) rowQuery(row table.Record) url.Values {
 		}
 	}
 	return query
-}
-
-// rankChart is a block that ranks the rows of a whole-range answer by a measure.
-func (v *view) rankChart(title string, span int, a answer, by, measure string) *block {
-	var entries []rank
-	for _, row := range a.table().Records() {
-		if value, ok := metric.Number(row.Get(measure)); ok && (value > 0 || a.Report.Measure(measure).Column().Unit != table.Count) {
-			entries = append(entries, rank{
-				Name: cmp.Or(row.Text(by), noAccount), NameHref: v.profileHref(by, row.Text(by)), Href: a.rowsHref(measure, a.rowQuery(row)), value: value,
-			})
-		}
-	}
-	b := ranking(title, span, a.Report.Measure(measure).Column().Unit, largestFirst(entries), a.table().Only(by, measure))
-	b.Definitions = a.definitions(measure)
-	return b
 }
 
 // profileHref leads from a name in a column to that account's or repository's own view.

@@ -56,7 +56,8 @@ func overviewPage(v *view) error {
 	recent := during(filters, overview.Range)
 
 	compared := overview.named("recent")
-	headlines := &block{Span: Full, Note: comparedWith(compared), download: offering(compared.Table)}
+	headlines := &block{Span: Full, download: offering(compared.Table)}
+	headlines.Note = fmt.Sprintf("%s The small bars are the %d weeks up to the range's end, paler if not whole.", comparedWith(compared), sparkWeeks)
 	for i, h := range report.Headlines() {
 		weeks := answers[slices.IndexFunc(answers, func(a answer) bool { return a.Report == h.Report })]
 		one := comparedTile(headline{title: h.Title, items: flowItems(h.Measure.Name)}, compared, i)
@@ -64,7 +65,6 @@ func overviewPage(v *view) error {
 		headlines.Tiles = append(headlines.Tiles, one)
 		headlines.defined(h.Title, meaningOf(h.Report, h.Measure.Name))
 	}
-	headlines.defined("Small bars", fmt.Sprintf("The %d weeks up to the range's end. A week that is not whole is paler", sparkWeeks))
 
 	var busiest []rank
 	for _, row := range overview.section("repositories").Rows {
@@ -77,7 +77,7 @@ func overviewPage(v *view) error {
 	v.add(
 		headlines,
 		v.signalsBlock(overview),
-		ranking("Busiest repositories", Third, table.Count, busiest, overview.section("repositories")).
+		ranking("Most pull requests merged", Third, table.Count, busiest, overview.section("repositories")).
 			defined("merged", "Pull requests merged in the range"),
 		urgent,
 	)

@@ -108,7 +108,10 @@ var botHeadlines = []headline{
 }
 
 func botsPage(v *view) error {
-	if login := v.query.Get("login"); login != "" {
+	login := v.query.Get("login")
+	v.Form = &form{}
+	v.Form.add(field{Name: "login", Label: "One bot", Value: login, Hint: "a login", SuggestFrom: "reviewer"})
+	if login != "" {
 		v.Title, v.Summary = login, "What this bot does on pull requests."
 		own := params.With(v.filters(), "reviewer", login, "by", v.period())
 		answers, err := v.run(question{report: "bots", query: own}, question{report: "bots", query: own, headlines: botHeadlines})

@@ -31,14 +31,19 @@ func reviewsPage(v *view) error {
 		question{report: "reviews", query: whole},
 		question{report: "reviews", query: params.With(whole, "per", "author"), measures: []string{"reviews"}},
 		question{report: "reviews", query: whole, headlines: reviewHeadlines},
+		question{report: "reviews", query: whole, measures: []string{"median_response_hours"}, wantsItems: true},
 	)
 	if err != nil {
 		return err
 	}
 	v.openWith(answers[2])
+	response := v.rankChart("Response time, the slowest first", Half, answers[3], "reviewer", "median_response_hours")
+	if response.Ranks != nil {
+		response.Note = "Each is the median of the requests that the person answered, whose number is in brackets."
+	}
 	v.add(
 		v.rankChart("Review load", Half, answers[0], "reviewer", "reviews"),
-		v.rankChart("Response time, the slowest first", Half, answers[0], "reviewer", "median_response_hours"),
+		response,
 		v.matrix(answers[1]),
 		v.measureTable("All reviewers", answers[0]),
 	)

@@ -36,12 +36,15 @@ func rowsPage(v *view) error {
 	if from, fromQuery := v.origin(); from != nil {
 		v.Back = &Link{Text: "← Back to " + from.title, Href: v.site.href(from.path, fromQuery)}
 	}
-	v.Title, v.Summary = capital(cmp.Or(query.Get("rows"), a.Report.Name)), scopeOf(query)
+	v.Title, v.Summary = capital(cmp.Or(query.Get("rows"), a.Report.Name)), v.scopeOf(a)
 	list := v.rowsList(a, shown)
 	v.add(list)
 	if m := a.Report.Measure(query.Get("rows")); m != nil {
 		v.Title = m.Meaning
 		list.Figure, err = v.figureOf(a, m)
+	}
+	if list.Figure == nil && (query.Get("from") != "" || query.Get("to") != "") {
+		v.Days = daysOf(a.Range)
 	}
 	return err
 }
@@ -113,17 +116,17 @@ func isLesserTime(c table.Column) bool {
 	return (strings.HasSuffix(c.Name, "_at") && c.Detail > 0) || (strings.HasSuffix(c.Name, "_hours") && c.Detail > 1)
 }
 
-// scopeOf says in words what a list of rows is narrowed to.
-func scopeOf(query url.Values) string {
-	var parts []string
-	filters := parametersInPageOrder(func(p *metric.Parameter) bool { return p.Dimension != nil })
-	for _, name := range slices.Concat([]string{"from", "to"}, filters, []string{"as-of"}) {
-		if values := params.Values(query, name); len(values) > 0 {
-			parts = append(parts, strings.ReplaceAll(name, "-", " ")+" "+strings.Join(values, " or "))
+// scopeOf names the report behind a list of rows and its filters, in the filter bar's words.
+func (v *view) scopeOf(a answer) string {
+	parts := []string{"From the " + a.Report.Name + " report"}
+	names := parametersInPageOrder(func(p *metric.Parameter) bool { return p.IsInFilterBar() || p.Name == "as-of" })
+	for _, name := range except(names, "from", "to") {
+		p := metric.Find(name)
+		for _, value := range fieldValues(p, a.query) {
+			if f := v.filterField(p, value); f.isSet() {
+				parts = append(parts, f.inWords())
+			}
 		}
 	}
-	if len(parts) == 0 {
-		return ""
-	}
-	return strings.ReplaceAll(strings.Join(parts, ", "), "`", "'") + "."
+	return strings.ReplaceAll(strings.Join(parts, " · "), "`", "'") + "."
 }

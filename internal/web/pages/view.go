@@ -145,6 +145,8 @@ type question struct {
 	offset    int
 	// wantsQueues asks attention for the length of everyone's queue too.
 	wantsQueues bool
+	// wantsItems asks how many items each median rests on too.
+	wantsItems bool
 }
 
 // answer is a report's result, with the options that lead back to its rows.
@@ -177,7 +179,7 @@ func (v *view) run(questions ...question) ([]answer, error) {
 			return nil, err
 		}
 		request.Measures, request.Limit, request.Offset, request.WantsChoices = one.measures, one.limit, one.offset, i == 0
-		request.WantsQueues = one.wantsQueues
+		request.WantsQueues, request.WantsItems = one.wantsQueues, one.wantsItems
 		requests[i] = withHeadlines(request, one.headlines)
 	}
 	results, err := report.RunAll(v.ctx, v.site.Warehouse, requests...)
