@@ -4,7 +4,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
 	"github.com/hubtally/hubtally/internal/web/browsertest"
@@ -93,17 +92,5 @@ INSERT INTO comments (id, item_id, created_at) SELECT 'c' || n, 'lost' || n, '20
 	b.Case("the ledger says that filters pass it by", func(b tab) {
 		b.Open("/people?repo=app")
 		wantShown(b, "[id^=contributor-ledger] h2", "Contributor ledger: 52 weeks, public repositories, not filtered")
-	})
-	b.Case("a printed list leaves room for its titles", func(b tab) {
-		const paperWidth = 560
-		b.Open("/attention")
-		b.Do(chromedp.EmulateViewport(paperWidth, 800))
-		if _, err := chromedp.Call(b.Ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"}); err != nil {
-			b.Fatal(err)
-		}
-		widths := browsertest.Evaluate[[]int](b, `[document.documentElement.scrollWidth, document.querySelector("td.prose").clientWidth]`)
-		if widths[0] > paperWidth || widths[1] < 120 {
-			b.Errorf("the page and the title are %v pixels wide", widths)
-		}
 	})
 }

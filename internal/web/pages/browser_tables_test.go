@@ -165,11 +165,10 @@ func phoneShowsUsefulColumns(b tab) {
 }
 
 func printLeavesRoomForTitles(b tab) {
-	const paperWidth = 720
 	b.Emulate("print")
-	b.Do(chromedp.EmulateViewport(paperWidth, 900))
 	defer b.Do(chromedp.EmulateReset())
-	for _, address := range []string{"/", "/flow", "/rows?report=flow&rows=median_merge_hours"} {
+	for address, paperWidth := range map[string]int{"/attention": 560, "/flow": 720, "/rows?report=flow&rows=median_merge_hours": 720} {
+		b.Do(chromedp.EmulateViewport(int64(paperWidth), 900))
 		b.Open(address)
 		widths := browsertest.Evaluate[[]int](b, `[document.querySelector("td.prose").offsetWidth, document.documentElement.scrollWidth]`)
 		if widths[0] < 120 || widths[1] > paperWidth {
