@@ -45,6 +45,16 @@ func TestTheOverviewTakesARange(t *testing.T) {
 	}
 }
 
+func TestTheOverviewSaysWhenItLeavesBotsOut(t *testing.T) {
+	t.Parallel()
+	handler := pagesOf(companySite(t))
+	for address, want := range map[string]bool{"/": true, "/?authors=bots": false} {
+		if got := strings.Contains(bodyAt(t, handler, address), "coverage leave out bots"); got != want {
+			t.Errorf("%s says so: %t, want %t", address, got, want)
+		}
+	}
+}
+
 func TestMarksReadTrueAgainstTheAxis(t *testing.T) {
 	t.Parallel()
 	handler := pagesOf(companySite(t))

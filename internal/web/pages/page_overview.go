@@ -58,6 +58,10 @@ func overviewPage(v *view) error {
 	compared := overview.named("recent")
 	headlines := &block{Span: Full, download: offering(compared.Table)}
 	headlines.Note = fmt.Sprintf("%s The small bars are the %d weeks up to the range's end, paler if not whole.", comparedWith(compared), sparkWeeks)
+	// Otherwise two counts of merged pull requests would differ side by side, for no reason that shows.
+	if len(params.List(filters, "author")) == 0 && filters.Get("authors") == "" {
+		headlines.Note += " Times and coverage leave out bots' pull requests."
+	}
 	for i, h := range report.Headlines() {
 		weeks := answers[slices.IndexFunc(answers, func(a answer) bool { return a.Report == h.Report })]
 		one := comparedTile(headline{title: h.Title, items: flowItems(h.Measure.Name)}, compared, i)
