@@ -148,6 +148,7 @@ linters:
             - github.com/hubtally/hubtally/internal/metric
             - github.com/hubtally/hubtally/internal/report
             - github.com/hubtally/hubtally/internal/scout/catalog
+            - github.com/hubtally/hubtally/internal/scratch
             - github.com/hubtally/hubtally/internal/suggest
             - github.com/hubtally/hubtally/internal/table
             - github.com/hubtally/hubtally/internal/terminal/render

@@ -23,7 +23,7 @@ func TestAZoneIsReadInAnyCase(t *testing.T) {
 
 func TestAMistypedDayGetsOnlyASafeSuggestion(t *testing.T) {
 	for typed, want := range map[string]string{
-		"2026/3/5": "2026-03-05", "2026-3": "2026-03", "30 days": "30d", "todya": "today", "03/05/2026": "", "2026-02-30": "",
+		"2026/3/5": "2026-03-05", "2026-3": "2026-03", "30 days": "30d", "tooday": "today", "03/05/2026": "", "2026-02-30": "",
 	} {
 		if _, err := ParseDay("day", typed, time.Unix(0, 0)); usage.FieldOf(err) != (usage.Field{Name: "day", Typed: typed, Suggestion: want}) {
 			t.Errorf("%s gives %+v", typed, usage.FieldOf(err))

@@ -19,6 +19,7 @@ func TestTablesInABrowser(t *testing.T) {
 	site := companySite(t)
 	b, handler := browse(t, site), pagesOf(site)
 	b.Case("Rows shows its figure and leads back", rowsLeadBack)
+	b.Case("a signal's rows show the signal", signalRowsShowTheSignal)
 	b.Case("a table of groups has a second page", groupsHaveASecondPage)
 	b.Case("Shipped holds all of a person's work", func(b tab) { shippedIsWhole(b, handler) })
 	b.Case("every queue can be picked", everyQueueCanBePicked)
@@ -60,6 +61,19 @@ func numbersOf(cells []string) (numbers []int) {
 		numbers = append(numbers, n)
 	}
 	return numbers
+}
+
+func signalRowsShowTheSignal(b tab) {
+	for _, name := range []string{"top_reviewer_share", "one_person_repositories"} {
+		b.Open("/")
+		link := `#signals a[href*="signal=` + name + `"]`
+		value := b.Texts("#signals tr:has(" + strings.TrimPrefix(link, "#signals ") + ") td:nth-child(3)")
+		clickThrough(b, link)
+		if len(value) != 1 {
+			b.Fatalf("%s has the values %q", name, value)
+		}
+		expectTexts(b, ".explained strong", value[0])
+	}
 }
 
 func rowsLeadBack(b tab) {

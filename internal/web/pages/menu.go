@@ -15,16 +15,17 @@ func (v *view) menu() (links []Link) {
 	return links
 }
 
-type menuGroup struct {
+// MenuGroup is a run of the menu's links under one name.
+type MenuGroup struct {
 	Name  string
 	Links []Link
 }
 
 // MenuGroups cuts the menu at each link that opens a group.
-func (f *Frame) MenuGroups() (groups []menuGroup) {
+func (f *Frame) MenuGroups() (groups []MenuGroup) {
 	for _, link := range f.Menu {
 		if link.opensGroup != "" || groups == nil {
-			groups = append(groups, menuGroup{Name: link.opensGroup})
+			groups = append(groups, MenuGroup{Name: link.opensGroup})
 		}
 		last := &groups[len(groups)-1]
 		last.Links = append(last.Links, link)

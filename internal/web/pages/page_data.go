@@ -95,7 +95,7 @@ func (v *view) checks() (b *block, failing int, err error) {
 			// Those with findings come first.
 			at = failing
 			failing++
-			if more := int(result.Count) - len(subjects); more > 0 {
+			if more := result.Count - len(subjects); more > 0 {
 				subjects = append(subjects, "and "+termtext.Number(more)+" more")
 			}
 			row[4] = result.Remedy

@@ -113,7 +113,8 @@ func (v *view) signalsBlock(overview answer) *block {
 			if signal.Reason != "" {
 				return v.site.href("/attention", params.With(v.filters(), "reason", signal.Reason))
 			}
-			return v.rowsHref(params.With(during(v.filters(), overview.Range), "report", signal.Report.Name, "rows", signal.Rows, "per", signal.Per))
+			rows := params.With(during(v.filters(), overview.Range), "report", signal.Report.Name, "rows", signal.Rows, "per", signal.Per)
+			return v.rowsHref(params.With(rows, "signal", signal.Name))
 		}},
 	})
 	for i, row := range signals.Rows {

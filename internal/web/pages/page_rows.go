@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/hubtally/hubtally/internal/metric"
+	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/web/params"
@@ -21,7 +23,7 @@ const (
 
 // rowsPage lists the rows behind a figure. Its URL has a report's name and the command line's options.
 func rowsPage(v *view) error {
-	name, query := v.query.Get("report"), params.With(v.query, "report", "", "page", "", backParameter, "")
+	name, query := v.query.Get("report"), params.With(v.query, "report", "", "page", "", "signal", "", backParameter, "")
 	if name == "" {
 		return usage.Errorf("this page lists the rows behind a figure: follow a bar or a number to it")
 	}
@@ -42,6 +44,9 @@ func rowsPage(v *view) error {
 	if m := a.Report.Measure(query.Get("rows")); m != nil {
 		v.Title = m.Meaning
 		list.Figure, err = v.figureOf(a, m)
+	}
+	if err == nil && v.query.Has("signal") {
+		list.Figure, err = v.signalFigure(v.query.Get("signal"))
 	}
 	if list.Figure == nil && (query.Get("from") != "" || query.Get("to") != "") {
 		v.Days = daysOf(a.Range)
@@ -103,6 +108,22 @@ func (v *view) figureOf(rows answer, m *metric.Measure) (*tile, error) {
 		return nil, err
 	}
 	return &tile{Title: figure.title, Value: comparedTile(figure, answers[0].Sections[0], 0).Value, Note: daysOf(rows.Range)}, nil
+}
+
+// signalFigure takes a signal that is worked out from the rows, as the top reviewer's share is from the reviews.
+func (v *view) signalFigure(name string) (*tile, error) {
+	declared := report.Signals(v.site.Project().Signals)
+	at := slices.IndexFunc(declared, func(s report.Signal) bool { return s.Name == name })
+	if at < 0 {
+		return nil, usage.Errorf("there is no signal %.40q: follow one from the overview", name)
+	}
+	answers, err := v.run(question{report: "signals", query: params.Pick(v.query, filtersOf("signals")...)})
+	if err != nil {
+		return nil, err
+	}
+	signals := answers[0].table()
+	value := render.Worded(signals, signals.Rows[at], signals.Index("value"))
+	return &tile{Title: declared[at].Title, Value: value, Note: daysOf(answers[0].Range)}, nil
 }
 
 func withoutEmptyColumns(t *table.Table) *table.Table {
