@@ -7,6 +7,8 @@ var (
 	Board        = &Owner{"board", []string{"boards"}}
 	Card         = &Owner{"card", []string{"cards"}}
 	Organization = &Owner{"organization", []string{"targets"}}
+	Deployment   = &Owner{"deployment", []string{"deployments"}}
+	WorkflowRun  = &Owner{"workflow run", []string{"workflow_runs"}}
 )
 
 // Values that many declarations share.
@@ -16,6 +18,7 @@ var (
 	runKey                  = []string{"id", "started_at", "(SELECT id FROM collector)"}
 
 	pulls, items, boards, people = []string{"pulls"}, []string{"pulls", "issues"}, []string{"boards"}, []string{"people"}
+	deployments, ci              = []string{"deployments"}, []string{"ci"}
 
 	ofRepository, ofOrganization = Reference{"repository_id", Repository}, Reference{"org_id", Organization}
 	ofItem, ofPull               = Reference{"item_id", Item}, Reference{"pull_request_id", Item}
@@ -59,6 +62,11 @@ var Tables = []Table{
 		Public: withParent,
 	},
 	{Name: "releases", Streams: []string{"releases"}, Key: id, Parent: ofRepository, Accounts: author, HasPageURL: true, Personal: body, Public: publicReleases},
+	{Name: "deployments", Streams: deployments, Key: id, Parent: ofRepository, Accounts: author, Public: withParent},
+	{Name: "deployment_statuses", Streams: deployments, Key: id, Parent: Reference{"deployment_id", Deployment}, IsDetail: true, Public: withParent},
+	{Name: "side_commits", Streams: deployments, Key: []string{"repository_id", "oid"}, Parent: ofRepository, IsDetail: true, Public: withParent},
+	{Name: "workflow_runs", Streams: ci, Key: id, Parent: ofRepository, Accounts: author, HasPageURL: true, Public: withParent},
+	{Name: "workflow_jobs", Streams: ci, Key: id, Parent: Reference{"run_id", WorkflowRun}, Public: withParent},
 	{Name: "actors", Key: id, Bookkeeping: []string{"checked_at"}},
 	{Name: "boards", Streams: boards, Key: id, Public: publicBoards},
 	{Name: "board_fields", Streams: boards, Key: id, Parent: ofBoard, IsDetail: true, Public: withParent},
