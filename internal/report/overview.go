@@ -23,7 +23,7 @@ type Headline struct {
 	Measure     *metric.Measure
 }
 
-// Headlines lists the overview's measures.
+// Headlines lists the overview's measures. Those of an optional report may be absent from it.
 func Headlines() []Headline {
 	return []Headline{
 		{"pull_requests_opened", "Pull requests opened", throughput, throughput.Measure("opened")},
@@ -85,6 +85,13 @@ func compareHeadlines(r *run) (Section, error) {
 	recent, headlines := Section{Name: "recent", Table: &table.Table{Columns: comparisonColumns}, Earlier: r.Earlier()}, Headlines()
 	var measures []*metric.Measure
 	for i, h := range headlines {
+		isShown, err := r.shows(h.Report)
+		if err != nil {
+			return recent, err
+		}
+		if !isShown {
+			continue
+		}
 		measures = append(measures, renamed(*h.Measure, h.Name))
 		if i+1 < len(headlines) && headlines[i+1].Report == h.Report {
 			continue

@@ -38,6 +38,9 @@ type Report struct {
 	// optionalModel is one whose figures the list leaves out under a filter that the model lacks.
 	optionalModel *metric.Model
 
+	// shownWith, if set, is a count. The report's signals and headlines are absent where it is 0.
+	shownWith *metric.Measure
+
 	// configNotes, if set, names the config's entries that only this report uses and that match nothing.
 	configNotes func(*metric.Query) ([]string, error)
 	// caveat, if set, gives a note on what the figures leave out, or the empty text.

@@ -49,6 +49,8 @@ type run struct {
 	total   int // of the rows that were paged
 	// whyUnknown explains figures or rows that were left out for lack of history.
 	whyUnknown string
+	// shown remembers which optional reports have data. A run's copies share it.
+	shown map[*Report]bool
 }
 
 // Run answers a request from the warehouse.
@@ -103,7 +105,7 @@ func newRun(request Request) (*run, error) {
 		request.Rows = report.defaultRows
 	}
 	query, err := metric.NewQuery(request.Options, report.Population)
-	return &run{Query: query, request: request, report: report}, err
+	return &run{Query: query, request: request, report: report, shown: map[*Report]bool{}}, err
 }
 
 func (r *run) answer(s *metric.Snapshot) (*Result, error) {

@@ -104,13 +104,7 @@ func readUrgentPulls(r *run, into readings) error {
 
 func readOnePersonRepositories(r *run, into readings) error {
 	const name = "one_person_repositories"
-	var lacking []string
-	for _, p := range metric.Parameters {
-		if r.Resolved(p.Name) != nil && r.report.Takes(p) && !commits.Takes(p) {
-			lacking = append(lacking, "--"+p.Name)
-		}
-	}
-	if lacking != nil {
+	if lacking := r.filtersRefusedBy(commits); lacking != nil {
 		into[latest][name] = reading{note: "commits cannot be filtered by " + strings.Join(lacking, " or ")}
 		return nil
 	}

@@ -42,7 +42,7 @@ type Signal struct {
 	measure *metric.Measure
 }
 
-// Signals lists the signals in the order of the report's rows.
+// Signals lists the signals in the order of the report's rows. Those of an optional report may have no row.
 func Signals(limits config.Signals) []Signal {
 	percent := func(g config.Grades) config.Grades { return config.Grades{Warn: g.Warn / 100, Bad: g.Bad / 100} }
 	return []Signal{
@@ -73,13 +73,16 @@ func signalSections(r *run) ([]Section, error) {
 // gradeSignals grades the run's range.
 func gradeSignals(r *run) ([]Section, error) {
 	all := readings{earlier: {}, latest: {}}
-	for _, read := range []func(*run, readings) error{readFlow, readThroughputDrop, readTopReviewer, readUrgentPulls, readOnePersonRepositories} {
+	for _, read := range []func(*run, readings) error{readFlow, readThroughputDrop, readTopReviewer, readUrgentPulls, readOnePersonRepositories, readOptionalSignals} {
 		if err := read(r, all); err != nil {
 			return nil, err
 		}
 	}
 	result := &table.Table{Columns: signalColumns}
 	for _, s := range Signals(r.Project.Signals) {
+		if s.Report.IsOptional() && !r.shown[s.Report] {
+			continue
+		}
 		before, now := s.whereSynced(r, all[earlier][s.Name], all[latest][s.Name])
 		if !slices.Contains(r.Project.SetSignals, s.Name) {
 			s.grades = scaled(s.grades, now.open)

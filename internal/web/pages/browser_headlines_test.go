@@ -73,21 +73,20 @@ func TestHeadlinesInABrowser(t *testing.T) {
 }
 
 func tilesFollowCompare(b tab, site *Site) {
-	lowerIsBetter := []string{"Wait for first review", "Time to merge", "9 in 10 merge within", "Open at the range's end"}
-	var overviewHeadlines []headline
-	for _, h := range report.Headlines() {
-		overviewHeadlines = append(overviewHeadlines, headline{measure: h.Name})
-	}
+	lowerIsBetter := []string{"Wait for first review", "Time to merge", "9 in 10 merge within", "Open at the range's end", "Lead time", "Change failure rate"}
 	seen := map[string]bool{}
 	for _, days := range []string{"from=2026-Q1&to=2026-Q1", "from=30d"} {
-		for name, headlines := range map[string][]headline{"": overviewHeadlines, "flow": flowHeadlines, "issues": issueHeadlines} {
+		for name, headlines := range map[string][]headline{"": nil, "flow": flowHeadlines, "issues": issueHeadlines} {
 			options := days
 			if name != "" {
 				options += "&compare=true"
 			}
 			printed := printedTable(b, site, name, options)
 			for i, shown := range tilesAt(b, "/"+name+"?"+days) {
-				at := slices.IndexFunc(printed.Records(), func(row table.Record) bool { return row.Text("measure") == headlines[i].measure })
+				at := i // the overview prints the headlines that it shows, in their order
+				if name != "" {
+					at = slices.IndexFunc(printed.Records(), func(row table.Record) bool { return row.Text("measure") == headlines[i].measure })
+				}
 				row := printed.Records()[at]
 				word := func(column string) string { return render.Worded(printed, printed.Rows[at], printed.Index(column)) }
 				value, _ := metric.Number(row.Get("value"))

@@ -29,19 +29,12 @@ func overviewPage(v *view) error {
 	if err != nil {
 		return err
 	}
-	var questions []question
-	for _, h := range report.Headlines() {
-		if last := len(questions) - 1; last >= 0 && questions[last].report == h.Report.Name {
-			questions[last].measures = append(questions[last].measures, h.Measure.Name)
-		} else {
-			questions = append(questions, question{report: h.Report.Name, query: weekly, measures: []string{h.Measure.Name}})
-		}
-	}
+	usual := slices.DeleteFunc(report.Headlines(), func(h report.Headline) bool { return h.Report.IsOptional() })
 	// These are many small queries, each of which keeps only one core busy, so the sparklines go alongside.
 	var answers []answer
 	var sparklines errgroup.Group
 	sparklines.Go(func() (err error) {
-		answers, err = v.site.newView(v.ctx, v.page, v.query).run(questions...)
+		answers, err = v.site.newView(v.ctx, v.page, v.query).run(sparkQuestions(usual, weekly)...)
 		return err
 	})
 	summary, err := v.run(question{query: filters, limit: source.MaxRows})
@@ -56,13 +49,23 @@ func overviewPage(v *view) error {
 	recent := during(filters, overview.Range)
 
 	compared := overview.named("recent")
+	shown := slices.DeleteFunc(report.Headlines(), func(h report.Headline) bool {
+		return !slices.ContainsFunc(compared.Comparisons, func(c report.Comparison) bool { return c.Measure.Name == h.Name })
+	})
+	if optional := slices.DeleteFunc(slices.Clone(shown), func(h report.Headline) bool { return !h.Report.IsOptional() }); len(optional) > 0 {
+		more, err := v.site.newView(v.ctx, v.page, v.query).run(sparkQuestions(optional, weekly)...)
+		if err != nil {
+			return err
+		}
+		answers = append(answers, more...)
+	}
 	headlines := &block{Span: Full, download: offering(compared.Table)}
 	headlines.Note = fmt.Sprintf("%s The small bars are the %d weeks up to the range's end, paler if not whole.", comparedWith(compared), sparkWeeks)
 	// Otherwise two counts of merged pull requests would differ side by side, for no reason that shows.
 	if len(params.List(filters, "author")) == 0 && filters.Get("authors") == "" {
 		headlines.Note += " Times and coverage leave out bots' pull requests."
 	}
-	for i, h := range report.Headlines() {
+	for i, h := range shown {
 		weeks := answers[slices.IndexFunc(answers, func(a answer) bool { return a.Report == h.Report })]
 		one := comparedTile(headline{title: h.Title, items: flowItems(h.Measure.Name)}, compared, i)
 		one.Href, one.Spark = weeks.rowsHref(h.Measure.Name, recent), chart.Lay(weeks.overTime(chart.Spark, h.Measure.Name))
@@ -88,6 +91,18 @@ func overviewPage(v *view) error {
 	return nil
 }
 
+// sparkQuestions has one question for each run of headlines from the same report.
+func sparkQuestions(headlines []report.Headline, weekly url.Values) (questions []question) {
+	for _, h := range headlines {
+		if last := len(questions) - 1; last >= 0 && questions[last].report == h.Report.Name {
+			questions[last].measures = append(questions[last].measures, h.Measure.Name)
+		} else {
+			questions = append(questions, question{report: h.Report.Name, query: weekly, measures: []string{h.Measure.Name}})
+		}
+	}
+	return questions
+}
+
 // sparkQuery asks for the weeks up to the end of the page's range.
 func (v *view) sparkQuery() (url.Values, error) {
 	request, err := v.site.Request("", v.filters())
@@ -106,10 +121,13 @@ func (v *view) sparkQuery() (url.Values, error) {
 
 func (v *view) signalsBlock(overview answer) *block {
 	signals, declared := overview.section("signals"), report.Signals(v.site.Project().Signals)
+	signalOf := func(row table.Record) report.Signal {
+		return declared[slices.IndexFunc(declared, func(s report.Signal) bool { return s.Name == row.Text("signal") })]
+	}
 	b := listing("Signals", Full-Third, signals, gridOptions{
 		columns: []string{"signal", "grade", "value", "previous", "trend", "note"},
 		links: links{"signal": func(row table.Record) string {
-			signal := declared[slices.IndexFunc(declared, func(s report.Signal) bool { return s.Name == row.Text("signal") })]
+			signal := signalOf(row)
 			if signal.Reason != "" {
 				return v.site.href("/attention", params.With(v.filters(), "reason", signal.Reason))
 			}
@@ -118,7 +136,7 @@ func (v *view) signalsBlock(overview answer) *block {
 		}},
 	})
 	for i, row := range signals.Rows {
-		signal := declared[i]
+		signal := signalOf(signals.Records()[i])
 		word := func(column string) string { return render.Worded(signals, row, signals.Index(column)) }
 		b.Table.Rows[i][0].Text = signal.Title
 		b.defined(signal.Title, signal.Meaning+". Warn at "+word("warn")+", bad at "+word("bad"))

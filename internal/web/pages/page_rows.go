@@ -121,8 +121,11 @@ func (v *view) signalFigure(name string) (*tile, error) {
 	if err != nil {
 		return nil, err
 	}
-	signals := answers[0].table()
-	value := render.Worded(signals, signals.Rows[at], signals.Index("value"))
+	signals := answers[0].table().Where(func(row table.Record) bool { return row.Text("signal") == name })
+	if len(signals.Rows) == 0 {
+		return nil, nil
+	}
+	value := render.Worded(signals, signals.Rows[0], signals.Index("value"))
 	return &tile{Title: declared[at].Title, Value: value, Note: daysOf(answers[0].Range)}, nil
 }
 
