@@ -21,6 +21,7 @@ type Project struct {
 	Statuses  Statuses            `yaml:"statuses"`
 
 	Conventions  Conventions  `yaml:"conventions"`
+	Delivery     Delivery     `yaml:"delivery"`
 	WorkingHours WorkingHours `yaml:"working_hours"`
 	Attention    Attention    `yaml:"attention"`
 	Signals      Signals      `yaml:"signals"`
@@ -59,7 +60,7 @@ func (p Project) validate(locate func(key string) string) error {
 	if _, _, _, err := p.WorkingHours.Week(); err != nil {
 		return fmt.Errorf("%s %w", locate("working_hours"), err)
 	}
-	if err := errors.Join(p.Conventions.validate(locate), p.Signals.validate(locate), p.Scout.validate(locate)); err != nil {
+	if err := errors.Join(p.Conventions.validate(locate), p.Delivery.validate(locate), p.Signals.validate(locate), p.Scout.validate(locate)); err != nil {
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Teams)) {

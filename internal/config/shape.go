@@ -47,6 +47,12 @@ func (c shapeChecker) check(node *yaml.Node, want reflect.Type, key string) erro
 	}
 	c.seen[visit{node, want}] = true
 
+	if want == reflect.TypeFor[Source]() && node.Kind != yaml.MappingNode {
+		if node.Kind != yaml.ScalarNode {
+			return c.mismatch(node, key, sourceForms)
+		}
+		return nil
+	}
 	switch want.Kind() {
 	case reflect.Pointer:
 		return c.check(node, want.Elem(), key)

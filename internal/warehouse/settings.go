@@ -24,16 +24,13 @@ type settingsTable struct {
 }
 
 func settingsTables(project config.Project) []settingsTable {
-	var bots, bugLabels, emails, statuses [][]string
+	var bots, emails, statuses [][]string
 	for _, login := range project.Bots.Logins {
 		login = strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(login), "@"), "app/")
 		bots = append(bots, []string{strings.TrimSuffix(login, "[bot]"), ""})
 	}
 	for _, team := range project.Bots.Teams {
 		bots = append(bots, []string{"", strings.TrimPrefix(team, "@")})
-	}
-	for _, label := range project.BugLabels {
-		bugLabels = append(bugLabels, []string{label})
 	}
 	for login, addresses := range project.Emails {
 		for _, address := range addresses {
@@ -47,8 +44,15 @@ func settingsTables(project config.Project) []settingsTable {
 			}
 		}
 	}
-	return []settingsTable{{"settings_bots", bots}, {"settings_bug_labels", bugLabels}, {"settings_emails", emails}, {"settings_statuses", statuses}}
+	return []settingsTable{
+		{"settings_bots", bots}, {"settings_emails", emails}, {"settings_statuses", statuses},
+		{"settings_bug_labels", oneColumn(project.BugLabels)},
+		{"settings_hotfix_labels", oneColumn(project.Delivery.Hotfixes())},
+		{"settings_incident_labels", oneColumn(project.Delivery.Incidents())},
+	}
 }
+
+func oneColumn(cells []string) [][]string { return slices.Collect(slices.Chunk(cells, 1)) }
 
 func (t settingsTable) insert() string {
 	var tuples []string

@@ -97,12 +97,19 @@ var Tables = []Table{
 	{Name: "hubtally_file", Kind: Record, IsBookkeeping: true},
 	{Name: "settings_bots", Kind: Record, IsBookkeeping: true},
 	{Name: "settings_bug_labels", Kind: Record, IsBookkeeping: true},
+	{Name: "settings_hotfix_labels", Kind: Record, IsBookkeeping: true},
+	{Name: "settings_incident_labels", Kind: Record, IsBookkeeping: true},
 	{Name: "settings_emails", Kind: Record, Personal: []string{"email"}, IsBookkeeping: true},
 	{Name: "settings_statuses", Kind: Record, IsBookkeeping: true},
 
 	{Name: "pull_request_digests", Kind: Digest, Parent: Reference{"id", Item}, IsBookkeeping: true},
 	{Name: "act_digests", Kind: Digest, Parent: ofItem, IsBookkeeping: true},
 	{Name: "issue_digests", Kind: Digest, Parent: Reference{"id", Item}, IsBookkeeping: true},
+
+	{Name: "rollout_sources", Kind: Record, Parent: ofRepository, IsBookkeeping: true, Public: withParent},
+	{Name: "rollouts", Kind: Record, Parent: ofRepository, IsBookkeeping: true, Public: withParent},
+	{Name: "shipments", Kind: Record, Parent: ofRepository, IsBookkeeping: true, Public: withParent},
+	{Name: "failed_rollouts", Kind: Record, Parent: ofRepository, IsBookkeeping: true, Public: withParent},
 
 	{Name: "bots", Kind: Model, Key: id},
 	{Name: "pull_request_flow", Kind: Model, Key: id},

@@ -10,6 +10,14 @@ CREATE TABLE IF NOT EXISTS settings_bug_labels ( -- The config's bug labels, as 
   name VARCHAR -- The label, in lower case
 );
 
+CREATE TABLE IF NOT EXISTS settings_hotfix_labels ( -- The config's labels of a hotfix, as of the last sync
+  name VARCHAR -- The label, in lower case
+);
+
+CREATE TABLE IF NOT EXISTS settings_incident_labels ( -- The config's labels of an incident, as of the last sync
+  name VARCHAR -- The label, in lower case
+);
+
 CREATE TABLE IF NOT EXISTS settings_emails ( -- The config's commit addresses, as of the last sync
   login VARCHAR, -- The account, in lower case
   email VARCHAR -- The address, in lower case (personal)
