@@ -70,14 +70,16 @@ func registerChoices(command *cobra.Command) func() mirror.Choices {
 	noOpen := flags.Bool("no-open", false, "with --since, leave out older items even if they are open")
 	only := flags.StringSlice("only", nil, "sync only these `streams`: "+streams)
 	skip := flags.StringSlice("skip", nil, "leave out these `streams`")
+	with := flags.StringSlice("with", nil, "also sync these `streams`, which are off by default: "+strings.Join(mirror.OptionalStreams(), ", "))
 	public := flags.Bool("public", false, "leave out private repositories")
 	skipArchived := flags.Bool("skip-archived", false, "leave out archived repositories")
 	excludes := flags.StringSlice("exclude", nil, "leave out repositories whose name, or owner/name, matches this `glob`")
 	completeWith(command, "only", mirror.Streams()...)
 	completeWith(command, "skip", mirror.Streams()...)
+	completeWith(command, "with", append(mirror.OptionalStreams(), mirror.NoStream)...)
 	return func() mirror.Choices {
 		return mirror.Choices{
-			Since: ifGiven(flags, "since", since), NoOpen: ifGiven(flags, "no-open", noOpen),
+			Since: ifGiven(flags, "since", since), NoOpen: ifGiven(flags, "no-open", noOpen), With: ifGiven(flags, "with", with),
 			Only: ifGiven(flags, "only", only), Skip: ifGiven(flags, "skip", skip), Excludes: ifGiven(flags, "exclude", excludes),
 			PublicOnly: ifGiven(flags, "public", public), SkipArchived: ifGiven(flags, "skip-archived", skipArchived),
 		}

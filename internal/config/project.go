@@ -13,6 +13,7 @@ import (
 // Project holds the settings that only the config file can give.
 type Project struct {
 	Targets   []string            `yaml:"targets"`
+	With      []string            `yaml:"with"` // nil leaves each target's own
 	App       *App                `yaml:"app"`
 	Teams     map[string]Team     `yaml:"teams"`
 	Emails    map[string][]string `yaml:"emails"` // by login

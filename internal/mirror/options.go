@@ -19,6 +19,7 @@ type Options struct {
 	NoOpen       bool     `db:"no_open"`
 	Only         []string `db:"only_streams"`
 	Skip         []string `db:"skip_streams"`
+	With         []string `db:"with_streams"`
 	PublicOnly   bool     `db:"public_only"`
 	SkipArchived bool     `db:"skip_archived"`
 	Excludes     []string `db:"excludes"`
@@ -30,6 +31,8 @@ type Choices struct {
 	NoOpen, PublicOnly, SkipArchived *bool
 	// Only and Skip are one option: either replaces both.
 	Only, Skip, Excludes *[]string
+	// With adds streams to those that Only and Skip leave.
+	With *[]string
 }
 
 // Validate checks the choices before anything is asked or stored.
@@ -38,9 +41,13 @@ func (c Choices) Validate() error {
 	if _, err := parseSince(options.Since, time.Time{}); err != nil {
 		return err
 	}
-	for _, name := range slices.Concat(slices.DeleteFunc(tidyList(c.Only), isEveryStream), options.Skip) {
-		if !slices.Contains(Streams(), name) {
-			return fmt.Errorf("there is no stream %.40q: %s", name, suggest.Hint(name, Streams()))
+	skipped := tidyList(c.Skip)
+	if err := checkStreams(slices.Concat(slices.DeleteFunc(tidyList(c.Only), isEveryStream), skipped, options.With)); err != nil {
+		return err
+	}
+	for _, name := range options.With {
+		if slices.Contains(skipped, name) {
+			return fmt.Errorf("--with and --skip both name %s: keep one of them", name)
 		}
 	}
 	for _, s := range streams {
@@ -54,6 +61,15 @@ func (c Choices) Validate() error {
 	for _, pattern := range options.Excludes {
 		if _, err := path.Match(pattern, ""); err != nil {
 			return fmt.Errorf("--exclude %.80q is not a valid pattern: use * and ?, as in 'legacy-*'", pattern)
+		}
+	}
+	return nil
+}
+
+func checkStreams(names []string) error {
+	for _, name := range names {
+		if !slices.Contains(Streams(), name) {
+			return fmt.Errorf("there is no stream %.40q: %s", name, suggest.Hint(name, Streams()))
 		}
 	}
 	return nil
@@ -81,10 +97,33 @@ func (c Choices) over(o Options) Options {
 			o.Only = nil
 		}
 	}
+	if c.With != nil {
+		o = o.switchOn(addedStreams(*c.With))
+	}
 	if c.Excludes != nil {
 		o.Excludes = tidyList(c.Excludes)
 	}
 	return o
+}
+
+// switchOn replaces the added streams, and keeps an earlier --only or --skip from undoing that.
+func (o Options) switchOn(added []string) Options {
+	if len(o.Only) > 0 {
+		only := slices.DeleteFunc(slices.Clone(o.Only), func(name string) bool {
+			return slices.Contains(o.With, name) && slices.Contains(OptionalStreams(), name)
+		})
+		o.Only = tidyList(new(append(only, added...)))
+	}
+	o.Skip = slices.DeleteFunc(slices.Clone(o.Skip), func(name string) bool { return slices.Contains(added, name) })
+	o.With = added
+	return o
+}
+
+// NoStream is the word with which --with adds none.
+const NoStream = "none"
+
+func addedStreams(list []string) []string {
+	return slices.DeleteFunc(tidyList(&list), func(name string) bool { return name == NoStream })
 }
 
 func isEveryStream(name string) bool { return name == stream.All }
@@ -103,7 +142,12 @@ func tidyList(list *[]string) (tidy []string) {
 }
 
 func (o Options) wants(s *stream.Stream) bool {
-	return ((len(o.Only) == 0 && s.OnByDefault) || slices.Contains(o.Only, s.Name)) && !slices.Contains(o.Skip, s.Name)
+	return ((len(o.Only) == 0 && o.offers(s)) || slices.Contains(o.Only, s.Name)) && !slices.Contains(o.Skip, s.Name)
+}
+
+// offers reports whether a stream is on before --only and --skip choose.
+func (o Options) offers(s *stream.Stream) bool {
+	return s.OnByDefault || slices.Contains(o.With, s.Name)
 }
 
 // admits reports whether the options let a repository in.

@@ -42,6 +42,16 @@ func Streams() (names []string) {
 	return names
 }
 
+// OptionalStreams gives the names of those that are off by default.
+func OptionalStreams() (names []string) {
+	for _, s := range streams {
+		if !s.OnByDefault {
+			names = append(names, s.Name)
+		}
+	}
+	return names
+}
+
 //go:embed *.graphql
 var fragments embed.FS
 

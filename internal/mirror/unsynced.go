@@ -27,6 +27,8 @@ func (p *plan) saveUnsynced() {
 			case s.PerOrganization, isRead:
 			case len(readers) == 0:
 				rows = append(rows, unsyncedRow{id, s.Name, whyNone})
+			case !slices.ContainsFunc(readers, func(t *target) bool { return t.offers(s) }):
+				rows = append(rows, unsyncedRow{id, s.Name, "off until `hubtally sync --with " + s.Name + "`"})
 			default:
 				rows = append(rows, unsyncedRow{id, s.Name, "left out by --only or --skip"})
 			}

@@ -1,4 +1,5 @@
 ALTER TABLE commits ADD COLUMN parent_oids VARCHAR[]; -- Its parents, the first one first; null if they have not been read
+ALTER TABLE targets ADD COLUMN with_streams VARCHAR[]; -- Streams named by --with
 ALTER TABLE releases ADD COLUMN commit_oid VARCHAR; -- The commit that its tag names; null for a draft with no tag, or if it has not been read
 
 CREATE TABLE side_commits ( -- Commits off the default branch that lead from a deployed or released commit back to it
