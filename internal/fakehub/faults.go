@@ -67,8 +67,13 @@ type Faults struct {
 	UnstableSearch bool
 	// FailingSearch fails every search whose text holds it.
 	FailingSearch string
-	// RESTForbidden refuses every REST call. Of the other faults, only Hidden touches REST.
+	// RESTForbidden refuses every REST call. Of the other faults, only Hidden touches all of REST.
+	// Those that refuse a repository, and the failures of Rate and Next, touch its Actions too.
 	RESTForbidden bool
+	// These are a token without the permission. Fine-grained personal tokens never have that for checks.
+	DeploymentsForbidden, ActionsForbidden, ChecksForbidden bool
+	// MaxFilteredRuns and MaxRuns, when set, stand for the 1,000 runs that a list gives with a filter, and the 40,000 without.
+	MaxFilteredRuns, MaxRuns int
 	// OldEnterprise has no rate limits, issue types, sub-issues, dependencies, duplicateOf,
 	// closedByPullRequestsReferences, board events, archivedStates or multi-select fields.
 	OldEnterprise bool
@@ -233,7 +238,7 @@ func (f *Faults) forbids(object any) *apiError {
 		return failure("FORBIDDEN", "Although you appear to have the correct authorization credentials, the organization has an "+
 			"IP allow list enabled, and your IP address is not permitted to access this resource.")
 	}
-	if _, isCommit := object.(*world.Commit); isCommit && f.ContentsForbidden {
+	if f.lacksPermissionFor(object) {
 		return notForApps()
 	}
 	if names(f.Forbidden, repositoryOf(object)) {
@@ -241,6 +246,20 @@ func (f *Faults) forbids(object any) *apiError {
 			with(map[string]any{"saml_failure": true})
 	}
 	return nil
+}
+
+func (f *Faults) lacksPermissionFor(object any) bool {
+	switch object.(type) {
+	case *world.Commit:
+		return f.ContentsForbidden
+	case *world.Deployment:
+		return f.DeploymentsForbidden
+	case *world.Workflow, *world.Run:
+		return f.ActionsForbidden
+	case *world.CheckSuite, *world.Job:
+		return f.ChecksForbidden
+	}
+	return false
 }
 
 func notForApps() *apiError {

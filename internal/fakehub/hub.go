@@ -70,9 +70,12 @@ func Start(w *world.World, options Options) *Hub {
 	for _, root := range []string{"", "/api/v3"} {
 		mux.HandleFunc("GET "+root+"/repos/{owner}/{name}", h.serveREST(describeRepository))
 		mux.HandleFunc("GET "+root+"/repos/{owner}/{name}/contributors", h.serveREST(listContributors))
+		for path, answer := range h.actionsRoutes() {
+			mux.HandleFunc("GET "+root+"/repos/{owner}/{name}/actions/"+path, h.serveREST(h.guardActions(answer)))
+		}
 	}
 	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
-		messageReply(http.StatusNotFound, "Not Found").send(w)
+		notFound().send(w)
 	})
 	h.server = httptest.NewServer(mux)
 	h.URL = h.server.URL

@@ -60,6 +60,12 @@ func (ix *index) mainNodes() map[string]identified {
 	for _, r := range ix.world.Repositories {
 		addNodes(nodes, r.Items())
 		addNodes(nodes, r.Releases)
+		addNodes(nodes, r.Deployments)
+		addNodes(nodes, r.Workflows)
+		addNodes(nodes, r.Runs)
+		for _, run := range r.Runs {
+			nodes[run.Suite.ID] = run.Suite
+		}
 		addNodes(nodes, r.Labels)
 		addNodes(nodes, r.Milestones)
 		for _, it := range r.Pulls {
@@ -122,6 +128,12 @@ func repositoryOf(object any) *world.Repository {
 		return v.Repository
 	case *world.Commit:
 		return v.Repository
+	case *world.Deployment:
+		return v.Repository
+	case *world.Workflow:
+		return v.Repository
+	case *world.Run, *world.CheckSuite, *world.Job:
+		return runOf(v).Workflow.Repository
 	case *world.Review:
 		return v.Item.Repository
 	case *world.Comment:

@@ -69,7 +69,7 @@ func (c *call) lookUp(id string) any {
 		c.timedOut = true
 	}
 	node := c.index.node(id)
-	if node == nil || c.faults.hides(node) {
+	if node == nil || c.faults.hides(node) || isExpired(node, c.now) {
 		return failure("NOT_FOUND", "Could not resolve to a node with the global id of '%s'", id)
 	}
 	if slices.Contains(c.faults.BrokenIDs, id) {

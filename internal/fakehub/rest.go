@@ -1,10 +1,8 @@
 package fakehub
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
@@ -12,8 +10,10 @@ import (
 	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
+type restAnswer func(*http.Request, *world.Repository) reply
+
 // serveREST answers for one repository. REST has no quota here.
-func (h *Hub) serveREST(answer func(*http.Request, *world.Repository) reply) http.HandlerFunc {
+func (h *Hub) serveREST(answer restAnswer) http.HandlerFunc {
 	return func(w http.ResponseWriter, request *http.Request) {
 		number, faults := h.enter()
 		defer h.leave()
@@ -25,7 +25,7 @@ func (h *Hub) serveREST(answer func(*http.Request, *world.Repository) reply) htt
 	}
 }
 
-func (h *Hub) respondREST(request *http.Request, answer func(*http.Request, *world.Repository) reply) (result reply) {
+func (h *Hub) respondREST(request *http.Request, answer restAnswer) (result reply) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	name := request.PathValue("owner") + "/" + request.PathValue("name")
@@ -36,7 +36,7 @@ func (h *Hub) respondREST(request *http.Request, answer func(*http.Request, *wor
 	case h.faults.RESTForbidden:
 		result = messageReply(http.StatusForbidden, notForApps().Message)
 	case r == nil || h.faults.hides(r):
-		result = messageReply(http.StatusNotFound, "Not Found")
+		result = notFound()
 	case !strings.EqualFold(name, r.FullName()):
 		result = messageReply(http.StatusMovedPermanently, "Moved Permanently")
 		result.header = map[string]string{"Location": h.URL + strings.Replace(request.URL.RequestURI(), "/repos/"+name, "/repos/"+r.FullName(), 1)}
@@ -85,16 +85,11 @@ func describeRepository(request *http.Request, r *world.Repository) reply {
 	if r.Totals != nil {
 		open = r.Totals.OpenIssues + r.Totals.OpenPulls
 	}
-	body := encode(restRepository{
+	return taggedReply(request, restRepository{
 		r.ID, r.FullName(), world.WebRoot + r.FullName(), restAccount{r.Owner.OwnerLogin(), typeName(r.Owner)}, r.Description, r.Homepage, r.Language,
 		choose.If(r.License == "", nil, &restLicense{r.License}), sizeKB(r), r.Stars, r.Forks, open, r.Archived, r.Fork, r.Private, r.Template,
 		r.CreatedAt, r.UpdatedAt, r.PushedAt,
 	})
-	header := map[string]string{"ETag": fmt.Sprintf(`W/"%x"`, sha256.Sum256(body))}
-	if request.Header.Get("If-None-Match") == header["ETag"] {
-		return reply{status: http.StatusNotModified, header: header}
-	}
-	return reply{status: http.StatusOK, header: header, body: body}
 }
 
 func listContributors(request *http.Request, r *world.Repository) reply {
@@ -104,19 +99,10 @@ func listContributors(request *http.Request, r *world.Repository) reply {
 	case r.Contributors == 0:
 		return reply{status: http.StatusNoContent}
 	}
-	number := func(name string, usual int) int {
-		n, _ := strconv.Atoi(request.URL.Query().Get(name))
-		return choose.If(n > 0, n, usual)
-	}
-	size, page := min(100, number("per_page", 30)), number("page", 1)
+	size, page := pageAsked(request)
 	listed := []restAccount{}
 	for i := (page - 1) * size; i < min(page*size, r.Contributors); i++ {
 		listed = append(listed, restAccount{fmt.Sprint("contributor-", i+1), string(world.User)})
 	}
-	result := reply{status: http.StatusOK, body: encode(listed)}
-	if last := (r.Contributors + size - 1) / size; page < last {
-		address := fmt.Sprintf("http://%s%s?per_page=%d&page=", request.Host, request.URL.Path, size)
-		result.header = map[string]string{"Link": fmt.Sprintf(`<%s%d>; rel="next", <%[1]s%[3]d>; rel="last"`, address, page+1, last)}
-	}
-	return result
+	return reply{status: http.StatusOK, header: pageLinks(request, r.Contributors), body: encode(listed)}
 }

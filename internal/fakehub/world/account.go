@@ -114,6 +114,12 @@ func (w *World) DeleteUser(a *Actor) {
 		for _, release := range r.Releases {
 			forget(&release.Author)
 		}
+		for _, d := range r.Deployments {
+			forget(&d.Creator)
+		}
+		for _, run := range r.Runs {
+			forget(&run.Actor, &run.RerunBy)
+		}
 		for _, it := range r.Items() {
 			forget(&it.Author, &it.MergedBy)
 			it.Assignees = choose.Without(it.Assignees, a)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/hubtally/hubtally/internal/fakehub/internal/choose"
 )
 
 // Commit is a git commit.
@@ -53,6 +55,16 @@ func (w *World) Commit(r *Repository, by *Actor, message string) *Commit {
 	c := w.NewCommit(r, by, message, w.Now)
 	w.ForcePushDefault(r, 0, c)
 	return c
+}
+
+// SideCommit makes a commit on top of parent, on a branch other than the default one.
+func (w *World) SideCommit(parent *Commit, by *Actor, message string) *Commit {
+	return Chain(parent, []*Commit{w.NewCommit(parent.Repository, by, message, w.Now)})
+}
+
+// DiscardCommit makes a commit unknown by its hash, as when git collects one that no branch reaches.
+func (w *World) DiscardCommit(c *Commit) {
+	c.Repository.Commits = choose.Without(c.Repository.Commits, c)
 }
 
 // ForcePushDefault drops up to drop commits from the tip of the default branch, by

@@ -23,6 +23,10 @@ type Repository struct {
 	Commits                        []*Commit // every commit ever pushed, reachable or not
 	Pulls, Issues                  []*Item
 	Releases                       []*Release
+	Deployments                    []*Deployment
+	Workflows                      []*Workflow
+	Runs                           []*Run        // the expired ones too
+	RunRetention                   time.Duration // Retention if zero
 	Labels                         []*Label
 	Milestones                     []*Milestone
 	Listing

@@ -15,6 +15,10 @@ func (*Team) TypeName() string          { return "Team" }
 func (*Repository) TypeName() string    { return "Repository" }
 func (*Commit) TypeName() string        { return "Commit" }
 func (*Release) TypeName() string       { return "Release" }
+func (*Deployment) TypeName() string    { return "Deployment" }
+func (*Workflow) TypeName() string      { return "Workflow" }
+func (*Run) TypeName() string           { return "WorkflowRun" }
+func (*CheckSuite) TypeName() string    { return "CheckSuite" }
 func (*Review) TypeName() string        { return "PullRequestReview" }
 func (*ReviewRequest) TypeName() string { return "ReviewRequest" }
 func (*Board) TypeName() string         { return "ProjectV2" }
