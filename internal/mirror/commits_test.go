@@ -45,12 +45,12 @@ func TestInterruptedWalkResumes(t *testing.T) {
 		meanwhile func(*scene)
 		maxRows   int
 	}{
-		"new commit": {func(s *scene) { s.Commit(s.app, s.otter, "New") }, 250},
-		"force push": {func(s *scene) { s.ForcePushDefault(s.app, 5, s.NewCommit(s.app, s.otter, "New", s.Now)) }, 2000},
+		"new commit": {func(s *scene) { s.Commit(s.app, s.otter, "New") }, 450},
+		"force push": {func(s *scene) { s.ForcePushDefault(s.app, 5, s.NewCommit(s.app, s.otter, "New", s.Now)) }, 2500},
 		"old tip collected": {func(s *scene) {
 			s.ForcePushDefault(s.app, 5)
 			s.app.Commits = s.app.History()
-		}, 500},
+		}, 1000},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := longHistory(450)
@@ -71,7 +71,7 @@ func TestWalkThatEndedAtATipNowGoneStartsOver(t *testing.T) {
 	g.interrupt(of("acme"), asking(s.app.Head.OID+" 99"))
 	for range 2 { // the second resumes at the walk's end, and gets an empty page with no cursor
 		g.edit(func() { s.Commit(s.app, s.otter, "New") })
-		g.interrupt(Request{}, asking("parents(first"))
+		g.interrupt(Request{}, asking(s.app.Head.OID))
 	}
 	g.edit(func() {
 		s.ForcePushDefault(s.app, 5)

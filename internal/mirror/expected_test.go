@@ -84,16 +84,24 @@ func expectRepositories(ts tables, w *world.World) {
 			"is_private": r.Private, "is_archived": r.Archived, "is_fork": r.Fork, "created_at": r.CreatedAt, "pushed_at": r.PushedAt,
 		})
 		for _, c := range r.History() {
-			ts.add("commits", commitCells(c).with(row{"repository_id": r.ID, "parent_count": len(c.Parents)}))
+			ts.add("commits", commitCells(c).with(row{"repository_id": r.ID, "parent_count": len(c.Parents), "parent_oids": parentOIDs(c)}))
 		}
 		for _, release := range r.Releases {
 			ts.add("releases", row{
 				"id": release.ID, "repository_id": r.ID, "tag": release.Tag, "name": orNull(release.Name), "body": release.Description,
 				"url": page + "/releases/tag/" + release.Tag, "author_id": userOf(release.Author), "is_draft": release.Draft,
 				"is_prerelease": release.Prerelease, "created_at": release.CreatedAt, "published_at": release.PublishedAt,
+				"commit_oid": through(release.Commit, func(c *world.Commit) string { return c.OID }),
 			})
 		}
 	}
+}
+
+func parentOIDs(c *world.Commit) (oids []string) {
+	for _, parent := range c.Parents {
+		oids = append(oids, parent.OID)
+	}
+	return oids
 }
 
 func commitCells(c *world.Commit) row {

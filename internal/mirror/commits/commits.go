@@ -6,6 +6,7 @@ import (
 	"context"
 	"embed"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/hubtally/hubtally/internal/github/batch"
@@ -15,6 +16,8 @@ import (
 
 const (
 	name = "commits"
+	// version stands before the tip in each fingerprint. Raising it makes a sync fetch the stored history again.
+	version = "v2"
 
 	// commitWork keeps a request far below the 75 histories at which GitHub times out.
 	commitWork = 4
@@ -22,7 +25,7 @@ const (
 	olderInARow = 20
 	// maxCatchUp is how far a walk looks for the old tip before it takes the history for rewritten.
 	maxCatchUp = 2000
-	// firstCatchUpPage is small because each commit's parents are charged for.
+	// firstCatchUpPage is small because each commit's parents are charged for, and most syncs find few commits.
 	firstCatchUpPage = 30
 )
 
@@ -65,14 +68,23 @@ type Columns struct {
 
 type commitRow struct {
 	Columns
-	RepositoryID string `db:"repository_id"`
-	ParentCount  int    `db:"parent_count"`
-	SeenFromOID  string `db:"seen_from_oid"`
+	RepositoryID string   `db:"repository_id"`
+	ParentCount  int      `db:"parent_count"`
+	SeenFromOID  string   `db:"seen_from_oid"`
+	ParentOIDs   []string `db:"parent_oids"`
 }
 
 // Columns records the commit's author, and gives its columns.
 func (n *Node) Columns(accounts *stream.Accounts) Columns {
 	return Columns{n.OID, n.MessageHeadline, accounts.Record(n.Author.User), n.Author.Name, n.Author.Email, n.AuthoredDate, n.CommittedDate}
+}
+
+func (n *Node) parentOIDs() []string {
+	oids := make([]string, len(n.Parents.Nodes))
+	for i, parent := range n.Parents.Nodes {
+		oids[i] = parent.OID
+	}
+	return oids
 }
 
 // counter tallies new commits by the growth of the table.
@@ -113,15 +125,21 @@ func probe(env *stream.Env, repo *stream.Repository, stored int) {
 	})
 }
 
+func fingerprint(tip string) string { return version + " " + tip }
+
 func (b *branch) start() {
 	since := b.repo.Spans[name].Since
 	covered, last := b.env.Coverage.Of(b.repo.Key(name))
 	b.from = covered.Widened(since)
-	isWhole := covered.Reaches(since) && last.ResumeOID == "" && !b.env.Refetch
+	oldTip, isOwnVersion := strings.CutPrefix(last.Fingerprint, fingerprint(""))
+	if !isOwnVersion {
+		last = stream.Mark{}
+	}
+	isWhole := isOwnVersion && covered.Reaches(since) && last.ResumeOID == "" && !b.env.Refetch
 	if b.env.Full && !b.env.Sink.DoubtsStored() && b.env.Gaps.Has(b.holesKey()) {
 		isWhole = false
 	}
-	isCurrent := isWhole && b.tip == last.Fingerprint
+	isCurrent := isWhole && b.tip == oldTip
 	switch {
 	case isCurrent && b.tip != "" && b.env.Sink.DoubtsStored():
 		b.recount()
@@ -132,7 +150,7 @@ func (b *branch) start() {
 		b.prune("", time.Time{})
 		b.finish()
 	case isWhole:
-		b.update(covered.To, last.Fingerprint, last)
+		b.update(covered.To, oldTip, last)
 	default:
 		b.update(b.from, "", last)
 	}
@@ -143,7 +161,9 @@ func (b *branch) update(since time.Time, oldTip string, last stream.Mark) {
 	b.env.Sink.Note(stream.Stale, b.repo.Name, name)
 	accepted := b.env.Sink.OfferFetch(func(e *stream.Estimate) {
 		b.countSince(since, func(commits int) error {
-			e.AddRows(name, commits, commitWork)
+			page := b.walk("History", b.tip).Ask
+			page.First = batch.MaxPage
+			e.Add(name, commits, b.env.Queue.Library().Share(&page, 0)*float64(commits)/batch.MaxPage)
 			return nil
 		})
 	})
@@ -162,7 +182,7 @@ func (b *branch) update(since time.Time, oldTip string, last stream.Mark) {
 }
 
 func (b *branch) finish() {
-	b.env.Coverage.Cover(b.repo.Key(name), b.from, true, stream.Mark{Fingerprint: b.tip})
+	b.env.Coverage.Cover(b.repo.Key(name), b.from, true, stream.Mark{Fingerprint: fingerprint(b.tip)})
 }
 
 func (b *branch) walk(fragment, tip string) batch.Walk[Node] {
@@ -191,6 +211,12 @@ func (b *branch) walkAll(tip, cursor string) {
 	hadHoles := cursor != "" && b.env.Gaps.Has(b.holesKey())
 	walk.OnPage = func(page *batch.Page[Node], _ []string) (bool, error) {
 		found := stream.FindHoles(page)
+		for i, n := range page.Nodes {
+			if n != nil && !n.Parents.IsWhole() {
+				page.Nodes[i] = nil
+				found.Rows++
+			}
+		}
 		nodes := stream.Distinct(page.Nodes, func(n *Node) string { return n.OID })
 		if found.Cause != nil && len(nodes) == 0 {
 			refusal = found.Cause
@@ -207,7 +233,7 @@ func (b *branch) walkAll(tip, cursor string) {
 				wanted, older = append(wanted, n), 0
 			}
 		}
-		b.save(wanted, tip, stream.Mark{ResumeOID: tip, ResumeCursor: page.PageInfo.EndCursor, ResumeFrom: b.from})
+		b.save(wanted, tip, stream.Mark{Fingerprint: fingerprint(""), ResumeOID: tip, ResumeCursor: page.PageInfo.EndCursor, ResumeFrom: b.from})
 		return older < olderInARow, nil
 	}
 	walk.OnEnd = func(listErr error) error {
@@ -238,7 +264,7 @@ func (b *branch) catchUp(oldTip string) {
 	var added []*Node
 	old, awaited := map[string]bool{oldTip: true}, map[string]bool{}
 	metOldTip := false
-	walk := b.walk("HistoryWithParents", b.tip)
+	walk := b.walk("History", b.tip)
 	walk.Ask.First = firstCatchUpPage
 	walk.OnPage = func(page *batch.Page[Node], _ []string) (bool, error) {
 		for _, n := range page.Nodes {
@@ -273,7 +299,7 @@ func (b *branch) catchUp(oldTip string) {
 		case !metOldTip: // a force push, or another default branch
 			b.walkAll(b.tip, "")
 		default:
-			b.save(added, b.tip, stream.Mark{Fingerprint: b.tip})
+			b.save(added, b.tip, stream.Mark{Fingerprint: fingerprint(b.tip)})
 			b.finish()
 		}
 		return nil
@@ -284,7 +310,7 @@ func (b *branch) catchUp(oldTip string) {
 func (b *branch) save(nodes []*Node, tip string, reached stream.Mark) {
 	rows := make([]commitRow, len(nodes))
 	for i, n := range nodes {
-		rows[i] = commitRow{n.Columns(b.env.Accounts), b.repo.ID, n.Parents.TotalCount, tip}
+		rows[i] = commitRow{n.Columns(b.env.Accounts), b.repo.ID, n.Parents.TotalCount, tip, n.parentOIDs()}
 	}
 	b.env.Sink.Write(func(c *stream.Changes) {
 		stream.HookOf[counter](c)
@@ -338,7 +364,7 @@ func countStored(env *stream.Env) (map[string]int, error) {
 	}
 	rows, err := stream.Select[stream.Mark](env, `SELECT repository_id, count(*) AS total FROM commits
 		JOIN (SELECT DISTINCT repository_id, covered_from FROM coverage WHERE stream = ?) USING (repository_id)
-		WHERE committed_at >= coalesce(covered_from, '-infinity') GROUP BY repository_id`, name)
+		WHERE parent_oids IS NOT NULL AND committed_at >= coalesce(covered_from, '-infinity') GROUP BY repository_id`, name)
 	for _, row := range rows {
 		counts[row.RepositoryID] = row.Total
 	}

@@ -18,7 +18,7 @@ import (
 const (
 	name = "releases"
 	// version stands in each fingerprint. Raising it makes a sync fetch the stored history again.
-	version = "v1"
+	version = "v2"
 
 	releaseWork = 5
 	// probedReleases is the page size of the ReleaseProbe fragment.
@@ -41,6 +41,7 @@ type releaseNode struct {
 	IsDraft, IsPrerelease               bool
 	CreatedAt, PublishedAt              time.Time
 	Author                              *stream.Actor
+	TagCommit                           struct{ OID string }
 }
 
 type releaseRow struct {
@@ -55,6 +56,7 @@ type releaseRow struct {
 	IsPrerelease bool      `db:"is_prerelease"`
 	CreatedAt    time.Time `db:"created_at"`
 	PublishedAt  time.Time `db:"published_at,null"`
+	CommitOID    string    `db:"commit_oid,null"`
 }
 
 // probe relists a repository's releases when their count or the newest ones have
@@ -108,7 +110,8 @@ func (r reader) list(repo *stream.Repository, seen stream.Mark) {
 		}
 		for _, n := range listed {
 			l.rows = append(l.rows, releaseRow{
-				n.ID, repo.ID, n.TagName, n.Name, n.Description, n.URL, r.env.Accounts.Record(n.Author), n.IsDraft, n.IsPrerelease, n.CreatedAt, n.PublishedAt,
+				n.ID, repo.ID, n.TagName, n.Name, n.Description, n.URL, r.env.Accounts.Record(n.Author), n.IsDraft, n.IsPrerelease,
+				n.CreatedAt, n.PublishedAt, n.TagCommit.OID,
 			})
 		}
 		return r.save(l, seen)
@@ -116,7 +119,7 @@ func (r reader) list(repo *stream.Repository, seen stream.Mark) {
 }
 
 const storedKeysSQL = `SELECT repository_id, concat_ws(' ', id, tag, is_draft, is_prerelease, coalesce(author_id, ''),
-	epoch(coalesce(published_at, '0001-01-01'))::BIGINT) FROM releases`
+	epoch(coalesce(published_at, '0001-01-01'))::BIGINT, coalesce(commit_oid, '')) FROM releases`
 
 func (r reader) save(l listing, seen stream.Mark) error {
 	repo := l.repo
@@ -127,7 +130,7 @@ func (r reader) save(l listing, seen stream.Mark) error {
 	rows := slices.Concat(l.rows, kept)
 	keys := make([]string, len(rows))
 	for i, row := range rows {
-		keys[i] = fmt.Sprintf("%s %s %t %t %s %d", row.ID, row.Tag, row.IsDraft, row.IsPrerelease, row.AuthorID, row.PublishedAt.Unix())
+		keys[i] = fmt.Sprintf("%s %s %t %t %s %d %s", row.ID, row.Tag, row.IsDraft, row.IsPrerelease, row.AuthorID, row.PublishedAt.Unix(), row.CommitOID)
 	}
 	r.env.Sink.Compare(repo.Name, name, keys, storedKeysSQL, repo.ID)
 	r.env.Sink.Write(func(c *stream.Changes) {
@@ -151,7 +154,9 @@ func countReleases(repositoryID string, rows []releaseRow) stream.Step {
 			left[row.ID] = row
 		}
 		for _, row := range rows {
-			if old, isStored := left[row.ID]; !isStored {
+			old, isStored := left[row.ID]
+			old.CommitOID = cmp.Or(old.CommitOID, row.CommitOID) // reading it for the first time changes no release
+			if !isStored {
 				tally.New++
 			} else if old != row {
 				tally.Changed++
