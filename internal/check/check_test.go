@@ -26,7 +26,9 @@ INSERT INTO boards (id, owner, owner_id, number, title, card_count, swept_at) VA
 INSERT INTO cards (id, board_id, item_id, type, repository_id, item_name, value_count) VALUES ('C', 'B', 'I', 'ISSUE', 'R', 'acme/app#2', 1);
 INSERT INTO card_values (card_id, board_id, field_id) VALUES ('C', 'B', 'F');
 INSERT INTO coverage (repository_id, stream, covered_to) VALUES ('R', 'issues', '2026-03-03');
-INSERT INTO sync_marks (repository_id, stream, total) VALUES ('R', 'issues', 1);
+INSERT INTO sync_marks (repository_id, stream, total) VALUES ('R', 'issues', 1), ('R', 'deployments', 1);
+INSERT INTO deployments (id, repository_id, state) VALUES ('D', 'R', 'ACTIVE');
+INSERT INTO deployment_statuses (id, deployment_id, state) VALUES ('s', 'D', 'SUCCESS');
 CREATE TEMP TABLE status_spans (item_id TEXT, card_id TEXT, board_id TEXT, status TEXT, category TEXT, started_at TIMESTAMP, ended_at TIMESTAMP);
 CREATE TEMP TABLE link_intervals (item_id TEXT, type TEXT, target_id TEXT, started_at TIMESTAMP, ended_at TIMESTAMP);
 INSERT INTO status_spans VALUES ('I', 'C', 'B', 'Todo', 'new', '2026-03-01', '2026-03-02'), ('I', 'C', 'B', 'Done', 'done', '2026-03-02', NULL);
@@ -50,6 +52,10 @@ var cases = []struct{ check, change, want string }{
 	{"links_short", "DELETE FROM links; UPDATE issues SET link_count = NULL", ""},
 	{"items_short", "DELETE FROM issues", "acme/app: 0 of 1 issues are stored"},
 	{"items_short", "DELETE FROM issues; UPDATE coverage SET covered_from = '2026-03-01'", ""},
+	{"deployments_short", "DELETE FROM deployments", "acme/app: 0 of 1 deployments are stored"},
+	{"deployments_short", "DELETE FROM deployments; UPDATE sync_marks SET resume_from = '2026-03-01'", ""},
+	{"deployment_without_status", "DELETE FROM deployment_statuses", "acme/app: ended deployments with no status: 1"},
+	{"deployment_without_status", "DELETE FROM deployment_statuses; UPDATE deployments SET state = 'PENDING'", ""},
 	{"cards_short", "UPDATE boards SET card_count = 2", "acme board 1 (Plan): 1 of 2 cards are stored"},
 	{"cards_short", "UPDATE boards SET card_count = 2" + gapOn("B", "boards"), ""},
 	{"card_values_short", "DELETE FROM card_values", "acme/app#2: 0 of 1 values are stored on acme board 1 (Plan)"},

@@ -14,6 +14,7 @@ import (
 	"github.com/hubtally/hubtally/internal/github/batch"
 	"github.com/hubtally/hubtally/internal/mirror/boards"
 	"github.com/hubtally/hubtally/internal/mirror/commits"
+	"github.com/hubtally/hubtally/internal/mirror/deployments"
 	"github.com/hubtally/hubtally/internal/mirror/items"
 	"github.com/hubtally/hubtally/internal/mirror/people"
 	"github.com/hubtally/hubtally/internal/mirror/releases"
@@ -26,6 +27,7 @@ var streams = []*stream.Stream{
 	items.Issues,
 	releases.Stream,
 	commits.Stream,
+	deployments.Stream,
 	people.Stream,
 	boards.Stream,
 	items.Links,

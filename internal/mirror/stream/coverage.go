@@ -45,6 +45,7 @@ type Mark struct {
 	NewestUpdate  time.Time `db:"newest_update,null"`
 	Unstored      int       `db:"unstored"`
 	IsAtCap       bool      `db:"is_at_cap"`
+	ExpiredBefore time.Time `db:"expired_before,null"`
 }
 
 // Coverage records how far each stream has been read, in the warehouse and on the progress display.

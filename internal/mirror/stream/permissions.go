@@ -23,6 +23,7 @@ var permissions = []permission{
 	},
 	{"Pull requests", "pull requests", []string{"pulls"}, []string{"pullRequests"}},
 	{"Issues", "issues", []string{"issues", "links", "labels"}, []string{"issues"}},
+	{"Deployments", "deployments", []string{"deployments"}, []string{"deployments"}},
 	{"Issue Types", "issue types", nil, []string{"issueType", "prevIssueType"}},
 	{"Members", "members and teams", []string{"people"}, []string{"members", "teams", "requestedReviewer"}},
 	// Of the events that are read, only those of boards need more than their item does.
