@@ -85,8 +85,10 @@ func TestDeploymentsOutliveRetention(t *testing.T) {
 	late.sync(Request{Refetch: true})
 	late.wantDeploymentsFrom(keptFrom)
 
-	g.edit(func() { s.deploy(2, "production") })
-	g.hub.Advance(100 * day)
+	g.edit(func() {
+		s.deploy(2, "production")
+		s.Advance(100 * day)
+	})
 	g.sync(Request{})
 	g.wantDeploymentsFrom(s.Now.Add(-world.Retention))
 }
