@@ -89,8 +89,10 @@ func (r *reader) read() (*State, error) {
 // readRepositories also gives the owners that were listed. A repository that is itself a target is no sign of that.
 func (r *reader) readRepositories(s *State) (ownerIDs map[string]bool) {
 	ownerIDs, isTarget := map[string]bool{}, map[string]bool{}
-	for _, row := range r.rows("id", "targets", "") {
+	var named []string
+	for _, row := range r.rows("*", "targets", "") {
 		isTarget[row.Text("id")] = true
+		named = slices.Concat(named, listIn(row, "with_streams"), listIn(row, "only_streams"))
 	}
 	for _, row := range r.rows("id, name, owner_id, is_archived, created_at, gone_at", "repositories", "ORDER BY lower(name), id") {
 		one := &Repository{
@@ -114,15 +116,21 @@ func (r *reader) readRepositories(s *State) (ownerIDs map[string]bool) {
 			one.Covered[row.Text("stream")] = Coverage{span, isTrue(row, "includes_open")}
 		}
 	}
-	if !r.isCurrent {
-		return ownerIDs
+	if r.isCurrent {
+		r.readUnsynced(s)
 	}
+	for _, one := range s.Repositories {
+		one.leaveOutUntried(named)
+	}
+	return ownerIDs
+}
+
+func (r *reader) readUnsynced(s *State) {
 	for _, row := range r.rows("repository_id, stream, reason", "unsynced_streams", "") {
 		if one := s.byID[row.Text("repository_id")]; one != nil && one.GoneAt.IsZero() {
 			one.leftOut[row.Text("stream")] = row.Text("reason")
 		}
 	}
-	return ownerIDs
 }
 
 func (r *reader) readGaps(s *State) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
+	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
 // Each of these sentences is empty where there is nothing to say.
@@ -27,10 +28,7 @@ func (a Assessment) Notes(start, end, now time.Time) []string {
 	if end.After(a.Complete.To) {
 		notes = append(notes, a.UnsyncedNote())
 	}
-	if !start.IsZero() && a.Complete.From.After(start) {
-		notes = append(notes, "history is complete only from "+a.Complete.From.Format(time.DateOnly)+": widen --since for more")
-	}
-	return slices.DeleteFunc(append(notes, a.GapNote("this report")), func(note string) bool { return note == "" })
+	return slices.DeleteFunc(append(notes, a.offNote(), a.historyNote(start), a.GapNote("this report")), func(note string) bool { return note == "" })
 }
 
 // Warnings says what is wrong with the syncs themselves. It leaves out a failure's cause, which may name the server's files.
@@ -77,7 +75,7 @@ func (a Assessment) refusedNote() string {
 	if len(a.Refused) == 0 {
 		return ""
 	}
-	return "the " + series(streamsOf(a.Refused)) + " of " + andMore(namesOf(a.Refused)) + " could not be read"
+	return "the " + nouns(streamsOf(a.Refused)) + " of " + andMore(namesOf(a.Refused)) + " could not be read"
 }
 
 // ShardNote says that the warehouse holds only a share of the repositories.
@@ -115,14 +113,30 @@ func (a Assessment) AgeNote(now time.Time) string {
 
 // UnsyncedNote names the streams that are synced for no repository of the scope, so that their figures cannot pass for a quiet time.
 func (a Assessment) UnsyncedNote() string {
-	idle := slices.DeleteFunc(streamsOf(a.Unsynced), func(stream string) bool {
+	idle := a.idleStreams()
+	return notSynced(slices.DeleteFunc(slices.Clone(a.Unsynced), func(p Part) bool { return !slices.Contains(idle, p.Stream) }))
+}
+
+// offNote names the repositories in which a stream is off that others have on, so that a part cannot pass for the whole.
+func (a Assessment) offNote() string {
+	idle := a.idleStreams()
+	return notSynced(slices.DeleteFunc(slices.Clone(a.Unsynced), func(p Part) bool {
+		return p.Reason() != schema.OffReason(p.Stream) || slices.Contains(idle, p.Stream)
+	}))
+}
+
+// idleStreams are those that are synced for no repository of the scope.
+func (a Assessment) idleStreams() []string {
+	return slices.DeleteFunc(streamsOf(a.Unsynced), func(stream string) bool {
 		return slices.ContainsFunc(a.Repositories, func(r *Repository) bool { return r.isSynced(stream) })
 	})
-	if len(idle) == 0 {
+}
+
+func notSynced(parts []Part) string {
+	if len(parts) == 0 {
 		return ""
 	}
-	first := a.Unsynced[slices.IndexFunc(a.Unsynced, func(p Part) bool { return p.Stream == idle[0] })]
-	return fmt.Sprintf("the %s of %s are not synced (%s)", series(idle), andMore(namesOf(a.Unsynced)), first.Reason())
+	return fmt.Sprintf("the %s of %s are not synced (%s)", nouns(streamsOf(parts)), andMore(namesOf(parts)), parts[0].Reason())
 }
 
 // GapNote says that gaps could change something, such as "this report".
@@ -146,7 +160,7 @@ func (a Assessment) Obstacle() string {
 	case len(a.Unlisted) > 0:
 		return "no sync has listed the repositories of " + andMore(a.Unlisted)
 	case len(unfinished) > 0:
-		return "no sync has finished the " + series(streamsOf(unfinished)) + " of " + andMore(namesOf(unfinished))
+		return "no sync has finished the " + nouns(streamsOf(unfinished)) + " of " + andMore(namesOf(unfinished))
 	}
 	return ""
 }
@@ -163,6 +177,15 @@ func andMore(names []string) string {
 		return names[0]
 	}
 	return names[0] + " and " + termtext.Number(len(names)-1) + " more"
+}
+
+// nouns words streams for a sentence that has "the" before them.
+func nouns(streams []string) string {
+	words := slices.Clone(streams)
+	if at := slices.Index(words, ci); at >= 0 {
+		words[at] = "workflow runs"
+	}
+	return series(words)
 }
 
 func series(words []string) string {

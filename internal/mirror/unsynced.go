@@ -6,6 +6,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/mirror/stream"
 	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
 type unsyncedRow struct {
@@ -28,7 +29,7 @@ func (p *plan) saveUnsynced() {
 			case len(readers) == 0:
 				rows = append(rows, unsyncedRow{id, s.Name, whyNone})
 			case !slices.ContainsFunc(readers, func(t *target) bool { return t.offers(s) }):
-				rows = append(rows, unsyncedRow{id, s.Name, "off until `hubtally sync --with " + s.Name + "`"})
+				rows = append(rows, unsyncedRow{id, s.Name, schema.OffReason(s.Name)})
 			default:
 				rows = append(rows, unsyncedRow{id, s.Name, "left out by --only or --skip"})
 			}

@@ -1,0 +1,56 @@
+package health
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hubtally/hubtally/internal/warehouse/schema"
+)
+
+// The streams that an older hubtally did not have, and whose old rows GitHub discards.
+const (
+	deployments = "deployments"
+	ci          = "ci"
+)
+
+// retention is how long GitHub keeps those rows by default, less some slack for the rounding of dates.
+const retention = (90 - 2) * 24 * time.Hour
+
+// leaveOutUntried keeps the streams that no sync has been asked for from making older data incomplete.
+// named are the streams in any target's --with or --only.
+func (r *Repository) leaveOutUntried(named []string) {
+	isKnown := func(stream string) bool {
+		return slices.Contains(named, stream) || !r.isSynced(stream) || !r.Covered[stream].To.IsZero()
+	}
+	// A sync that knows of deployments also reads ci, or records that it does not.
+	if isKnown(ci) {
+		return
+	}
+	if older := slices.DeleteFunc(Streams(), isDiscarded); !slices.ContainsFunc(older, r.isSynced) {
+		r.leftOut[ci], r.leftOut[deployments] = r.leftOut[older[0]], r.leftOut[older[0]]
+		return
+	}
+	r.leftOut[ci] = schema.OffReason(ci)
+	if !isKnown(deployments) {
+		r.leftOut[deployments] = "new in this version: run `hubtally sync`"
+	}
+}
+
+func isDiscarded(stream string) bool { return stream == deployments || stream == ci }
+
+// historyNote says where the history starts, if that is after start. It advises a wider --since only where one can help.
+func (a Assessment) historyNote(start time.Time) string {
+	if start.IsZero() || !a.Complete.From.After(start) {
+		return ""
+	}
+	note := "history is complete only from " + a.Complete.From.Format(time.DateOnly)
+	for _, r := range a.Repositories {
+		for _, stream := range a.Streams {
+			covered := r.Covered[stream]
+			if isDiscarded(stream) && covered.From.Equal(a.Complete.From) && covered.To.Sub(covered.From) >= retention {
+				return note + ", as GitHub discards the record of older " + nouns([]string{stream})
+			}
+		}
+	}
+	return note + ": widen --since for more"
+}
