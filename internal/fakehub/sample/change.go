@@ -42,7 +42,7 @@ type changeKind struct {
 // changeKinds lists changes to items twice, since they are the common ones.
 func changeKinds() []changeKind {
 	items := slices.Concat(itemChanges(), pullChanges())
-	return slices.Concat(items, items, repositoryChanges(), accountChanges(), boardChanges(), linkChanges())
+	return slices.Concat(items, items, repositoryChanges(), accountChanges(), boardChanges(), linkChanges(), deploymentChanges(), runChanges())
 }
 
 // scene is where one change happens, and who makes it.

@@ -36,9 +36,24 @@ func Company(seed uint64, now time.Time, size int) *world.World {
 	c.scatter(size*43/100, func() { c.proposeChange(c.anyProduct()) })
 	c.scatter(size*8/100, func() { c.bumpDependency(c.anyProduct()) })
 	c.scatter(size*6/100, func() { c.pushDirectly(c.anyProduct()) })
+	c.planMishaps(c.products[slices.IndexFunc(c.products, func(p *product) bool { return p.deploys })], size)
 	c.play()
+	c.deliver(seed)
 	c.DeleteUser(c.Actor(deletedLogin))
 	return c.World
+}
+
+// deliver adds deployments and workflow runs to the finished history. They
+// have an agenda of their own, so that a change to them alters nothing else.
+func (c *company) deliver(seed uint64) {
+	a := &agenda{World: c.World, random: rand.New(rand.NewPCG(seed, 1)), start: c.start, end: c.end}
+	for _, p := range slices.Compact(slices.Clone(c.products)) {
+		if p.deploys {
+			planDeployments(a, p.repository, c.releaseRobot, c.repairs)
+		}
+		planRuns(a, p)
+	}
+	a.play()
 }
 
 // deletedLogin leaves the company and later deletes the account.
@@ -51,6 +66,7 @@ type company struct {
 	outsiders                           []*world.Actor
 	dependabot, reviewBot, releaseRobot *world.Actor
 	automation                          *world.Actor
+	repairs                             []*world.Item // merged reverts and hotfixes
 }
 
 // product is a repository with the team that works on it.
@@ -124,7 +140,7 @@ func (c *company) ship(p *product) {
 	notes := "Latest change: " + p.repository.Head.Headline()
 	c.Commit(p.repository, c.releaseRobot, "Release "+tag)
 	release := c.Release(p.repository, c.releaseRobot, tag)
-	release.Prerelease, release.Description = candidate, notes
+	release.Prerelease, release.Description = candidate || p.prereleasesOnly, notes
 }
 
 // pushDirectly commits to the default branch, often from an address that no account has.

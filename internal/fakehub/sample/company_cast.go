@@ -21,6 +21,9 @@ type productPlan struct {
 	weight                                int           // its share of the work
 	reviewWait                            time.Duration // typical, in working time
 	mergeCommits                          bool          // otherwise it squashes
+	deploys                               bool          // to environments, which one product does
+	prereleasesOnly                       bool          // so nothing tells when it ships
+	jobs                                  []jobPlan     // beside lint and unit tests
 	extension, parts, dependencies        string
 }
 
@@ -30,21 +33,24 @@ func productPlans() []productPlan {
 		{
 			name: "api", description: "Orders, billing and accounts", language: "Go", teamName: "Platform",
 			weight: 7, reviewWait: 100 * time.Minute, extension: "go", dependencies: goModules,
+			deploys: true, jobs: []jobPlan{{"integration tests", 8 * time.Minute, 0.14}},
 			parts: "invoice export, webhook delivery, order search, token refresh, audit log, refund flow, tax lookup, rate limiter, account merge, stock sync",
 		},
 		{
 			name: "web", description: "The storefront", language: "TypeScript", teamName: "Web",
 			weight: 7, reviewWait: 70 * time.Minute, extension: "tsx", dependencies: npmPackages,
+			jobs:  []jobPlan{{"browser tests", 6 * time.Minute, 0.03}},
 			parts: "checkout form, product gallery, cart drawer, date picker, order history, sign-up page, search box, address book, coupon field, wish list",
 		},
 		{
 			name: "mobile", description: "The shopping app", language: "Kotlin", teamName: "Mobile",
 			weight: 4, reviewWait: 5 * time.Hour, mergeCommits: true, extension: "kt", dependencies: "okhttp coil room gradle",
+			jobs:  []jobPlan{{"build the apps", 38 * time.Minute, 0}},
 			parts: "barcode scanner, offline cart, push inbox, parcel tracker, onboarding tour, payment sheet, store map, photo upload",
 		},
 		{
 			name: "pipeline", description: "Nightly data jobs", language: "Python", teamName: "Data",
-			weight: 4, reviewWait: 3 * time.Hour, extension: "py", dependencies: "pyarrow numpy urllib3 pytest",
+			weight: 4, reviewWait: 3 * time.Hour, prereleasesOnly: true, extension: "py", dependencies: "pyarrow numpy urllib3 pytest",
 			parts: "revenue rollup, event loader, churn model, nightly backfill, currency table, demand forecast, session stitcher, partner feed",
 		},
 		{
