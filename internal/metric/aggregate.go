@@ -13,7 +13,7 @@ const beforeRange = -1 << 20
 // scan is the measures that one SQL query takes together.
 type scan struct {
 	*Source
-	// kind is Firsts or Running, which also need the rows before the range, or else Count.
+	// kind is Firsts, Running or Spanned, which also need the rows before the range, or else Count.
 	kind     Aggregate
 	measures []*Measure
 }
@@ -24,11 +24,11 @@ func scansOf(measures []*Measure) (scans []*scan) {
 			continue
 		}
 		kind := Count
-		if m.Aggregate == Firsts || m.Aggregate == Running {
+		if m.Aggregate == Firsts || m.Aggregate == Running || m.Aggregate == Spanned {
 			kind = m.Aggregate
 		}
 		at := slices.IndexFunc(scans, func(s *scan) bool { return s.Source == m.Source && s.kind == kind })
-		if at >= 0 && kind != Firsts {
+		if at >= 0 && kind != Firsts && kind != Spanned {
 			scans[at].measures = append(scans[at].measures, m)
 		} else {
 			scans = append(scans, &scan{m.Source, kind, []*Measure{m}})
@@ -41,6 +41,8 @@ func scansOf(measures []*Measure) (scans []*scan) {
 func (q *Query) input(m *Measure) (value string, how Aggregate) {
 	value, how = cmp.Or(q.value(m), "1"), m.Aggregate
 	switch {
+	case how == Sum && m.hasFractions():
+		how = sumOfFractions
 	case how == Running:
 		how = Sum
 	case how == Firsts:

@@ -55,6 +55,12 @@ func (q *Query) Take(measures ...*Measure) (*Figures, error) {
 func (f *Figures) runScans(q *Query) error {
 	copies := map[*Model]string{}
 	for _, s := range scansOf(f.Measures) {
+		if s.kind == Spanned {
+			if err := f.fillSpans(q, s.measures[0]); err != nil {
+				return err
+			}
+			continue
+		}
 		if s.Model.isCostly && q.SQL == duckDB && copies[s.Model] == "" {
 			name, err := q.Copy("FROM " + s.Model.Name + " WHERE " + q.Where(s.Model))
 			if err != nil {
@@ -88,6 +94,27 @@ func (f *Figures) addLine(l Line) {
 	}
 }
 
+func (f *Figures) ensureLine(l Line) error {
+	if f.Cells[l] != nil {
+		return nil
+	}
+	if (len(f.Cells)+1)*len(f.Periods) > MaxRows {
+		return usage.Field{Name: "by"}.Errorf("the report would have more than %d rows: filter it, or choose longer periods with --by", MaxRows)
+	}
+	f.addLine(l)
+	return nil
+}
+
+// added adds a cell to a total, which keeps its type. Null adds nothing.
+func added(total, cell any) any {
+	if sum, isFraction := total.(float64); isFraction {
+		amount, _ := Number(cell)
+		return sum + amount
+	}
+	count, _ := cell.(int64)
+	return total.(int64) + count
+}
+
 // fill puts a scan's rows in their cells. What came before the range is added to the first period.
 func (f *Figures) fill(s *scan, rows [][]any) error {
 	periodAt := map[int64]int{}
@@ -100,18 +127,15 @@ func (f *Figures) fill(s *scan, rows [][]any) error {
 		if day == beforeRange && values[0] == int64(0) {
 			continue // nothing is carried in, so it needs no line
 		}
-		if f.Cells[l] == nil {
-			if (len(f.Cells)+1)*len(f.Periods) > MaxRows {
-				return usage.Field{Name: "by"}.Errorf("the report would have more than %d rows: filter it, or choose longer periods with --by", MaxRows)
-			}
-			f.addLine(l)
+		if err := f.ensureLine(l); err != nil {
+			return err
 		}
 		for i, m := range s.measures {
 			cell := &f.Cells[l][periodAt[day]][slices.Index(f.Measures, m)]
 			if m.WhenEmpty() == nil {
 				*cell = values[i]
-			} else if count, ok := values[i].(int64); ok {
-				*cell = (*cell).(int64) + count
+			} else {
+				*cell = added(*cell, values[i])
 			}
 		}
 	}

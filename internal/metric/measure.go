@@ -26,6 +26,10 @@ const (
 	Running
 	// Ratio divides one measure by another.
 	Ratio
+	// Spanned is the hours of the period that lie between a row's Time and its Until. Within a repository, overlaps count once.
+	Spanned
+	// sumOfFractions is how SQL takes a Sum of times.
+	sumOfFractions
 )
 
 // The values of a column's Detail. A narrow table drops the Fine columns first, and never the Essential ones.
@@ -83,6 +87,8 @@ type Measure struct {
 	// PreviousAt speeds up a Distinct count by person. It is the column that says when that person last had a row
 	// with the same value, so the rows that are first in their period can simply be counted.
 	PreviousAt string
+	// Until is the column that ends a Spanned measure's rows.
+	Until string
 	// Part and Whole are what a Ratio divides. It has no Source of its own.
 	Part, Whole *Measure
 }
@@ -99,15 +105,20 @@ func (m *Measure) WhenEmpty() any {
 	if slices.Contains([]Aggregate{Mean, Median, P90, Ratio}, m.Aggregate) {
 		return nil
 	}
+	if m.hasFractions() {
+		return 0.0
+	}
 	return int64(0)
 }
+
+func (m *Measure) hasFractions() bool { return m.Unit == table.Hours || m.Unit == table.Days }
 
 // Items gives the count of the items that the measure rests on. A count is its own.
 func (m *Measure) Items() *Measure {
 	switch m.Aggregate {
 	case Ratio:
 		return m.Whole.Items()
-	case Sum, Mean, Median, P90:
+	case Sum, Spanned, Mean, Median, P90:
 		return &Measure{Name: m.Name + " items", Aggregate: Count, Source: m.Source, Value: m.Value, Scale: m.Scale, Where: m.Where}
 	}
 	return m

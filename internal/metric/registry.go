@@ -50,6 +50,24 @@ var Parameters = []*Parameter{{
 		Noun: "base branch", StoredIn: map[string]string{PullRequests.Name: "base_ref"},
 	},
 }, {
+	Name: "workflow", Kind: Repeated, Help: "in ci, only runs of this `workflow`", API: "Only runs of this workflow",
+	Control:   &Control{IsCommon: true, StaysOnPage: true},
+	Dimension: &Dimension{On: sameOn("workflow", CIRuns), GroupColumn: "workflow", StoredIn: map[string]string{"workflow_runs": "workflow"}},
+}, {
+	Name: "job", Kind: Repeated, Help: "in ci, the figures of this `job`: its name, or WORKFLOW / NAME", API: "The figures of this job: its name, or WORKFLOW / NAME",
+	Control: &Control{StaysOnPage: true},
+	Dimension: &Dimension{
+		On: sameOn("job", CIRuns), GroupColumn: "job", condition: isAnyJob, StoredIn: map[string]string{CIJobs.Name: "job", "workflow_jobs": "name"},
+	},
+}, {
+	Name: "branch", Kind: List, Help: "in ci, only runs on this `branch`; a fork's is fork:NAME", API: "Only runs on this branch; a fork's is fork:NAME",
+	Control:   &Control{StaysOnPage: true},
+	Dimension: &Dimension{On: sameOn("branch", CIRuns), GroupColumn: "branch", StoredIn: map[string]string{CIRuns.Name: "branch"}},
+}, {
+	Name: "event", Kind: List, Help: "in ci, only runs that this `event` started, such as push", API: "Only runs that this event started, such as push",
+	Control:   &Control{StaysOnPage: true},
+	Dimension: &Dimension{On: sameOn("event", CIRuns), GroupColumn: "event", StoredIn: map[string]string{"workflow_runs": "event"}},
+}, {
 	Name: "authors", Values: []string{"all", "humans", "bots"},
 	Help: "`kind` of author: all, humans or bots (default humans in flow and attention, else all)", API: "The kind of author",
 	Manual:    "all, humans or bots. flow and attention default to humans, unless `--author` or `--waiting-for` is given",

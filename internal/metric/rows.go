@@ -43,7 +43,9 @@ func (q *Query) listSQL(m *Measure) string {
 	if q.dropsNobody() {
 		conditions = append(conditions, from.person()+" IS NOT NULL")
 	}
-	if m.Aggregate != Firsts && m.Aggregate != Running {
+	if m.Aggregate == Spanned {
+		conditions = append(conditions, q.endsInRange(m))
+	} else if m.Aggregate != Firsts && m.Aggregate != Running {
 		conditions = append(conditions, q.SinceStart(from.Time))
 	}
 	group, hasGroup := q.groupOf(from)
@@ -67,7 +69,10 @@ func (q *Query) listSQL(m *Measure) string {
 
 // listedColumns gives the model's usual columns, with the group first and the measured value before the last.
 func (q *Query) listedColumns(m *Measure) (selected []string) {
-	names := slices.Clone(m.Source.Model.Listed)
+	names := slices.Clone(q.ModelRead(m.Source.Model).Listed)
+	if m.Aggregate == Spanned {
+		names = slices.Insert(names, len(names)-1, m.Source.Time, m.Until)
+	}
 	if m.Value != "" && !m.countsValues() && m.Aggregate != Running && !slices.Contains(names, m.Value) {
 		names = slices.Insert(names, len(names)-1, m.Value)
 	}

@@ -8,7 +8,7 @@ import "fmt"
 // view, since a shard's view lacks the other shards' repositories.
 func (q *Query) relation(m *Model) string {
 	if m != Commits {
-		return q.SQL.Table(m.Name)
+		return q.SQL.Table(q.ModelRead(m).Name)
 	}
 	// The hash fixes the date. With the date in the key, an engine can narrow to the range first.
 	return fmt.Sprintf(q.SQL.firstOfEach, q.SQL.Table(m.Name), "committed_at, oid", "repository_rank")

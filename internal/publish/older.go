@@ -7,6 +7,9 @@ import (
 	"strings"
 )
 
+// firstWithoutStandIns is the first warehouse format whose copies have all the columns of standIns.
+const firstWithoutStandIns = 5
+
 // standIns are the columns that reports read and that an older hubtally does not publish, each with SQL
 // that gives the figures as that one did.
 var standIns = map[string]map[string]string{

@@ -15,7 +15,6 @@ import (
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/usage"
-	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
 // query gives a result in the cells that the warehouse's own tables have.
@@ -153,7 +152,7 @@ func readPublishers(ctx context.Context, server Server) (publishers []publisher,
 		format, _ := row.Get("warehouse_format").(int64) // not stated before format 5
 		publishers = append(publishers, publisher{
 			source: row.Text("_source"), warehouse: row.Text("warehouse"), shard: shard,
-			hasFinished: row.Get("finished_at") != nil, isOlder: int(format) < len(schema.Migrations),
+			hasFinished: row.Get("finished_at") != nil, isOlder: format < firstWithoutStandIns,
 		})
 	}
 	return publishers, nil

@@ -64,6 +64,10 @@ func TestManualDefinesEveryColumn(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	for _, r := range Reports() {
+		own, _ := os.ReadFile("../../docs/" + r.Name + ".md") // only some have a page of their own
+		page = append(page, own...)
+	}
 	requests := []Request{configured(Request{})}
 	for _, r := range Reports() {
 		requests = append(requests, everyShape(r)...)

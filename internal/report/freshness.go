@@ -78,6 +78,9 @@ func (r *run) configNotes() ([]string, error) {
 
 // notice says in one line what the reader should know of the data behind the report.
 func (r *run) notice() (string, error) {
+	if r.isNotSynced() && len(r.health.Assess(r.scope()).Gaps) == 0 {
+		return r.report.whenNotSynced, nil
+	}
 	notes, err := r.configNotes()
 	if err != nil {
 		return "", err

@@ -12,6 +12,9 @@ import (
 // heading names the report, its dates and its filters, so that a table that is pasted elsewhere still says what it counts.
 func (r *run) heading() string {
 	name := strings.TrimSpace(strings.ToUpper(r.report.Name[:1]) + r.report.Name[1:] + " " + r.request.Argument)
+	if r.report == ci {
+		name = "CI"
+	}
 	if r.Rows != "" {
 		name += ", rows of " + r.Rows
 	}

@@ -43,6 +43,7 @@ func TestEveryReportRunsUnderEveryFilterThatItTakes(t *testing.T) {
 		"waiting-for": {"lynx"},
 		"repo":        {"app"}, "team": {"core"}, "author": {"otter"}, "reviewer": {"heron"}, "label": {"feature"}, "base": {"main"},
 		"board": nil, "status": nil, // the fixture has no board: see the tests of boards
+		"workflow": nil, "job": nil, "branch": nil, "event": nil, // nor a run: see the tests of CI
 		"assignee": {"heron", metric.Nobody}, "exclude-label": {"debug"},
 	}
 	var requests []Request

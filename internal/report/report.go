@@ -11,7 +11,7 @@ import (
 
 // Reports lists every report that has a name.
 func Reports() []*Report {
-	return []*Report{throughput, flow, reviews, issues, releases, commits, attention, bots, person, signals, board, tasks, links}
+	return []*Report{throughput, flow, reviews, issues, releases, commits, attention, bots, person, signals, board, tasks, links, ci}
 }
 
 // Report is a named result: measures joined on period and group, or else a list.
@@ -45,6 +45,11 @@ type Report struct {
 	configNotes func(*metric.Query) ([]string, error)
 	// caveat, if set, gives a note on what the figures leave out, or the empty text.
 	caveat func(*metric.Query) (string, error)
+	// whenNotSynced, if set, says how to get a stream that is off by default. Periods that no sync reached are then null, not 0.
+	whenNotSynced string
+	// ranksPer names a --per that covers the whole range by default. arrange, if set, orders the table of periods and writes its note.
+	ranksPer string
+	arrange  func(*run, *Section)
 	// asOfNote is a caveat for an --as-of that lies well before the last sync.
 	asOfNote string
 	// needsNoHistory is true if it is about what is open, however old. alwaysCompares is true if it reads the range before too.

@@ -2,6 +2,8 @@ package report
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -105,6 +107,9 @@ func newRun(request Request) (*run, error) {
 		request.Rows = report.defaultRows
 	}
 	query, err := metric.NewQuery(request.Options, report.Population)
+	if request.By == "" && request.Per != "" && request.Per == report.ranksPer {
+		query.Period = "all"
+	}
 	return &run{Query: query, request: request, report: report, shown: map[*Report]bool{}}, err
 }
 
@@ -172,9 +177,12 @@ func RunOnClickHouse(ctx context.Context, source Published, request Request) (*R
 		}
 		return nil, usage.Errorf("the %s report cannot run on ClickHouse, where there are %s: %s", r.report.Name, strings.Join(portable, ", "), local)
 	case r.Rows != "":
-		return nil, usage.Errorf("--rows cannot run on ClickHouse: query its view %s, or %s", r.report.Measure(r.Rows).Model().Name, local)
+		return nil, usage.Errorf("--rows cannot run on ClickHouse: query its view %s, or %s", r.ModelRead(r.report.Measure(r.Rows).Model()).Name, local)
 	case r.WorkingHours:
 		return nil, usage.Errorf("--working-hours cannot run on ClickHouse, whose durations are worked out already: %s", local)
+	}
+	if err := checkPublished(ctx, source, r.report); err != nil {
+		return nil, err
 	}
 	s, err := metric.ReadPublished(ctx, source, request.Options)
 	if err == nil {
@@ -187,4 +195,19 @@ func RunOnClickHouse(ctx context.Context, source Published, request Request) (*R
 		return nil, usage.Errorf("--as-of cannot go back before the last sync on ClickHouse, whose models know only the present: use --to, or %s", local)
 	}
 	return r.answer(s)
+}
+
+// checkPublished refuses a copy that lacks one of the report's models.
+func checkPublished(ctx context.Context, source Published, report *Report) error {
+	for _, m := range slices.Compact(report.allModels()) {
+		isThere, err := source.Has(ctx, m.Name)
+		if err != nil {
+			return err
+		}
+		if !isThere {
+			return fmt.Errorf("an older hubtally published this copy, without the %s that the %s report reads: "+
+				"upgrade hubtally on every shard, then run `hubtally sync` and `hubtally publish` there", m.Name, report.Name)
+		}
+	}
+	return nil
 }

@@ -37,11 +37,14 @@ func (r *run) sections() (_ []Section, err error) {
 			}
 		}
 		result.Table, err = periodTable(r, measures...)
+		if err == nil {
+			r.finishPeriods(&result)
+		}
 	}
 	if err == nil && r.WorkingHours {
 		markWorkingTime(result.Table)
 	}
-	result.Note = r.whyUnknown
+	result.Note = cmp.Or(result.Note, r.whyUnknown)
 	return []Section{result}, err
 }
 
@@ -52,6 +55,7 @@ func periodTable(r *run, measures ...*metric.Measure) (*table.Table, error) {
 		return nil, err
 	}
 	r.blankUnknownFirsts(f)
+	r.blankUnsynced(f)
 	result := &table.Table{Columns: append(lineColumns(r), table.Column{Name: PeriodColumn}, table.Column{Name: CompleteColumn})}
 	for _, m := range f.Measures {
 		result.Columns = append(result.Columns, m.Column())

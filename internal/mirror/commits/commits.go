@@ -108,12 +108,18 @@ func countCommits(sign int) stream.Step {
 type branch struct {
 	env    *stream.Env
 	repo   *stream.Repository
+	name   string
 	tip    string
 	from   time.Time // where the coverage starts once it is done
 	stored int       // commits within the coverage; counted only for a verification
 }
 
-type tipProbe struct{ DefaultBranchRef struct{ Target Object } }
+type tipProbe struct {
+	DefaultBranchRef struct {
+		Name   string
+		Target Object
+	}
+}
 
 func probe(env *stream.Env, repo *stream.Repository, stored int) {
 	stream.LookUp(env.Queue, stream.Ask(repo.ID, "BranchTip", stream.ProbeWork), func(found *tipProbe, err error) {
@@ -121,7 +127,7 @@ func probe(env *stream.Env, repo *stream.Repository, stored int) {
 			env.Coverage.Fail(repo, name, err)
 			return
 		}
-		(&branch{env: env, repo: repo, stored: stored, tip: found.DefaultBranchRef.Target.OID}).start()
+		(&branch{env: env, repo: repo, stored: stored, name: found.DefaultBranchRef.Name, tip: found.DefaultBranchRef.Target.OID}).start()
 	})
 }
 
@@ -182,7 +188,7 @@ func (b *branch) update(since time.Time, oldTip string, last stream.Mark) {
 }
 
 func (b *branch) finish() {
-	b.env.Coverage.Cover(b.repo.Key(name), b.from, true, stream.Mark{Fingerprint: fingerprint(b.tip)})
+	b.env.Coverage.Cover(b.repo.Key(name), b.from, true, stream.Mark{Fingerprint: fingerprint(b.tip), DefaultBranch: b.name})
 }
 
 func (b *branch) walk(fragment, tip string) batch.Walk[Node] {

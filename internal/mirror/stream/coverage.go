@@ -46,6 +46,7 @@ type Mark struct {
 	Unstored      int       `db:"unstored"`
 	IsAtCap       bool      `db:"is_at_cap"`
 	ExpiredBefore time.Time `db:"expired_before,null"`
+	DefaultBranch string    `db:"default_branch,null"`
 }
 
 // Coverage records how far each stream has been read, in the warehouse and on the progress display.

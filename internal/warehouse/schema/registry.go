@@ -123,6 +123,8 @@ var Tables = []Table{
 	{Name: "status_spans", Kind: Model},
 	{Name: "link_intervals", Kind: Model},
 	{Name: "task_flow", Kind: Model, Key: []string{"id", "board_id"}},
+	{Name: "ci_runs", Kind: Model, Key: id},
+	{Name: "ci_jobs", Kind: Model, Key: []string{"run_id", "job_name"}},
 
 	{Name: "scout.repositories", Kind: Scout, Key: id, Bookkeeping: []string{"needs_enrichment", "needs_contributors", "is_imported", "etag"}, Public: publicDiscoveries},
 	{Name: "scout.readmes", Kind: Scout, Key: []string{"repository_id"}, Personal: []string{"text"}},

@@ -2,6 +2,7 @@ ALTER TABLE commits ADD COLUMN parent_oids VARCHAR[]; -- Its parents, the first 
 ALTER TABLE targets ADD COLUMN with_streams VARCHAR[]; -- Streams named by --with
 ALTER TABLE releases ADD COLUMN commit_oid VARCHAR; -- The commit that its tag names; null for a draft with no tag, or if it has not been read
 ALTER TABLE sync_marks ADD COLUMN expired_before TIMESTAMP; -- GitHub may have discarded rows from before this time unread; null if nothing was lost
+ALTER TABLE sync_marks ADD COLUMN default_branch VARCHAR; -- For commits, the name of the branch that was read
 
 CREATE TABLE side_commits ( -- Commits off the default branch that lead from a deployed or released commit back to it
   repository_id VARCHAR NOT NULL, -- The repository
