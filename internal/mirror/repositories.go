@@ -108,7 +108,7 @@ func (p *plan) admit(node *repositoryNode, t *target) {
 	}
 	repo := p.admitted[row.ID]
 	if repo == nil {
-		repo = &stream.Repository{ID: row.ID, Name: row.Name, OwnerID: row.OwnerID, PushedAt: row.PushedAt, Spans: map[string]stream.Span{}, ReadAhead: map[string]bool{}}
+		repo = &stream.Repository{ID: row.ID, Name: row.Name, OwnerID: row.OwnerID, CreatedAt: row.CreatedAt, PushedAt: row.PushedAt, Spans: map[string]stream.Span{}, ReadAhead: map[string]bool{}}
 		p.admitted[row.ID], p.env.Repositories = repo, append(p.env.Repositories, repo)
 	}
 	since, _ := parseSince(t.Since, p.env.StartedAt) // checked when it was given

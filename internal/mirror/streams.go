@@ -13,6 +13,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/github/batch"
 	"github.com/hubtally/hubtally/internal/mirror/boards"
+	"github.com/hubtally/hubtally/internal/mirror/ci"
 	"github.com/hubtally/hubtally/internal/mirror/commits"
 	"github.com/hubtally/hubtally/internal/mirror/deployments"
 	"github.com/hubtally/hubtally/internal/mirror/items"
@@ -31,6 +32,7 @@ var streams = []*stream.Stream{
 	people.Stream,
 	boards.Stream,
 	items.Links,
+	ci.Stream,
 }
 
 // Declared gives every stream's declaration.

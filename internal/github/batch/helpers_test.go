@@ -150,6 +150,10 @@ type stub struct {
 	calls []call
 }
 
+func (*stub) Get(context.Context, github.RESTRequest) (*github.RESTResponse, error) {
+	return nil, github.ErrUnreachable
+}
+
 func (s *stub) Concurrency() int { return max(1, s.concurrency) }
 
 func (s *stub) Query(ctx context.Context, request github.Request) (*github.Response, error) {

@@ -72,7 +72,7 @@ func (d *load) tryAdd(library *Library, ask *Ask) bool {
 	return true
 }
 
-// pack takes the next request's asks off the queue. While other requests are out, one that
+// pack takes the next request's asks off the queue. While other requests are out or calls wait, one that
 // is not full waits for them, since their answers bring asks to fill it.
 func (q *Queue) pack() *load {
 	d := &load{scale: q.sizer.allowed(), maxTimelines: q.maxTimelines}
@@ -92,7 +92,8 @@ func (q *Queue) pack() *load {
 			}
 		}
 	}
-	if len(d.asks) == 0 || (q.inFlight > 0 && !isFull && float64(d.work) < maxWork*d.scale*2/3) {
+	expectsMore := q.inFlight > 0 || q.hasCalls()
+	if len(d.asks) == 0 || (expectsMore && !isFull && float64(d.work) < maxWork*d.scale*2/3) {
 		return nil
 	}
 	for lane := range q.lanes {

@@ -20,6 +20,7 @@ const (
 // Client is the part of github.Client that a queue uses.
 type Client interface {
 	Query(ctx context.Context, request github.Request) (*github.Response, error)
+	Get(ctx context.Context, request github.RESTRequest) (*github.RESTResponse, error)
 	Concurrency() int
 }
 
@@ -28,12 +29,13 @@ const (
 	normalLane
 )
 
-// Queue runs asks. Its methods are for one goroutine, on which it also calls every Done,
+// Queue runs asks and REST calls. Its methods are for one goroutine, on which it also calls every Done,
 // so callers need no locks.
 type Queue struct {
 	client       Client
 	library      *Library
 	lanes        [2][]*Ask
+	calls        [2][]*Call
 	sampleRows   int
 	inFlight     int
 	sizer        sizer
@@ -76,41 +78,54 @@ type outcome struct {
 	load    *load
 	groups  []*group
 	answers [][]Answer
-	err     error
+	// A REST call has these in place of the fields above.
+	call     *Call
+	response *github.RESTResponse
+	err      error
 }
 
-// Run works until no ask is left. It stops early on a failure that is not one ask's fault:
+// Run works until no ask or call is left. It stops early on a failure that is not one ask's fault:
 // an outage, a bad token, a spent quota, or the context's end.
 func (q *Queue) Run(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	outcomes := make(chan outcome)
 	defer func() {
 		cancel()
-		for ; q.inFlight > 0; q.inFlight-- {
-			q.sizer.noteEnded((<-outcomes).load)
+		for q.inFlight > 0 {
+			q.noteEnded(<-outcomes)
 		}
 	}()
 	var spent error
 	for {
 		for spent == nil && q.inFlight < q.client.Concurrency() {
 			next := q.pack()
-			if next == nil {
+			if next == nil && !q.hasCalls() {
 				break
 			}
-			q.send(ctx, next, outcomes)
+			if next != nil {
+				q.send(ctx, next, outcomes)
+			} else {
+				q.sendCall(ctx, outcomes)
+			}
 		}
 		if q.inFlight == 0 {
 			return spent
 		}
 		result := <-outcomes
-		q.inFlight--
-		q.sizer.noteEnded(result.load)
+		q.noteEnded(result)
 		err := q.receive(ctx, result)
 		if _, isQuota := errors.AsType[*github.QuotaError](err); isQuota {
 			spent = err // the requests still out are paid for, so take their answers
 		} else if err != nil {
 			return err
 		}
+	}
+}
+
+func (q *Queue) noteEnded(result outcome) {
+	q.inFlight--
+	if result.load != nil {
+		q.sizer.noteEnded(result.load)
 	}
 }
 
@@ -138,6 +153,9 @@ func (q *Queue) canShrink(ask *Ask) bool {
 }
 
 func (q *Queue) receive(ctx context.Context, result outcome) error {
+	if result.call != nil {
+		return q.receiveCall(ctx, result)
+	}
 	if result.err != nil {
 		return q.recover(ctx, result)
 	}

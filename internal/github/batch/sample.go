@@ -4,8 +4,13 @@ package batch
 // there is to read. Urgent walks stay whole, since they finish a row that was taken. 0 ends the sampling.
 func (q *Queue) Sample(rows int) { q.sampleRows = rows }
 
-// Clear drops the asks that a run has left, without answering them, and trusts a full batch of timelines again.
-func (q *Queue) Clear() { q.lanes, q.maxTimelines = [len(q.lanes)][]*Ask{}, MaxTimelines }
+// SampleRows gives that number, for a reader of REST lists, which has to cut them itself.
+func (q *Queue) SampleRows() int { return q.sampleRows }
+
+// Clear drops the asks and calls that a run has left, without answering them, and trusts a full batch of timelines again.
+func (q *Queue) Clear() {
+	q.lanes, q.calls, q.maxTimelines = [len(q.lanes)][]*Ask{}, [len(q.calls)][]*Call{}, MaxTimelines
+}
 
 // sampled gives the walk as the queue's sampling cuts it.
 func (w Walk[T]) sampled(q *Queue) Walk[T] {

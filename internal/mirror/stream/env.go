@@ -93,6 +93,7 @@ type Target struct {
 // Repository is one that the sync reads, with what all its targets together want of it.
 type Repository struct {
 	ID, Name, OwnerID string
+	CreatedAt         time.Time
 	PushedAt          time.Time
 	Spans             map[string]Span // by stream
 	// ReadAhead has the streams of the first phase that left nothing of the repository unread.

@@ -25,6 +25,7 @@ var permissions = []permission{
 	{"Issues", "issues", []string{"issues", "links", "labels"}, []string{"issues"}},
 	{"Deployments", "deployments", []string{"deployments"}, []string{"deployments"}},
 	{"Issue Types", "issue types", nil, []string{"issueType", "prevIssueType"}},
+	{"Actions", "workflow runs", []string{"ci"}, nil},
 	{"Members", "members and teams", []string{"people"}, []string{"members", "teams", "requestedReviewer"}},
 	// Of the events that are read, only those of boards need more than their item does.
 	{"Projects", "boards and their events", []string{"boards"}, []string{"projectsV2", "project", "timelineItems"}},

@@ -33,6 +33,7 @@ CREATE TABLE workflow_runs ( -- Runs of GitHub Actions workflows. They stay when
   id VARCHAR NOT NULL, -- GitHub's node id
   repository_id VARCHAR NOT NULL, -- Its repository
   workflow VARCHAR, -- Name of its workflow
+  workflow_id BIGINT, -- GitHub's number for that workflow, which outlasts a change of name
   number BIGINT, -- Number among that workflow's runs
   title VARCHAR, -- Its title
   url VARCHAR, -- Page on GitHub
@@ -43,6 +44,7 @@ CREATE TABLE workflow_runs ( -- Runs of GitHub Actions workflows. They stay when
   author_id VARCHAR, -- Who started its first attempt
   attempt BIGINT, -- Its latest attempt, from 1
   conclusion VARCHAR, -- How that ended: SUCCESS, FAILURE, CANCELLED and so on; null while it runs
+  job_count BIGINT, -- Jobs that GitHub gave for it, over all attempts; null if they could not be read
   created_at TIMESTAMP -- When its first attempt was created
 );
 
