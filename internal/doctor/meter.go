@@ -76,3 +76,7 @@ func complaintOf(e github.GraphQLError, query string) Complaint {
 	})
 	return Complaint{errorType.FindString(e.Type), strings.Join(fields, ".")}
 }
+
+func (m *meter) Get(ctx context.Context, request github.RESTRequest) (*github.RESTResponse, error) {
+	return m.client.Get(ctx, request)
+}
