@@ -150,6 +150,9 @@ func (p *pass) update(job *stream.Job, n runNode) {
 	case old.JobCount == nil:
 		p.env.Sink.Note(stream.Missing, subject, "jobs")
 	}
+	// A workflow's new name reaches all its runs, listed or not, and counts as a change of none.
+	old.Workflow = row.Workflow
+	differs = row != old
 	save := func(jobs []jobRow) {
 		p.repo.IsTouched = true
 		p.env.Sink.Write(func(c *stream.Changes) {
