@@ -40,6 +40,11 @@ func (a *app) reportBy(ctx context.Context, request report.Request, run func(con
 	if result.Notice != "" {
 		defer a.warnf("%s", termtext.Line(result.Notice))
 	}
+	if a.format == render.Table || a.format == render.Markdown {
+		result.Sections[0].Note = strings.TrimSpace(result.Sections[0].Note + " " + result.Basis)
+	} else if result.Basis != "" { // these formats have no place for a note
+		a.infof("%s", result.Basis)
+	}
 	if len(result.Sections) > 1 || a.format != render.Table {
 		if err := a.printer().PrintHeading(result.Heading); err != nil {
 			return outputError(err)

@@ -39,6 +39,9 @@ type Signals struct {
 	OnePersonRepositories  Grades  `yaml:"one_person_repositories"`
 	OnePersonShare         float64 `yaml:"one_person_share"`
 	OnePersonCommits       int64   `yaml:"one_person_commits"`
+	LeadHours              Grades  `yaml:"lead_hours"`
+	ChangeFailureRate      Grades  `yaml:"change_failure_rate"`
+	RecoveryHours          Grades  `yaml:"recovery_hours"`
 }
 
 // Defaults is the project that an empty config file gives.
@@ -51,6 +54,7 @@ func Defaults() Project {
 			MinItems: 5, FirstReviewHours: Grades{8, 24}, MergeHours: Grades{48, 96}, ReviewCoverage: Grades{80, 50},
 			ThroughputDrop: Grades{30, 50}, TopReviewerShare: Grades{50, 70}, StalePullRequests: Grades{3, 8},
 			UnreviewedPullRequests: Grades{4, 10}, OnePersonRepositories: Grades{2, 4}, OnePersonShare: 70, OnePersonCommits: 20,
+			LeadHours: Grades{168, 720}, ChangeFailureRate: Grades{15, 30}, RecoveryHours: Grades{24, 168},
 		},
 	}
 }

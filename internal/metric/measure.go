@@ -60,6 +60,8 @@ type Source struct {
 	Person string
 	// TeamMember is who must be in a team for the row to be that team's. The default is Person.
 	TeamMember string
+	// TeamMembers, if set, is a list of accounts in its place, of whom one in the team is enough.
+	TeamMembers string
 	// OlderThan, if set, leaves out the rows whose Time is more recent than that.
 	OlderThan time.Duration
 }

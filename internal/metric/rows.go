@@ -28,7 +28,7 @@ func (q *Query) List(m *Measure) (listed *table.Table, total int, err error) {
 		}
 		return err
 	})
-	describeColumns(listed.Columns, m)
+	DescribeColumns(listed.Columns, m.Source.Time, m.Value)
 	return listed, total, err
 }
 
@@ -109,8 +109,8 @@ func (q *Query) LimitClause() string {
 	return fmt.Sprintf(" LIMIT %d OFFSET %d", q.Limit, q.Offset)
 }
 
-// describeColumns gives a list's columns their units by their names, and ranks those that say least about the measure as details.
-func describeColumns(columns []table.Column, m *Measure) {
+// DescribeColumns gives a list's columns their units by their names, and ranks those that say least as details, but for the essential ones.
+func DescribeColumns(columns []table.Column, essential ...string) {
 	for i := range columns {
 		c := &columns[i]
 		switch {
@@ -125,10 +125,10 @@ func describeColumns(columns []table.Column, m *Measure) {
 		case c.Name == "author":
 			c.Detail = Extra
 		}
-		switch c.Name {
-		case m.Source.Time, m.Value:
+		switch {
+		case slices.Contains(essential, c.Name):
 			c.Detail = Essential
-		case "url", "first_review_hours", "merge_hours":
+		case slices.Contains([]string{"url", "first_review_hours", "merge_hours", "recovery_hours", "lead_hours"}, c.Name):
 			c.Detail = Usual
 		}
 	}

@@ -133,6 +133,8 @@ func (t *team) owns(q *Query, from *Source) string {
 	case t.members == nil:
 	case q.TeamOf == "assignee" && len(t.members) > 0:
 		conditions = append(conditions, fmt.Sprintf(q.SQL.hasAny, "assignee_ids", q.SQL.List(t.members)))
+	case from.TeamMembers != "" && len(t.members) > 0:
+		conditions = append(conditions, fmt.Sprintf(q.SQL.hasAny, from.TeamMembers, q.SQL.List(t.members)))
 	default:
 		conditions = append(conditions, q.SQL.amongOrNull(cmp.Or(from.TeamMember, from.person())+"_id", t.members))
 	}

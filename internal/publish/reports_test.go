@@ -34,7 +34,7 @@ func TestTwoShardsGiveTheSingleFilesReports(t *testing.T) {
 		whole.wantCounts(s)
 		first.wantNothingSent(s)
 		second.wantNothingSent(s)
-		for name := range strings.FieldsSeq("throughput flow reviews issues releases tasks commits bots") {
+		for name := range strings.FieldsSeq("throughput flow reviews issues releases delivery tasks commits bots ci") {
 			for _, flags := range []string{"", "--by week --tz America/New_York --per repo", "--from 120d --compare"} {
 				whole.wantReport(s, strings.Fields(name+" "+flags)...)
 			}
@@ -47,12 +47,13 @@ func TestTwoShardsGiveTheSingleFilesReports(t *testing.T) {
 			"tasks --team shop --team-of assignee", "tasks --by quarter --per team --team-of assignee",
 			"throughput --by quarter --per team", "reviews --by quarter --per team", "tasks --by quarter --per team", "releases --by quarter",
 			"commits --repo web", "commits --repo api",
+			"delivery --team shop", "delivery --by quarter --per team", "delivery --repo api --by all",
 		} {
 			whole.wantReport(s, strings.Fields(line)...)
 		}
 		for line, text := range map[string]string{
 			"attention": "cannot run on ClickHouse", "": "cannot run on ClickHouse", "flow --rows": "--rows cannot", "flow --working-hours": "--working-hours cannot",
-			"flow --as-of 2026-01-01": "--as-of cannot", "flow --source other": "choose one of default", "flow --repo nowhere": "nowhere",
+			"delivery --rows=unshipped": "--rows cannot", "flow --as-of 2026-01-01": "--as-of cannot", "flow --source other": "choose one of default", "flow --repo nowhere": "nowhere",
 		} {
 			whole.refuses(2, text, append(strings.Fields("report "+line), "--warehouse", s.url())...)
 		}
@@ -110,7 +111,7 @@ func TestACopyOfAnOlderPublisherAnswersByItsRulesAndSaysSo(t *testing.T) {
 			s.askAt(t.Context(), node, "INSERT INTO "+stored+" (_source, _key, _shard, _version, shard, warehouse, finished_at) "+
 				"SELECT _source, _key, _shard, _version + 1, shard, warehouse, finished_at FROM "+stored+" FINAL")
 		}
-		for name := range strings.FieldsSeq("throughput flow reviews issues releases tasks commits bots") {
+		for name := range strings.FieldsSeq("throughput flow reviews issues releases delivery tasks commits bots ci") {
 			code, output, messages := whole.try(t.Context(), "report", name, "--by", "all", "--warehouse", s.url())
 			if code != 0 || !strings.Contains(messages, "an older hubtally published this copy") {
 				t.Fatalf("%s exits %d: %s", name, code, messages)
@@ -119,6 +120,10 @@ func TestACopyOfAnOlderPublisherAnswersByItsRulesAndSaysSo(t *testing.T) {
 				t.Errorf("an older copy counts every closed issue as completed, but got %+v", got)
 			}
 		}
+		for _, node := range s.nodes {
+			s.askAt(t.Context(), node, "DROP TABLE DB.deployment_flow")
+		}
+		whole.refuses(1, "that the delivery report reads", "report", "delivery", "--warehouse", s.url())
 		whole.publish(s)
 		if _, _, messages := whole.try(t.Context(), "report", "issues", "--warehouse", s.url()); strings.Contains(messages, "older") {
 			t.Errorf("after a new publish: %s", messages)
@@ -133,7 +138,7 @@ func TestAReadOnlyUserRunsReports(t *testing.T) {
 	reader.environ = []string{"CLICKHOUSE_USER=reader"}
 	for _, s := range []store{newStore(t, all[0]), newStore(t, all...)} {
 		whole.publish(s)
-		for name := range strings.FieldsSeq("throughput flow reviews issues releases tasks commits bots") {
+		for name := range strings.FieldsSeq("throughput flow reviews issues releases delivery tasks commits bots ci") {
 			reader.wantReport(s, name, "--by", "all")
 		}
 		reader.wantReport(s, "flow", "--per", "team")

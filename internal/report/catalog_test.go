@@ -46,8 +46,8 @@ func everyShape(r *Report) []Request {
 			shapes = append(shapes, Request{Options: metric.Options{Per: per}})
 		}
 	}
-	for _, m := range r.Measures {
-		shapes = append(shapes, Request{Options: metric.Options{Rows: m.Name}})
+	for _, name := range r.rowNames()[len(r.rowKinds):] {
+		shapes = append(shapes, Request{Options: metric.Options{Rows: name}})
 	}
 	for i := range shapes {
 		shapes[i].Report = r.Name

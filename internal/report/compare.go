@@ -59,8 +59,7 @@ func compare(r *run, measures ...*metric.Measure) (Section, error) {
 	if err != nil {
 		return Section{}, err
 	}
-	r.blankUnknownFirsts(f)
-	r.blankUnsynced(f)
+	r.blankUnknown(f)
 	covered, historyOf := r.covered(), r.histories()
 	isComplete := r.isComplete(r.Range, covered) && covered.Holds(f.Periods[earlier].Start, f.Periods[earlier].End)
 	section := Section{Table: &table.Table{Columns: append(lineColumns(r), comparisonColumns...)}, Earlier: f.Periods[earlier]}

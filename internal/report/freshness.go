@@ -14,6 +14,11 @@ func (r *run) streams() (streams []string) {
 	for _, m := range r.report.allModels() {
 		streams = append(streams, m.Streams...)
 	}
+	for _, source := range r.sources {
+		if source.stream != "" {
+			streams = append(streams, source.stream)
+		}
+	}
 	slices.Sort(streams)
 	return slices.Compact(streams)
 }
@@ -93,6 +98,13 @@ func (r *run) notice() (string, error) {
 		if caveat != "" {
 			notes = append(notes, caveat)
 		}
+	}
+	if r.report.caveats != nil {
+		caveats, err := r.report.caveats(r)
+		if err != nil {
+			return "", err
+		}
+		notes = append(notes, caveats...)
 	}
 	if r.report.asOfNote != "" && r.looksBackBy(health.OldAfter) {
 		notes = append(notes, r.report.asOfNote)

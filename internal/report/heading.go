@@ -26,10 +26,11 @@ func daysInWords(days metric.Range) string {
 }
 
 func (r *run) datesInWords() (words []string) {
+	isOfOneMoment := r.report.needsNoHistory || r.report.otherRows[r.Rows] != nil
 	switch {
-	case r.report.needsNoHistory && r.AsOf.IsZero():
+	case isOfOneMoment && r.AsOf.IsZero():
 		words = []string{"on " + r.Present.Format(time.DateOnly)}
-	case r.report.needsNoHistory: // its date is that of --as-of, below
+	case isOfOneMoment: // its date is that of --as-of, below
 	case r.report == board && r.From == "": // its stays then come from all history
 		words = []string{"up to " + r.Range.LastDay().Format(time.DateOnly)}
 	case r.Compare || r.report.alwaysCompares || r.report == signals:

@@ -79,5 +79,17 @@ func readMeasures(r *run, signals []Signal, into readings) error {
 			into[period][s.Name] = reading{value: f.Value(metric.Line{}, period, s.measure), items: f.Number(metric.Line{}, period, items[i])}
 		}
 	}
+	for _, s := range signals {
+		if s.whyZero == nil || into[latest][s.Name].value != 0.0 {
+			continue
+		}
+		why, err := s.whyZero(r)
+		if err != nil {
+			return err
+		}
+		if why != "" {
+			into[earlier][s.Name], into[latest][s.Name] = reading{}, reading{note: why}
+		}
+	}
 	return nil
 }

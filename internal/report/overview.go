@@ -34,6 +34,8 @@ func Headlines() []Headline {
 		{"issues_opened", "Issues opened", issues, issues.Measure("opened")},
 		{"issues_closed", "Issues closed", issues, issues.Measure("closed")},
 		{"releases", "Releases", releases, releases.Measure("releases")},
+		{"deployments", "Deployments", delivery, deploymentCount},
+		{"median_lead_hours", "Lead time", delivery, medianLead},
 	}
 }
 

@@ -4,14 +4,16 @@
 package report
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/hubtally/hubtally/internal/metric"
+	"github.com/hubtally/hubtally/internal/table"
 )
 
 // Reports lists every report that has a name.
 func Reports() []*Report {
-	return []*Report{throughput, flow, reviews, issues, releases, commits, attention, bots, person, signals, board, tasks, links, ci}
+	return []*Report{throughput, flow, reviews, issues, releases, delivery, commits, attention, bots, person, signals, board, tasks, links, ci}
 }
 
 // Report is a named result: measures joined on period and group, or else a list.
@@ -29,8 +31,12 @@ type Report struct {
 	// defaultRows is what a bare --rows lists. rowKinds are what --rows may name in a list.
 	defaultRows string
 	rowKinds    []string
-	// check, if set, refuses a request once its filters are resolved.
+	// otherRows are what --rows may name besides the measures.
+	otherRows map[string]rowLister
+	// check, if set, prepares or refuses a request once its filters are resolved.
 	check func(*run) error
+	// amend, if set, takes out the figures that would mislead.
+	amend func(*run, *metric.Figures)
 
 	// list gives the tables of a report that has no measures, and models are those that it reads.
 	list   func(*run) ([]Section, error)
@@ -50,11 +56,16 @@ type Report struct {
 	// ranksPer names a --per that covers the whole range by default. arrange, if set, orders the table of periods and writes its note.
 	ranksPer string
 	arrange  func(*run, *Section)
+	// caveats is caveat for several notes, which draw on what check has read.
+	caveats func(*run) ([]string, error)
 	// asOfNote is a caveat for an --as-of that lies well before the last sync.
 	asOfNote string
 	// needsNoHistory is true if it is about what is open, however old. alwaysCompares is true if it reads the range before too.
 	needsNoHistory, alwaysCompares bool
 }
+
+// rowLister gives a page of rows, and how many there are on all pages.
+type rowLister func(*run) (*table.Table, int, error)
 
 func Names() (names []string) {
 	for _, r := range Reports() {
@@ -115,7 +126,7 @@ func (r *Report) rowNames() []string {
 	for _, m := range r.Measures {
 		names = append(names, m.Name)
 	}
-	return names
+	return append(names, slices.Sorted(maps.Keys(r.otherRows))...)
 }
 
 func (r *Report) allModels() []*metric.Model {

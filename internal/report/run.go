@@ -37,6 +37,8 @@ type Result struct {
 	By    string
 	// Notice says in one line that the data is old or has gaps, or is empty.
 	Notice string
+	// Basis says where the figures come from, if that depends on the config and the data.
+	Basis string
 	// Total is the number of rows that Limit has taken a page of.
 	Total   int
 	Choices metric.Choices
@@ -51,6 +53,9 @@ type run struct {
 	total   int // of the rows that were paged
 	// whyUnknown explains figures or rows that were left out for lack of history.
 	whyUnknown string
+	// sources are those of the delivery report's repositories, and basis is the Result's.
+	sources []deliverySource
+	basis   string
 	// shown remembers which optional reports have data. A run's copies share it.
 	shown map[*Report]bool
 }
@@ -125,7 +130,7 @@ func (r *run) answer(s *metric.Snapshot) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Report: r.report, Heading: r.heading(), Sections: sections, Range: r.Range, By: r.Period, Total: r.total}
+	result := &Result{Report: r.report, Heading: r.heading(), Sections: sections, Range: r.Range, By: r.Period, Total: r.total, Basis: r.basis}
 	if r.request.WantsChoices {
 		result.Choices, err = r.Choices()
 	}
@@ -176,6 +181,8 @@ func RunOnClickHouse(ctx context.Context, source Published, request Request) (*R
 			}
 		}
 		return nil, usage.Errorf("the %s report cannot run on ClickHouse, where there are %s: %s", r.report.Name, strings.Join(portable, ", "), local)
+	case r.report.otherRows[r.Rows] != nil:
+		return nil, usage.Errorf("--rows cannot run on ClickHouse: %s", local)
 	case r.Rows != "":
 		return nil, usage.Errorf("--rows cannot run on ClickHouse: query its view %s, or %s", r.ModelRead(r.report.Measure(r.Rows).Model()).Name, local)
 	case r.WorkingHours:

@@ -20,6 +20,8 @@ func (r *run) sections() (_ []Section, err error) {
 	switch {
 	case r.report.list != nil:
 		return r.report.list(r)
+	case r.report.otherRows[r.Rows] != nil:
+		result.Table, r.total, err = r.report.otherRows[r.Rows](r)
 	case r.Rows != "":
 		result.Table, r.total, err = r.listKnown(r.report.Measure(r.Rows))
 	case r.request.WantsTotals:
@@ -54,8 +56,7 @@ func periodTable(r *run, measures ...*metric.Measure) (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.blankUnknownFirsts(f)
-	r.blankUnsynced(f)
+	r.blankUnknown(f)
 	result := &table.Table{Columns: append(lineColumns(r), table.Column{Name: PeriodColumn}, table.Column{Name: CompleteColumn})}
 	for _, m := range f.Measures {
 		result.Columns = append(result.Columns, m.Column())
@@ -71,6 +72,15 @@ func periodTable(r *run, measures ...*metric.Measure) (*table.Table, error) {
 		}
 	}
 	return result, nil
+}
+
+// blankUnknown takes out the figures that the data cannot support.
+func (r *run) blankUnknown(f *metric.Figures) {
+	r.blankUnknownFirsts(f)
+	r.blankUnsynced(f)
+	if r.report.amend != nil {
+		r.report.amend(r, f)
+	}
 }
 
 // lineColumns are the leading columns that say whose figures a row holds, and lineCells are their values.

@@ -125,6 +125,11 @@ var Tables = []Table{
 	{Name: "task_flow", Kind: Model, Key: []string{"id", "board_id"}},
 	{Name: "ci_runs", Kind: Model, Key: id},
 	{Name: "ci_jobs", Kind: Model, Key: []string{"run_id", "job_name"}},
+	{Name: "deployment_flow", Kind: Model, Key: id},
+	{Name: "shipped_pull_requests", Kind: Model, Key: id},
+	{Name: "unshipped_pull_requests", Kind: Model, Key: id},
+	{Name: "failed_attempts", Kind: Model, Key: id},
+	{Name: "delivery_sources", Kind: Model, Key: []string{"repository_id"}},
 
 	{Name: "scout.repositories", Kind: Scout, Key: id, Bookkeeping: []string{"needs_enrichment", "needs_contributors", "is_imported", "etag"}, Public: publicDiscoveries},
 	{Name: "scout.readmes", Kind: Scout, Key: []string{"repository_id"}, Personal: []string{"text"}},

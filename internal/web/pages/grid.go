@@ -108,7 +108,7 @@ func classOf(result *table.Table, column int) string {
 	switch {
 	case isNumber || c.Unit != "":
 		return "number"
-	case slices.Contains([]string{"title", "headline", "description", "reason", "remedy", "detail", "note", "blocker_title"}, c.Name):
+	case slices.Contains([]string{"title", "headline", "description", "reason", "remedy", "detail", "note", "evidence", "blocker_title"}, c.Name):
 		return "prose"
 	}
 	return ""

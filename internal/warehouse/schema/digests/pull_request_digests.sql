@@ -1,6 +1,8 @@
 WITH pulls AS (
   -- GitHub gives 0 files and 0 lines for a diff that is too large to count.
-  SELECT *, changed_files = 0 AND additions + deletions = 0 AS is_uncounted FROM pull_requests WHERE id IN (FROM changed_items)
+  SELECT *, changed_files = 0 AND additions + deletions = 0 AS is_uncounted,
+    regexp_extract(body, '^Reverts ([\w.-]+/[\w.-]+)#(\d+)\b', ['repository', 'number']) AS victim
+  FROM pull_requests WHERE id IN (FROM changed_items)
 ), turning AS (
   -- GitHub gives some closed ones no time, which their events then supply.
   FROM pulls WHERE id IN (SELECT item_id FROM events WHERE type = 'ReopenedEvent') OR (state = 'CLOSED' AND closed_at IS NULL)
@@ -36,7 +38,8 @@ WITH pulls AS (
 SELECT id, repository_id, number, title, author_id, base_ref, coalesce(labels, []), created_at,
   if(state = 'OPEN', NULL, coalesce(closed_at, merged_at, turns[-1])), merged_at,
   if(is_uncounted, NULL, additions), if(is_uncounted, NULL, deletions),
-  comment_count, coalesce(reviewed.reviews, 0), first_authored_at, coalesce(peer_reviews, []), drafts, turns, closer_type
+  comment_count, coalesce(reviewed.reviews, 0), first_authored_at, coalesce(peer_reviews, []), drafts, turns, closer_type,
+  head_ref, nullif(lower(victim.repository), ''), try_cast(victim.number AS BIGINT)
 FROM pulls LEFT JOIN labelled USING (id) LEFT JOIN authored USING (id) LEFT JOIN reviewed USING (id) LEFT JOIN drafted USING (id)
   LEFT JOIN closed USING (id) LEFT JOIN item_turns('turning') USING (id)
 ORDER BY created_at;

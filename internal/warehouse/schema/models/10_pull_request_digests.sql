@@ -17,5 +17,8 @@ CREATE OR REPLACE TABLE pull_request_digests ( -- Bookkeeping: each pull request
   peer_reviews STRUCT(author_id VARCHAR, submitted_at TIMESTAMP, approves BOOLEAN)[], -- Reviews by others up to the merge, in order
   drafts STRUCT(started_at TIMESTAMP, ended_at TIMESTAMP)[], -- The times that it was a draft
   turns TIMESTAMP[], -- Its closes and reopenings in turn, if it was ever reopened
-  closer_type VARCHAR -- If it is closed and unmerged, what closed it last: as in events, or unread
+  closer_type VARCHAR, -- If it is closed and unmerged, what closed it last: as in events, or unread
+  head_ref VARCHAR, -- Branch that it comes from
+  reverted_repository VARCHAR, -- If its body starts as that of GitHub's revert button does, the repository that it names, in lower case
+  reverted_number BIGINT -- The pull request that it names there
 );
