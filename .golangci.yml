@@ -60,6 +60,12 @@ linters:
             - github.com/hubtally/hubtally/internal/github
             - github.com/hubtally/hubtally/internal/suggest
             - github.com/hubtally/hubtally/internal/terminal/termtext
+        shipping:
+          files: ["**/internal/shipping/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "it only computes, and the warehouse reads and stores for it"}]
+          allow:
+            - github.com/hubtally/hubtally/internal/config
         warehouse:
           files: ["**/internal/warehouse/**", "!$test"]
           list-mode: lax
@@ -67,6 +73,7 @@ linters:
           allow:
             - github.com/hubtally/hubtally/internal/config
             - github.com/hubtally/hubtally/internal/scratch
+            - github.com/hubtally/hubtally/internal/shipping
             - github.com/hubtally/hubtally/internal/suggest
             - github.com/hubtally/hubtally/internal/table
             - github.com/hubtally/hubtally/internal/terminal/termtext

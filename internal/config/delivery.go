@@ -60,6 +60,14 @@ func (s Source) Kind() string {
 	return s.Word
 }
 
+// Names gives its environments, or its workflow.
+func (s Source) Names() []string {
+	if s.Workflow != "" {
+		return []string{s.Workflow}
+	}
+	return s.Environments
+}
+
 // Incidents gives the labels of an incident. An empty list in the file means none.
 func (d Delivery) Incidents() []string { return orDefault(d.IncidentLabels, "incident") }
 

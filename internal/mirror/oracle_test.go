@@ -9,6 +9,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/fakehub/world"
 	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
 // The oracle compares every table and column. One that no expectation fills must be empty or
@@ -111,7 +112,7 @@ func (g *rig) stored() tables {
 			return err
 		}
 		for _, name := range names {
-			if slices.Contains(bookkeeping, name) || strings.HasPrefix(name, "settings_") || strings.HasSuffix(name, "_digests") {
+			if slices.Contains(bookkeeping, name) || strings.HasPrefix(name, "settings_") || strings.HasSuffix(name, "_digests") || slices.Contains(schema.RolloutTables, name) {
 				continue
 			}
 			table, err := lease.Table(ctx, "FROM "+name)

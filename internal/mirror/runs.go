@@ -68,6 +68,9 @@ func (r runRecord) end(c *stream.Changes, stopped error) {
 				return err
 			}
 		}
+		if err := lease.StoreRollouts(ctx, r.request.Project.Delivery); err != nil {
+			return err
+		}
 		all := r.result.Plus(*last)
 		_, err := lease.Exec(ctx, `UPDATE runs SET finished_at = ?, outcome = ?, new = ?, changed = ?, deleted = ?,
 			gaps = (SELECT count(*) FROM gaps), requests = ?, points = ? WHERE id = (SELECT max(id) FROM runs)`,

@@ -90,6 +90,9 @@ func (l *Lease) Describe(ctx context.Context) ([]Relation, error) {
 	var relations []Relation
 	for _, r := range rows {
 		quoted := quoteRelation(r.Schema, r.Table)
+		if r.Schema == "main" && slices.Contains(schema.RolloutTables, r.Table) {
+			quoted = quoteName(r.Table) // a reader may shadow it
+		}
 		if len(relations) == 0 || relations[len(relations)-1].quoted != quoted {
 			relation := Relation{Name: r.Table, Kind: r.Kind, Comment: r.RelationComment, quoted: quoted}
 			if r.Schema != "main" {

@@ -8,16 +8,23 @@ import (
 	"strings"
 
 	"github.com/duckdb/duckdb-go/v2"
+
+	"github.com/hubtally/hubtally/internal/config"
 )
 
 // Lease is one transaction on one connection. It is valid only inside the
 // function it was passed to, and for one goroutine at a time.
 type Lease struct {
 	conn *sql.Conn
+	// uncheckedDelivery is a reader's config, until the stored rollouts have been checked against it.
+	uncheckedDelivery *config.Delivery
 }
 
 // Exec runs statements. Arguments go to the last one.
 func (l *Lease) Exec(ctx context.Context, query string, args ...any) (rowsAffected int64, err error) {
+	if err := l.shadowRollouts(ctx, query); err != nil {
+		return 0, err
+	}
 	result, err := l.conn.ExecContext(ctx, query, arguments(args)...)
 	if err != nil {
 		return 0, queryError(ctx, err)
@@ -26,6 +33,9 @@ func (l *Lease) Exec(ctx context.Context, query string, args ...any) (rowsAffect
 }
 
 func (l *Lease) query(ctx context.Context, query string, args []any, read func(*sql.Rows) error) error {
+	if err := l.shadowRollouts(ctx, query); err != nil {
+		return err
+	}
 	rows, err := l.conn.QueryContext(ctx, query, arguments(args)...)
 	if err != nil {
 		return queryError(ctx, err)

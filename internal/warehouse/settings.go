@@ -113,6 +113,9 @@ func (l *Lease) StoreSettings(ctx context.Context, project config.Project) error
 	return err
 }
 
+// keepTemporaries commits a reader's temporary tables, so that they outlive a rollback.
+const keepTemporaries = "COMMIT; BEGIN TRANSACTION READ ONLY"
+
 // shadowed hides the stored settings from fn behind those of Under, in temporary tables that last as long as its read lease.
 func (w *Warehouse) shadowed(ctx context.Context, fn func(*Lease) error) func(*Lease) error {
 	if w.settings == nil {
@@ -129,10 +132,10 @@ func (w *Warehouse) shadowed(ctx context.Context, fn func(*Lease) error) func(*L
 		fmt.Fprintf(&script, "CREATE TEMP MACRO as_of() AS TIMESTAMP '%s';", w.settings.AsOf.UTC().Format(time.DateTime))
 	}
 	return func(l *Lease) error {
-		// Committed, so that they outlive a rollback.
-		if _, err := l.Exec(ctx, script.String()+"COMMIT; BEGIN TRANSACTION READ ONLY"); err != nil {
+		if _, err := l.Exec(ctx, script.String()+keepTemporaries); err != nil {
 			return err
 		}
+		l.uncheckedDelivery = &w.settings.Project.Delivery
 		return fn(l)
 	}
 }

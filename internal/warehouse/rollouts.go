@@ -1,0 +1,192 @@
+package warehouse
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/shipping"
+	"github.com/hubtally/hubtally/internal/warehouse/schema"
+)
+
+// repositoriesPerSweep trades the memory that their commits take against the number of scans.
+const repositoriesPerSweep = 50
+
+const inRepositories = " WHERE repository_id IN (SELECT unnest(?::VARCHAR[]))"
+
+// StoreRollouts works the rollouts out again for the repositories whose source or facts have changed.
+// The conventions are those of StoreSettings.
+func (l *Lease) StoreRollouts(ctx context.Context, delivery config.Delivery) error {
+	stale, err := l.staleSources(ctx, delivery)
+	if err != nil || len(stale) == 0 {
+		return err
+	}
+	return l.replaceRollouts(ctx, catalogName, stale)
+}
+
+// shadowRollouts hides stale rollouts behind temporary tables. It waits for the first statement that reads them, so that others pay nothing.
+func (l *Lease) shadowRollouts(ctx context.Context, statement string) error {
+	if l.uncheckedDelivery == nil || !schema.ReadsRollouts(statement) {
+		return nil
+	}
+	delivery := *l.uncheckedDelivery
+	l.uncheckedDelivery = nil
+	stale, err := l.staleSources(ctx, delivery)
+	if err != nil || len(stale) == 0 {
+		return err
+	}
+	for _, name := range schema.RolloutTables {
+		if _, err := l.Exec(ctx, "CREATE TEMP TABLE "+name+" AS FROM "+quoteTable(name)); err != nil {
+			return err
+		}
+	}
+	if err := l.replaceRollouts(ctx, "temp", stale); err != nil {
+		return err
+	}
+	_, err = l.Exec(ctx, keepTemporaries)
+	return err
+}
+
+// Sources gives each repository's source of deployments, without its fingerprint.
+func (l *Lease) Sources(ctx context.Context, delivery config.Delivery) (sources []shipping.Source, err error) {
+	repositories, err := Select[struct {
+		ID   string `db:"id"`
+		Name string `db:"name"`
+	}](ctx, l, "SELECT id, name FROM repositories ORDER BY name")
+	if err != nil {
+		return nil, err
+	}
+	rules := shipping.NewRules(delivery)
+	candidates, err := Select[shipping.Candidate](ctx, l, shipping.FactsSQL+`SELECT repository_id, kind, selector, sum(hash(a))::VARCHAR AS digest
+		FROM (`+attemptsOf(rules.Kinds())+`) a GROUP BY ALL`)
+	byRepository := map[string][]shipping.Candidate{}
+	for _, c := range candidates {
+		byRepository[c.RepositoryID] = append(byRepository[c.RepositoryID], c)
+	}
+	for _, r := range repositories {
+		source := rules.Choose(r.Name, byRepository[r.ID])
+		source.RepositoryID = r.ID
+		sources = append(sources, source)
+	}
+	return sources, err
+}
+
+// attemptsOf names each kind in a query of its own, so that DuckDB skips the others' tables.
+func attemptsOf(kinds []string) string {
+	var queries []string
+	for _, kind := range kinds {
+		queries = append(queries, "FROM attempts WHERE kind = "+QuoteText(kind))
+	}
+	return strings.Join(queries, " UNION ALL ")
+}
+
+// staleSources gives the sources whose fingerprint is not the stored one.
+func (l *Lease) staleSources(ctx context.Context, delivery config.Delivery) ([]shipping.Source, error) {
+	sources, err := l.Sources(ctx, delivery)
+	if err != nil {
+		return nil, fmt.Errorf("find the sources of deployments: %w", err)
+	}
+	histories, err := l.byRepository(ctx, shipping.FactsSQL+`SELECT repository_id, sum(digest)::VARCHAR AS text FROM (
+		SELECT repository_id, hash(oid, parent_oids, committed_at) AS digest FROM ancestry
+		UNION ALL SELECT repository_id, hash(id, commit_oid, merged_at) FROM merged)`+inRepositories+" GROUP BY ALL", withAttempts(sources))
+	if err != nil {
+		return nil, err
+	}
+	stored, err := l.byRepository(ctx, "SELECT repository_id, fingerprint AS text FROM rollout_sources")
+	for i, source := range sources {
+		sources[i].Fingerprint = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, shipping.Version, source, histories[source.RepositoryID])))
+	}
+	return slices.DeleteFunc(sources, func(s shipping.Source) bool { return stored[s.RepositoryID] == s.Fingerprint }), err
+}
+
+// withAttempts gives the ids of the repositories whose history matters.
+func withAttempts(sources []shipping.Source) []string {
+	ids := []string{}
+	for _, source := range sources {
+		if len(source.Chosen) > 0 {
+			ids = append(ids, source.RepositoryID)
+		}
+	}
+	return ids
+}
+
+func (l *Lease) byRepository(ctx context.Context, query string, args ...any) (map[string]string, error) {
+	rows, err := Select[struct {
+		ID   string `db:"repository_id"`
+		Text string `db:"text"`
+	}](ctx, l, query, args...)
+	texts := map[string]string{}
+	for _, row := range rows {
+		texts[row.ID] = row.Text
+	}
+	return texts, err
+}
+
+// replaceRollouts writes the rows of these repositories to the tables in a catalog.
+func (l *Lease) replaceRollouts(ctx context.Context, catalog string, sources []shipping.Source) error {
+	var ids []string
+	for _, source := range sources {
+		ids = append(ids, source.RepositoryID)
+	}
+	for _, name := range schema.RolloutTables {
+		if _, err := l.Exec(ctx, "DELETE FROM "+catalog+".main."+name+inRepositories, ids); err != nil {
+			return err
+		}
+	}
+	var rows Batch
+	Insert(&rows, "rollout_sources", sources...)
+	deploying := slices.DeleteFunc(slices.Clone(sources), func(s shipping.Source) bool { return len(s.Chosen) == 0 })
+	for some := range slices.Chunk(deploying, repositoriesPerSweep) {
+		facts, err := l.shippingFacts(ctx, some)
+		if err != nil {
+			return fmt.Errorf("read what deployments rest on: %w", err)
+		}
+		for _, source := range some {
+			result := shipping.Sweep(*facts[source.RepositoryID])
+			Insert(&rows, "rollouts", result.Rollouts...)
+			Insert(&rows, "shipments", result.Shipments...)
+			Insert(&rows, "failed_rollouts", result.Failures...)
+		}
+	}
+	for _, sets := range groupBy(rows.sets, func(s rowSet) string { return s.table }) {
+		if err := l.appendRows(ctx, catalog, sets); err != nil {
+			return fmt.Errorf("append to %s: %w", sets[0].table, queryError(ctx, err))
+		}
+	}
+	return nil
+}
+
+func (l *Lease) shippingFacts(ctx context.Context, sources []shipping.Source) (map[string]*shipping.Facts, error) {
+	facts, sourceOf := map[string]*shipping.Facts{}, map[string]shipping.Source{}
+	var kinds []string
+	for _, source := range sources {
+		facts[source.RepositoryID], sourceOf[source.RepositoryID] = &shipping.Facts{}, source
+		kinds = append(kinds, source.Kind)
+	}
+	slices.Sort(kinds)
+	ids := withAttempts(sources)
+	attempts, err := Select[shipping.Attempt](ctx, l, shipping.FactsSQL+"FROM ("+attemptsOf(slices.Compact(kinds))+")"+inRepositories, ids)
+	if err != nil {
+		return nil, err
+	}
+	for _, a := range attempts {
+		if sourceOf[a.RepositoryID].Includes(a) {
+			facts[a.RepositoryID].Attempts = append(facts[a.RepositoryID].Attempts, a)
+		}
+	}
+	pulls, err := Select[shipping.Pull](ctx, l, shipping.FactsSQL+"SELECT repository_id, id, commit_oid, merged_at FROM merged"+inRepositories, ids)
+	if err != nil {
+		return nil, err
+	}
+	for _, pull := range pulls {
+		facts[pull.RepositoryID].Pulls = append(facts[pull.RepositoryID].Pulls, pull)
+	}
+	commits, err := Select[shipping.Commit](ctx, l, shipping.FactsSQL+"FROM ancestry"+inRepositories, ids)
+	for _, commit := range commits {
+		facts[commit.RepositoryID].Commits = append(facts[commit.RepositoryID].Commits, commit)
+	}
+	return facts, err
+}
