@@ -137,6 +137,7 @@ linters:
             - github.com/hubtally/hubtally/internal/health
             - github.com/hubtally/hubtally/internal/metric
             - github.com/hubtally/hubtally/internal/scratch
+            - github.com/hubtally/hubtally/internal/shipping
             - github.com/hubtally/hubtally/internal/suggest
             - github.com/hubtally/hubtally/internal/table
             - github.com/hubtally/hubtally/internal/terminal/progress

@@ -25,7 +25,8 @@ func newInitCommand(a *app) *cobra.Command {
 		Use:   "init",
 		Short: "Write a config file that proposes teams, bots and bug labels from your data",
 		Long: "Write a commented " + config.DefaultFile + ", or the file that --config names. After a sync it\n" +
-			"proposes targets, teams, machine users, bug labels and conventions, each with its evidence.",
+			"proposes targets, teams, machine users, bug labels, conventions and sources of deployments,\n" +
+			"each with its evidence.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			path := a.settings.File

@@ -30,6 +30,14 @@ type Proposal struct {
 	ApprovalComments []Proposed
 	MergedByCommit   string // the evidence for it, if any
 	MergedLabels     []Proposed
+
+	Sources []ProposedSource
+}
+
+// ProposedSource is where a repository's deployments may come from.
+type ProposedSource struct {
+	Repository, Evidence string
+	Source
 }
 
 // Proposed is a name, and the reason for proposing it.

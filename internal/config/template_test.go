@@ -34,6 +34,7 @@ func TestTemplateKeepsTextAsText(t *testing.T) {
 		text := Proposal{
 			Targets: entries, BotLogins: entries, BugLabels: entries, Columns: []Proposed{{name, "undefined"}},
 			Teams:          []ProposedTeam{{Name: name, Evidence: name, Members: []string{name, "otter"}}},
+			Sources:        []ProposedSource{{"a/b", name, Source{Workflow: name}}, {"a/c", name, Source{Environments: []string{name}}}, {"a/d", name, Source{Word: FromMerges}}},
 			MergedByCommit: name, MergedLabels: entries, ApprovalComments: []Proposed{{`^it's "ok"\b`, name}},
 		}.Template(DefaultFile)
 		want := Defaults()
@@ -44,6 +45,9 @@ func TestTemplateKeepsTextAsText(t *testing.T) {
 			t.Errorf("%q: %s\n%s", name, diff, text)
 		}
 		on := mustLoad(t, Flags{}, nil, texts{DefaultFile: switchedOn(text)})
+		if diff := cmp.Diff(map[string]Source{"a/b": {Workflow: name}, "a/c": {Environments: []string{name}}, "a/d": {Word: FromMerges}}, on.Delivery.Sources); diff != "" {
+			t.Errorf("%q: %s", name, diff)
+		}
 		if diff := cmp.Diff(map[string]Team{name: {Members: []string{name, "otter"}}}, on.Teams); diff != "" {
 			t.Errorf("%q: %s", name, diff)
 		}

@@ -3,9 +3,11 @@ package report
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/shipping"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -34,6 +36,10 @@ func Propose(ctx context.Context, w *warehouse.Warehouse) (p config.Proposal, er
 		if err != nil {
 			return fmt.Errorf("proposing conventions: %w", err)
 		}
+		p.Sources, err = proposeSources(ctx, lease)
+		if err != nil {
+			return fmt.Errorf("proposing sources of deployments: %w", err)
+		}
 		p.Teams, err = warehouse.Select[config.ProposedTeam](ctx, lease, proposalSQL("teams"))
 		if err == nil && len(p.Teams) == 0 {
 			p.Teams, err = warehouse.Select[config.ProposedTeam](ctx, lease, proposalSQL("groups"))
@@ -44,6 +50,17 @@ func Propose(ctx context.Context, w *warehouse.Warehouse) (p config.Proposal, er
 		return nil
 	})
 	return p, err
+}
+
+func proposeSources(ctx context.Context, lease *warehouse.Lease) (sources []config.ProposedSource, err error) {
+	byRepository, err := lease.SourceCandidates(ctx, shipping.AllKinds)
+	for _, candidates := range byRepository {
+		if source, isFound := shipping.Propose(candidates); isFound {
+			sources = append(sources, source)
+		}
+	}
+	slices.SortFunc(sources, func(a, b config.ProposedSource) int { return strings.Compare(a.Repository, b.Repository) })
+	return sources, err
 }
 
 // proposalSQL gives an embedded query, after the basis that all of them share.

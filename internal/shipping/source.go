@@ -19,9 +19,10 @@ var streamOf = map[string]string{
 
 // Candidate sums up a repository's attempts of one kind and selector.
 type Candidate struct {
-	RepositoryID string `db:"repository_id"`
-	Kind         string `db:"kind"`
-	Selector     string `db:"selector"`
+	Repository string `db:"repository"`
+	Successes  int    `db:"successes"`
+	Kind       string `db:"kind"`
+	Selector   string `db:"selector"`
 	// Digest changes whenever one of them does.
 	Digest string `db:"digest"`
 }

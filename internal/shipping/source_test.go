@@ -3,6 +3,8 @@ package shipping
 import (
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/hubtally/hubtally/internal/config"
 )
 
@@ -38,6 +40,26 @@ func TestChoose(t *testing.T) {
 	} {
 		if got := rules.Choose(c.repository, c.candidates).Words; got != c.want {
 			t.Errorf("%s has %q, want %q", c.repository, got, c.want)
+		}
+	}
+}
+
+func TestPropose(t *testing.T) {
+	candidates := []Candidate{
+		{Kind: config.FromEnvironments, Selector: "Production", Successes: 7}, {Kind: config.FromWorkflow, Selector: "Deploy", Successes: 5},
+		{Kind: config.FromReleases, Successes: 3}, {Kind: config.FromMerges, Successes: 2},
+		{Kind: config.FromWorkflow, Selector: "Deploy to staging", Successes: 9}, {Kind: config.FromEnvironments, Selector: "Preview", Successes: 9},
+	}
+	for i, want := range []config.ProposedSource{
+		{Source: config.Source{Environments: []string{"Production"}}, Evidence: "the default; successful deployments: 7"},
+		{Source: config.Source{Workflow: "Deploy"}, Evidence: "a guess from its name; successful runs on the default branch: 5"},
+		{Source: config.Source{Word: "releases"}, Evidence: "the default; published releases: 3"},
+		{Source: config.Source{Word: "merges"}, Evidence: "only if each merge goes live; merges to the default branch: 2"},
+		{},
+	} {
+		got, _ := Propose(candidates[i:])
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Error(diff)
 		}
 	}
 }

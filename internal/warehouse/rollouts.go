@@ -2,10 +2,8 @@ package warehouse
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/shipping"
@@ -48,81 +46,6 @@ func (l *Lease) shadowRollouts(ctx context.Context, statement string) error {
 	}
 	_, err = l.Exec(ctx, keepTemporaries)
 	return err
-}
-
-// Sources gives each repository's source of deployments, without its fingerprint.
-func (l *Lease) Sources(ctx context.Context, delivery config.Delivery) (sources []shipping.Source, err error) {
-	repositories, err := Select[struct {
-		ID   string `db:"id"`
-		Name string `db:"name"`
-	}](ctx, l, "SELECT id, name FROM repositories ORDER BY name")
-	if err != nil {
-		return nil, err
-	}
-	rules := shipping.NewRules(delivery)
-	candidates, err := Select[shipping.Candidate](ctx, l, shipping.FactsSQL+`SELECT repository_id, kind, selector, sum(hash(a))::VARCHAR AS digest
-		FROM (`+attemptsOf(rules.Kinds())+`) a GROUP BY ALL`)
-	byRepository := map[string][]shipping.Candidate{}
-	for _, c := range candidates {
-		byRepository[c.RepositoryID] = append(byRepository[c.RepositoryID], c)
-	}
-	for _, r := range repositories {
-		source := rules.Choose(r.Name, byRepository[r.ID])
-		source.RepositoryID = r.ID
-		sources = append(sources, source)
-	}
-	return sources, err
-}
-
-// attemptsOf names each kind in a query of its own, so that DuckDB skips the others' tables.
-func attemptsOf(kinds []string) string {
-	var queries []string
-	for _, kind := range kinds {
-		queries = append(queries, "FROM attempts WHERE kind = "+QuoteText(kind))
-	}
-	return strings.Join(queries, " UNION ALL ")
-}
-
-// staleSources gives the sources whose fingerprint is not the stored one.
-func (l *Lease) staleSources(ctx context.Context, delivery config.Delivery) ([]shipping.Source, error) {
-	sources, err := l.Sources(ctx, delivery)
-	if err != nil {
-		return nil, fmt.Errorf("find the sources of deployments: %w", err)
-	}
-	histories, err := l.byRepository(ctx, shipping.FactsSQL+`SELECT repository_id, sum(digest)::VARCHAR AS text FROM (
-		SELECT repository_id, hash(oid, parent_oids, committed_at) AS digest FROM ancestry
-		UNION ALL SELECT repository_id, hash(id, commit_oid, merged_at) FROM merged)`+inRepositories+" GROUP BY ALL", withAttempts(sources))
-	if err != nil {
-		return nil, err
-	}
-	stored, err := l.byRepository(ctx, "SELECT repository_id, fingerprint AS text FROM rollout_sources")
-	for i, source := range sources {
-		sources[i].Fingerprint = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, shipping.Version, source, histories[source.RepositoryID])))
-	}
-	return slices.DeleteFunc(sources, func(s shipping.Source) bool { return stored[s.RepositoryID] == s.Fingerprint }), err
-}
-
-// withAttempts gives the ids of the repositories whose history matters.
-func withAttempts(sources []shipping.Source) []string {
-	ids := []string{}
-	for _, source := range sources {
-		if len(source.Chosen) > 0 {
-			ids = append(ids, source.RepositoryID)
-		}
-	}
-	return ids
-}
-
-func (l *Lease) byRepository(ctx context.Context, query string, args ...any) (map[string]string, error) {
-	rows, err := Select[struct {
-		ID   string `db:"repository_id"`
-		Text string `db:"text"`
-	}](ctx, l, query, args...)
-	texts := map[string]string{}
-	for _, row := range rows {
-		texts[row.ID] = row.Text
-	}
-	return texts, err
 }
 
 // replaceRollouts writes the rows of these repositories to the tables in a catalog.
