@@ -1,8 +1,8 @@
 -- This opens every query for the facts that rollouts rest on.
-WITH branch_names AS (
+WITH branch_names AS NOT MATERIALIZED (
   -- Work from before master was renamed to main keeps the old name.
-  SELECT id AS repository_id, coalesce(default_branch, 'main') AS branch, false AS is_former FROM repositories
-  UNION ALL SELECT id, 'master', true FROM repositories WHERE coalesce(default_branch, 'main') = 'main'
+  SELECT repository_id, name AS branch, false AS is_former FROM default_branches()
+  UNION ALL SELECT repository_id, 'master', true FROM default_branches() WHERE name = 'main'
 ), closing_commits AS (
   SELECT item_id AS id, arg_max(closer_id, (created_at, position)) AS closing_oid FROM events
   WHERE type = 'ClosedEvent' AND closer_type = 'Commit' AND (settings_merged_by_commit() OR len(settings_merged_labels()) > 0) GROUP BY ALL

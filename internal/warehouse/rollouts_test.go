@@ -10,8 +10,8 @@ import (
 
 // deliveryFacts has a line of commits c0 to c5, of which #n made cn on day n. A commit closed #5.
 const deliveryFacts = `CREATE TEMP MACRO on_day(n) AS TIMESTAMP '2026-01-01' + to_days(n::INT);
-INSERT INTO repositories (id, name, url, default_branch, is_private) VALUES
-  ('app', 'acme/app', 'https://github.com/acme/app', 'main', false), ('secret', 'acme/secret', NULL, 'main', true);
+INSERT INTO repositories (id, name, url, is_private) VALUES
+  ('app', 'acme/app', 'https://github.com/acme/app', false), ('secret', 'acme/secret', NULL, true);
 INSERT INTO commits (repository_id, oid, parent_oids, committed_at) SELECT 'app', 'c' || n, if(n = 0, [], ['c' || n - 1]), on_day(n) FROM range(6) t(n);
 INSERT INTO pull_requests (id, repository_id, number, state, base_ref, merge_commit_oid, merged_at)
   SELECT 'p' || n, 'app', n, 'MERGED', ['master', 'main', 'feature', 'main'][n], 'c' || n, on_day(n) FROM range(1, 5) t(n);

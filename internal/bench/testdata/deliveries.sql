@@ -3,7 +3,7 @@
 CREATE TEMP MACRO time_of(n) AS TIMESTAMP '2025-06-02' + to_seconds(n * 31);
 CREATE TEMP MACRO oid_of(n) AS sha1(n::VARCHAR);
 
-INSERT INTO repositories (id, name, url, default_branch) VALUES ('R', 'acme/app', 'https://github.com/acme/app', 'main');
+INSERT INTO repositories (id, name, url) VALUES ('R', 'acme/app', 'https://github.com/acme/app');
 INSERT INTO actors (id, login, kind) SELECT 'U' || n, 'user-' || n, 'User' FROM range(200) t(n);
 INSERT INTO coverage (repository_id, stream, covered_to) SELECT 'R', unnest(['pulls', 'issues', 'commits', 'releases', 'deployments']), '2026-06-01';
 INSERT INTO commits (repository_id, oid, parent_oids, committed_at)
