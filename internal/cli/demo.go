@@ -103,7 +103,8 @@ func (a *app) demo(ctx context.Context) error {
 	hub := fakehub.Start(sample.Company(demoSeed, a.Now(), sample.DemoSize), fakehub.Options{})
 	defer hub.Close()
 	a.infof("Syncing acme, a made-up organization, from a stand-in for GitHub inside this process.")
-	if err := a.sync(ctx, a.demoClient(hub), mirror.Request{Targets: []mirror.Name{"acme"}}); err != nil {
+	request := mirror.Request{Targets: []mirror.Name{"acme"}, Choices: mirror.Choices{With: new(mirror.OptionalStreams())}}
+	if err := a.sync(ctx, a.demoClient(hub), request); err != nil {
 		return err
 	}
 	if err := a.demoScout(ctx); err != nil {

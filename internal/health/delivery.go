@@ -46,11 +46,20 @@ func (a Assessment) historyNote(start time.Time) string {
 	note := "history is complete only from " + a.Complete.From.Format(time.DateOnly)
 	for _, r := range a.Repositories {
 		for _, stream := range a.Streams {
-			covered := r.Covered[stream]
-			if isDiscarded(stream) && covered.From.Equal(a.Complete.From) && covered.To.Sub(covered.From) >= retention {
+			if r.Covered[stream].From.Equal(a.Complete.From) && r.startsAtRetention(stream) {
 				return note + ", as GitHub discards the record of older " + nouns([]string{stream})
 			}
 		}
 	}
 	return note + ": widen --since for more"
+}
+
+// startsAtRetention reports whether GitHub has discarded what lies before a stream's coverage.
+func (r *Repository) startsAtRetention(stream string) bool {
+	covered := r.Covered[stream]
+	// Deployments outlast their statuses, so a start that they share with the pull requests is that of --since.
+	if stream == deployments && covered.From.Equal(r.Covered["pulls"].From) {
+		return false
+	}
+	return isDiscarded(stream) && covered.To.Sub(covered.From) >= retention
 }

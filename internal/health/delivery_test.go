@@ -23,6 +23,10 @@ func TestNotesOnDeploymentsAndCI(t *testing.T) {
 		"from retention": {"ci", covered("ci", "2025-12-03"), "history is complete only from 2025-12-03, as GitHub discards the record of older workflow runs", 0},
 		"from --since":   {"ci", covered("ci", "2026-02-01"), "history is complete only from 2026-02-01: widen --since for more", 0},
 		"a kept stream":  {"commits", covered("commits", "2025-12-03"), "history is complete only from 2025-12-03: widen --since for more", 0},
+		"deployments from --since": {
+			"deployments", covered("deployments", "2025-06-01") + "UPDATE coverage SET covered_from = '2025-06-01'",
+			"history is complete only from 2025-06-01: widen --since for more", 0,
+		},
 		"ci for some repositories": {
 			"ci", covered("ci", "2020-01-01") + "INSERT INTO repositories (id, name) VALUES ('Z', 'acme/zoo')",
 			"the workflow runs of acme/zoo are not synced (off until `hubtally sync --with ci`)", 0,

@@ -31,6 +31,7 @@ func TestConformance(t *testing.T) {
 		"renamed":                testRenamed,
 		"forgotten":              testForgotten,
 		"access lost":            testAccessLost,
+		"discarded by GitHub":    testDiscarded,
 		"rows deleted by hand":   testRowsDeleted,
 		"accounts named by rows": testAccountColumns,
 	} {

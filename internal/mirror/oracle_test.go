@@ -15,7 +15,7 @@ import (
 // The oracle compares every table and column. One that no expectation fills must be empty or
 // null, so a new table fails every test until it has a line in expectations or in bookkeeping.
 var (
-	expectations = []func(tables, *world.World){expectPeople, expectRepositories, expectItems, expectBoards, expectLinks}
+	expectations = []func(tables, *world.World){expectPeople, expectRepositories, expectItems, expectBoards, expectLinks, expectDeployments, expectRuns}
 
 	// bookkeeping is the tables and columns that describe syncs, not GitHub.
 	bookkeeping = []string{
@@ -53,12 +53,12 @@ func (ts tables) add(table string, r row) { ts[table] = append(ts[table], r) }
 // drop removes the rows of repositories and items, with all that belongs to them.
 func (ts tables) drop(ids ...string) {
 	belongs := func(r row) bool {
-		return slices.ContainsFunc([]any{r["id"], r["repository_id"], r["item_id"], r["pull_request_id"]}, func(cell any) bool {
+		return slices.ContainsFunc([]any{r["id"], r["repository_id"], r["item_id"], r["pull_request_id"], r["deployment_id"], r["run_id"]}, func(cell any) bool {
 			id, _ := cell.(string)
 			return slices.Contains(ids, id)
 		})
 	}
-	for _, item := range slices.Concat(ts["pull_requests"], ts["issues"]) {
+	for _, item := range slices.Concat(ts["pull_requests"], ts["issues"], ts["deployments"], ts["workflow_runs"]) {
 		if belongs(item) {
 			ids = append(ids, item["id"].(string))
 		}
@@ -144,6 +144,7 @@ func (g *rig) stored() tables {
 func (g *rig) wantMirror(adjust ...func(tables)) {
 	g.t.Helper()
 	wanted, got := g.expected(), g.stored()
+	g.excuseUnavailable(wanted, got)
 	for _, change := range adjust {
 		change(wanted)
 	}

@@ -37,6 +37,11 @@ func (h *history) change(times int) {
 	})
 }
 
+// everything asks for all the history of every stream, whatever earlier syncs chose.
+func everything() Request {
+	return of("acme").with(Choices{Since: new("all"), Only: listOf("all"), With: new(OptionalStreams())})
+}
+
 // troubledSync meets faults and a change under way, and is often cut short.
 func (h *history) troubledSync(random *rand.Rand) {
 	ctx, cancel := context.WithCancel(h.t.Context())
@@ -50,7 +55,7 @@ func (h *history) troubledSync(random *rand.Rand) {
 			cancel()
 		}
 	}}
-	request, trouble := of("acme").with(Choices{Since: new("all"), Only: listOf("all")}), random.IntN(10)
+	request, trouble := everything(), random.IntN(10)
 	switch trouble {
 	case 0:
 		faults.Scopes = []string{"repo"}
@@ -61,6 +66,7 @@ func (h *history) troubledSync(random *rand.Rand) {
 	case 3:
 		request.Since, request.NoOpen = new("30d"), new(random.IntN(2) == 0)
 	case 4:
+		request.With = nil
 		request.Skip = listOf(Streams()[random.IntN(len(Streams()))])
 	case 5:
 		h.hub.Edit(func(w *world.World) {
@@ -101,7 +107,7 @@ func TestOneCleanSyncMendsAnyHistory(t *testing.T) {
 					h.troubledSync(random)
 				}
 				h.change(random.IntN(4))
-				clean := of("acme").with(Choices{Since: new("all"), Only: listOf("all")})
+				clean := everything()
 				clean.Full, h.wasSilent = h.wasSilent, false
 				t.Logf("clean sync, full: %t", clean.Full)
 				h.syncWhole(clean)

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -31,6 +32,7 @@ type soak struct {
 func (s *soak) run(ctx context.Context, faults fakehub.Faults, flags ...string) (code int, output []byte) {
 	s.hub.ResetStats()
 	s.hub.SetFaults(faults)
+	flags = append(flags, "--with", strings.Join(OptionalStreams(), ","))
 	command := exec.CommandContext(ctx, s.program, append([]string{"sync", "acme", "--api-url", s.hub.URL, "--db", s.warehouse.Path()}, flags...)...)
 	command.Dir = filepath.Dir(s.warehouse.Path())
 	command.Env = []string{"GH_TOKEN=test-token", "TMPDIR=" + command.Dir}
@@ -60,9 +62,10 @@ func (s *soak) faultySync() int {
 	return s.hub.Stats().Faults
 }
 
-// addRowFaults nulls some members, comments and events, and breaks a few timelines. Now and then it takes Contents or closedAt away.
+// addRowFaults nulls some members, comments and events, and breaks a few timelines. Now and then it takes a permission or closedAt away.
 func (s *soak) addRowFaults(faults *fakehub.Faults) {
 	faults.ContentsForbidden, faults.NoClosedAt = s.dice.IntN(5) == 0, s.dice.IntN(3) == 0
+	faults.DeploymentsForbidden, faults.ActionsForbidden, faults.ChecksForbidden = s.dice.IntN(5) == 0, s.dice.IntN(5) == 0, s.dice.IntN(3) == 0
 	sometimes := func(ids *[]string, id string) {
 		if s.dice.IntN(30) == 0 {
 			*ids = append(*ids, id)
