@@ -37,7 +37,7 @@ func newDoctorCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			a.infof("Trying %s, for at most %d points.", client.Endpoint().Host, doctor.MaxPoints)
+			a.infof("Trying %s, for at most %d points and %d REST calls.", client.Endpoint().Host, doctor.MaxPoints, doctor.MaxCalls)
 			report := doctor.Examine(ctx, client, append(given, configured...))
 			if ctx.Err() != nil {
 				return ctx.Err()
@@ -96,7 +96,7 @@ func (a *app) saveDiagnosis(report *doctor.Report, file string) error {
 }
 
 func (a *app) concludeDiagnosis(report *doctor.Report) error {
-	switch failing := report.Failing(); {
+	switch failing := report.Failing(mirror.AddedStreams(a.settings.With)...); {
 	case report.Stopped != nil:
 		return report.Stopped
 	case len(report.Unknown) > 0:
@@ -107,5 +107,8 @@ func (a *app) concludeDiagnosis(report *doctor.Report) error {
 		return incomplete(errors.New("the token sees no repository there, so a sync would find nothing: give it access, or name another target"))
 	}
 	a.infof("Nothing stands in the way of `hubtally sync %s`.", strings.Join(report.Targets, " "))
+	for _, name := range report.Failing(mirror.OptionalStreams()...) {
+		a.infof("With `--with %s` it would need the remedy above.", name)
+	}
 	return nil
 }

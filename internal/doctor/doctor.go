@@ -13,8 +13,10 @@ import (
 )
 
 const (
-	// MaxPoints is the most that an examination spends.
+	// MaxPoints is the most that an examination spends on GraphQL.
 	MaxPoints = 40
+	// MaxCalls is the most REST calls that it makes.
+	MaxCalls = 80
 	// maxTargets is how many of a config's targets are tried.
 	maxTargets = 5
 )

@@ -34,6 +34,9 @@ func examine(t *testing.T, w *world.World, faults fakehub.Faults, targets ...mir
 	if points := hub.Stats().Points; points > MaxPoints {
 		t.Errorf("it spent %d points", points)
 	}
+	if calls := r.Status.RESTCharged; calls > MaxCalls {
+		t.Errorf("it made %d REST calls", calls)
+	}
 	return r
 }
 
@@ -66,7 +69,11 @@ func planted(repositories, comments int) *world.World {
 	for i := range repositories {
 		w.AddTeam(org, fmt.Sprint("planted-team", i), user)
 		r := w.AddRepository(org, fmt.Sprint("planted-repo", i))
-		w.Commit(r, user, "planted")
+		commit := w.Commit(r, user, "planted")
+		w.Deploy(commit, user, "planted")
+		for range min(comments, 300) {
+			w.StartJob(w.StartRun(commit, user, "planted"), "planted")
+		}
 		w.Release(r, user, "planted")
 		w.AddCard(w.AddBoard(org, "planted"), w.OpenIssue(r, user, "planted"), user)
 		pull := w.OpenPull(r, user, "planted")
@@ -100,10 +107,16 @@ func TestItSaysWhatIsMissing(t *testing.T) {
 		{fakehub.Faults{TimelineParents: 2}, "", "batched timelines,does not hold"},
 		{fakehub.Faults{BoardsForbidden: true}, "boards", "boards,fails,0,Projects"},
 		{fakehub.Faults{ContentsForbidden: true}, "releases commits", "commits,fails,0,Contents"},
+		{fakehub.Faults{DeploymentsForbidden: true}, "deployments", "deployments,fails,0,Deployments"},
+		{fakehub.Faults{ActionsForbidden: true}, "ci", "ci,fails,0,Actions"},
+		{fakehub.Faults{ChecksForbidden: true}, "", "ci,works,"},
 		{fakehub.Faults{MembersForbidden: true, TeamsForbidden: true}, "people", "people,fails,0,Members"},
 	} {
 		r := examine(t, w, c.faults, "acme")
-		if shown := text(t, r.Sections()); strings.Join(r.Failing(), " ") != c.failing || !strings.Contains(shown, c.says) {
+		if slices.Contains(r.Failing(), "ci") {
+			t.Error("a stream that is off counts as failing")
+		}
+		if shown := text(t, r.Sections()); strings.Join(r.Failing("ci"), " ") != c.failing || !strings.Contains(shown, c.says) {
 			t.Errorf("want %q to fail, and %q, in:\n%s", c.failing, c.says, shown)
 		}
 	}

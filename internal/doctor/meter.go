@@ -12,10 +12,11 @@ import (
 	"github.com/hubtally/hubtally/internal/github/batch"
 )
 
-// No request starts once this much is spent. One that has started may be sent 8 times, which still keeps within MaxPoints.
+// No request starts once this much is spent. One that has started may be sent 8 times, which still keeps within the limits.
 const (
 	streamBudget = 24
 	wholeBudget  = MaxPoints - 8
+	callBudget   = MaxCalls - 8
 )
 
 var errBudget = errors.New("the points for the trial are spent")
@@ -26,6 +27,8 @@ type meter struct {
 	budget int
 	// unrun counts the queries that GitHub turned down for a scope or a field, and so did not charge for.
 	unrun int
+	// calls counts the REST requests.
+	calls int
 	// priced counts the answers that gave their cost, and charged adds it up.
 	priced, charged int
 	complaints      map[Complaint]int
@@ -39,7 +42,7 @@ func (*meter) Concurrency() int { return 1 }
 // spent takes an attempt that failed for charged, as GitHub does not say.
 func (m *meter) spent() int {
 	status := m.client.Status()
-	return max(status.Points, status.Requests-m.unrun+m.charged-m.priced)
+	return max(status.Points, status.Requests-m.calls-m.unrun+m.charged-m.priced)
 }
 
 func (m *meter) Query(ctx context.Context, request github.Request) (*github.Response, error) {
@@ -64,6 +67,17 @@ func (m *meter) Query(ctx context.Context, request github.Request) (*github.Resp
 	return response, nil
 }
 
+// Get keeps REST calls, which have a quota of their own, out of the budget of points.
+func (m *meter) Get(ctx context.Context, request github.RESTRequest) (*github.RESTResponse, error) {
+	if m.calls >= callBudget {
+		return nil, errBudget
+	}
+	before := m.client.Status().Requests
+	response, err := m.client.Get(ctx, request)
+	m.calls += m.client.Status().Requests - before
+	return response, err
+}
+
 var (
 	errorType = regexp.MustCompile(`^[A-Z_]{1,40}$`)
 	fieldName = regexp.MustCompile(`^[A-Za-z]+$`)
@@ -75,8 +89,4 @@ func complaintOf(e github.GraphQLError, query string) Complaint {
 		return !fieldName.MatchString(step) || !strings.Contains(query, step)
 	})
 	return Complaint{errorType.FindString(e.Type), strings.Join(fields, ".")}
-}
-
-func (m *meter) Get(ctx context.Context, request github.RESTRequest) (*github.RESTResponse, error) {
-	return m.client.Get(ctx, request)
 }

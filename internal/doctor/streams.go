@@ -111,10 +111,10 @@ func appendNew(list []string, entry string) []string {
 	return append(list, entry)
 }
 
-// Failing names the default streams that a sync could not count on.
-func (r *Report) Failing() (names []string) {
+// Failing names the streams that a sync could not count on, of the default ones and the added ones.
+func (r *Report) Failing(added ...string) (names []string) {
 	for _, s := range r.Streams {
-		if s.IsDefault && (s.Outcome == Fails || s.Outcome == Unfinished) {
+		if (s.IsDefault || slices.Contains(added, s.Name)) && (s.Outcome == Fails || s.Outcome == Unfinished) {
 			names = append(names, s.Name)
 		}
 	}

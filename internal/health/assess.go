@@ -50,6 +50,7 @@ type Assessment struct {
 	freshest    time.Time
 	unpublished []string
 	isOlderCopy bool
+	hasSince    bool
 	shard       string
 }
 
@@ -80,7 +81,7 @@ func (s *State) Assess(scope Scope) Assessment {
 func (s *State) Complete(scope Scope) Span { return s.assessCoverage(scope).Complete }
 
 func (s *State) assessCoverage(scope Scope) Assessment {
-	a := Assessment{Scope: scope, LastRun: s.LastRun, Quota: s.Quota, unpublished: s.unpublished, isOlderCopy: s.isOlderCopy, shard: s.shard}
+	a := Assessment{Scope: scope, LastRun: s.LastRun, Quota: s.Quota, unpublished: s.unpublished, isOlderCopy: s.isOlderCopy, shard: s.shard, hasSince: s.hasSince}
 	var synced, unsynced Span
 	for _, r := range scope.Repositories {
 		if slices.ContainsFunc(scope.Streams, r.isSynced) {

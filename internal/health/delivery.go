@@ -46,7 +46,7 @@ func (a Assessment) historyNote(start time.Time) string {
 	note := "history is complete only from " + a.Complete.From.Format(time.DateOnly)
 	for _, r := range a.Repositories {
 		for _, stream := range a.Streams {
-			if r.Covered[stream].From.Equal(a.Complete.From) && r.startsAtRetention(stream) {
+			if r.Covered[stream].From.Equal(a.Complete.From) && isDiscarded(stream) && (!a.hasSince || r.startsAtRetention(stream)) {
 				return note + ", as GitHub discards the record of older " + nouns([]string{stream})
 			}
 		}
@@ -54,12 +54,12 @@ func (a Assessment) historyNote(start time.Time) string {
 	return note + ": widen --since for more"
 }
 
-// startsAtRetention reports whether GitHub has discarded what lies before a stream's coverage.
+// startsAtRetention reports whether GitHub has discarded what lies before the coverage of one of those streams.
 func (r *Repository) startsAtRetention(stream string) bool {
 	covered := r.Covered[stream]
 	// Deployments outlast their statuses, so a start that they share with the pull requests is that of --since.
 	if stream == deployments && covered.From.Equal(r.Covered["pulls"].From) {
 		return false
 	}
-	return isDiscarded(stream) && covered.To.Sub(covered.From) >= retention
+	return covered.To.Sub(covered.From) >= retention
 }

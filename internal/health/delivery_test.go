@@ -7,6 +7,7 @@ import (
 
 func TestNotesOnDeploymentsAndCI(t *testing.T) {
 	const withCI = "INSERT INTO targets (id, name, kind, with_streams) VALUES ('R', 'acme/app', 'Repository', ['ci']);"
+	const since = "INSERT INTO targets (id, name, kind, since) VALUES ('R', 'acme/app', 'Repository', '2025');"
 	covered := func(stream, from string) string {
 		return "INSERT INTO coverage (repository_id, stream, covered_from, covered_to) VALUES ('R', '" + stream + "', '" + from + "', '2026-03-02 12:00:00');"
 	}
@@ -20,15 +21,16 @@ func TestNotesOnDeploymentsAndCI(t *testing.T) {
 		"deployments not finished": {
 			"deployments", "INSERT INTO unsynced_streams VALUES ('R', 'ci', 'off')", "a sync of deployments has not finished for acme/app: run `hubtally sync`", 1,
 		},
-		"from retention": {"ci", covered("ci", "2025-12-03"), "history is complete only from 2025-12-03, as GitHub discards the record of older workflow runs", 0},
-		"from --since":   {"ci", covered("ci", "2026-02-01"), "history is complete only from 2026-02-01: widen --since for more", 0},
-		"a kept stream":  {"commits", covered("commits", "2025-12-03"), "history is complete only from 2025-12-03: widen --since for more", 0},
+		"from retention":    {"ci", since + covered("ci", "2025-12-03"), "history is complete only from 2025-12-03, as GitHub discards the record of older workflow runs", 0},
+		"from --since":      {"ci", since + covered("ci", "2026-02-01"), "history is complete only from 2026-02-01: widen --since for more", 0},
+		"a short retention": {"ci", covered("ci", "2026-02-01"), "history is complete only from 2026-02-01, as GitHub discards the record of older workflow runs", 0},
+		"a kept stream":     {"commits", covered("commits", "2025-12-03"), "history is complete only from 2025-12-03: widen --since for more", 0},
 		"deployments from --since": {
-			"deployments", covered("deployments", "2025-06-01") + "UPDATE coverage SET covered_from = '2025-06-01'",
+			"deployments", since + covered("deployments", "2025-06-01") + "UPDATE coverage SET covered_from = '2025-06-01'",
 			"history is complete only from 2025-06-01: widen --since for more", 0,
 		},
 		"ci for some repositories": {
-			"ci", covered("ci", "2020-01-01") + "INSERT INTO repositories (id, name) VALUES ('Z', 'acme/zoo')",
+			"ci", since + covered("ci", "2020-01-01") + "INSERT INTO repositories (id, name) VALUES ('Z', 'acme/zoo')",
 			"the workflow runs of acme/zoo are not synced (off until `hubtally sync --with ci`)", 0,
 		},
 	} {

@@ -92,6 +92,7 @@ func (r *reader) readRepositories(s *State) (ownerIDs map[string]bool) {
 	var named []string
 	for _, row := range r.rows("*", "targets", "") {
 		isTarget[row.Text("id")] = true
+		s.hasSince = s.hasSince || row.Text("since") != ""
 		named = slices.Concat(named, listIn(row, "with_streams"), listIn(row, "only_streams"))
 	}
 	for _, row := range r.rows("id, name, owner_id, is_archived, created_at, gone_at", "repositories", "ORDER BY lower(name), id") {

@@ -36,6 +36,8 @@ type State struct {
 	unpublished []string
 	// isOlderCopy is true if an older hubtally published a shard.
 	isOlderCopy bool
+	// hasSince is true if any target has a --since.
+	hasSince bool
 	// shard is the share of the repositories that a warehouse holds, if it does not hold all.
 	shard string
 }

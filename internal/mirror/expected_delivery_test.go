@@ -24,19 +24,19 @@ func expectDeployments(ts tables, w *world.World) {
 func expectRuns(ts tables, w *world.World) {
 	for _, r := range w.Repositories {
 		for _, run := range r.Runs {
+			jobs := slices.DeleteFunc(slices.Clone(run.Jobs), func(job *world.Job) bool { return job.Relisted })
 			ts.add("workflow_runs", row{
+				"workflow_id": run.Workflow.DatabaseID, "job_count": len(jobs),
 				"id": run.ID, "repository_id": r.ID, "workflow": run.Workflow.Name, "number": run.Number, "title": run.Title,
 				"url":   fmt.Sprintf("https://github.com/%s/actions/runs/%d", r.FullName(), run.DatabaseID),
 				"event": run.Event, "branch": run.Branch, "is_from_fork": run.FromFork, "commit_oid": run.Commit.OID,
 				"author_id": idOf(run.Actor), "attempt": run.Attempt, "conclusion": orNull(run.Conclusion), "created_at": run.CreatedAt,
 			})
-			for _, job := range run.Jobs {
-				if !job.Relisted {
-					ts.add("workflow_jobs", row{
-						"id": job.ID, "run_id": run.ID, "name": job.Name, "conclusion": orNull(job.Conclusion),
-						"started_at": job.StartedAt, "completed_at": job.CompletedAt,
-					})
-				}
+			for _, job := range jobs {
+				ts.add("workflow_jobs", row{
+					"id": job.ID, "run_id": run.ID, "name": job.Name, "conclusion": orNull(job.Conclusion),
+					"started_at": job.StartedAt, "completed_at": job.CompletedAt,
+				})
 			}
 		}
 	}

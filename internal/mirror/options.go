@@ -98,7 +98,7 @@ func (c Choices) over(o Options) Options {
 		}
 	}
 	if c.With != nil {
-		o = o.switchOn(addedStreams(*c.With))
+		o = o.switchOn(AddedStreams(*c.With))
 	}
 	if c.Excludes != nil {
 		o.Excludes = tidyList(c.Excludes)
@@ -122,7 +122,8 @@ func (o Options) switchOn(added []string) Options {
 // NoStream is the word with which --with adds none.
 const NoStream = "none"
 
-func addedStreams(list []string) []string {
+// AddedStreams gives the names in the list of --with or the config's with.
+func AddedStreams(list []string) []string {
 	return slices.DeleteFunc(tidyList(&list), func(name string) bool { return name == NoStream })
 }
 

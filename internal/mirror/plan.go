@@ -42,7 +42,7 @@ type plan struct {
 // newPlan resolves the targets, and completes env. now is GitHub's clock.
 func newPlan(env *stream.Env, request Request, result *Result, now func() time.Time) (*plan, error) {
 	p := &plan{env: env, request: request, result: result, storedRepositories: map[string]repositoryRow{}, admitted: map[string]*stream.Repository{}}
-	if err := checkStreams(addedStreams(request.Project.With)); err != nil {
+	if err := checkStreams(AddedStreams(request.Project.With)); err != nil {
 		return nil, usage.Errorf("the config file's with: %w", err)
 	}
 	if err := env.Read(p.load); err != nil {
@@ -209,7 +209,7 @@ func (p *plan) adoptTargets(resolved []*resolution) (adopted []*resolution) {
 			kept.ID, kept.Name, kept.Kind = one.ID, one.Name, one.Kind
 		}
 		if p.request.Project.With != nil && p.request.With == nil {
-			kept.With = addedStreams(p.request.Project.With)
+			kept.With = AddedStreams(p.request.Project.With)
 		}
 		kept.Options = p.request.over(kept.Options)
 		if !slices.ContainsFunc(adopted, func(other *resolution) bool { return other.target == kept }) {
