@@ -32,6 +32,8 @@ type Signals struct {
 	FirstReviewHours       Grades  `yaml:"first_review_hours"`
 	MergeHours             Grades  `yaml:"merge_hours"`
 	ReviewCoverage         Grades  `yaml:"review_coverage"`
+	CIFlakyRate            Grades  `yaml:"ci_flaky_rate"`
+	CIRunHours             Grades  `yaml:"ci_run_hours"`
 	ThroughputDrop         Grades  `yaml:"throughput_drop"`
 	TopReviewerShare       Grades  `yaml:"top_reviewer_share"`
 	StalePullRequests      Grades  `yaml:"stale_pull_requests"`
@@ -52,6 +54,7 @@ func Defaults() Project {
 		Scout:        Scout{Weights{Velocity: 35, Recency: 20, Activity: 20, Momentum: 15, Readme: 10}},
 		Signals: Signals{
 			MinItems: 5, FirstReviewHours: Grades{8, 24}, MergeHours: Grades{48, 96}, ReviewCoverage: Grades{80, 50},
+			CIFlakyRate: Grades{3, 10}, CIRunHours: Grades{0.5, 1},
 			ThroughputDrop: Grades{30, 50}, TopReviewerShare: Grades{50, 70}, StalePullRequests: Grades{3, 8},
 			UnreviewedPullRequests: Grades{4, 10}, OnePersonRepositories: Grades{2, 4}, OnePersonShare: 70, OnePersonCommits: 20,
 			LeadHours: Grades{168, 720}, ChangeFailureRate: Grades{15, 30}, RecoveryHours: Grades{24, 168},

@@ -25,7 +25,7 @@ var (
 )
 
 var ci = &Report{
-	Name: "ci", Summary: "Workflow runs: how often they pass, how long they take, and which jobs are flaky", defaultRows: "runs",
+	Name: "ci", Summary: "Workflow runs: how often they pass, how long they take, and which jobs are flaky", defaultRows: "runs", shownWith: ciRuns,
 	whenNotSynced: "workflow runs are not synced: run `hubtally sync --with ci`", ranksPer: "job", arrange: rankJobs,
 	Measures: []*metric.Measure{
 		ciRuns,

@@ -2,6 +2,7 @@ package report
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -109,5 +110,23 @@ func TestCIRules(t *testing.T) {
 	}
 	if off := askCI(t, w, "repo=off"); len(off.Sections[0].Table.Rows) > 0 || !strings.Contains(off.Notice, "sync --with ci") {
 		t.Errorf("with the stream off: %v, and the notice %q", off.Sections[0].Table.Rows, off.Notice)
+	}
+}
+
+func TestCISignalsAndHeadlinesAppearOnlyWithRuns(t *testing.T) {
+	w := ciWarehouse(t)
+	for repository, want := range map[string]string{
+		"app": "ci_success_rate 0.5, ci_median_run_hours 1, ci_flaky_rate 0.125 bad, ci_run_hours 1 -", "off": "",
+	} {
+		request := configured(inMarch(Request{Options: metric.Options{Filters: metric.Filters{"repo": {repository}}}}))
+		result, err := Run(t.Context(), w, request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		rows := spelled(result.Sections[0].Table, "measure value") + " | " + spelled(result.Sections[1].Table, "signal value grade")
+		own := slices.DeleteFunc(strings.Split(rows, " | "), func(row string) bool { return !strings.HasPrefix(row, "ci_") })
+		if got := strings.Join(own, ", "); got != want {
+			t.Errorf("%s: got %s\nwant %s", repository, got, want)
+		}
 	}
 }

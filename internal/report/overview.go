@@ -31,6 +31,8 @@ func Headlines() []Headline {
 		{"median_first_review_hours", "Wait for first review", flow, flow.Measure("median_first_review_hours")},
 		{"median_merge_hours", "Time to merge", flow, flow.Measure("median_merge_hours")},
 		{"review_coverage", "Review coverage", flow, flow.Measure("review_coverage")},
+		{"ci_success_rate", "CI success rate", ci, ci.Measure("success_rate")},
+		{"ci_median_run_hours", "Time for CI to pass", ci, ci.Measure("median_run_hours")},
 		{"issues_opened", "Issues opened", issues, issues.Measure("opened")},
 		{"issues_closed", "Issues closed", issues, issues.Measure("closed")},
 		{"releases", "Releases", releases, releases.Measure("releases")},

@@ -130,7 +130,7 @@ func (b *block) SkipID() string {
 }
 
 // rowFilters gives, for a column that names a row, the parameter that filters by it.
-var rowFilters = map[string]string{"reviewer": "reviewer", "bot": "reviewer", "author": "author", "repository": "repo"}
+var rowFilters = map[string]string{"reviewer": "reviewer", "bot": "reviewer", "author": "author", "repository": "repo", "workflow": "workflow", "job": "job"}
 
 // rowQuery narrows an answer's options to one of its rows.
 func (a answer) rowQuery(row table.Record) url.Values {
@@ -151,6 +151,8 @@ func (v *view) profileHref(column, name string) string {
 		return ""
 	case column == "bot":
 		return v.site.href("/bots", params.With(shared, "login", name))
+	case column == "workflow" || column == "job":
+		return v.site.href("/ci", params.With(v.filters(), column, name))
 	case column == "repository":
 		return v.site.href("/flow", params.With(shared, "repo", name))
 	default:
@@ -162,18 +164,23 @@ func (v *view) profileLinks(column string) links {
 	return links{column: func(row table.Record) string { return v.profileHref(column, row.Text(column)) }}
 }
 
+// linkToRows leads from each figure of a measure that is above zero to its rows.
+func (a answer) linkToRows(measure string) func(table.Record) string {
+	return func(row table.Record) string {
+		if value, _ := metric.Number(row.Get(measure)); value > 0 {
+			return a.rowsHref(measure, a.rowQuery(row))
+		}
+		return ""
+	}
+}
+
 // measureTable is a block that shows a whole-range answer, each figure leading to its rows.
 func (v *view) measureTable(title string, a answer) *block {
 	subject := a.Report.Subject
 	options := gridOptions{columns: []string{subject}, limit: 100, links: v.profileLinks(subject)}
 	for _, m := range a.Report.Measures {
 		options.columns = append(options.columns, m.Name)
-		options.links[m.Name] = func(row table.Record) string {
-			if value, _ := metric.Number(row.Get(m.Name)); value > 0 {
-				return a.rowsHref(m.Name, a.rowQuery(row))
-			}
-			return ""
-		}
+		options.links[m.Name] = a.linkToRows(m.Name)
 	}
 	b := listing(title, Full, a.table(), options)
 	b.Definitions = a.definitions(options.columns[1:]...)

@@ -53,6 +53,7 @@ func pages() []*page {
 		{path: "/flow", title: "Flow", opensGroup: "Code", summary: "Where merged pull requests spent their time.", filters: filtersOf("flow", "throughput"), build: flowPage},
 		{path: "/reviews", title: "Reviews", summary: "Who reviews, for whom, and how soon.", filters: filtersOf("reviews"), build: reviewsPage},
 		{path: "/delivery", title: "Delivery", summary: "How often, how soon and how safely work reaches production.", filters: filtersOf("delivery"), build: deliveryPage},
+		{path: "/ci", title: "CI", summary: "How often workflows pass, how long they take, and which jobs are flaky.", filters: filtersOf("ci"), build: ciPage},
 		{path: "/issues", title: "Issues", opensGroup: "Plans", summary: "What comes in, what goes out, and what ships.", filters: filtersOf("issues"), build: issuesPage},
 		{path: "/boards", title: "Boards", summary: "How work moves across a Projects board.", filters: filtersOf("board", "links", "tasks"), build: boardsPage},
 		{path: "/epics", title: "Epics", summary: "How far each tree of sub-issues has come.", filters: filtersOf("links"), build: epicsPage},
