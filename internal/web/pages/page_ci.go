@@ -3,6 +3,7 @@ package pages
 import (
 	"cmp"
 
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/web/chart"
 	"github.com/hubtally/hubtally/internal/web/params"
 )
@@ -17,9 +18,12 @@ var ciHeadlines = []headline{
 
 func ciPage(v *view) error {
 	// GitHub keeps runs for 90 days, so a year by month would be mostly empty.
-	query := v.filters()
+	period := v.filterField(metric.Find("by"), cmp.Or(v.query.Get("by"), "week"))
+	period.Default = "week"
+	v.Form = &form{Fields: []field{period}}
+	query := params.With(v.filters(), "by", period.Value)
 	if query.Get("from") == "" && query.Get("to") == "" {
-		query = params.With(query, "from", "90d", "by", cmp.Or(query.Get("by"), "week"))
+		query = params.With(query, "from", "90d")
 	}
 	answers, err := v.run(
 		question{report: "ci", query: query},
