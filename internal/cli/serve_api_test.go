@@ -20,6 +20,7 @@ var apiCalls = []string{
 	"reports/issues?exclude-label=bug", "reports/issues?assignee=amber-otter", "reports/tasks?team=web&team-of=assignee",
 	"reports/board?rows=cards&status=Done", "reports/person?login=amber-otter", "reports/releases?format=csv",
 	"reports/attention?waiting-for=amber-otter",
+	"reports/ci?workflow=Nightly", "reports/ci?job=lint", "reports/ci?branch=main", "reports/ci?event=push",
 
 	"scout/search?name=otter", "scout/search?query=nothing", "scout/search?language=go", "scout/search?license=mit", "scout/search?label=nothing",
 	"scout/search?topic=cli", "scout/search?tier=seed", "scout/search?fork=true", "scout/search?archived=true", "scout/search?public", "scout/search?gone",
@@ -37,11 +38,12 @@ func commandFor(call string) string {
 
 // checkAPIParameters needs the demo's server.
 func checkAPIParameters(t *testing.T, address string) {
-	// The demo lacks a vanished and a private repository for scout, and a second base branch.
+	// The demo lacks a vanished and a private repository for scout, a second workflow and a second base branch.
 	err := warehouse.New(warehouse.Options{Path: demoDB}).Write(t.Context(), func(lease *warehouse.Lease) error {
 		const best = "(SELECT arg_max(id, potential_score) FROM scout.repositories WHERE gone_at IS NULL)"
 		_, err := lease.Exec(t.Context(), "UPDATE scout.repositories SET gone_at = checked_at WHERE id = "+best+
 			"; UPDATE scout.repositories SET is_private = true WHERE id = "+best+
+			"; UPDATE workflow_runs SET workflow = 'Nightly' WHERE number % 5 = 0"+
 			"; UPDATE pull_request_digests SET base_ref = 'next' WHERE number % 5 = 0")
 		return err
 	})

@@ -65,7 +65,8 @@ func fillCompany(ctx context.Context, w *warehouse.Warehouse) error {
 	project := config.Defaults()
 	company := fakehub.Start(companyWorld(), fakehub.Options{})
 	defer company.Close()
-	if _, err := mirror.Sync(ctx, clientOf(company), w, mirror.Request{Targets: []mirror.Name{"acme"}, Project: project}, progress.New()); err != nil {
+	everything := mirror.Request{Targets: []mirror.Name{"acme"}, Project: project, Choices: mirror.Choices{With: &[]string{"ci"}}}
+	if _, err := mirror.Sync(ctx, clientOf(company), w, everything, progress.New()); err != nil {
 		return err
 	}
 	strangers := fakehub.Start(sample.Catalog(1, companyNow, 60), fakehub.Options{})
