@@ -29,6 +29,8 @@ INSERT INTO coverage (repository_id, stream, covered_to) VALUES ('R', 'issues', 
 INSERT INTO sync_marks (repository_id, stream, total) VALUES ('R', 'issues', 1), ('R', 'deployments', 1);
 INSERT INTO deployments (id, repository_id, state) VALUES ('D', 'R', 'ACTIVE');
 INSERT INTO deployment_statuses (id, deployment_id, state) VALUES ('s', 'D', 'SUCCESS');
+INSERT INTO workflow_runs (id, repository_id, workflow, number, job_count) VALUES ('W', 'R', 'CI', 7, 1);
+INSERT INTO workflow_jobs (id, run_id) VALUES ('j', 'W');
 CREATE TEMP TABLE status_spans (item_id TEXT, card_id TEXT, board_id TEXT, status TEXT, category TEXT, started_at TIMESTAMP, ended_at TIMESTAMP);
 CREATE TEMP TABLE link_intervals (item_id TEXT, type TEXT, target_id TEXT, started_at TIMESTAMP, ended_at TIMESTAMP);
 INSERT INTO status_spans VALUES ('I', 'C', 'B', 'Todo', 'new', '2026-03-01', '2026-03-02'), ('I', 'C', 'B', 'Done', 'done', '2026-03-02', NULL);
@@ -56,6 +58,8 @@ var cases = []struct{ check, change, want string }{
 	{"deployments_short", "DELETE FROM deployments; UPDATE sync_marks SET resume_from = '2026-03-01'", ""},
 	{"deployment_without_status", "DELETE FROM deployment_statuses", "acme/app: ended deployments with no status: 1"},
 	{"deployment_without_status", "DELETE FROM deployment_statuses; UPDATE deployments SET state = 'PENDING'", ""},
+	{"jobs_short", "DELETE FROM workflow_jobs", "acme/app CI run 7: 0 of 1 jobs are stored"},
+	{"jobs_short", "DELETE FROM workflow_jobs; UPDATE workflow_runs SET job_count = NULL", ""},
 	{"cards_short", "UPDATE boards SET card_count = 2", "acme board 1 (Plan): 1 of 2 cards are stored"},
 	{"cards_short", "UPDATE boards SET card_count = 2" + gapOn("B", "boards"), ""},
 	{"card_values_short", "DELETE FROM card_values", "acme/app#2: 0 of 1 values are stored on acme board 1 (Plan)"},

@@ -2,6 +2,7 @@ package mirror
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -165,4 +166,41 @@ func TestRunsNameTheirPermission(t *testing.T) {
 	g.sync(onlyCI)
 	g.wantRuns(all...)
 	g.wantRows("FROM gaps")
+}
+
+// withoutJobs spoils the address of every REST list of jobs.
+type withoutJobs struct{}
+
+func (withoutJobs) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	request.URL.Path = strings.Replace(request.URL.Path, "/jobs", "/nothing", 1)
+	return http.DefaultTransport.RoundTrip(request)
+}
+
+func TestRunsWithUnreadJobsAreAGap(t *testing.T) {
+	s := newScene()
+	all := s.integrate(2, world.Success, time.Hour)
+	g := newRig(t, s.World)
+	g.hub.SetFaults(fakehub.Faults{ChecksForbidden: true})
+	g.options.Transport = withoutJobs{}
+	g.sync(onlyCI)
+	g.wantRows("SELECT reason FROM gaps", "the jobs of 2 of its workflow runs are unread: GitHub does not find it")
+
+	g.options.Transport = nil
+	g.edit(func() { s.DeleteRun(all[0]) })
+	g.sync(onlyCI)
+	g.wantRows("SELECT reason FROM gaps", "GitHub discarded 1 of its workflow runs before their jobs were read")
+	g.wantRows("SELECT run_id, count(*) FROM workflow_jobs GROUP BY ALL", all[1].ID+" 2")
+}
+
+func TestRunsAreRepaired(t *testing.T) {
+	s := newScene()
+	all := s.integrate(1, world.Failure, time.Hour)
+	s.rerunTest(all[0])
+	g := newRig(t, s.World)
+	g.sync(onlyCI)
+	// The job that was listed twice stands under another id, as if GitHub had given the attempts in another order.
+	g.exec("DELETE FROM workflow_jobs WHERE name = 'test'", "UPDATE workflow_jobs SET id = id || 'x'")
+	want(t, "findings", g.sync(Request{Verify: true, Repair: true}).Findings, Finding{fmt.Sprint("acme/app run ", all[0].DatabaseID), "missing", "jobs"})
+	g.wantRuns(all...)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/github/batch"
 	"github.com/hubtally/hubtally/internal/mirror/stream"
+	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
 type restReference struct {
@@ -101,8 +102,8 @@ func (p *pass) readWorkflows(job *stream.Job) {
 
 func (p *pass) row(n runNode, old runRow) runRow {
 	row := runRow{
-		ID: n.NodeID, RepositoryID: p.repo.ID, WorkflowID: n.WorkflowID, Number: n.Number, Title: n.Title, URL: n.URL, Event: n.Event,
-		Branch: n.Branch, CommitOID: n.CommitOID, AuthorID: p.author(n), Attempt: max(1, n.Attempt), JobCount: old.JobCount, CreatedAt: n.CreatedAt,
+		ID: n.NodeID, RepositoryID: p.repo.ID, WorkflowID: n.WorkflowID, Number: n.Number, Title: warehouse.StorableText(n.Title), URL: n.URL, Event: n.Event,
+		Branch: n.Branch, CommitOID: n.CommitOID, AuthorID: p.author(n), Attempt: max(1, n.Attempt), JobCount: old.JobCount, CreatedAt: n.CreatedAt.UTC(),
 		// A workflow that is no longer listed keeps its last name, or else goes by its file's.
 		Workflow: cmp.Or(p.workflows[n.WorkflowID], old.Workflow, path.Base(n.Path)),
 		// A fork that was deleted leaves no head repository.
