@@ -17,7 +17,8 @@ teams: {shop: {members: [amber-otter, hazel-finch], repos: [acme/web, acme/api]}
 func TestTwoShardsGiveTheSingleFilesReports(t *testing.T) {
 	nodes(t)
 	hub := serve(t, sample.Company(1, today, 500))
-	whole, first, second := collect(t, hub, companyConfig), collect(t, hub, companyConfig, "--shard", "1/2"), collect(t, hub, companyConfig, "--shard", "2/2")
+	withCI := func(flags ...string) collector { return collect(t, hub, companyConfig, append(flags, "--with", "ci")...) }
+	whole, first, second := withCI(), withCI("--shard", "1/2"), withCI("--shard", "2/2")
 	// Every repository holds one commit, which must count once across the shards.
 	shared := "INSERT INTO commits (repository_id, oid, committed_at) SELECT id, 'shared', '" + today.AddDate(0, 0, -3).Format(time.DateOnly) + "' FROM repositories"
 	whole.write(shared)
@@ -48,6 +49,7 @@ func TestTwoShardsGiveTheSingleFilesReports(t *testing.T) {
 			"throughput --by quarter --per team", "reviews --by quarter --per team", "tasks --by quarter --per team", "releases --by quarter",
 			"commits --repo web", "commits --repo api",
 			"delivery --team shop", "delivery --by quarter --per team", "delivery --repo api --by all",
+			"ci --per job", "ci --per workflow --by week --from 60d", "ci --per branch --by all", "ci --per event --team shop",
 		} {
 			whole.wantReport(s, strings.Fields(line)...)
 		}
@@ -97,7 +99,7 @@ func TestHostileTextStaysText(t *testing.T) {
 
 func TestACopyOfAnOlderPublisherAnswersByItsRulesAndSaysSo(t *testing.T) {
 	nodes(t)
-	whole := collect(t, serve(t, sample.Company(1, today, 40)), companyConfig)
+	whole := collect(t, serve(t, sample.Company(1, today, 40)), companyConfig, "--with", "ci")
 	type figures struct{ Closed, Completed int }
 	onEachEngine(t, func(t *testing.T, s store) {
 		whole := whole.in(t)
@@ -133,7 +135,7 @@ func TestACopyOfAnOlderPublisherAnswersByItsRulesAndSaysSo(t *testing.T) {
 
 func TestAReadOnlyUserRunsReports(t *testing.T) {
 	all := nodes(t)
-	whole := collect(t, serve(t, sample.Company(1, today, 40)), companyConfig)
+	whole := collect(t, serve(t, sample.Company(1, today, 40)), companyConfig, "--with", "ci")
 	reader := whole
 	reader.environ = []string{"CLICKHOUSE_USER=reader"}
 	for _, s := range []store{newStore(t, all[0]), newStore(t, all...)} {
