@@ -17,7 +17,9 @@ teams: {shop: {members: [amber-otter, hazel-finch], repos: [acme/web, acme/api]}
 func TestTwoShardsGiveTheSingleFilesReports(t *testing.T) {
 	nodes(t)
 	hub := serve(t, sample.Company(1, today, 500))
-	withCI := func(flags ...string) collector { return collect(t, hub, companyConfig, append(flags, "--with", "ci")...) }
+	withCI := func(flags ...string) collector {
+		return collect(t, hub, companyConfig, append(flags, "--with", "ci")...)
+	}
 	whole, first, second := withCI(), withCI("--shard", "1/2"), withCI("--shard", "2/2")
 	// Every repository holds one commit, which must count once across the shards.
 	shared := "INSERT INTO commits (repository_id, oid, committed_at) SELECT id, 'shared', '" + today.AddDate(0, 0, -3).Format(time.DateOnly) + "' FROM repositories"

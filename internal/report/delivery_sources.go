@@ -12,7 +12,7 @@ import (
 )
 
 // mostNamed bounds the repositories or sources that one note names.
-const mostNamed = 4
+const mostNamed = 5
 
 // deliverySource is a row of the model delivery_sources.
 type deliverySource struct {
@@ -70,7 +70,8 @@ func firstFew(names []string, separator string) string {
 	if len(names) <= mostNamed {
 		return strings.Join(names, separator)
 	}
-	return strings.Join(names[:mostNamed], separator) + " and " + termtext.Number(len(names)-mostNamed) + " more"
+	const named = mostNamed - 2
+	return strings.Join(names[:named], separator) + " and " + termtext.Number(len(names)-named) + " more"
 }
 
 func sourceRows(r *run) (*table.Table, int, error) {
@@ -139,17 +140,20 @@ func doubtfulDeployments(r *run) (notes []string, err error) {
 		notes = append(notes, "the time of "+share(assumed)+" is assumed to be their creation, as GitHub has discarded their statuses")
 	}
 	if count(untraced) > 0 {
-		notes = append(notes, "the ancestry of "+share(untraced)+" is not all stored, so what they shipped and rollbacks may be missed: "+
-			"sync with an earlier --since")
+		notes = append(notes, "the ancestry of "+share(untraced)+" is not all stored, so what they shipped and rollbacks may be missed: --rows marks them")
 	}
 	return notes, nil
 }
 
-// whyNoFailureShows gives a reason not to grade a failure rate of 0, or the empty text.
-func whyNoFailureShows(r *run) (string, error) {
+// doubtFailureRate takes the value from a rate that could only be 0, and notes the repositories that dilute one.
+func doubtFailureRate(r *run, rate reading) (reading, error) {
 	sources, err := deliverySourcesOf(r)
-	if slices.ContainsFunc(sources, func(s deliverySource) bool { return s.hasDeployed && s.marksFailures }) {
-		return "", err
+	deploying := slices.DeleteFunc(sources, func(s deliverySource) bool { return !s.hasDeployed })
+	switch hiding := len(slices.DeleteFunc(slices.Clone(deploying), func(s deliverySource) bool { return s.marksFailures })); {
+	case hiding == len(deploying):
+		rate = reading{note: "no failure was ever marked"}
+	case hiding > 0:
+		rate.note = fmt.Sprintf("%d of %d repositories never marked a failure", hiding, len(deploying))
 	}
-	return "no failure was ever marked", err
+	return rate, err
 }

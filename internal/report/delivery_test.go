@@ -176,7 +176,7 @@ func TestDelivery(t *testing.T) {
 			want    string
 		}{
 			{"hotfix", options, "change_failure_rate bad 0.4 -"}, {"quiet", options, "change_failure_rate - - no failure was ever marked"},
-			{"none", options, ""}, {"hotfix", byAuthor, ""},
+			{"", options, "2 of 6 repositories never marked a failure"}, {"none", options, ""}, {"hotfix", byAuthor, ""},
 		} {
 			sections := ask(t, "", c.repo, c.options).Sections
 			graded, hasHeadline := spelled(sections[1].Table, "signal grade value note"), strings.Contains(spelled(sections[0].Table, "measure"), "deployments")

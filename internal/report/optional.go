@@ -80,15 +80,12 @@ func readMeasures(r *run, signals []Signal, into readings) error {
 		}
 	}
 	for _, s := range signals {
-		if s.whyZero == nil || into[latest][s.Name].value != 0.0 {
+		if s.doubt == nil {
 			continue
 		}
-		why, err := s.whyZero(r)
+		into[latest][s.Name], err = s.doubt(r, into[latest][s.Name])
 		if err != nil {
 			return err
-		}
-		if why != "" {
-			into[earlier][s.Name], into[latest][s.Name] = reading{}, reading{note: why}
 		}
 	}
 	return nil

@@ -40,8 +40,8 @@ type Signal struct {
 	grades config.Grades
 	// measure, if set, is the one that the signal grades as it is. The other signals count or measure a fault, so lower is better.
 	measure *metric.Measure
-	// whyZero, if set, may give a reason why a 0 of an optional report says nothing, which then stands in its place.
-	whyZero func(*run) (string, error)
+	// doubt, if set, amends the latest reading of an optional report's measure where it would mislead.
+	doubt func(*run, reading) (reading, error)
 }
 
 // Signals lists the signals in the order of the report's rows. Those of an optional report may have no row.
@@ -70,7 +70,7 @@ func Signals(limits config.Signals) []Signal {
 			Report: commits, Per: "repo", unit: table.Count, grades: limits.OnePersonRepositories},
 		{Name: "lead_hours", Title: "Lead time", Meaning: "Median time from a pull request's first commit to its deployment",
 			Report: delivery, Rows: medianLead.Name, measure: medianLead, unit: table.Hours, grades: limits.LeadHours},
-		{Name: "change_failure_rate", Title: "Change failure rate", Meaning: changeFailureRate.Meaning, whyZero: whyNoFailureShows,
+		{Name: "change_failure_rate", Title: "Change failure rate", Meaning: changeFailureRate.Meaning, doubt: doubtFailureRate,
 			Report: delivery, Rows: changeFailures.Name, measure: changeFailureRate, unit: table.Share, grades: percent(limits.ChangeFailureRate)},
 		{Name: "recovery_hours", Title: "Time to recover", Meaning: medianRecovery.Meaning,
 			Report: delivery, Rows: medianRecovery.Name, measure: medianRecovery, unit: table.Hours, grades: limits.RecoveryHours},
