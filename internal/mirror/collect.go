@@ -46,6 +46,13 @@ func collect(env *stream.Env, targets []*resolution) error {
 	if err := together.finish(); err != nil {
 		return err
 	}
+	for _, s := range streams {
+		if s.AfterAll != nil {
+			if err := s.AfterAll(env); err != nil {
+				return err
+			}
+		}
+	}
 	env.Features.RecordGaps(env.Gaps, env.Repositories)
 	env.Coverage.EndAll()
 	return nil

@@ -21,7 +21,7 @@ var (
 	bookkeeping = []string{
 		"targets", "coverage", "runs", "sync_marks", "collector", "job_commits", "forgotten_repositories", "unsynced_streams", "hubtally_file", "hubtally_columns",
 		"pull_requests.fingerprint", "issues.fingerprint", "commits.seen_from_oid", "actors.checked_at",
-		"column_renames",
+		"column_renames", "side_commits",
 		"card_changes", "boards.swept_at", "cards.fingerprint", "cards.value_count", "pull_requests.child_count", "issues.child_count",
 		"pull_requests.link_count", "issues.link_count",
 		"gaps.reason", "gaps.remedy", "gaps.subject_id", "gaps.repository_id", "gaps.noticed_at", "gaps.missing_from",

@@ -76,6 +76,7 @@ func (syncSink) DoubtsStored() bool                               { return false
 type dryRunSink struct{ syncSink }
 
 func (dryRunSink) Write(func(*stream.Changes))              {}
+func (dryRunSink) Commit() error                            { return nil }
 func (s dryRunSink) OfferListing(cost func(*Estimate)) bool { return s.OfferFetch(cost) }
 
 func (s dryRunSink) OfferFetch(cost func(*Estimate)) bool {

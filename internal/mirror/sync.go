@@ -84,7 +84,7 @@ func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 	env := &stream.Env{
 		Ctx: ctx, Queue: queue, Warehouse: w, Tracker: tracker, Project: request.Project, Features: stream.NewFeatures(queue, streams),
 		Full: request.Full || request.Refetch || request.Verify, Refetch: request.Refetch, Forgotten: map[string]bool{},
-		Token: client.TokenKind(),
+		Token: client.TokenKind(), Upgrades: len(upgrades),
 	}
 	committer := newCommitter(env, result)
 	env.Sink = newSink(request, syncSink{env, committer, result, abort})
@@ -107,6 +107,9 @@ func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 	stop := committer.CommitRegularly(ctx, abort)
 	if stopped == nil {
 		stopped = plan.findRepositories()
+	}
+	if stopped == nil {
+		stopped = plan.announceUpgrades(client)
 	}
 	if stopped == nil {
 		stopped = collect(env, plan.targets)

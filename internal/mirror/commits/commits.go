@@ -6,6 +6,7 @@ import (
 	"context"
 	"embed"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -34,7 +35,7 @@ var fragments embed.FS
 
 // Stream reads the history of each repository's default branch.
 var Stream = &stream.Stream{
-	Name: name, OnByDefault: true, Fragments: fragments,
+	Name: name, OnByDefault: true, Fragments: fragments, AfterAll: followSideCommits,
 	Open: func(env *stream.Env) (stream.Reader, error) {
 		stored, err := countStored(env)
 		return stream.Reader{Repository: func(repo *stream.Repository) { probe(env, repo, stored[repo.ID]) }}, err
@@ -167,9 +168,8 @@ func (b *branch) update(since time.Time, oldTip string, last stream.Mark) {
 	b.env.Sink.Note(stream.Stale, b.repo.Name, name)
 	accepted := b.env.Sink.OfferFetch(func(e *stream.Estimate) {
 		b.countSince(since, func(commits int) error {
-			page := b.walk("History", b.tip).Ask
-			page.First = batch.MaxPage
-			e.Add(name, commits, b.env.Queue.Library().Share(&page, 0)*float64(commits)/batch.MaxPage)
+			// Parents are charged for, so no two full pages share a request.
+			e.Add(name, commits, math.Ceil(float64(commits)/batch.MaxPage))
 			return nil
 		})
 	})
@@ -326,19 +326,6 @@ func (b *branch) save(nodes []*Node, tip string, reached stream.Mark) {
 		b.env.Coverage.SetMark(c, b.repo.Key(name), reached)
 	})
 	b.env.Tracker.Task(name).Advance(len(rows))
-}
-
-// prune deletes the commits since from that the walk from tip did not meet. It spares those
-// of the present tip, which a catch-up may add in the same commit.
-func (b *branch) prune(tip string, from time.Time) {
-	b.env.Sink.Write(func(c *stream.Changes) {
-		c.After = append(c.After, func(ctx context.Context, lease *warehouse.Lease, tally *stream.Tally) error {
-			deleted, err := lease.Exec(ctx, "DELETE FROM commits WHERE repository_id = ? AND seen_from_oid NOT IN (?, ?) AND committed_at >= ?",
-				b.repo.ID, tip, b.tip, from)
-			tally.Deleted += int(deleted)
-			return err
-		})
-	})
 }
 
 // countSince asks how many commits the branch has since a time.

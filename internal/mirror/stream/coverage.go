@@ -45,6 +45,7 @@ type Mark struct {
 	NewestUpdate  time.Time `db:"newest_update,null"`
 	Unstored      int       `db:"unstored"`
 	IsAtCap       bool      `db:"is_at_cap"`
+	Upgrades      int       `db:"upgrades"`
 	ExpiredBefore time.Time `db:"expired_before,null"`
 	DefaultBranch string    `db:"default_branch,null"`
 }
@@ -60,6 +61,15 @@ type Coverage struct {
 // Of gives what is covered so far, and what the last pass saw.
 func (c *Coverage) Of(key Key) (Covered, Mark) { return c.covered[key], c.marks[key] }
 
+// UpgradesKnown gives, for each repository that was synced before, how many upgrades its last sync knew.
+func (c *Coverage) UpgradesKnown() map[string]int {
+	known := map[string]int{}
+	for key, mark := range c.marks {
+		known[key.ID] = max(known[key.ID], mark.Upgrades)
+	}
+	return known
+}
+
 // Cover records that a stream was read to its end. It counts as complete up to the moment the sync began.
 func (c *Coverage) Cover(key Key, from time.Time, includesOpen bool, seen Mark) {
 	c.env.Gaps.Set(key)
@@ -73,7 +83,7 @@ func (c *Coverage) Cover(key Key, from time.Time, includesOpen bool, seen Mark) 
 
 // SetMark stores a mark in the same commit as the rows that it stands for.
 func (c *Coverage) SetMark(changes *Changes, key Key, seen Mark) {
-	seen.RepositoryID, seen.Stream = key.ID, key.Stream
+	seen.RepositoryID, seen.Stream, seen.Upgrades = key.ID, key.Stream, c.env.Upgrades
 	c.marks[key] = seen
 	warehouse.Replace(&changes.Batch, Scope("sync_marks", "repository_id", "stream"), []string{key.ID, key.Stream}, seen)
 }

@@ -23,6 +23,8 @@ type Env struct {
 	Project   config.Project
 	Share     Share
 	Token     github.TokenKind
+	// Upgrades is how many this hubtally knows. Each mark stores it.
+	Upgrades int
 	// StartedAt is by GitHub's clock, and before anything was listed.
 	StartedAt time.Time
 	// Full lists everything again. Refetch also trusts no fingerprint.

@@ -26,6 +26,8 @@ type Stream struct {
 	Fragments fs.FS
 	// Open prepares the stream for one sync. It is called even if no target wants the stream.
 	Open func(*Env) (Reader, error)
+	// AfterAll, if set, fetches what follows from the rows of several streams, once all are read.
+	AfterAll func(*Env) error
 	// TestAssumptions, if set, tests for `doctor` what the stream takes for true of GitHub. All streams share 8 points for it.
 	TestAssumptions func(*Env) ([]Assumption, error)
 	// RepositoryGone, if set, adds what must change when a repository is found deleted.

@@ -34,6 +34,7 @@ type Panel struct {
 	started  time.Time
 	pace     pace
 	warned   int
+	told     int // notes printed so far
 	stop     chan struct{}
 	finished chan struct{}
 }
@@ -98,6 +99,10 @@ func (p *Panel) refresh(final bool) {
 		p.warned = len(f.Warnings)
 	}
 	if p.options.Level <= slog.LevelInfo {
+		for _, message := range f.Notes[p.told:] {
+			p.display.print("note: " + termtext.Line(message))
+		}
+		p.told = len(f.Notes)
 		p.display.show(f)
 	}
 }

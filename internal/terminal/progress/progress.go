@@ -14,6 +14,7 @@ type Tracker struct {
 	tasks    []*Task
 	counters []Counter
 	warnings []string
+	notes    []string
 }
 
 // Task is one strand of a job, such as a stream of a sync.
@@ -41,6 +42,7 @@ type Snapshot struct {
 	Tasks    []TaskState
 	Counters []Counter
 	Warnings []string
+	Notes    []string
 }
 
 // New returns an empty Tracker.
@@ -75,6 +77,16 @@ func (t *Tracker) Warn(message string) {
 	}
 }
 
+// Tell records something that the user should know, and that is no fault.
+func (t *Tracker) Tell(message string) {
+	if t == nil {
+		return
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.notes = append(t.notes, message)
+}
+
 // Count adds n to the named counter. Adding zero makes the counter show, and fixes its place.
 func (t *Tracker) Count(name string, n int) {
 	if t == nil {
@@ -98,7 +110,7 @@ func (t *Tracker) Snapshot() Snapshot {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	snapshot := Snapshot{Counters: slices.Clone(t.counters), Warnings: slices.Clone(t.warnings)}
+	snapshot := Snapshot{Counters: slices.Clone(t.counters), Warnings: slices.Clone(t.warnings), Notes: slices.Clone(t.notes)}
 	for _, task := range t.tasks {
 		state := task.state
 		if state.Total != 0 {

@@ -3,11 +3,12 @@ ALTER TABLE targets ADD COLUMN with_streams VARCHAR[]; -- Streams named by --wit
 ALTER TABLE releases ADD COLUMN commit_oid VARCHAR; -- The commit that its tag names; null for a draft with no tag, or if it has not been read
 ALTER TABLE sync_marks ADD COLUMN expired_before TIMESTAMP; -- GitHub may have discarded rows from before this time unread; null if nothing was lost
 ALTER TABLE sync_marks ADD COLUMN default_branch VARCHAR; -- For commits, the name of the branch that was read
+ALTER TABLE sync_marks ADD COLUMN upgrades BIGINT; -- How many upgrades that fetch history the pass knew of, so that a sync announces the newer ones
 
 CREATE TABLE side_commits ( -- Commits off the default branch that lead from a deployed or released commit back to it
   repository_id VARCHAR NOT NULL, -- The repository
   oid VARCHAR NOT NULL, -- The commit's hash
-  parent_oids VARCHAR[], -- Its parents, the first one first
+  parent_oids VARCHAR[], -- Its parents, the first one first; null if GitHub does not have the commit
   committed_at TIMESTAMP -- Committer date
 );
 
