@@ -88,6 +88,7 @@ linters:
             - github.com/hubtally/hubtally/internal/github
             - github.com/hubtally/hubtally/internal/mirror
             - github.com/hubtally/hubtally/internal/scout
+            - github.com/hubtally/hubtally/internal/shipping
             - github.com/hubtally/hubtally/internal/suggest
             - github.com/hubtally/hubtally/internal/table
             - github.com/hubtally/hubtally/internal/terminal/progress

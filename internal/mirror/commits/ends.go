@@ -4,10 +4,10 @@ import (
 	_ "embed"
 	"errors"
 	"regexp"
-	"slices"
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/mirror/stream"
+	"github.com/hubtally/hubtally/internal/shipping"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -50,21 +50,16 @@ func skippedEnvironments(env *stream.Env, lease *warehouse.Lease, trails map[str
 		RepositoryID string `db:"repository_id"`
 		Name         string `db:"environment"`
 	}](env.Ctx, lease, "SELECT DISTINCT repository_id, environment FROM deployments")
-	skipped := []string{}
+	skipped, rules := []string{}, shipping.NewRules(env.Project.Delivery)
 	for _, one := range all {
 		t := trails[one.RepositoryID]
-		if t != nil && preview.MatchString(one.Name) && !isSource(env.Project.Delivery, t.repo.Name, one.Name) {
+		if t != nil && preview.MatchString(one.Name) && !isSource(rules, t.repo.Name, one.Name) {
 			skipped = append(skipped, one.RepositoryID+" "+one.Name)
 		}
 	}
 	return skipped, err
 }
 
-func isSource(delivery config.Delivery, repository, environment string) bool {
-	for _, key := range delivery.SourceKeys() {
-		if config.Glob(key).MatchString(repository) {
-			return slices.ContainsFunc(delivery.Sources[key].Environments, func(pattern string) bool { return config.Glob(pattern).MatchString(environment) })
-		}
-	}
-	return false
+func isSource(rules shipping.Rules, repository, environment string) bool {
+	return len(rules.Choose(repository, []shipping.Candidate{{Kind: config.FromEnvironments, Selector: environment}}).Chosen) > 0
 }
