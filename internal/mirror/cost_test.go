@@ -39,7 +39,7 @@ func TestDryRunForetellsTheSyncAndStoresNothing(t *testing.T) {
 	}
 	spent, expected := g.syncWhole(of("acme")).cost.Points, g.expected()
 	foretold := 0
-	for stream, table := range map[string]string{"pulls": "pull_requests", "issues": "issues", "releases": "releases", "commits": "commits"} {
+	for stream, table := range map[string]string{"pulls": "pull_requests", "issues": "issues", "releases": "releases", "commits": "commits", "deployments": "deployments"} {
 		items, points := dry.Estimate.Of(stream)
 		foretold += points
 		if items != len(expected[table]) {
