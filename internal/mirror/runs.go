@@ -68,8 +68,11 @@ func (r runRecord) end(c *stream.Changes, stopped error) {
 				return err
 			}
 		}
-		if err := lease.StoreRollouts(ctx, r.request.Project.Delivery); err != nil {
-			return err
+		// An interrupt does not wait for this. Readers then work it out for themselves.
+		if !errors.Is(stopped, context.Canceled) {
+			if err := lease.StoreRollouts(ctx, r.request.Project.Delivery); err != nil {
+				return err
+			}
 		}
 		all := r.result.Plus(*last)
 		_, err := lease.Exec(ctx, `UPDATE runs SET finished_at = ?, outcome = ?, new = ?, changed = ?, deleted = ?,

@@ -34,7 +34,7 @@ var delivery = &Report{
 	Name: "delivery", Summary: "Deployments, lead time, change failures and recovery", defaultRows: "deployments", shownWith: deploymentCount,
 	// A deployment's author only started it, and is often a bot.
 	refuses: []string{"author", "authors"},
-	check:   readDeliverySources, amend: dropFiguresWithoutSource, caveats: deliveryCaveats,
+	check:   readDeliverySources, amend: dropFiguresWithoutSource, caveats: deliveryCaveats, configNotes: (*metric.Query).DeliveryNotes,
 	otherRows: map[string]rowLister{"unshipped": unshippedRows, "sources": sourceRows},
 	Measures: []*metric.Measure{
 		deploymentCount,

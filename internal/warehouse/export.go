@@ -138,6 +138,9 @@ func (w *Warehouse) Spool(ctx context.Context, dir string, fn func(*Lease) error
 }
 
 func (w *Warehouse) exportAll(ctx context.Context, l *Lease, staging string, opts ExportOptions) ([]ExportedFile, error) {
+	if err := l.shadowRolloutsForOwnViews(ctx); err != nil {
+		return nil, err
+	}
 	relations, err := l.relations(ctx, opts.Tables)
 	if err != nil {
 		return nil, err

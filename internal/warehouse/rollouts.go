@@ -48,6 +48,19 @@ func (l *Lease) shadowRollouts(ctx context.Context, statement string) error {
 	return err
 }
 
+// shadowRolloutsForOwnViews is for a reader that may use the user's own views, whose names tell nothing of what they read.
+func (l *Lease) shadowRolloutsForOwnViews(ctx context.Context) error {
+	var models []string
+	for _, t := range schema.Tables {
+		models = append(models, t.Name)
+	}
+	definitions, err := First[string](ctx, l, "SELECT string_agg(sql) FROM duckdb_views() WHERE NOT internal AND NOT list_contains(?::VARCHAR[], view_name)", models)
+	if err != nil {
+		return err
+	}
+	return l.shadowRollouts(ctx, definitions)
+}
+
 // replaceRollouts writes the rows of these repositories to the tables in a catalog.
 func (l *Lease) replaceRollouts(ctx context.Context, catalog string, sources []shipping.Source) error {
 	var ids []string

@@ -81,8 +81,15 @@ func TestRolloutsFollowTheReadersConfig(t *testing.T) {
 	}
 	wantAnswer(t, w, rolloutsInWords, byEnvironments)
 
+	write(t, w, "CREATE VIEW mine AS SELECT max(id) FROM deployment_flow")
+	own, err := w.Under(Settings{Project: from(config.Source{Word: "releases"})}).UserQuery(t.Context(), "FROM mine")
+	must(t, err)
+	if own.Rows[0][0] != "v2" {
+		t.Errorf("a user's own view gives %v", own.Rows)
+	}
+
 	dir := t.TempDir()
-	_, err := w.Under(Settings{Project: from(config.Source{Word: "releases"})}).Export(t.Context(), dir, ExportOptions{Format: CSV, Tables: []string{"rollouts"}})
+	_, err = w.Under(Settings{Project: from(config.Source{Word: "releases"})}).Export(t.Context(), dir, ExportOptions{Format: CSV, Tables: []string{"rollouts"}})
 	must(t, err)
 	if text := contents(t, filepath.Join(dir, "rollouts.csv")); !strings.Contains(text, "v2") || strings.Contains(text, "good") {
 		t.Errorf("the export has\n%s", text)

@@ -33,6 +33,9 @@ func (w *Warehouse) UserQuery(ctx context.Context, query string) (result *table.
 		return nil, err
 	}
 	err = w.Read(ctx, func(l *Lease) error {
+		if err := l.shadowRolloutsForOwnViews(ctx); err != nil {
+			return err
+		}
 		_, statement := tokens(query)
 		result, err = l.userTable(ctx, statement)
 		return err
