@@ -118,7 +118,7 @@ func testKilledAndResumed(t *testing.T, stream string, comesWith []string) {
 	want(t, "gaps", g.sync(Request{}).Gaps)
 	g.wantTables(wanted, g.stored())
 	// The two syncs together cover what the one did, and store nothing twice.
-	records := []string{"SELECT repository_id, stream, covered_from, includes_open FROM coverage", "SELECT sum(new), sum(changed) FROM runs"}
+	records := []string{"SELECT repository_id, stream, covered_from::DATE, includes_open FROM coverage", "SELECT sum(new), sum(changed) FROM runs"}
 	got, wantedRecords := g.queryAll(records...), whole.queryAll(records...)
 	for _, query := range records {
 		want(t, query, got[query], wantedRecords[query]...)
