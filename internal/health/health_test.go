@@ -1,6 +1,8 @@
 package health
 
 import (
+	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -15,10 +17,30 @@ const oneRepository = `
 	INSERT INTO repositories (id, name, owner_id) VALUES ('R', 'acme/app', 'O');
 	INSERT INTO coverage (repository_id, stream, covered_to) VALUES ('R', 'pulls', '2026-03-02 11:00:00');`
 
+// emptyFile spares all but the first test the migrations.
+var emptyFile []byte
+
+func emptyWarehouse(t *testing.T) *warehouse.Warehouse {
+	t.Helper()
+	w := warehouse.New(warehouse.Options{Path: filepath.Join(t.TempDir(), "test.duckdb")})
+	if emptyFile == nil {
+		writeErr := w.Write(t.Context(), func(*warehouse.Lease) error { return nil })
+		content, readErr := os.ReadFile(w.Path())
+		if err := errors.Join(writeErr, readErr); err != nil {
+			t.Fatal(err)
+		}
+		emptyFile = content
+	}
+	if err := os.WriteFile(w.Path(), emptyFile, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return w
+}
+
 // assess judges one stream and one table of oneRepository, after some more SQL.
 func assess(t *testing.T, stream, table, sql string) (a Assessment) {
 	t.Helper()
-	w := warehouse.New(warehouse.Options{Path: filepath.Join(t.TempDir(), "test.duckdb")})
+	w := emptyWarehouse(t)
 	err := w.Write(t.Context(), func(lease *warehouse.Lease) error {
 		if _, err := lease.Exec(t.Context(), oneRepository+sql); err != nil {
 			return err

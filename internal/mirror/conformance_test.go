@@ -74,12 +74,14 @@ func conformanceWorld() *world.World {
 
 func only(streams ...string) Request { return of("acme").with(Choices{Only: &streams}) }
 
-// wantRowsOfStream fails unless the stream has tables, and each of them has a row.
-func (g *rig) wantRowsOfStream(stream string) {
+// wantRowsOfStream fails unless the stream has tables, and each of them has a row or is excused.
+func (g *rig) wantRowsOfStream(stream string, excused ...string) {
 	g.t.Helper()
 	var queries []string
 	for _, table := range schema.OfStream(stream) {
-		queries = append(queries, fmt.Sprintf("SELECT '%s' WHERE NOT EXISTS (FROM %[1]s)", table.Name))
+		if !slices.Contains(excused, table.Name) {
+			queries = append(queries, fmt.Sprintf("SELECT '%s' WHERE NOT EXISTS (FROM %[1]s)", table.Name))
+		}
 	}
 	if len(queries) == 0 {
 		g.t.Fatalf("no table in schema.Tables names the stream %s", stream)
@@ -95,7 +97,7 @@ func testKilledAndResumed(t *testing.T, stream string, comesWith []string) {
 	whole := newRig(t, conformanceWorld())
 	whole.options.Concurrency = 1
 	last := whole.sync(request).cost.Requests
-	whole.wantRowsOfStream(stream)
+	whole.wantRowsOfStream(stream, bookkeeping...) // these may rest on another stream too
 	wanted := whole.stored()
 
 	g := whole.beside()
@@ -104,13 +106,13 @@ func testKilledAndResumed(t *testing.T, stream string, comesWith []string) {
 	kept := g.stored()
 	covered := g.query("SELECT repository_id FROM coverage WHERE stream = '" + stream + "'")
 	for _, table := range schema.OfStream(stream) {
-		// A covered repository has all its rows, and so has a stored item.
+		// A covered repository has all its rows, and so has a stored item, deployment or run.
 		var complete []string
 		switch table.Parent.Owner {
 		case schema.Repository:
 			complete = covered
-		case schema.Item:
-			complete = kept.ids(schema.Item.Tables...)
+		case schema.Item, schema.Deployment, schema.WorkflowRun:
+			complete = kept.ids(table.Parent.Owner.Tables...)
 		}
 		g.wantTables(wanted.where(table.Name, table.Parent.Column, complete), kept.where(table.Name, table.Parent.Column, complete))
 	}
