@@ -2,6 +2,7 @@ package mirror
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -203,4 +204,49 @@ func TestRunsAreRepaired(t *testing.T) {
 	g.exec("DELETE FROM workflow_jobs WHERE name = 'test'", "UPDATE workflow_jobs SET id = id || 'x'")
 	want(t, "findings", g.sync(Request{Verify: true, Repair: true}).Findings, Finding{fmt.Sprint("acme/app run ", all[0].DatabaseID), "missing", "jobs"})
 	g.wantRuns(all...)
+}
+
+// answering gives its own answer to the REST paths that end in suffix.
+type answering struct {
+	suffix string
+	status int
+	body   string
+}
+
+func (a answering) RoundTrip(request *http.Request) (*http.Response, error) {
+	if !strings.HasSuffix(request.URL.Path, a.suffix) {
+		return http.DefaultTransport.RoundTrip(request)
+	}
+	header := http.Header{"Content-Type": {"application/json"}}
+	return &http.Response{StatusCode: a.status, Header: header, Body: io.NopCloser(strings.NewReader(a.body)), Request: request}, nil
+}
+
+func TestRunsHeedAShorterRetention(t *testing.T) {
+	for name, c := range map[string]struct {
+		status int
+		body   string
+		kept   time.Duration
+	}{
+		"shorter": {http.StatusOK, `{"days": 14, "maximum_allowed_days": 400}`, 14 * day},
+		"longer":  {http.StatusOK, `{"days": 400, "maximum_allowed_days": 400}`, 90 * day},
+		"refused": {http.StatusForbidden, `{"message": "Resource not accessible by integration"}`, 90 * day},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene()
+			s.Advance(100 * day)
+			s.integrate(1, world.Success, day)
+			g := newRig(t, s.World)
+			g.options.Transport = answering{"/repos/acme/app/actions/permissions/artifact-and-log-retention", c.status, c.body}
+			want(t, "gaps", gapNames(g.sync(onlyCI).Gaps))
+			g.wantRunsFrom(s.Now.Add(-c.kept))
+		})
+	}
+}
+
+func TestRunsOnAServerWithoutActions(t *testing.T) {
+	g := newRig(t, newScene().World)
+	g.options.Transport = answering{"/actions/runs", http.StatusNotFound, `{"message": "Not Found"}`}
+	g.sync(onlyCI)
+	g.wantRows("SELECT subject, reason LIKE '%Actions is switched off%' FROM gaps", "acme/app true")
+	g.wantRows("FROM coverage")
 }

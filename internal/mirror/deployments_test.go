@@ -145,3 +145,25 @@ func TestDeploymentsRefusedCostNothingElse(t *testing.T) {
 	without := g.sync(Request{}.with(Choices{Skip: listOf("deployments")})).cost.Requests
 	want(t, "idle requests, refused and allowed", []int{refusedIdle, idle}, without, without)
 }
+
+func TestAbandonedDeploymentsAreAwaitedForAWeek(t *testing.T) {
+	s := newScene()
+	commit := s.Commit(s.app, s.otter, "Ship")
+	abandon := func() *world.Deployment {
+		d := s.StartDeployment(commit, s.otter, "production")
+		d.Abandoned = true
+		return d
+	}
+	old := abandon()
+	s.Advance(8 * day)
+	slow := abandon()
+	s.deploy(15, "preview")
+	g := newRig(t, s.World)
+	g.sync(only("deployments"))
+	g.edit(func() {
+		s.SetDeploymentStatus(old, world.Failure)
+		s.SetDeploymentStatus(slow, world.Success)
+	})
+	g.sync(Request{})
+	g.wantRows("SELECT state FROM deployments WHERE environment = 'production' ORDER BY created_at", "ABANDONED", "ACTIVE")
+}

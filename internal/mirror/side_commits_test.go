@@ -134,3 +134,15 @@ func TestSideCommitsOfALongBranchTakeSeveralSyncs(t *testing.T) {
 	g.sync(Request{})
 	g.wantRows("SELECT count(*), (SELECT count(*) FROM gaps) FROM side_commits", "5200 0")
 }
+
+func TestReleaseKeepsItsCommitWhenTheTagGoes(t *testing.T) {
+	s := longHistory(2)
+	release := s.Release(s.app, s.otter, "v1.0.1")
+	release.Commit = s.app.Head
+	g := newRig(t, s.World)
+	g.sync(only("releases"))
+	g.edit(func() { release.Commit = nil })
+	wantTally(t, g.sync(Request{Full: true}), Tally{})
+	g.wantRows("SELECT commit_oid FROM releases", s.app.Head.OID)
+	want(t, "findings", g.findings(Request{}))
+}

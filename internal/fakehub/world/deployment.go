@@ -31,6 +31,8 @@ type Deployment struct {
 	Creator           *Actor
 	CreatedAt         time.Time
 	Statuses          []*DeploymentStatus // oldest first, the expired ones too
+	// Abandoned marks one that GitHub has stopped waiting for. It holds until a status comes.
+	Abandoned bool
 }
 
 // DeploymentStatus is one report on a deployment's progress.
@@ -86,7 +88,7 @@ func (d *Deployment) LatestStatus() *DeploymentStatus {
 func (d *Deployment) State() string {
 	latest := d.LatestStatus()
 	if latest == nil {
-		return Pending
+		return choose.If(d.Abandoned, "ABANDONED", Pending)
 	}
 	return choose.If(latest.State == Success, "ACTIVE", latest.State)
 }

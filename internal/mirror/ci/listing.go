@@ -63,7 +63,7 @@ func (p *pass) getRuns(job *stream.Job, s period, page int, take func(*runPage))
 
 // list takes the runs that were created in a period.
 func (p *pass) list(job *stream.Job, s period) {
-	s.from = latest(s.from, beforeActions)
+	s.from = stream.Later(s.from, beforeActions)
 	p.getRuns(job, s, 1, func(first *runPage) {
 		p.take(job, first.Runs)
 		if len(first.Runs) >= first.Total {

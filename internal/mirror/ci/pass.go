@@ -68,7 +68,11 @@ func (p *pass) step(next func()) (job *stream.Job) {
 	return job
 }
 
-var errNoList = errors.New("GitHub's answer has no list of runs")
+var (
+	errNoList = errors.New("GitHub's answer has no list of runs")
+	// errNoActions stands for a 404, which cannot mean a missing repository: this sync has just listed it.
+	errNoActions = errors.New("GitHub serves no workflow runs for it; if Actions is switched off on this server, sync `--with none`")
+)
 
 // probe asks what has changed. An unchanged first page is free, and the look-ups share other streams' requests.
 func (p *pass) probe() {
@@ -80,6 +84,8 @@ func (p *pass) probe() {
 	}
 	get(job, batch.Call{RESTRequest: request}, func(page *runPage, response *github.RESTResponse, err error) {
 		switch {
+		case stream.IsNotFound(err):
+			job.Fail(errNoActions)
 		case err != nil:
 			job.Fail(err)
 		case response.Status == http.StatusNotModified:
@@ -121,7 +127,7 @@ func (p *pass) read() {
 	defer job.Done()
 	wanted := period{p.mark.ResumeFrom, p.env.StartedAt}
 	if !p.listsAll {
-		wanted.from = latest(wanted.from, p.covered.To.Add(-overlap))
+		wanted.from = stream.Later(wanted.from, p.covered.To.Add(-overlap))
 	}
 	if err := p.loadStored(wanted.from); err != nil {
 		p.err = err
@@ -142,18 +148,4 @@ func (p *pass) read() {
 func (p *pass) finish() {
 	p.recordUnreadJobs()
 	p.env.Coverage.Cover(p.repo.Key(name), p.coverageStart(), true, p.mark)
-}
-
-func earliest(a, b time.Time) time.Time {
-	if b.Before(a) {
-		return b
-	}
-	return a
-}
-
-func latest(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
 }

@@ -32,11 +32,11 @@ func (p *pass) readRetention(job *stream.Job) {
 
 // coverageStart gives the time since which every run is stored, and warns if GitHub discarded some between two syncs.
 func (p *pass) coverageStart() time.Time {
-	keptSince := earliest(p.env.StartedAt.Add(-p.retention), p.oldest)
+	keptSince := stream.Earlier(p.env.StartedAt.Add(-p.retention), p.oldest)
 	if p.repo.CreatedAt.After(keptSince) {
 		keptSince = time.Time{}
 	}
-	start := latest(keptSince, p.mark.ResumeFrom)
+	start := stream.Later(keptSince, p.mark.ResumeFrom)
 	hasSameRuns := p.newest == nil && p.last.Total > 0
 	switch {
 	case p.covered.To.IsZero():
@@ -48,7 +48,7 @@ func (p *pass) coverageStart() time.Time {
 		}
 		return start
 	case p.mark.ResumeFrom.Before(p.last.ResumeFrom):
-		return earliest(p.covered.From, start)
+		return stream.Earlier(p.covered.From, start)
 	default:
 		return p.covered.From
 	}

@@ -65,11 +65,11 @@ const storedSQL = `SELECT run.* REPLACE (CASE WHEN (SELECT count(*) FROM workflo
 // loadStored reads the stored runs that the pass may meet: those since from, on the first page, or changed.
 func (p *pass) loadStored(from time.Time) error {
 	for _, run := range p.changed {
-		from = earliest(from, run.CreatedAt)
+		from = stream.Earlier(from, run.CreatedAt)
 	}
 	if p.newest != nil {
 		for _, run := range p.newest.Runs {
-			from = earliest(from, run.CreatedAt)
+			from = stream.Earlier(from, run.CreatedAt)
 		}
 	}
 	rows, err := stream.Select[runRow](p.env, storedSQL, p.repo.ID, from)
@@ -132,7 +132,7 @@ func (p *pass) take(job *stream.Job, runs []runNode) {
 		if n.NodeID == "" || p.listed[n.NodeID] {
 			continue
 		}
-		p.listed[n.NodeID], p.oldest = true, earliest(p.oldest, n.CreatedAt)
+		p.listed[n.NodeID], p.oldest = true, stream.Earlier(p.oldest, n.CreatedAt)
 		if _, isStored := p.stored[n.NodeID]; isStored || !n.CreatedAt.Before(p.mark.ResumeFrom) {
 			p.update(job, n)
 		}

@@ -51,7 +51,7 @@ func (p *pass) catchUp() {
 	total, newest, unexplained := p.total, p.mark.NewestUpdate, p.total-p.mark.Total
 	goesOn := func(page *listedPage) bool {
 		if page.isFirst {
-			total, newest = page.TotalCount, later(newest, newestOf(page))
+			total, newest = page.TotalCount, stream.Later(newest, newestOf(page))
 		}
 		isPast := false
 		for _, n := range page.Nodes {

@@ -112,7 +112,7 @@ func (p *pass) finish() {
 		p.env.Sink.Note(stream.Stale, p.repo.Name, fmt.Sprintf("deployments (%d)", p.tally.Changed))
 	}
 	p.mark.Fingerprint, p.mark.ResumeFrom, p.mark.ResumeCursor = p.head, p.from, ""
-	p.env.Coverage.Cover(p.repo.Key(name), later(p.from, p.mark.ExpiredBefore), true, p.mark)
+	p.env.Coverage.Cover(p.repo.Key(name), stream.Later(p.from, p.mark.ExpiredBefore), true, p.mark)
 }
 
 // estimate adds a pass's cost. GitHub cannot count deployments since a date, so they are taken to be evenly spread.

@@ -128,12 +128,5 @@ func (p *pass) noteExpiry(row Row, isStored bool) {
 	if row.CreatedAt.Before(p.covered.From) && p.covered.From.Before(keptFrom) {
 		keptFrom = p.covered.From
 	}
-	p.mark.ExpiredBefore = later(p.mark.ExpiredBefore, keptFrom)
-}
-
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
+	p.mark.ExpiredBefore = stream.Later(p.mark.ExpiredBefore, keptFrom)
 }

@@ -44,7 +44,8 @@ func (d Row) isLive() bool { return d.State == "ACTIVE" || d.State == "SUCCESS" 
 // so it gets one more look however long the pause was.
 func (r *reader) load() error {
 	r.unfinished, r.storedCounts = map[string][]storedDeployment{}, map[string]int{}
-	isAwaited := `state IN ('` + strings.Join(unfinishedStates, "', '") + `') AND created_at + to_seconds(?) >= coalesce(
+	isAwaited := `created_at + to_seconds(CASE WHEN state IN ('` + strings.Join(unfinishedStates, "', '") + `') THEN ?::DOUBLE
+		WHEN state = 'ABANDONED' THEN ?::DOUBLE END) >= coalesce(
 		(SELECT max(covered_to) FROM coverage WHERE stream = 'deployments' AND coverage.repository_id = deployments.repository_id), ?)`
 	return r.env.Read(func(lease *warehouse.Lease) error {
 		counts, err := warehouse.Select[stream.Mark](r.env.Ctx, lease, "SELECT repository_id, count(*) AS total FROM deployments GROUP BY ALL")
@@ -54,7 +55,7 @@ func (r *reader) load() error {
 		for _, count := range counts {
 			r.storedCounts[count.RepositoryID] = count.Total
 		}
-		awaited, err := warehouse.Select[storedDeployment](r.env.Ctx, lease, storedSQL(isAwaited), retention.Seconds(), r.env.StartedAt)
+		awaited, err := warehouse.Select[storedDeployment](r.env.Ctx, lease, storedSQL(isAwaited), retention.Seconds(), grace.Seconds(), r.env.StartedAt)
 		for _, d := range awaited {
 			r.unfinished[d.RepositoryID] = append(r.unfinished[d.RepositoryID], d)
 		}

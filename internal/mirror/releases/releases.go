@@ -128,6 +128,9 @@ func (r reader) save(l listing, seen stream.Mark) error {
 		return err
 	}
 	rows := slices.Concat(l.rows, kept)
+	if err := r.keepCommits(repo, rows); err != nil {
+		return err
+	}
 	keys := make([]string, len(rows))
 	for i, row := range rows {
 		keys[i] = fmt.Sprintf("%s %s %t %t %s %d %s", row.ID, row.Tag, row.IsDraft, row.IsPrerelease, row.AuthorID, row.PublishedAt.Unix(), row.CommitOID)
@@ -144,6 +147,26 @@ func (r reader) save(l listing, seen stream.Mark) error {
 	}
 	r.env.Coverage.Cover(repo.Key(name), time.Time{}, true, seen)
 	return nil
+}
+
+// keepCommits gives a published release whose tag is gone the commit that is stored, which is the only record of what it shipped.
+func (r reader) keepCommits(repo *stream.Repository, rows []releaseRow) error {
+	untagged := map[string]*releaseRow{}
+	for i, row := range rows {
+		if row.CommitOID == "" && !row.IsDraft {
+			untagged[row.ID] = &rows[i]
+		}
+	}
+	if len(untagged) == 0 {
+		return nil
+	}
+	stored, err := stream.Select[releaseRow](r.env, "SELECT id, commit_oid FROM releases WHERE repository_id = ?", repo.ID)
+	for _, old := range stored {
+		if row := untagged[old.ID]; row != nil {
+			row.CommitOID = old.CommitOID
+		}
+	}
+	return err
 }
 
 func countReleases(repositoryID string, rows []releaseRow) stream.Step {
