@@ -37,9 +37,7 @@ func (a *app) reportBy(ctx context.Context, request report.Request, run func(con
 		return err
 	}
 	a.summarizeBoard(result, request.Sort != "")
-	if result.Notice != "" {
-		defer a.warnf("%s", termtext.Line(result.Notice))
-	}
+	defer a.warnOfData(result)
 	if a.format == render.Table || a.format == render.Markdown {
 		result.Sections[0].Note = strings.TrimSpace(result.Sections[0].Note + " " + result.Basis)
 	} else if result.Basis != "" { // these formats have no place for a note
@@ -78,6 +76,17 @@ func (a *app) reportBy(ctx context.Context, request report.Request, run func(con
 	}
 	_, err = fmt.Fprint(a.Out, below)
 	return outputError(err)
+}
+
+// warnOfData gives each note a line in a terminal, where several in one are hard to read. A script gets one line.
+func (a *app) warnOfData(result *report.Result) {
+	notes := result.Notes
+	if a.OutWidth == 0 && len(notes) > 0 {
+		notes = []string{result.Notice}
+	}
+	for _, note := range notes {
+		a.warnf("%s", termtext.Line(note))
+	}
 }
 
 // printForPeople prints sections with their figures worded, in the formats that people read.

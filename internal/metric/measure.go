@@ -80,6 +80,8 @@ type Measure struct {
 	Better Direction
 	// SettlesLate is true if a period's figure goes on changing after it ends, so that an older period has a head start.
 	SettlesLate bool
+	// JudgedByRest is true of a share near 100% whose trend is that of the rest: from 94% to 90%, failures rose by two thirds.
+	JudgedByRest bool
 
 	Source    *Source
 	Aggregate Aggregate
@@ -113,7 +115,9 @@ func (m *Measure) WhenEmpty() any {
 	return int64(0)
 }
 
-func (m *Measure) hasFractions() bool { return m.Unit == table.Hours || m.Unit == table.Days }
+func (m *Measure) hasFractions() bool {
+	return m.Unit == table.Hours || m.Unit == table.Days || m.Unit == table.MachineHours
+}
 
 // Items gives the count of the items that the measure rests on. A count is its own.
 func (m *Measure) Items() *Measure {

@@ -29,7 +29,7 @@ var ci = &Report{
 	whenNotSynced: "workflow runs are not synced: run `hubtally sync --with ci`", ranksPer: "job", arrange: rankJobs,
 	Measures: []*metric.Measure{
 		ciRuns,
-		{Name: "success_rate", Aggregate: metric.Ratio, Part: ciSucceeded, Whole: ciRuns, Unit: table.Share,
+		{Name: "success_rate", Aggregate: metric.Ratio, Part: ciSucceeded, Whole: ciRuns, Unit: table.Share, JudgedByRest: true,
 			Label: "success", Better: metric.Higher, Meaning: "Share of those that succeeded. A timeout or a start-up failure is a failure"},
 		{Name: "median_run_hours", Aggregate: metric.Median, Source: createdRuns, Value: "run_hours", Unit: table.Hours,
 			Label: "time p50", Better: metric.Lower, Meaning: "Median time from creation to the end of the last job, of runs that succeeded at the first attempt"},
@@ -40,7 +40,7 @@ var ci = &Report{
 			Label: "flaky rate", Detail: metric.Usual, Better: metric.Lower, Meaning: "Share of the runs that succeeded or failed which were flaky"},
 		{Name: "reruns", Aggregate: metric.Count, Source: createdRuns, Where: "is_rerun",
 			Label: "re-runs", Detail: metric.Usual, Better: metric.Lower, Meaning: "Runs with more than one attempt"},
-		{Name: "job_hours", Aggregate: metric.Sum, Source: createdRuns, Value: "job_hours", Unit: table.Hours,
+		{Name: "job_hours", Aggregate: metric.Sum, Source: createdRuns, Value: "job_hours", Unit: table.MachineHours,
 			Label: "job time", Meaning: "The time of all jobs, in all attempts"},
 		{Name: "red_hours", Aggregate: metric.Spanned, Source: &metric.Source{Model: metric.CIRuns, Time: "red_at"}, Until: "green_at", Value: "red_hours",
 			Unit: table.Hours, Label: "red", Detail: metric.Usual, Better: metric.Lower,

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/metric"
+	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
@@ -128,5 +129,22 @@ func TestCISignalsAndHeadlinesAppearOnlyWithRuns(t *testing.T) {
 		if got := strings.Join(own, ", "); got != want {
 			t.Errorf("%s: got %s\nwant %s", repository, got, want)
 		}
+	}
+}
+
+func TestCISuccessIsJudgedByItsFailures(t *testing.T) {
+	for _, c := range []struct {
+		value, previous float64
+		want            string
+	}{{0.90, 0.94, Worse}, {0.99, 0.96, Better}, {0.985, 0.99, Steady}, {0.51, 0.49, Steady}} {
+		if got := new(run).trendOf(ci.Measure("success_rate"), c.value, c.previous); got != c.want {
+			t.Errorf("from %v to %v is %s, want %s", c.previous, c.value, got, c.want)
+		}
+	}
+}
+
+func TestCIJobTimeIsNeverInDays(t *testing.T) {
+	if got := render.Figure(ci.Measure("job_hours").Unit, 1588.5); got != "1,588h 30m" {
+		t.Errorf("got %s", got)
 	}
 }

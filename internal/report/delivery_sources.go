@@ -77,7 +77,8 @@ func firstFew(names []string, separator string) string {
 func sourceRows(r *run) (*table.Table, int, error) {
 	listed, total, err := r.Page(selectSources(r, "repository, source, is_configured, last_deployed_at, marks_failures"), "source IS NULL, repository")
 	if err == nil {
-		listed.Columns[listed.Index("is_configured")].Label = "in the config"
+		listed.Columns[listed.Index("is_configured")].Label = "in config"
+		listed.Columns[listed.Index("last_deployed_at")].Detail = metric.Fine
 	}
 	return listed, total, err
 }

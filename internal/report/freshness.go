@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hubtally/hubtally/internal/health"
@@ -81,19 +80,19 @@ func (r *run) configNotes() ([]string, error) {
 	return notes, err
 }
 
-// notice says in one line what the reader should know of the data behind the report.
-func (r *run) notice() (string, error) {
+// notes say what the reader should know of the data behind the report.
+func (r *run) notes() ([]string, error) {
 	if r.isNotSynced() && len(r.health.Assess(r.scope()).Gaps) == 0 {
-		return r.report.whenNotSynced, nil
+		return []string{r.report.whenNotSynced}, nil
 	}
 	notes, err := r.configNotes()
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	if r.report.caveat != nil {
 		caveat, err := r.report.caveat(&r.Query)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		if caveat != "" {
 			notes = append(notes, caveat)
@@ -102,7 +101,7 @@ func (r *run) notice() (string, error) {
 	if r.report.caveats != nil {
 		caveats, err := r.report.caveats(r)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		notes = append(notes, caveats...)
 	}
@@ -121,13 +120,12 @@ func (r *run) notice() (string, error) {
 	}
 	mergeNotes, err := r.mergeNotes(start)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	notes = append(notes, mergeNotes...)
 	scope := r.scope()
 	if r.looksBackBy(asOfSlack) {
 		scope.Tables = append(scope.Tables, "events") // they say whether an item was closed at that time
 	}
-	notes = append(notes, r.health.Assess(scope).Notes(start, r.Range.End, r.Present)...)
-	return strings.Join(notes, "; "), nil
+	return append(notes, r.health.Assess(scope).Notes(start, r.Range.End, r.Present)...), nil
 }

@@ -37,6 +37,8 @@ type Result struct {
 	By    string
 	// Notice says in one line that the data is old or has gaps, or is empty.
 	Notice string
+	// Notes are the parts of that line.
+	Notes []string
 	// Basis says where the figures come from, if that depends on the config and the data.
 	Basis string
 	// Total is the number of rows that Limit has taken a page of.
@@ -135,7 +137,8 @@ func (r *run) answer(s *metric.Snapshot) (*Result, error) {
 		result.Choices, err = r.Choices()
 	}
 	if err == nil && !r.request.WantsTotals { // each total has a note of its own
-		result.Notice, err = r.notice()
+		result.Notes, err = r.notes()
+		result.Notice = strings.Join(result.Notes, "; ")
 	}
 	return result, err
 }

@@ -20,7 +20,7 @@ const (
 const noise = 0.05
 
 // tinyChanges are steady however large a share they are: from 5 merges to 7, or from a wait of 2 minutes to 4.
-var tinyChanges = map[table.Unit]float64{table.Count: 2, table.Share: 0.01, table.Hours: 5.0 / 60, table.Days: 5.0 / 60 / 24}
+var tinyChanges = map[table.Unit]float64{table.Count: 2, table.Share: 0.01, table.Hours: 5.0 / 60, table.Days: 5.0 / 60 / 24, table.MachineHours: 5.0 / 60}
 
 // trendOf judges a change, of which up to tiny is always steady. A real change in a figure with no better direction has no trend.
 func trendOf(value, previous, tiny float64, better metric.Direction) string {
@@ -37,6 +37,9 @@ func trendOf(value, previous, tiny float64, better metric.Direction) string {
 
 // trendOf judges a change in a measure. What bots do more or less of is neither good nor bad.
 func (r *run) trendOf(m *metric.Measure, value, previous float64) string {
+	if m.JudgedByRest {
+		return trendOf(1-value, 1-previous, tinyChanges[table.Share], metric.Lower)
+	}
 	better := m.Better
 	if isTotal(m) && slices.Contains(r.Get(metric.Find("authors")), "bots") {
 		better = metric.Neither

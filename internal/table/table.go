@@ -30,6 +30,8 @@ const (
 	// Working time is never worded in days, since a working day is not 24 hours.
 	WorkingHours Unit = "working hours"
 	WorkingDays  Unit = "working days"
+	// MachineHours add up over machines that run at once, so they are never worded in days either.
+	MachineHours Unit = "machine hours"
 	// ByRow stands for the unit that each row names in its column "unit".
 	ByRow Unit = "by row"
 )

@@ -18,9 +18,9 @@ func Figure(unit table.Unit, value float64) string {
 	switch unit {
 	case table.Hours:
 		return hours(value)
-	case table.WorkingHours:
+	case table.WorkingHours, table.MachineHours:
 		minutes := int(math.Round(value * 60))
-		return fmt.Sprintf("%dh %02dm", minutes/60, minutes%60)
+		return fmt.Sprintf("%sh %02dm", termtext.Number(minutes/60), minutes%60)
 	case table.WorkingDays:
 		return Figure(table.WorkingHours, value*24)
 	case table.Days:

@@ -31,11 +31,11 @@ const (
 )
 
 // hourIn has the length of an hour in each unit of time.
-var hourIn = map[table.Unit]float64{table.Hours: 1, table.Days: 1.0 / 24, table.WorkingHours: 1, table.WorkingDays: 1.0 / 24}
+var hourIn = map[table.Unit]float64{table.Hours: 1, table.Days: 1.0 / 24, table.WorkingHours: 1, table.WorkingDays: 1.0 / 24, table.MachineHours: 1}
 
-// isWorkingTime is true of times that are never worded in days.
-func isWorkingTime(unit table.Unit) bool {
-	return unit == table.WorkingHours || unit == table.WorkingDays
+// staysInHours is true of times that are never worded in days.
+func staysInHours(unit table.Unit) bool {
+	return unit == table.WorkingHours || unit == table.WorkingDays || unit == table.MachineHours
 }
 
 // scaleFor chooses a scale on which a few large values do not flatten the rest.
@@ -89,7 +89,7 @@ func evenScale(unit table.Unit, highest, pixels float64) scale {
 
 func logScale(unit table.Unit, highest, pixels float64) scale {
 	hour, roundHours := hourIn[unit], []float64{1, 6, 24, 7 * 24, 30 * 24, 100 * 24, 365 * 24, 1000 * 24, 3650 * 24}
-	if isWorkingTime(unit) {
+	if staysInHours(unit) {
 		roundHours = []float64{1, 8, 40, 200, 1000, 5000, 25000}
 	}
 	s := scale{top: highest, pixels: pixels, hour: hour, lines: []float64{0}, note: "logarithmic scale"}
@@ -137,7 +137,7 @@ func gridStep(unit table.Unit, top float64) float64 {
 		return gridStep(table.Hours, top*24) / 24
 	case table.WorkingDays:
 		return gridStep(table.WorkingHours, top*24) / 24
-	case table.WorkingHours:
+	case table.WorkingHours, table.MachineHours:
 		if least > 1 {
 			return decimal(least)
 		}
@@ -157,7 +157,7 @@ func gridStep(unit table.Unit, top float64) float64 {
 }
 
 func axisText(unit table.Unit, value float64) string {
-	allowsDays := !isWorkingTime(unit)
+	allowsDays := !staysInHours(unit)
 	if hour := hourIn[unit]; hour > 0 {
 		unit, value = table.Hours, math.Round(value/hour*60)/60
 	}

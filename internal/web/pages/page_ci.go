@@ -12,7 +12,6 @@ var ciHeadlines = []headline{
 	{measure: "success_rate", title: "Success rate", items: "runs"},
 	{measure: "median_run_hours", title: "Time to pass", items: "that passed at once"},
 	{measure: "flaky", title: "Flaky runs"},
-	{measure: "job_hours", title: "Time of all jobs"},
 	{measure: "red_hours", title: "Default branch red"},
 }
 

@@ -23,8 +23,13 @@ type rank struct {
 	Width float64
 }
 
-// Owner is a repository's name up to its slash, where a long one wraps.
-func (r rank) Owner() string { return r.Name[:strings.Index(r.Name, "/")+1] }
+// Owner is a repository's name up to its slash, where a long one wraps. A name such as "CI / test" has none.
+func (r rank) Owner() string {
+	if strings.Contains(r.Name, " ") {
+		return ""
+	}
+	return r.Name[:strings.Index(r.Name, "/")+1]
+}
 
 // Rest is the name after Owner.
 func (r rank) Rest() string { return strings.TrimPrefix(r.Name, r.Owner()) }
