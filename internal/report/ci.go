@@ -18,7 +18,7 @@ var (
 	ciSucceeded = &metric.Measure{Name: "succeeded", Aggregate: metric.Count, Source: createdRuns, Where: "outcome = 'success'",
 		Detail: metric.Fine, Meaning: "Runs whose last attempt succeeded"}
 	ciFlaky = &metric.Measure{Name: "flaky", Aggregate: metric.Count, Source: createdRuns, Where: "is_flaky",
-		Better: metric.Lower, Meaning: "Runs in which a job failed, and succeeded in a later attempt"}
+		Meaning: "Runs in which a job failed, and succeeded in a later attempt"}
 	// A flaky run may be cancelled or still running, so the rate has a part of its own, which cannot exceed the whole.
 	ciFlakyRuns = &metric.Measure{Name: "flaky_finished", Aggregate: metric.Count, Source: createdRuns, Where: metric.All("is_flaky", hasVerdict),
 		Label: "flaky finished", Detail: metric.Fine, Meaning: "Flaky runs whose last attempt succeeded or failed"}
@@ -39,7 +39,7 @@ var ci = &Report{
 		{Name: "flaky_rate", Aggregate: metric.Ratio, Part: ciFlakyRuns, Whole: ciRuns, Unit: table.Share,
 			Label: "flaky rate", Detail: metric.Usual, Better: metric.Lower, Meaning: "Share of the runs that succeeded or failed which were flaky"},
 		{Name: "reruns", Aggregate: metric.Count, Source: createdRuns, Where: "is_rerun",
-			Label: "re-runs", Detail: metric.Usual, Better: metric.Lower, Meaning: "Runs with more than one attempt"},
+			Label: "re-runs", Detail: metric.Usual, Meaning: "Runs with more than one attempt"},
 		{Name: "job_hours", Aggregate: metric.Sum, Source: createdRuns, Value: "job_hours", Unit: table.MachineHours,
 			Label: "job time", Meaning: "The time of all jobs, in all attempts"},
 		{Name: "red_hours", Aggregate: metric.Spanned, Source: &metric.Source{Model: metric.CIRuns, Time: "red_at"}, Until: "green_at", Value: "red_hours",

@@ -143,6 +143,14 @@ func TestCISuccessIsJudgedByItsFailures(t *testing.T) {
 	}
 }
 
+func TestCICountsThatGrowWithTheRunsGetNoVerdict(t *testing.T) {
+	for _, name := range []string{"flaky", "reruns"} {
+		if got := new(run).trendOf(ci.Measure(name), 20, 10); got != "" {
+			t.Errorf("twice the %s is %s", name, got)
+		}
+	}
+}
+
 func TestCIJobTimeIsNeverInDays(t *testing.T) {
 	if got := render.Figure(ci.Measure("job_hours").Unit, 1588.5); got != "1,588h 30m" {
 		t.Errorf("got %s", got)

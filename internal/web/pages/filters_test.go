@@ -20,8 +20,9 @@ func TestEveryFilterOfEveryPageWorks(t *testing.T) {
 			continue
 		}
 		body := bodyAt(t, handler, p.path+all)
-		if !strings.Contains(body, `class="more-filters" open`) || !strings.Contains(body, "Author: amber-otter") {
-			t.Errorf("%s hides a filter that it applies", p.path)
+		namesAuthor := strings.Contains(body, "Author: amber-otter")
+		if !strings.Contains(body, `class="more-filters" open`) || namesAuthor != slices.Contains(p.filters, "author") {
+			t.Errorf("%s hides a filter that it applies, or names one that it does not", p.path)
 		}
 	}
 }
