@@ -30,8 +30,7 @@ func anyGaps(g *rig) func(tables) {
 func TestNullRowsCostOnlyThemselves(t *testing.T) {
 	s := newScene()
 	commit, release := s.Commit(s.app, s.otter, "First"), s.Release(s.app, s.otter, "v1")
-	s.Commit(s.app, s.otter, "Second") // its parent comes as null, so it is in the gap too
-	s.Commit(s.app, s.otter, "Third")
+	s.Commit(s.app, s.otter, "Second")
 	pull := s.OpenPull(s.app, s.otter, "Busy")
 	s.Push(pull)
 	s.Label(pull, s.otter, "bug")
@@ -56,7 +55,7 @@ func TestNullRowsCostOnlyThemselves(t *testing.T) {
 	fresh := g.beside()
 	want(t, "unread", fresh.sync(of("acme")).Unread())
 	fresh.wantRows("SELECT body FROM comments", "Done", "Kept")
-	fresh.wantRows("SELECT headline FROM commits", "Third")
+	fresh.wantRows("SELECT headline, parent_oids IS NULL FROM commits", "Second true")
 	fresh.wantRows("SELECT (SELECT count(*) FROM org_members), (SELECT count(*) FROM teams), (SELECT count(*) FROM cards), count(*) FROM labels", "1 1 1 1")
 	fresh.wantRows(missingTables, "board_fields", "board_options", "card_changes", "card_values", "cards", "comments", "commits", "events",
 		"item_assignees", "item_labels", "labels", "org_members", "pull_request_commits", "releases", "review_comments", "reviews", "team_members", "teams")

@@ -7,6 +7,7 @@ import (
 	"embed"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -72,7 +73,7 @@ type commitRow struct {
 	RepositoryID string   `db:"repository_id"`
 	ParentCount  int      `db:"parent_count"`
 	SeenFromOID  string   `db:"seen_from_oid"`
-	ParentOIDs   []string `db:"parent_oids"`
+	ParentOIDs   []string `db:"parent_oids,null"`
 }
 
 // Columns records the commit's author, and gives its columns.
@@ -80,7 +81,11 @@ func (n *Node) Columns(accounts *stream.Accounts) Columns {
 	return Columns{n.OID, n.MessageHeadline, accounts.Record(n.Author.User), n.Author.Name, n.Author.Email, n.AuthoredDate, n.CommittedDate}
 }
 
+// parentOIDs gives nil if GitHub left one out, since a part of them would pass for all.
 func (n *Node) parentOIDs() []string {
+	if !n.Parents.IsWhole() {
+		return nil
+	}
 	oids := make([]string, len(n.Parents.Nodes))
 	for i, parent := range n.Parents.Nodes {
 		oids[i] = parent.OID
@@ -202,7 +207,7 @@ func (b *branch) walk(fragment, tip string) batch.Walk[Node] {
 func (b *branch) holesKey() stream.Key { return stream.Key{ID: b.repo.ID + " list", Stream: name} }
 
 func (b *branch) reportHoles(holes stream.Holes) {
-	gap := holes.Gap(b.repo.Name, b.repo.ID, "commits", "commits")
+	gap := holes.Gap(b.repo.Name, b.repo.ID, "commits or their parents", "commits")
 	gap.Remedy = "`hubtally sync --full` asks again"
 	b.env.Gaps.Set(b.holesKey(), gap)
 }
@@ -217,17 +222,16 @@ func (b *branch) walkAll(tip, cursor string) {
 	hadHoles := cursor != "" && b.env.Gaps.Has(b.holesKey())
 	walk.OnPage = func(page *batch.Page[Node], _ []string) (bool, error) {
 		found := stream.FindHoles(page)
-		for i, n := range page.Nodes {
-			if n != nil && !n.Parents.IsWhole() {
-				page.Nodes[i] = nil
-				found.Rows++
-			}
-		}
 		nodes := stream.Distinct(page.Nodes, func(n *Node) string { return n.OID })
 		if found.Cause != nil && len(nodes) == 0 {
 			refusal = found.Cause
 			return false, nil
 		}
+		nodes, orphans, err := b.spareParents(nodes)
+		if err != nil {
+			return false, err
+		}
+		found.Rows += orphans
 		if found.Any() {
 			holes = holes.Plus(found)
 			b.reportHoles(holes)
@@ -261,6 +265,21 @@ func (b *branch) walkAll(tip, cursor string) {
 		return nil
 	}
 	walk.Start(b.env.Queue)
+}
+
+// spareParents counts the commits of which a parent came as null, and leaves out those that are stored, whose rows may know more.
+func (b *branch) spareParents(nodes []*Node) (kept []*Node, orphans int, err error) {
+	var oids []string
+	for _, n := range nodes {
+		if !n.Parents.IsWhole() {
+			oids = append(oids, n.OID)
+		}
+	}
+	if len(oids) == 0 {
+		return nodes, 0, nil
+	}
+	stored, err := stream.Select[string](b.env, "SELECT oid FROM commits WHERE repository_id = ? AND oid IN (SELECT unnest(?::VARCHAR[]))", b.repo.ID, oids)
+	return slices.DeleteFunc(nodes, func(n *Node) bool { return slices.Contains(stored, n.OID) }), len(oids), err
 }
 
 // catchUp stores the commits that the tip has and oldTip had not. Stopping at oldTip would
