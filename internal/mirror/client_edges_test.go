@@ -12,7 +12,7 @@ import (
 )
 
 func TestFewRequestsOfASyncTimeOut(t *testing.T) {
-	g := newRig(t, sample.Uniform(1200))
+	g := newRig(t, sample.Uniform(2000))
 	g.hub.SetFaults(fakehub.Faults{MaxRows: 60})
 	cost := g.syncWhole(of("acme")).cost
 	t.Logf("%d of %d requests timed out", cost.Faults, cost.Requests)

@@ -17,8 +17,9 @@ func TestRequestBudgets(t *testing.T) {
 	first := g.syncWhole(of("acme/uniform"), noPeople)
 	again := g.sync(Request{}).cost
 	t.Logf("first: %+v; again: %+v", first.cost, again)
-	if first.cost.Requests > 72 || first.cost.Points > 72 {
-		t.Errorf("the first sync took %d requests and %d points, want at most 72", first.cost.Requests, first.cost.Points)
+	// The pull requests may take 72. Each commit's parents are a connection, which adds a point for every 149 commits.
+	if first.cost.Requests > 80 || first.cost.Points > 80 {
+		t.Errorf("the first sync took %d requests and %d points, want at most 80", first.cost.Requests, first.cost.Points)
 	}
 	if again.Requests > 4 {
 		t.Errorf("a sync with nothing changed took %d requests, want at most 4", again.Requests)

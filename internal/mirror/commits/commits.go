@@ -21,8 +21,8 @@ const (
 	// version stands before the tip in each fingerprint. Raising it makes a sync fetch the stored history again.
 	version = "v2"
 
-	// commitWork keeps a request far below the 75 histories at which GitHub times out.
-	commitWork = 4
+	// commitWork is for a commit with its parents. It keeps a request far below the 75 histories at which GitHub times out.
+	commitWork = 8
 	// olderInARow ends a walk: one commit before --since proves nothing, as clocks are often wrong.
 	olderInARow = 20
 	// maxCatchUp is how far a walk looks for the old tip before it takes the history for rewritten.
