@@ -7,6 +7,7 @@ var (
 	Board        = &Owner{"board", []string{"boards"}}
 	Card         = &Owner{"card", []string{"cards"}}
 	Organization = &Owner{"organization", []string{"targets"}}
+	Discussion   = &Owner{"discussion", []string{"discussions"}}
 	Deployment   = &Owner{"deployment", []string{"deployments"}}
 	WorkflowRun  = &Owner{"workflow run", []string{"workflow_runs"}}
 )
@@ -18,7 +19,7 @@ var (
 	runKey                  = []string{"id", "started_at", "(SELECT id FROM collector)"}
 
 	pulls, items, boards, people = []string{"pulls"}, []string{"pulls", "issues"}, []string{"boards"}, []string{"people"}
-	deployments, ci              = []string{"deployments"}, []string{"ci"}
+	deployments, ci, discussions = []string{"deployments"}, []string{"ci"}, []string{"discussions"}
 
 	ofRepository, ofOrganization = Reference{"repository_id", Repository}, Reference{"org_id", Organization}
 	ofItem, ofPull               = Reference{"item_id", Item}, Reference{"pull_request_id", Item}
@@ -67,6 +68,14 @@ var Tables = []Table{
 	{Name: "side_commits", Streams: deployments, Key: []string{"repository_id", "oid"}, Parent: ofRepository, IsDetail: true, Public: withParent},
 	{Name: "workflow_runs", Streams: ci, Key: id, Parent: ofRepository, Accounts: author, HasPageURL: true, Public: withParent},
 	{Name: "workflow_jobs", Streams: ci, Key: id, Parent: Reference{"run_id", WorkflowRun}, Public: withParent},
+	{
+		Name: "discussions", Streams: discussions, Key: id, Parent: ofRepository, Accounts: author,
+		HasPageURL: true, Personal: body, Bookkeeping: []string{"fingerprint"}, Public: withParent,
+	},
+	{
+		Name: "discussion_comments", Streams: discussions, Key: id, Parent: Reference{"discussion_id", Discussion}, Accounts: author,
+		Personal: body, Public: withParent,
+	},
 	{Name: "actors", Key: id, Bookkeeping: []string{"checked_at"}},
 	{Name: "boards", Streams: boards, Key: id, Public: publicBoards},
 	{Name: "board_fields", Streams: boards, Key: id, Parent: ofBoard, IsDetail: true, Public: withParent},
