@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/document"
 	"github.com/hubtally/hubtally/internal/health"
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
@@ -44,6 +45,8 @@ type Result struct {
 	// Total is the number of rows that Limit has taken a page of.
 	Total   int
 	Choices metric.Choices
+	// Document, if set, is the result as prose, which people read in place of the tables.
+	Document *document.Document
 }
 
 // run is one request being answered.
