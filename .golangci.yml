@@ -37,7 +37,7 @@ linters:
     depguard:
       rules:
         leaves:
-          files: ["**/internal/scratch/**", "**/internal/suggest/**", "**/internal/table/**", "**/internal/usage/**", "**/internal/terminal/termtext/**", "**/internal/terminal/progress/**", "**/internal/warehouse/schema/**", "!$test"]
+          files: ["**/internal/document/**", "**/internal/scratch/**", "**/internal/suggest/**", "**/internal/table/**", "**/internal/usage/**", "**/internal/terminal/termtext/**", "**/internal/terminal/progress/**", "**/internal/warehouse/schema/**", "!$test"]
           list-mode: lax
           deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "every package may import these, so they import none"}]
         support:
@@ -45,6 +45,7 @@ linters:
           list-mode: lax
           deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "settings and displays sit below the commands"}]
           allow:
+            - github.com/hubtally/hubtally/internal/document
             - github.com/hubtally/hubtally/internal/github$
             - github.com/hubtally/hubtally/internal/scratch
             - github.com/hubtally/hubtally/internal/suggest
@@ -135,6 +136,7 @@ linters:
           deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "readers work offline and print nothing"}]
           allow:
             - github.com/hubtally/hubtally/internal/config
+            - github.com/hubtally/hubtally/internal/document
             - github.com/hubtally/hubtally/internal/health
             - github.com/hubtally/hubtally/internal/metric
             - github.com/hubtally/hubtally/internal/scratch
@@ -142,6 +144,7 @@ linters:
             - github.com/hubtally/hubtally/internal/suggest
             - github.com/hubtally/hubtally/internal/table
             - github.com/hubtally/hubtally/internal/terminal/progress
+            - github.com/hubtally/hubtally/internal/terminal/render # a digest words its figures
             - github.com/hubtally/hubtally/internal/terminal/termtext
             - github.com/hubtally/hubtally/internal/usage
             - github.com/hubtally/hubtally/internal/warehouse
@@ -152,6 +155,7 @@ linters:
           allow:
             - github.com/hubtally/hubtally/internal/check
             - github.com/hubtally/hubtally/internal/config
+            - github.com/hubtally/hubtally/internal/document
             - github.com/hubtally/hubtally/internal/health
             - github.com/hubtally/hubtally/internal/ledger
             - github.com/hubtally/hubtally/internal/metric

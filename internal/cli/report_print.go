@@ -36,6 +36,9 @@ func (a *app) reportBy(ctx context.Context, request report.Request, run func(con
 	if err != nil {
 		return err
 	}
+	if result.Document != nil && a.isForPeople() { // its text has the warnings
+		return outputError(a.printer().PrintDocument(result.Document))
+	}
 	a.summarizeBoard(result, request.Sort != "")
 	defer a.warnOfData(result)
 	if a.format == render.Table || a.format == render.Markdown {

@@ -32,3 +32,8 @@ func (q Query) WithEarlier(ranges int) *Query {
 	q.Range.Start = q.parts[0].Start
 	return &q
 }
+
+// TakeRangeOf gives the query the days of another.
+func (q *Query) TakeRangeOf(other Query) {
+	q.From, q.To, q.Range, q.countsDays = other.From, other.To, other.Range, other.countsDays
+}

@@ -13,7 +13,7 @@ import (
 
 // Reports lists every report that has a name.
 func Reports() []*Report {
-	return []*Report{throughput, flow, reviews, issues, releases, delivery, commits, attention, bots, person, signals, board, tasks, links, ci}
+	return []*Report{throughput, flow, reviews, issues, releases, delivery, commits, attention, bots, person, signals, board, tasks, links, ci, digest}
 }
 
 // Report is a named result: measures joined on period and group, or else a list.
@@ -41,6 +41,10 @@ type Report struct {
 	// list gives the tables of a report that has no measures, and models are those that it reads.
 	list   func(*run) ([]Section, error)
 	models []*metric.Model
+	// compose, if set, words the finished result as a document.
+	compose func(*run, *Result)
+	// takesTags is true if --from and --to may name releases, so that check must read them.
+	takesTags bool
 	// optionalModel is one whose figures the list leaves out under a filter that the model lacks.
 	optionalModel *metric.Model
 

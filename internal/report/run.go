@@ -61,6 +61,8 @@ type run struct {
 	// sources are those of the delivery report's repositories, and basis is the Result's.
 	sources []deliverySource
 	basis   string
+	// released is set if a digest lies between two releases.
+	released *releaseSpan
 	// shown remembers which optional reports have data. A run's copies share it.
 	shown map[*Report]bool
 }
@@ -116,7 +118,11 @@ func newRun(request Request) (*run, error) {
 	if request.Rows == metric.DefaultRows {
 		request.Rows = report.defaultRows
 	}
-	query, err := metric.NewQuery(request.Options, report.Population)
+	options := request.Options
+	if report.takesTags {
+		options.From, options.To = "", ""
+	}
+	query, err := metric.NewQuery(options, report.Population)
 	if request.By == "" && request.Per != "" && request.Per == report.ranksPer {
 		query.Period = "all"
 	}
@@ -142,6 +148,9 @@ func (r *run) answer(s *metric.Snapshot) (*Result, error) {
 	if err == nil && !r.request.WantsTotals { // each total has a note of its own
 		result.Notes, err = r.notes()
 		result.Notice = strings.Join(result.Notes, "; ")
+	}
+	if err == nil && r.report.compose != nil {
+		r.report.compose(r, result)
 	}
 	return result, err
 }

@@ -50,6 +50,7 @@ func pages() []*page {
 	return []*page{
 		{path: "/", title: "Overview", opensGroup: "Now", summary: "The last 30 days, against the 30 before.", filters: filtersOf(""), build: overviewPage},
 		{path: "/attention", title: "Attention", summary: "Open pull requests that need someone, the most urgent first.", filters: filtersOf("attention"), build: attentionPage},
+		{path: "/digest", title: "Digest", summary: "The last 7 days on one page, or the notes of a release.", filters: filtersOf("digest"), build: digestPage},
 		{path: "/flow", title: "Flow", opensGroup: "Code", summary: "Where merged pull requests spent their time.", filters: filtersOf("flow", "throughput"), build: flowPage},
 		{path: "/reviews", title: "Reviews", summary: "Who reviews, for whom, and how soon.", filters: filtersOf("reviews"), build: reviewsPage},
 		{path: "/delivery", title: "Delivery", summary: "How often, how soon and how safely work reaches production.", filters: filtersOf("delivery"), build: deliveryPage},

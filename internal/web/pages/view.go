@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/document"
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/table"
@@ -66,6 +67,7 @@ type block struct {
 	Table *grid
 	Lanes []lane
 	Epics []*epic
+	Prose *document.Section
 	// Figures has a chart's numbers, for those who cannot see it or want them exact.
 	Figures *grid
 	// Form is content from another package, which only a server shows.
@@ -161,9 +163,7 @@ type answer struct {
 
 func (a answer) table() *table.Table { return a.Sections[0].Table }
 
-func (a answer) named(name string) report.Section {
-	return a.Sections[slices.IndexFunc(a.Sections, func(s report.Section) bool { return s.Name == name })]
-}
+func (a answer) named(name string) report.Section { return a.Section(name) }
 
 func (a answer) section(name string) *table.Table { return a.named(name).Table }
 
