@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,7 +33,7 @@ func TestWithIsKeptUntilItIsGivenAgain(t *testing.T) {
 		}
 		var on []string
 		for _, s := range streams {
-			if options.wants(s) && strings.Contains("pulls issues ci", s.Name) {
+			if options.wants(s) && slices.Contains([]string{"pulls", "issues", "ci"}, s.Name) {
 				on = append(on, s.Name)
 			}
 		}
