@@ -148,6 +148,19 @@ linters:
             - github.com/hubtally/hubtally/internal/terminal/termtext
             - github.com/hubtally/hubtally/internal/usage
             - github.com/hubtally/hubtally/internal/warehouse
+        thread:
+          files: ["**/internal/thread/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "search works offline and prints nothing"}]
+          allow:
+            - github.com/hubtally/hubtally/internal/health
+            - github.com/hubtally/hubtally/internal/metric
+            - github.com/hubtally/hubtally/internal/suggest
+            - github.com/hubtally/hubtally/internal/table
+            - github.com/hubtally/hubtally/internal/terminal/render
+            - github.com/hubtally/hubtally/internal/terminal/termtext
+            - github.com/hubtally/hubtally/internal/usage
+            - github.com/hubtally/hubtally/internal/warehouse
         web:
           files: ["**/internal/web/**", "!$test"]
           list-mode: lax
@@ -166,6 +179,7 @@ linters:
             - github.com/hubtally/hubtally/internal/table
             - github.com/hubtally/hubtally/internal/terminal/render
             - github.com/hubtally/hubtally/internal/terminal/termtext
+            - github.com/hubtally/hubtally/internal/thread
             - github.com/hubtally/hubtally/internal/usage
             - github.com/hubtally/hubtally/internal/warehouse
             - github.com/hubtally/hubtally/internal/web

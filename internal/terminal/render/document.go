@@ -54,18 +54,18 @@ func (p Printer) hanging(prefix, text string) string {
 }
 
 func markdownBlocks(page *document.Document) []string {
-	blocks := []string{"# " + escapeMarkdown(page.Title)}
+	blocks := []string{"# " + EscapeMarkdown(page.Title)}
 	addParagraph := func(text string) {
 		if text != "" {
-			blocks = append(blocks, withoutBlockMarkup(escapeMarkdown(text)))
+			blocks = append(blocks, withoutBlockMarkup(EscapeMarkdown(text)))
 		}
 	}
 	addParagraph(strings.Join(page.Lead, " "))
 	for _, warning := range page.Warnings {
-		blocks = append(blocks, "> **Note:** "+escapedCommand.ReplaceAllString(escapeMarkdown(warning), "`$1`"))
+		blocks = append(blocks, "> **Note:** "+escapedCommand.ReplaceAllString(EscapeMarkdown(warning), "`$1`"))
 	}
 	for _, section := range page.Sections {
-		blocks = append(blocks, "## "+escapeMarkdown(section.Heading))
+		blocks = append(blocks, "## "+EscapeMarkdown(section.Heading))
 		addParagraph(section.Lead)
 		var items []string
 		for _, entry := range section.Entries {
@@ -95,7 +95,7 @@ func withoutBlockMarkup(line string) string {
 func markdownEntry(entry document.Entry) string {
 	var line strings.Builder
 	for _, span := range entry {
-		text := escapeMarkdown(span.Text)
+		text := EscapeMarkdown(span.Text)
 		if span.URL != "" {
 			text = "[" + text + "](" + linkEscapes.Replace(termtext.Line(span.URL)) + ")"
 		}

@@ -11,7 +11,7 @@ import (
 
 func writeMarkdown(out *bufio.Writer, result *table.Table) {
 	for _, name := range names(result) {
-		out.WriteString("| " + escapeMarkdown(name) + " ")
+		out.WriteString("| " + EscapeMarkdown(name) + " ")
 	}
 	out.WriteString("|\n")
 	for i := range result.Columns {
@@ -24,14 +24,14 @@ func writeMarkdown(out *bufio.Writer, result *table.Table) {
 	out.WriteString("|\n")
 	for _, row := range result.Rows {
 		for _, value := range row {
-			out.WriteString("| " + escapeMarkdown(text(value)) + " ")
+			out.WriteString("| " + EscapeMarkdown(text(value)) + " ")
 		}
 		out.WriteString("|\n")
 	}
 }
 
-// escapeMarkdown keeps text on one line and free of inline markup.
-func escapeMarkdown(cell string) string {
+// EscapeMarkdown keeps text on one line and free of inline markup.
+func EscapeMarkdown(cell string) string {
 	runes := []rune(termtext.Line(cell))
 	isWordAt := func(i int) bool {
 		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))

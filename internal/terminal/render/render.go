@@ -72,7 +72,7 @@ func (p Printer) Print(result *table.Table) error {
 func (p Printer) PrintHeading(heading string) (err error) {
 	switch p.Format {
 	case Markdown:
-		_, err = fmt.Fprintf(p.Out, "# %s\n\n", escapeMarkdown(heading))
+		_, err = fmt.Fprintf(p.Out, "# %s\n\n", EscapeMarkdown(heading))
 	case Table:
 		_, err = fmt.Fprintf(p.Out, "%s\n\n", p.title(heading))
 	}
@@ -130,11 +130,11 @@ func (p Printer) writeSection(out *bufio.Writer, section Section) {
 		writeCSV(out, section.Table)
 		return
 	case Markdown:
-		fmt.Fprintf(out, "## %s\n", escapeMarkdown(section.Title))
+		fmt.Fprintf(out, "## %s\n", EscapeMarkdown(section.Title))
 		if len(section.Table.Rows) > 0 {
 			out.WriteByte('\n')
 		}
-		note = "\n" + escapeMarkdown(section.Note)
+		note = "\n" + EscapeMarkdown(section.Note)
 	default:
 		fmt.Fprintln(out, p.title(section.Title))
 		note = p.note(section.Note)
