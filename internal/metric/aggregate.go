@@ -63,9 +63,9 @@ func (q *Query) scanSQL(s *scan, relation string) string {
 	group, kept := q.groupOf(s.Source)
 	subject := "''"
 	if q.Subject != "" {
-		subject = s.person()
+		subject = q.subjectOf(s.Source)
 	}
-	picked := []string{s.Time + " AS dated_at", group + " AS group_name", subject + " AS subject_name"}
+	picked := []string{q.timeOf(s.Source) + " AS dated_at", group + " AS group_name", subject + " AS subject_name"}
 	var totals []string
 	aliases := map[string]string{} // so that a median and its p90 share one sort
 	for _, m := range s.measures {
@@ -77,7 +77,7 @@ func (q *Query) scanSQL(s *scan, relation string) string {
 		totals = append(totals, fmt.Sprintf(q.SQL.aggregates[how], aliases[value]))
 	}
 
-	period, conditions := q.PeriodOf(q.Period, "dated_at"), All(q.where(s.Source), q.BeforeEnd(s.Time))
+	period, conditions := q.PeriodOf(q.Period, "dated_at"), All(q.where(s.Source), q.BeforeEnd(q.timeOf(s.Source)))
 	rows := fmt.Sprintf("SELECT %s FROM %s WHERE %s", strings.Join(picked, ", "), relation, conditions)
 	switch s.kind {
 	case Running:
@@ -87,7 +87,7 @@ func (q *Query) scanSQL(s *scan, relation string) string {
 		rows = fmt.Sprintf("SELECT first_at AS dated_at, %s FROM (SELECT min(dated_at) AS first_at, %[1]s FROM (%s) GROUP BY %[1]s)", others, rows)
 		kept = All(kept, q.SinceStart("dated_at"))
 	default:
-		rows += " AND " + q.SinceStart(s.Time)
+		rows += " AND " + q.SinceStart(q.timeOf(s.Source))
 	}
 
 	// Only the keys in use are grouped by, since a constant would cost as much as a column.

@@ -28,8 +28,8 @@ type Dimension struct {
 	StoredIn map[string]string
 	// Noun is what the error for an unknown value calls it. The default is the parameter's name.
 	Noun string
-	// restsOn is a table of facts that it needs besides the model's own.
-	restsOn string
+	// restsOn are the tables of facts that it needs besides the model's own.
+	restsOn []string
 
 	// These replace what follows from the fields above.
 	resolve   func(q *Query, typed []string) (values []string, err error)
@@ -108,7 +108,7 @@ func (d *Dimension) storedSpellings(q *Query, noun string, typed []string) (valu
 func (s *Snapshot) storedValues(d *Dimension) (values []string, err error) {
 	var queries []string
 	for _, name := range slices.Sorted(maps.Keys(d.StoredIn)) {
-		queries = append(queries, "SELECT DISTINCT "+d.StoredIn[name]+" FROM "+s.SQL.Table(name))
+		queries = append(queries, "SELECT DISTINCT "+d.StoredIn[name]+" FROM "+s.SQL.Table(name)+" WHERE "+d.StoredIn[name]+" IS NOT NULL")
 	}
 	rows, err := s.Select(strings.Join(queries, " UNION ALL "))
 	for _, row := range rows {

@@ -9,9 +9,44 @@ import (
 )
 
 var (
-	labelsOn       = sameOn("labels", PullRequests, Acts, UrgentPullRequests, Issues, Backlog, Tasks, Stays, LinkedIssues)
+	labelsOn       = withOwnLabel(sameOn("labels", PullRequests, Acts, UrgentPullRequests, Issues, Backlog, Tasks, Stays, LinkedIssues))
 	labelsStoredIn = map[string]string{"item_labels": "name", "labels": "name"}
 )
+
+// withOwnLabel adds the models whose rows are each about one label.
+func withOwnLabel(on map[*Model]string) map[*Model]string {
+	maps.Copy(on, sameOn("[coalesce(label, '')]", LabelStays, CarriedLabels))
+	return on
+}
+
+// pastLabelsStoredIn also has the labels that live on only in events, such as deleted ones.
+func pastLabelsStoredIn() map[string]string {
+	stored := maps.Clone(labelsStoredIn)
+	stored["events"] = "label"
+	return stored
+}
+
+// resolveLabels takes a label that no longer exists only where it can have a row.
+func resolveLabels(q *Query, typed []string) ([]string, error) {
+	if len(typed) == 0 {
+		return nil, nil
+	}
+	known := &Dimension{StoredIn: labelsStoredIn}
+	if q.Subject == LabelSubject {
+		known.StoredIn = pastLabelsStoredIn()
+	}
+	return known.storedSpellings(q, "label", typed)
+}
+
+// hadAnyOfLabels takes a removal for proof too, since the adding may be missing from the events.
+func hadAnyOfLabels(q *Query, from *Source, labels []string) string {
+	if labels == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s OR %s IN (SELECT item_id FROM %s WHERE %s UNION ALL SELECT item_id FROM %s WHERE %s)",
+		fmt.Sprintf(q.SQL.hasAny, labelsOn[from.Model], q.SQL.List(labels)), cmp.Or(itemOn[from.Model], "id"),
+		q.SQL.Table("events"), q.SQL.Among("label", labels), q.SQL.Table("item_labels"), q.SQL.Among("name", labels))
+}
 
 // hasNoneOfLabels also admits a row whose labels are null, such as a draft card.
 func hasNoneOfLabels(q *Query, from *Source, labels []string) string {
@@ -22,10 +57,14 @@ func hasNoneOfLabels(q *Query, from *Source, labels []string) string {
 	return fmt.Sprintf(q.SQL.pick, hasOne, "1", "0") + " = 0"
 }
 
-// loadLabelSpellings chooses, among labels that differ only in case, the spelling that most items have.
+// LoadLabelSpellings chooses, among labels that differ only in case, the spelling that most items have.
 // Go compares them, since the engines differ on the case of letters outside ASCII.
-func loadLabelSpellings(q *Query) error {
-	rows, err := q.Select("SELECT name, count(*) FROM " + q.SQL.Table("item_labels") + " GROUP BY name")
+func (q *Query) LoadLabelSpellings() error {
+	names := "SELECT name, 1 AS items FROM " + q.SQL.Table("item_labels")
+	if q.Subject == LabelSubject {
+		names += " UNION ALL SELECT DISTINCT coalesce(label, '') AS name, 0 AS items FROM " + q.SQL.Table(LabelStays.Name)
+	}
+	rows, err := q.Select("SELECT name, " + fmt.Sprintf(q.SQL.aggregates[Sum], "items") + " FROM (" + names + ") GROUP BY name")
 	items := map[string]float64{}
 	for _, row := range rows {
 		items[Text(row[0])], _ = Number(row[1])
@@ -55,4 +94,12 @@ func labelsOfRow(q *Query, from *Source) string {
 		usual = append(usual, q.usualSpellings[name])
 	}
 	return fmt.Sprintf(q.SQL.respelled, labelsOn[from.Model], q.SQL.List(rare), q.SQL.List(usual))
+}
+
+// subjectOf gives the SQL for whose row it is: a person's, or a label's in its usual spelling.
+func (q *Query) subjectOf(from *Source) string {
+	if q.Subject == LabelSubject && len(q.usualSpellings) > 0 {
+		return labelsOfRow(q, from) + "[1]"
+	}
+	return from.person()
 }

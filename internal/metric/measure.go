@@ -64,6 +64,16 @@ type Source struct {
 	TeamMembers string
 	// OlderThan, if set, leaves out the rows whose Time is more recent than that.
 	OlderThan time.Duration
+	// IsOfPresent counts all rows, whatever the range, in its latest period. Time then only orders a list of them.
+	IsOfPresent bool
+}
+
+// timeOf gives the SQL for the time that puts a source's rows in a period.
+func (q *Query) timeOf(s *Source) string {
+	if !s.IsOfPresent {
+		return s.Time
+	}
+	return q.SQL.Moment(slices.MinFunc([]time.Time{q.Present, q.Range.End.Add(-time.Second)}, time.Time.Compare))
 }
 
 func (s *Source) person() string { return cmp.Or(s.Person, "author") }

@@ -1,5 +1,7 @@
 package metric
 
+import "fmt"
+
 // Model is a flat view with one row for each thing measured. Every model has the columns
 // repository_id, repository, author_id, author and author_is_bot.
 type Model struct {
@@ -15,6 +17,8 @@ type Model struct {
 	tablesBehind map[string][]string
 	// sinceOpened replaces columns under --clock opened.
 	sinceOpened map[string]string
+	// ages are columns that a query works out: the days from the named time to the present.
+	ages map[string]string
 	// isCostly is true if it pays to evaluate the view once and let all scans read the copy.
 	isCostly bool
 }
@@ -88,6 +92,10 @@ var (
 func (q *Query) column(m *Model, name string) string {
 	if q.Clock == "opened" && m.sinceOpened[name] != "" {
 		return m.sinceOpened[name]
+	}
+	if since := m.ages[name]; since != "" {
+		days := fmt.Sprintf("(%d - %s) / 86400", q.Present.Unix(), fmt.Sprintf(q.SQL.epoch, since))
+		return fmt.Sprintf(q.SQL.pick, since+" IS NOT NULL", days, "NULL")
 	}
 	return name
 }

@@ -19,8 +19,8 @@ func (q *Query) noteReading(m *Model, sql ...string) {
 		}
 	}
 	for _, p := range Parameters {
-		if p.Dimension != nil && p.Dimension.restsOn != "" && (q.Per == p.Name || q.Has(p)) {
-			tables = append(tables, p.Dimension.restsOn)
+		if p.Dimension != nil && (q.Per == p.Name || q.Has(p)) {
+			tables = append(tables, p.Dimension.restsOn...)
 		}
 	}
 	if q.TeamOf == "assignee" && q.teams != nil {

@@ -30,18 +30,25 @@ var Parameters = []*Parameter{{
 }, {
 	Name: "label", Kind: Repeated, Help: "only items with this `label`", Manual: "a label that the item has now",
 	Dimension: &Dimension{
-		On: labelsOn, IsList: true, StoredIn: labelsStoredIn, restsOn: "item_labels",
-		GroupColumn: "label", loadGroups: loadLabelSpellings, groups: labelsOfRow,
+		On: labelsOn, IsList: true, StoredIn: labelsStoredIn, restsOn: []string{"item_labels"},
+		GroupColumn: "label", resolve: resolveLabels, loadGroups: (*Query).LoadLabelSpellings, groups: labelsOfRow,
 	},
 }, {
 	Name: "exclude-label", Kind: Repeated, Help: "leave out items with this `label`",
 	Manual:    "leave out items that have this label now, even if `--label` selects them",
 	Control:   &Control{Label: "Without label"},
-	Dimension: &Dimension{On: labelsOn, Noun: "label", StoredIn: labelsStoredIn, restsOn: "item_labels", condition: hasNoneOfLabels},
+	Dimension: &Dimension{On: labelsOn, StoredIn: labelsStoredIn, restsOn: []string{"item_labels"}, resolve: resolveLabels, condition: hasNoneOfLabels},
+}, {
+	Name: "had-label", Kind: Repeated, Help: "only items that ever carried this `label`",
+	Manual:  "a label that the item has now or ever had. GitHub keeps no past labels of a discussion",
+	Control: &Control{Label: "Ever had label"},
+	Dimension: &Dimension{
+		On: labelsOn, Noun: "label", StoredIn: pastLabelsStoredIn(), restsOn: []string{"item_labels", "events"}, condition: hadAnyOfLabels,
+	},
 }, {
 	Name: "assignee", Kind: List, Help: "only items assigned to this `login`",
 	Manual:    "someone the item is assigned to now. `(none)` selects unassigned items. Draft cards are left out",
-	Dimension: &Dimension{On: itemOn, restsOn: "item_assignees", resolve: (*Query).AccountIDs, names: loginNames, condition: isAssignedTo},
+	Dimension: &Dimension{On: itemOn, restsOn: []string{"item_assignees"}, resolve: (*Query).AccountIDs, names: loginNames, condition: isAssignedTo},
 }, {
 	Name: "base", Kind: List, Help: "only pull requests into this `branch`", Manual: "the branch that a pull request merges into",
 	Control: &Control{Label: "Base branch"},

@@ -36,7 +36,7 @@ func (m *Measure) countsValues() bool { return m.Aggregate == Distinct || m.Aggr
 
 func (q *Query) listSQL(m *Measure) string {
 	from, value := m.Source, q.value(m)
-	conditions := []string{q.where(from), m.Where, q.BeforeEnd(from.Time)}
+	conditions := []string{q.where(from), m.Where, q.BeforeEnd(q.timeOf(from))}
 	if value != "" {
 		conditions = append(conditions, "("+value+") IS NOT NULL")
 	}
@@ -46,7 +46,7 @@ func (q *Query) listSQL(m *Measure) string {
 	if m.Aggregate == Spanned {
 		conditions = append(conditions, q.endsInRange(m))
 	} else if m.Aggregate != Firsts && m.Aggregate != Running {
-		conditions = append(conditions, q.SinceStart(from.Time))
+		conditions = append(conditions, q.SinceStart(q.timeOf(from)))
 	}
 	group, hasGroup := q.groupOf(from)
 	sql := fmt.Sprintf("SELECT %s FROM (SELECT *, %s AS group_name FROM %s WHERE %s) WHERE %s",

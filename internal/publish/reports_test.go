@@ -49,6 +49,8 @@ func TestTwoShardsGiveTheSingleFilesReports(t *testing.T) {
 			"issues --exclude-label bug", "issues --assignee amber-otter,(none)", "reviews --assignee amber-otter,(none)",
 			"tasks --team shop --team-of assignee", "tasks --by quarter --per team --team-of assignee",
 			"throughput --by quarter --per team", "reviews --by quarter --per team", "tasks --by quarter --per team", "releases --by quarter",
+			"labels", "labels --by quarter --per repo", "labels --label bug --team shop --compare", "labels --exclude-label bug --assignee amber-otter",
+			"labels --had-label bug", "issues --had-label bug", "reviews --had-label bug",
 			"commits --repo web", "commits --repo api",
 			"delivery --team shop", "delivery --by quarter --per team", "delivery --repo api --by all",
 			"ci --per job", "ci --per workflow --by week --from 60d", "ci --per branch --by all", "ci --per event --team shop",
@@ -94,6 +96,7 @@ func TestHostileTextStaysText(t *testing.T) {
 			whole.wantReport(s, "issues", "--by", "all", "--label", text)
 		}
 		whole.wantReport(s, "issues", "--by", "all", "--per", "label")
+		whole.wantReport(s, "labels")
 		whole.wantReport(s, "issues", "--by", "all", "--per", "team")
 		s.want("SELECT toString(min(authored_at)), toString(max(authored_at)) FROM DB.commits FORMAT TabSeparated", "1970-01-02 00:00:00\t2105-01-01 00:00:00")
 	})

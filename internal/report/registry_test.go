@@ -44,7 +44,7 @@ func TestEveryReportRunsUnderEveryFilterThatItTakes(t *testing.T) {
 		"repo":        {"app"}, "team": {"core"}, "author": {"otter"}, "reviewer": {"heron"}, "label": {"feature"}, "base": {"main"},
 		"board": nil, "status": nil, // the fixture has no board: see the tests of boards
 		"workflow": nil, "job": nil, "branch": nil, "event": nil, // nor a run: see the tests of CI
-		"assignee": {"heron", metric.Nobody}, "exclude-label": {"debug"},
+		"assignee": {"heron", metric.Nobody}, "exclude-label": {"debug"}, "had-label": {"feature"},
 	}
 	var requests []Request
 	for _, r := range append(Reports(), overview) {

@@ -13,7 +13,7 @@ import (
 
 // Reports lists every report that has a name.
 func Reports() []*Report {
-	return []*Report{throughput, flow, reviews, issues, releases, delivery, commits, attention, bots, person, signals, board, tasks, links, ci, digest}
+	return []*Report{throughput, flow, reviews, issues, releases, delivery, commits, attention, bots, person, signals, board, tasks, links, ci, digest, labels}
 }
 
 // Report is a named result: measures joined on period and group, or else a list.

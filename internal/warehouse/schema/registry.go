@@ -114,6 +114,7 @@ var Tables = []Table{
 	{Name: "pull_request_digests", Kind: Digest, Parent: Reference{"id", Item}, IsBookkeeping: true},
 	{Name: "act_digests", Kind: Digest, Parent: ofItem, IsBookkeeping: true},
 	{Name: "issue_digests", Kind: Digest, Parent: Reference{"id", Item}, IsBookkeeping: true},
+	{Name: "label_digests", Kind: Digest, Parent: ofItem, IsBookkeeping: true}, // after the two that it reads
 
 	{Name: "rollout_sources", Kind: Record, Parent: ofRepository, IsBookkeeping: true, Public: withParent},
 	{Name: "rollouts", Kind: Record, Parent: ofRepository, IsBookkeeping: true, Public: withParent},
@@ -132,6 +133,7 @@ var Tables = []Table{
 	{Name: "status_spans", Kind: Model},
 	{Name: "link_intervals", Kind: Model},
 	{Name: "task_flow", Kind: Model, Key: []string{"id", "board_id"}},
+	{Name: "label_stays", Kind: Model, Key: []string{"item_id", "label", "turn"}},
 	{Name: "ci_runs", Kind: Model, Key: id},
 	{Name: "ci_jobs", Kind: Model, Key: []string{"run_id", "job_name"}},
 	{Name: "deployment_flow", Kind: Model, Key: id},

@@ -130,7 +130,7 @@ func (b *block) SkipID() string {
 }
 
 // rowFilters gives, for a column that names a row, the parameter that filters by it.
-var rowFilters = map[string]string{"reviewer": "reviewer", "bot": "reviewer", "author": "author", "repository": "repo", "workflow": "workflow", "job": "job"}
+var rowFilters = map[string]string{"reviewer": "reviewer", "bot": "reviewer", "author": "author", "repository": "repo", "workflow": "workflow", "job": "job", "label": "label"}
 
 // rowQuery narrows an answer's options to one of its rows.
 func (a answer) rowQuery(row table.Record) url.Values {
@@ -153,6 +153,8 @@ func (v *view) profileHref(column, name string) string {
 		return v.site.href("/bots", params.With(shared, "login", name))
 	case column == "workflow" || column == "job":
 		return v.site.href("/ci", params.With(v.filters(), column, name))
+	case column == "label":
+		return v.site.href("/labels", params.With(v.filters(), column, name))
 	case column == "repository":
 		return v.site.href("/flow", params.With(shared, "repo", name))
 	default:

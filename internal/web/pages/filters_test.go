@@ -13,7 +13,7 @@ import (
 func TestEveryFilterOfEveryPageWorks(t *testing.T) {
 	t.Parallel()
 	handler := pagesOf(companySite(t))
-	const all = "?author=amber-otter&assignee=amber-otter&label=bug&exclude-label=bug&base=main&authors=all&reason=stale" +
+	const all = "?author=amber-otter&assignee=amber-otter&label=bug&exclude-label=bug&had-label=bug&base=main&authors=all&reason=stale" +
 		"&clock=opened&team-of=assignee&working-hours=true&tz=asia/tokyo"
 	for _, p := range pages() {
 		if len(p.filters) == 0 {
