@@ -85,7 +85,7 @@ func stuckPulls(r *run) (*table.Table, error) {
 func composeDigest(r *run, result *Result) {
 	page := &document.Document{Title: "Digest of " + r.subjectInWords() + ", " + daysForPeople(r.Range)}
 	if others := slices.Concat(r.filtersBesides("repo", "team"), r.botsInWords(), r.clocksInWords()); others != nil {
-		page.Lead = append(page.Lead, "With "+strings.Join(others, ", ")+".")
+		page.Lead = append(page.Lead, "Options: "+strings.Join(others, ", ")+".")
 	}
 	page.Sections = withContent(
 		figuresInWords(result.Section("headlines")),

@@ -92,7 +92,8 @@ func releaseCaveats(r *run) ([]string, error) {
 	if r.released.IsWhole {
 		return nil, nil
 	}
-	return []string{fmt.Sprintf("changes may be missing, since not all commits behind %s and %s are stored: run `hubtally sync`, with an earlier --since if it had one",
+	return []string{fmt.Sprintf("changes may be missing, since not all commits behind %s and %s are stored: "+
+		"run `hubtally sync`, with an earlier --since if the history is cut short",
 		r.released.from.tag, r.released.to.tag)}, nil
 }
 

@@ -134,6 +134,9 @@ func stuckInWords(r *run, stuck Section) document.Section {
 			state = ": unreviewed for " + daysIn(row, "waiting_days")
 		}
 		if names := textsOf(row.Get("waiting_for")); names != nil {
+			if at := slices.Index(names, row.Text("author")); at >= 0 {
+				names[at] = "the author"
+			}
 			return itemEntry(row, state+", waiting for "+firstFew(names, ", "))
 		}
 		return itemEntry(row, state+", with nobody asked to review")
@@ -143,7 +146,7 @@ func stuckInWords(r *run, stuck Section) document.Section {
 	case len(live.Rows) > 0:
 		section.Lead = counted(len(live.Rows), "open pull request is", "open pull requests are") + " unreviewed or idle."
 		if section.More != "" {
-			section.Lead += " Waiting for: " + busiestQueues(live) + "."
+			section.Lead += queuesInWords(live)
 		}
 		if len(abandoned.Rows) > 0 {
 			section.More = strings.TrimSpace(section.More + " Besides these, " + counted(len(abandoned.Rows), "has", "have") + longIdle)
@@ -154,21 +157,27 @@ func stuckInWords(r *run, stuck Section) document.Section {
 	return section
 }
 
-// busiestQueues counts stuck pull requests by whom they wait for.
-func busiestQueues(stuck *table.Table) string {
-	lengths := map[string]int{}
+// queuesInWords counts stuck pull requests by whom they wait for, in sentences that follow another.
+func queuesInWords(stuck *table.Table) (words string) {
+	lengths, unasked := map[string]int{}, 0
 	for _, row := range stuck.Records() {
 		names := textsOf(row.Get("waiting_for"))
 		if names == nil {
-			names = []string{"someone to ask a reviewer"}
+			unasked++
 		}
 		for _, name := range names {
 			lengths[name]++
 		}
 	}
+	if unasked > 0 {
+		words = " On " + termtext.Number(unasked) + " of them nobody is asked to review."
+	}
 	names := slices.SortedFunc(maps.Keys(lengths), func(a, b string) int { return cmp.Or(lengths[b]-lengths[a], strings.Compare(a, b)) })
 	for i, name := range names {
 		names[i] = name + " (" + termtext.Number(lengths[name]) + ")"
 	}
-	return firstFew(names, ", ")
+	if names != nil {
+		words += " Most waited for: " + firstFew(names, ", ") + "."
+	}
+	return words
 }
