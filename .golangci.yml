@@ -111,6 +111,13 @@ linters:
             - github.com/hubtally/hubtally/internal/mirror/commits
             - github.com/hubtally/hubtally/internal/mirror/people
             - github.com/hubtally/hubtally/internal/mirror/stream
+        webhook:
+          files: ["**/internal/webhook/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "it sends a document, and reads nothing"}]
+          allow:
+            - github.com/hubtally/hubtally/internal/document
+            - github.com/hubtally/hubtally/internal/terminal/termtext
         metric:
           files: ["**/internal/metric/**", "!$test"]
           list-mode: lax

@@ -13,10 +13,12 @@ import (
 	"github.com/hubtally/hubtally/internal/publish"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/usage"
+	"github.com/hubtally/hubtally/internal/webhook"
 )
 
 func newReportCommand(a *app) *cobra.Command {
 	var published, source string
+	var posts bool
 	help := "Work out a team's figures from the warehouse, with no API call.\nWith no name, print an overview of the last 30 days.\n"
 	for _, r := range report.Reports() {
 		help += fmt.Sprintf("\n  %-13s %s", strings.TrimSpace(r.Name+" "+r.Argument), r.Summary)
@@ -40,6 +42,12 @@ func newReportCommand(a *app) *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			args = append(args, "", "")
 			request := report.Request{Report: args[0], Argument: args[1], Options: reportOptions(command.Flags())}
+			if posts {
+				if err := checkPost(command, request); err != nil {
+					return err
+				}
+				return a.post(command.Context(), request)
+			}
 			if published != "" {
 				return a.reportBy(command.Context(), request, a.onClickHouse(published, source))
 			}
@@ -53,6 +61,7 @@ func newReportCommand(a *app) *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&published, "warehouse", "", "run on the copy in ClickHouse at this `URL`")
 	flags.StringVar(&source, "source", publish.DefaultSource, "with --warehouse, the `name` that it was published under")
+	flags.BoolVar(&posts, "post", false, "send the digest to the Slack, Mattermost or Discord webhook in "+webhook.Variable)
 	for _, p := range metric.Parameters {
 		switch p.Kind {
 		case metric.One:

@@ -42,6 +42,7 @@ func describeReport(command *cobra.Command, r *report.Report) {
 	for _, p := range metric.Parameters {
 		command.Flag(p.Name).Hidden = !r.Takes(p)
 	}
+	command.Flag("post").Hidden = r.Name != postedReport
 	isLocalOnly := len(r.Measures) == 0
 	command.Flag("warehouse").Hidden, command.Flag("source").Hidden = isLocalOnly, isLocalOnly
 }

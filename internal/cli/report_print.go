@@ -29,10 +29,14 @@ func (a *app) report(ctx context.Context, request report.Request) error {
 	})
 }
 
+func (a *app) withSettings(request report.Request) report.Request {
+	request.Now, request.AsOf, request.Project, request.Log = a.Now(), a.asOf, a.settings.Project, a.logger()
+	return request
+}
+
 // reportBy prints the result that run gives.
 func (a *app) reportBy(ctx context.Context, request report.Request, run func(context.Context, report.Request) (*report.Result, error)) error {
-	request.Now, request.AsOf, request.Project, request.Log = a.Now(), a.asOf, a.settings.Project, a.logger()
-	result, err := run(ctx, request)
+	result, err := run(ctx, a.withSettings(request))
 	if err != nil {
 		return err
 	}
