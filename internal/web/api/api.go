@@ -33,8 +33,8 @@ const (
 	noticeHeader = "Hubtally-Notice"
 	totalHeader  = "X-Total-Count"
 
-	usualScoutLimit = 50
-	maxScoutLimit   = 1000
+	usualLimit = 50
+	maxLimit   = 1000
 )
 
 type server struct{ *source.Source }
@@ -50,6 +50,8 @@ func Routes(mux *http.ServeMux, from *source.Source) {
 		s.endpoint(reportParameters(), s.runReport)(w, r)
 	})
 	mux.HandleFunc("GET "+scoutAPI, s.endpoint(scoutParameters(), s.searchScout))
+	mux.HandleFunc("GET "+searchAPI, s.endpoint(searchParameters(), s.searchThreads))
+	mux.HandleFunc("GET "+threadAPI, s.serveThread)
 	mux.HandleFunc("GET "+openAPI, s.serveDescription)
 	mux.HandleFunc("GET /api/", func(w http.ResponseWriter, _ *http.Request) {
 		WriteError(w, http.StatusNotFound, "there is no such endpoint: "+openAPI+" lists them")
@@ -136,15 +138,27 @@ func (s server) runReport(ctx context.Context, name string, query url.Values, he
 	if err != nil {
 		return nil, err
 	}
-	if result.Notice != "" {
-		header.Set(noticeHeader, mime.QEncoding.Encode("utf-8", termtext.Line(result.Notice)))
-	}
+	setNotice(header, result.Notice)
 	return result.Sections, nil
+}
+
+func setNotice(header http.Header, notice string) {
+	if notice != "" {
+		header.Set(noticeHeader, mime.QEncoding.Encode("utf-8", termtext.Line(notice)))
+	}
+}
+
+// setPaging gives a list's length, and a link to the page that starts at next, if there is one.
+func setPaging(header http.Header, path string, query url.Values, next, total int) {
+	header.Set(totalHeader, strconv.Itoa(total))
+	if next < total {
+		header.Set("Link", fmt.Sprintf(`<%s?%s>; rel="next"`, path, params.With(query, "offset", strconv.Itoa(next)).Encode()))
+	}
 }
 
 func (s server) searchScout(ctx context.Context, _ string, query url.Values, header http.Header) ([]report.Section, error) {
 	filter, badFilter := s.ScoutFilter(query)
-	limit, badLimit := params.Number(query, "limit", usualScoutLimit, 1, maxScoutLimit)
+	limit, badLimit := params.Number(query, "limit", usualLimit, 1, maxLimit)
 	offset, badOffset := params.Number(query, "offset", 0, 0, math.MaxInt32)
 	isPublic, badPublic := params.Flag(query, "public")
 	withGone, badGone := params.Flag(query, "gone")
@@ -156,9 +170,6 @@ func (s server) searchScout(ctx context.Context, _ string, query url.Values, hea
 	if err != nil {
 		return nil, err
 	}
-	header.Set(totalHeader, strconv.Itoa(found.Total))
-	if offset+limit < found.Total {
-		header.Set("Link", fmt.Sprintf(`<%s?%s>; rel="next"`, scoutAPI, params.With(query, "offset", strconv.Itoa(offset+limit)).Encode()))
-	}
+	setPaging(header, scoutAPI, query, offset+limit, found.Total)
 	return []report.Section{{Table: found.Table}}, nil
 }

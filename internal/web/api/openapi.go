@@ -29,11 +29,11 @@ var descriptionTemplate = template.Must(template.New("").Funcs(template.FuncMap{
 
 // operation is what the template needs to describe one path.
 type operation struct {
-	Path, ID, Summary string
-	Parameters        []parameter
-	Headers           []string
-	IsReport          bool
-	Measures          []table.Column
+	Path, ID, Summary  string
+	Parameters         []parameter
+	Headers            []string
+	IsReport, IsThread bool
+	Measures           []table.Column
 }
 
 type parameter struct {
@@ -94,6 +94,14 @@ func describeParameter(p *metric.Parameter, allowed []string) parameter {
 	return inQuery(p.Name, of, p.Description())
 }
 
+// listParameters are those of a list that comes in pages.
+func listParameters() []parameter {
+	return []parameter{
+		inQuery("limit", integerSchema(1, maxLimit), fmt.Sprintf("Rows in a page: %d by default, and at most %d", usualLimit, maxLimit)),
+		inQuery("offset", integerSchema(0, math.MaxInt32), "Rows to skip"), inQuery("format", stringSchema(apiFormats...), "JSON by default"),
+	}
+}
+
 func scoutParameters() []parameter {
 	texts := arraySchema(stringSchema())
 	parameters := []parameter{
@@ -101,13 +109,11 @@ func scoutParameters() []parameter {
 		inQuery("fork", booleanSchema, "Only forks, or none"), inQuery("archived", booleanSchema, "Only archived ones, or none"),
 		inQuery("public", booleanSchema, "Leave out private ones"), inQuery("gone", booleanSchema, "Include deleted or hidden ones"),
 		inQuery("sort", stringSchema(catalog.Sorts()...), "The field to order by"), inQuery("reverse", booleanSchema, "Smallest or oldest first"),
-		inQuery("limit", integerSchema(1, maxScoutLimit), fmt.Sprintf("Rows in a page: %d by default, and at most %d", usualScoutLimit, maxScoutLimit)),
-		inQuery("offset", integerSchema(0, math.MaxInt32), "Rows to skip"), inQuery("format", stringSchema(apiFormats...), "JSON by default"),
 	}
 	for _, field := range catalog.TextFields {
 		parameters = append(parameters, inQuery(field.Name, texts, "Any of these: "+strings.ReplaceAll(field.Help, "`", "")))
 	}
-	return slices.Concat(parameters, rangeParameters(catalog.Counts, countRanges), rangeParameters(catalog.Dates, dateRanges))
+	return slices.Concat(parameters, listParameters(), rangeParameters(catalog.Counts, countRanges), rangeParameters(catalog.Dates, dateRanges))
 }
 
 func rangeParameters(columns map[string]string, examples []string) (parameters []parameter) {
@@ -126,6 +132,7 @@ func (s server) serveDescription(w http.ResponseWriter, _ *http.Request) {
 	for _, r := range report.Reports() {
 		operations = append(operations, describeReport(reportsAPI+"/"+r.Name, r))
 	}
+	operations = append(operations, threadOperations()...)
 	slices.SortFunc(operations, func(a, b operation) int { return cmp.Compare(a.Path, b.Path) })
 	var description bytes.Buffer
 	if err := descriptionTemplate.Execute(&description, operations); err != nil {

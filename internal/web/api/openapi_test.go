@@ -24,7 +24,9 @@ func smallAPI(t *testing.T) http.Handler {
 	err := w.Write(t.Context(), func(l *warehouse.Lease) error {
 		_, err := l.Exec(t.Context(), `INSERT INTO repositories (id, name) VALUES ('R', 'acme/app');
 			INSERT INTO actors (id, login, kind) VALUES ('A', 'otter', 'User');
-			INSERT INTO boards (id, owner, number, title) VALUES ('B', 'acme', 1, 'Roadmap')`)
+			INSERT INTO boards (id, owner, number, title) VALUES ('B', 'acme', 1, 'Roadmap');
+			INSERT INTO issues (id, repository_id, number, title, body, state, created_at, updated_at) VALUES
+				('I', 'R', 12, 'A crash', '', 'OPEN', '2026-05-01', '2026-05-01'), ('J', 'R', 13, 'Slow', 'Another crash', 'CLOSED', '2026-05-02', '2026-05-02')`)
 		return err
 	})
 	if err != nil {
@@ -81,6 +83,9 @@ func TestTheDescriptionIsValidAndAllThatItOffersWorks(t *testing.T) {
 					query := url.Values{p.Value.Name: {fmt.Sprint(value)}}
 					if item.Get.Parameters.GetByInAndName("query", "login") != nil {
 						query.Set("login", "otter")
+					}
+					if path == searchAPI && !query.Has("q") {
+						query.Set("q", "crash")
 					}
 					if p.Value.Name == "largest" { // as its description says
 						query.Set("rows", "default")

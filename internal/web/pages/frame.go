@@ -70,6 +70,14 @@ func (s *Site) frame(v *view) *Frame {
 	return f
 }
 
+// SearchAction is where the search box submits. A static site has no box, and neither has a visitor who is shown no menu.
+func (f *Frame) SearchAction() string {
+	if f.site.isStatic || len(f.Menu) == 0 {
+		return ""
+	}
+	return searchPath
+}
+
 func execute(t *template.Template, data any) ([]byte, error) {
 	var out bytes.Buffer
 	err := t.Execute(&out, data)

@@ -67,7 +67,10 @@ type block struct {
 	Table *grid
 	Lanes []lane
 	Epics []*epic
-	Prose *document.Section
+	// Matches are what a search found, and Conversation is one of them in full.
+	Matches      []match
+	Conversation *conversation
+	Prose        *document.Section
 	// Figures has a chart's numbers, for those who cannot see it or want them exact.
 	Figures *grid
 	// Form is content from another package, which only a server shows.

@@ -13,6 +13,7 @@ import (
 	"github.com/hubtally/hubtally/internal/health"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/thread"
 	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
@@ -56,6 +57,8 @@ func StatusOf(err error) int {
 	switch {
 	case err == nil:
 		return http.StatusOK
+	case errors.Is(err, thread.ErrNotStored):
+		return http.StatusNotFound
 	case usage.Is(err):
 		return http.StatusBadRequest
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled), errors.Is(err, warehouse.ErrMissing):
@@ -68,7 +71,7 @@ func StatusOf(err error) int {
 // Explain words an error for a visitor. The server's own faults go to its log, since they may name its files.
 func (s *Source) Explain(err error) string {
 	switch {
-	case StatusOf(err) == http.StatusBadRequest:
+	case StatusOf(err) == http.StatusBadRequest, StatusOf(err) == http.StatusNotFound:
 		return s.CompleteCommands(err.Error())
 	case errors.Is(err, warehouse.ErrMissing):
 		return "There is no warehouse yet: run `" + s.Command(s.FirstSync()) + "`."
