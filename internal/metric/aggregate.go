@@ -13,7 +13,7 @@ const beforeRange = -1 << 20
 // scan is the measures that one SQL query takes together.
 type scan struct {
 	*Source
-	// kind is Firsts, Running or Spanned, which also need the rows before the range, or else Count.
+	// kind is Firsts, Running or Spanned, which also need the rows before the range, or FewestForHalf, or else Count.
 	kind     Aggregate
 	measures []*Measure
 }
@@ -24,11 +24,11 @@ func scansOf(measures []*Measure) (scans []*scan) {
 			continue
 		}
 		kind := Count
-		if m.Aggregate == Firsts || m.Aggregate == Running || m.Aggregate == Spanned {
+		if m.Aggregate == Firsts || m.Aggregate == Running || m.Aggregate == Spanned || m.Aggregate == FewestForHalf {
 			kind = m.Aggregate
 		}
 		at := slices.IndexFunc(scans, func(s *scan) bool { return s.Source == m.Source && s.kind == kind })
-		if at >= 0 && kind != Firsts && kind != Spanned {
+		if at >= 0 && (kind == Count || kind == Running) {
 			scans[at].measures = append(scans[at].measures, m)
 		} else {
 			scans = append(scans, &scan{m.Source, kind, []*Measure{m}})

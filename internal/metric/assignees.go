@@ -8,6 +8,7 @@ import (
 // itemOn is the id of a row's issue or pull request. It is null for a card whose item is not stored, as its assignees are unknown.
 var itemOn = map[*Model]string{
 	PullRequests: "id", Acts: "pull_request_id", UrgentPullRequests: "id", Issues: "id", Backlog: "id", Tasks: "id", LinkedIssues: "id",
+	Threads: "id", Newcomers: "id", QuietRegulars: "id",
 	Stays: "if(labels IS NULL, NULL, item_id)", LabelStays: "item_id", CarriedLabels: "item_id",
 }
 

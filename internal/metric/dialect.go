@@ -27,12 +27,16 @@ type Dialect struct {
 	firstOfEach string
 	// respelled takes a list, some entries and their replacements, and gives the list without repeats.
 	respelled string
+	// atLeast and atMost give a value from the row with the least, or the most, of an order. nthSmallest is null if there are too few values.
+	atLeast, atMost, nthSmallest string
+	// joined takes two queries and the columns that they share.
+	joined string
 }
 
 var duckDB = &Dialect{
 	Table: func(name string) string { return name },
 	quote: warehouse.QuoteText,
-	epoch: "(epoch_ms(%s) // 1000)", at: "make_timestamp(%d::BIGINT * 1000000)", pick: "CASE WHEN %s THEN %s ELSE %s END",
+	epoch: "(epoch_ms(%s) // 1000)", at: "make_timestamp(%v::BIGINT * 1000000)", pick: "CASE WHEN %s THEN %s ELSE %s END",
 	periodOf: map[string]string{
 		"day":     "%s // 86400",
 		"week":    "(%s // 86400 + 3) // 7 * 7 - 3",
@@ -52,6 +56,8 @@ var duckDB = &Dialect{
 	each: "unnest(%s)", hasAny: "list_has_any(%s, [%s])",
 	firstOfEach: "(FROM %s QUALIFY row_number() OVER (PARTITION BY %s ORDER BY %s) = 1)",
 	respelled:   "list_distinct(list_transform(%[1]s, lambda entry: coalesce([%[3]s][list_position([%[2]s], entry)], entry)))",
+	atLeast:     "arg_min(%s, %s)", atMost: "arg_max(%s, %s)", nthSmallest: "min(%s, %d)[%[2]d]",
+	joined: "(FROM (%s) JOIN (%s) USING (%s))",
 }
 
 // List quotes texts, with commas between.
@@ -134,7 +140,7 @@ func clickHouse(source Published) *Dialect {
 	const day = "toInt64(toUInt16(%s(toDate(toDateTime(%%s), 'UTC'))))"
 	return &Dialect{
 		Table: source.Relation, quote: source.Quote,
-		epoch: "toInt64(toUInt32(assumeNotNull(%s)))", at: "toDateTime(%d)", pick: "if(ifNull(%s, 0), %s, %s)",
+		epoch: "toInt64(toUInt32(assumeNotNull(%s)))", at: "toDateTime(%v)", pick: "if(ifNull(%s, 0), %s, %s)",
 		periodOf: map[string]string{
 			"day":     "intDiv(%s, 86400)",
 			"week":    "intDiv(intDiv(%s, 86400) + 3, 7) * 7 - 3",
@@ -154,6 +160,8 @@ func clickHouse(source Published) *Dialect {
 		each: "arrayJoin(%s)", hasAny: "hasAny(%s, [%s])",
 		firstOfEach: "(SELECT * FROM %[1]s ORDER BY %[3]s LIMIT 1 BY %[2]s)",
 		respelled:   "arrayDistinct(arrayMap(entry -> transform(entry, [%[2]s], [%[3]s]), %[1]s))",
+		atLeast:     "argMin(%s, %s)", atMost: "argMax(%s, %s)", nthSmallest: "nullIf(arraySort(groupArray(%s))[%d], 0)",
+		joined: "(SELECT * FROM (%s) AS one ALL INNER JOIN (%s) AS other USING (%s))",
 	}
 }
 

@@ -61,6 +61,12 @@ func (f *Figures) runScans(q *Query) error {
 			}
 			continue
 		}
+		if s.kind == FewestForHalf {
+			if err := f.fillFewestForHalf(q, s.measures[0]); err != nil {
+				return err
+			}
+			continue
+		}
 		if s.Model.isCostly && q.SQL == duckDB && copies[s.Model] == "" {
 			name, err := q.Copy("FROM " + s.Model.Name + " WHERE " + q.Where(s.Model))
 			if err != nil {

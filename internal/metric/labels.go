@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	labelsOn       = withOwnLabel(sameOn("labels", PullRequests, Acts, UrgentPullRequests, Issues, Backlog, Tasks, Stays, LinkedIssues))
+	labelsOn       = withOwnLabel(sameOn("labels", PullRequests, Acts, UrgentPullRequests, Issues, Backlog, Tasks, Stays, LinkedIssues, Threads, Newcomers, QuietRegulars))
 	labelsStoredIn = map[string]string{"item_labels": "name", "labels": "name"}
 )
 

@@ -28,6 +28,8 @@ const (
 	Ratio
 	// Spanned is the hours of the period that lie between a row's Time and its Until. Within a repository, overlaps count once.
 	Spanned
+	// FewestForHalf is the fewest people who have at least half of the rows.
+	FewestForHalf
 	// sumOfFractions is how SQL takes a Sum of times.
 	sumOfFractions
 )
@@ -103,6 +105,8 @@ type Measure struct {
 	PreviousAt string
 	// Until is the column that ends a Spanned measure's rows.
 	Until string
+	// ListsLargestFirst orders its rows by Value, and not by time.
+	ListsLargestFirst bool
 	// Part and Whole are what a Ratio divides. It has no Source of its own.
 	Part, Whole *Measure
 }
@@ -114,9 +118,12 @@ func (m *Measure) Column() table.Column {
 
 func (m *Measure) Model() *Model { return cmp.Or(m.Whole, m).Source.Model }
 
+// RestsOnFirsts reports whether the measure is about first times, which only a long history can tell from later ones.
+func (m *Measure) RestsOnFirsts() bool { return m.Aggregate == Firsts || m.Model() == Newcomers }
+
 // WhenEmpty is the measure's value in a period with no rows: 0 for a count or a sum, and otherwise null.
 func (m *Measure) WhenEmpty() any {
-	if slices.Contains([]Aggregate{Mean, Median, P90, Ratio}, m.Aggregate) {
+	if slices.Contains([]Aggregate{Mean, Median, P90, Ratio, FewestForHalf}, m.Aggregate) {
 		return nil
 	}
 	if m.hasFractions() {
@@ -134,7 +141,7 @@ func (m *Measure) Items() *Measure {
 	switch m.Aggregate {
 	case Ratio:
 		return m.Whole.Items()
-	case Sum, Spanned, Mean, Median, P90:
+	case Sum, Spanned, Mean, Median, P90, FewestForHalf:
 		return &Measure{Name: m.Name + " items", Aggregate: Count, Source: m.Source, Value: m.Value, Scale: m.Scale, Where: m.Where}
 	}
 	return m

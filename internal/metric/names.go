@@ -114,8 +114,10 @@ func (q *Query) AccountIDs(logins []string) (ids []string, err error) {
 
 const byHumans = "NOT author_is_bot"
 
-func isKindOfAuthor(q *Query, _ *Source, kinds []string) string {
+func isKindOfAuthor(q *Query, from *Source, kinds []string) string {
 	switch {
+	case slices.Contains(kinds, Outsiders):
+		return isByOutsider(q, from.Model)
 	case slices.Contains(kinds, "bots"):
 		return "author_is_bot"
 	case slices.Contains(kinds, "humans"), kinds == nil && q.HumansByDefault && q.resolved["author"] == nil:
@@ -126,7 +128,8 @@ func isKindOfAuthor(q *Query, _ *Source, kinds []string) string {
 
 // LeavesBotsOut reports whether the query drops what bots authored.
 func (q *Query) LeavesBotsOut() bool {
-	return isKindOfAuthor(q, nil, q.resolved["authors"]) == byHumans
+	kinds := q.resolved["authors"]
+	return slices.Contains(kinds, Outsiders) || isKindOfAuthor(q, nil, kinds) == byHumans
 }
 
 // Board is a Projects board.

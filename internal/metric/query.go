@@ -29,7 +29,9 @@ type Query struct {
 	Population
 	// Present is AsOf or else Now, in the query's time zone.
 	Present time.Time
-	Range   Range
+	// SyncedUntil, if set, is how far the stored data reaches. See ObservedUntil.
+	SyncedUntil time.Time
+	Range       Range
 	// Period is By, or its default.
 	Period string
 

@@ -75,9 +75,14 @@ var Parameters = []*Parameter{{
 	Control:   &Control{StaysOnPage: true},
 	Dimension: &Dimension{On: sameOn("event", CIRuns), GroupColumn: "event", StoredIn: map[string]string{"workflow_runs": "event"}},
 }, {
-	Name: "authors", Values: []string{"all", "humans", "bots"},
-	Help: "`kind` of author: all, humans or bots (default humans in flow and attention, else all)", API: "The kind of author",
-	Manual:    "all, humans or bots. flow and attention default to humans, unless `--author` or `--waiting-for` is given",
+	Name: "kind", Kind: List, Values: ThreadKinds, Help: "only threads of this `kind`: " + strings.Join(ThreadKinds, ", "), API: "Only threads of this kind",
+	Manual:    "in community, only threads of this kind: " + strings.Join(ThreadKinds, ", "),
+	Control:   &Control{Label: "Kind of thread", StaysOnPage: true},
+	Dimension: &Dimension{On: sameOn("kind", Threads, Newcomers, QuietRegulars), GroupColumn: "kind", Noun: "kind of thread"},
+}, {
+	Name: "authors", Values: []string{"all", "humans", "bots", Outsiders},
+	Help: "`kind` of author: all, humans, bots or outsiders (default humans in flow and attention, else all)", API: "The kind of author",
+	Manual:    "all, humans, bots or [outsiders](community.md#outsiders). flow and attention default to humans, unless `--author` or `--waiting-for` is given",
 	Control:   &Control{Label: "Kind of author", Any: "As usual"},
 	Dimension: &Dimension{condition: isKindOfAuthor},
 }, {

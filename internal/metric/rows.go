@@ -17,7 +17,7 @@ func (q *Query) List(m *Measure) (listed *table.Table, total int, err error) {
 	q.noteReading(m.Model(), m.Model().Listed...)
 	m = cmp.Or(m.Whole, m)
 	order := m.Source.Time + " DESC, url"
-	if q.LargestFirst && m.Value != "" && !m.countsValues() {
+	if (q.LargestFirst || m.ListsLargestFirst) && m.Value != "" && !m.countsValues() {
 		order = "(" + q.value(m) + ") DESC, " + order
 	}
 	listed = &table.Table{}

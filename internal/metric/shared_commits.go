@@ -7,11 +7,18 @@ import "fmt"
 // A commit that several repositories hold counts in one of them, whatever the filters. That is settled here and not in the
 // view, since a shard's view lacks the other shards' repositories.
 func (q *Query) relation(m *Model) string {
-	if m != Commits {
-		return q.SQL.Table(q.ModelRead(m).Name)
+	switch m {
+	case Commits:
+		// The hash fixes the date. With the date in the key, an engine can narrow to the range first.
+		return fmt.Sprintf(q.SQL.firstOfEach, q.SQL.Table(m.Name), "committed_at, oid", "repository_rank")
+	case Threads:
+		return q.threadsRelation()
+	case Newcomers:
+		return q.newcomersRelation()
+	case QuietRegulars:
+		return q.quietRegularsRelation()
 	}
-	// The hash fixes the date. With the date in the key, an engine can narrow to the range first.
-	return fmt.Sprintf(q.SQL.firstOfEach, q.SQL.Table(m.Name), "committed_at, oid", "repository_rank")
+	return q.SQL.Table(q.ModelRead(m).Name)
 }
 
 // SharedCommitsNote says how many commits of the chosen repositories are left out because they count in others.

@@ -60,7 +60,7 @@ func compare(r *run, measures ...*metric.Measure) (Section, error) {
 		return Section{}, err
 	}
 	r.blankUnknown(f)
-	covered, historyOf := r.covered(), r.histories()
+	covered, historyOf := r.covered(), r.histories(r.scope())
 	isComplete := r.isComplete(r.Range, covered) && covered.Holds(f.Periods[earlier].Start, f.Periods[earlier].End)
 	section := Section{Table: &table.Table{Columns: append(lineColumns(r), comparisonColumns...)}, Earlier: f.Periods[earlier]}
 	for _, l := range f.Lines {
@@ -91,7 +91,9 @@ func (c *Comparison) judge(r *run, history health.History, earlierItems int) {
 		c.Note = notSynced
 	case !c.AreBothStored:
 		c.Note = earlierNotSynced
-	case m.Aggregate == metric.Firsts && c.Previous == nil:
+	case m == returnedShare && c.Value == nil && !r.hasHadTimeToReturn(r.Range):
+		c.Note = notSettled
+	case m.RestsOnFirsts() && isTotal(m) && c.Previous == nil:
 		c.Note = firstsUnknown
 	case items < fewestToCompare:
 		c.Note = tooFew

@@ -10,8 +10,7 @@ import (
 )
 
 // histories gives a function that tells how far back the data behind a line goes.
-func (r *run) histories() func(metric.Line) health.History {
-	scope := r.scope()
+func (r *run) histories(scope health.Scope) func(metric.Line) health.History {
 	if r.Per != "repo" {
 		whole := r.health.History(scope)
 		return func(metric.Line) health.History { return whole }
@@ -25,27 +24,38 @@ func (r *run) histories() func(metric.Line) health.History {
 	}
 }
 
+// scopeOf is the data that one measure depends on.
+func (r *run) scopeOf(m *metric.Measure) health.Scope {
+	scope := r.scope()
+	scope.Streams = m.Model().Streams
+	return scope
+}
+
 // firstsKnownFrom gives the moment from which a first in the stored history can be taken for a real one, and why none before can.
 // Where the history is cut, everyone looks new at its start; after a year, those who come regularly have been seen.
 func firstsKnownFrom(history health.History, m *metric.Measure) (from time.Time, why string) {
+	what := m.Name
+	if m.Model() == metric.Newcomers {
+		what = "who is a newcomer"
+	}
 	switch {
 	case history.IsUnread:
 		never := time.Date(metric.LastYear+2, time.January, 1, 0, 0, 0, 0, time.UTC)
-		return never, m.Name + " is unknown until a sync has read the history to its end"
+		return never, what + " is unknown until a sync has read the history to its end"
 	case history.Start.IsZero():
 		return time.Time{}, ""
 	}
 	from = history.Start.AddDate(1, 0, 0)
-	return from, fmt.Sprintf("%s is unknown before %s, a year into the stored history: sync with an earlier --since", m.Name, from.Format(time.DateOnly))
+	return from, fmt.Sprintf("%s is unknown before %s, a year into the stored history: sync with an earlier --since", what, from.Format(time.DateOnly))
 }
 
 // blankUnknownFirsts makes a count of firsts null in the periods where too little history lies before it.
 func (r *run) blankUnknownFirsts(f *metric.Figures) {
 	for at, m := range f.Measures {
-		if m.Aggregate != metric.Firsts {
+		if !m.RestsOnFirsts() {
 			continue
 		}
-		historyOf := r.histories()
+		historyOf := r.histories(r.scopeOf(m))
 		for _, l := range f.Lines {
 			knownFrom, why := firstsKnownFrom(historyOf(l), m)
 			for i, period := range f.Periods {
@@ -60,8 +70,8 @@ func (r *run) blankUnknownFirsts(f *metric.Figures) {
 // listKnown lists a measure's rows, without the firsts that may only look like ones.
 func (r *run) listKnown(m *metric.Measure) (*table.Table, int, error) {
 	known := r.Query
-	if m.Aggregate == metric.Firsts {
-		if from, why := firstsKnownFrom(r.health.History(r.scope()), m); from.After(known.Range.Start) {
+	if m.RestsOnFirsts() {
+		if from, why := firstsKnownFrom(r.health.History(r.scopeOf(m)), m); from.After(known.Range.Start) {
 			known.Range.Start, r.whyUnknown = from, why
 		}
 	}

@@ -65,6 +65,8 @@ func (r *run) botsInWords() []string {
 	switch {
 	case slices.Contains(kinds, "bots"):
 		return []string{"only what bots authored"}
+	case slices.Contains(kinds, metric.Outsiders):
+		return []string{"only what outsiders authored"}
 	case r.LeavesBotsOut():
 		return []string{"bots left out"}
 	case isOfReviewers:

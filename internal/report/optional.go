@@ -32,7 +32,8 @@ func (r *run) shows(other *Report) (bool, error) {
 // filtersRefusedBy names the run's filters that another report does not take.
 func (r *run) filtersRefusedBy(other *Report) (flags []string) {
 	for _, p := range metric.Parameters {
-		if r.Resolved(p.Name) != nil && r.report.Takes(p) && !other.Takes(p) {
+		lacksOutsiders := p.Name == "authors" && slices.Contains(r.Resolved(p.Name), metric.Outsiders) && !other.knowsOutsiders()
+		if r.Resolved(p.Name) != nil && r.report.Takes(p) && (!other.Takes(p) || lacksOutsiders) {
 			flags = append(flags, "--"+p.Name)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 
 // Reports lists every report that has a name.
 func Reports() []*Report {
-	return []*Report{throughput, flow, reviews, issues, releases, delivery, commits, attention, bots, person, signals, board, tasks, links, ci, digest, labels}
+	return []*Report{throughput, flow, reviews, issues, releases, delivery, commits, attention, bots, person, signals, board, tasks, links, ci, community, digest, labels}
 }
 
 // Report is a named result: measures joined on period and group, or else a list.
@@ -118,10 +118,16 @@ func (r *Report) Allowed(p *metric.Parameter) []string {
 	switch p.Name {
 	case "rows":
 		return append([]string{metric.DefaultRows}, r.rowNames()...)
+	case "authors":
+		return slices.DeleteFunc(slices.Clone(p.Values), func(kind string) bool { return kind == metric.Outsiders && !r.knowsOutsiders() })
 	case "per":
 		return slices.DeleteFunc(p.Allowed(), func(group string) bool { return r.checkOptions(metric.Options{Per: group}) != nil })
 	}
 	return p.Allowed()
+}
+
+func (r *Report) knowsOutsiders() bool {
+	return !slices.ContainsFunc(r.allModels(), func(m *metric.Model) bool { return m != r.optionalModel && !m.KnowsOutsiders() })
 }
 
 // rowNames are what --rows may name.

@@ -57,6 +57,9 @@ func (r *Report) checkOptions(o metric.Options) error {
 	switch {
 	case refused != nil:
 		return usage.Errorf("%s does not apply to the %s report: leave it out", slices.Min(refused), r.Name)
+	case slices.Contains(o.Filters["authors"], metric.Outsiders) && !r.knowsOutsiders():
+		return usage.Field{Name: "authors"}.Errorf(
+			"--authors outsiders does not apply to the %s report, as GitHub says who is a member only on pull requests, issues and discussions: use humans", r.Name)
 	case o.Compare && (o.Rows != "" || (o.By != "" && o.By != "all")):
 		return usage.Errorf("--compare sets two whole ranges side by side: leave out --by and --rows")
 	case o.Sort != "" && o.LargestFirst:

@@ -125,6 +125,8 @@ var Tables = []Table{
 	{Name: "pull_request_flow", Kind: Model, Key: id},
 	{Name: "pull_request_acts", Kind: Model, Key: id},
 	{Name: "issue_flow", Kind: Model, Key: id},
+	{Name: "thread_flow", Kind: Model, Key: id},
+	{Name: "last_activity", Kind: Model, Key: []string{"repository_id", "author_id"}},
 	{Name: "backlog_changes", Kind: Model, Key: []string{"id", "turn"}},
 	{Name: "published_releases", Kind: Model, Key: id},
 	{Name: "credited_commits", Kind: Model, Key: []string{"repository_id", "oid"}},

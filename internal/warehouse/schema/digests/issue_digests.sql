@@ -18,5 +18,5 @@ WITH changed AS (
   GROUP BY id
 )
 SELECT id, repository_id, number, title, author_id, issue_type, coalesce(labels, []), created_at, last_close,
-  coalesce(responses, []), coalesce(turns, []), coalesce(drops, [])
+  coalesce(responses, []), coalesce(turns, []), coalesce(drops, []), author_association
 FROM timed LEFT JOIN labelled USING (id) LEFT JOIN responded USING (id) LEFT JOIN dropped USING (id);

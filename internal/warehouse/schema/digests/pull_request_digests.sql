@@ -18,6 +18,16 @@ WITH pulls AS (
       FILTER (review_counts(r.author_id IS NOT DISTINCT FROM p.author_id, false, r.submitted_at, p.merged_at))) AS peer_reviews
   FROM pulls p JOIN reviews r ON r.pull_request_id = p.id
   WHERE r.state <> 'PENDING' AND r.id NOT IN (FROM reply_reviews('changed_items')) GROUP BY p.id
+), remarks AS (
+  -- An inline comment is seen when its review is submitted, so the review stands for it.
+  SELECT pull_request_id AS id, author_id, submitted_at AS created_at FROM reviews
+  WHERE state <> 'PENDING' AND submitted_at IS NOT NULL AND pull_request_id IN (FROM changed_items)
+  UNION ALL SELECT item_id, author_id, created_at FROM comments WHERE item_id IN (FROM changed_items)
+), responded AS (
+  SELECT id, list_sort(list({'created_at': created_at, 'author_id': author_id})) AS responses
+  FROM (SELECT id, r.author_id, min(r.created_at) AS created_at FROM pulls p JOIN remarks r USING (id)
+    WHERE r.author_id IS DISTINCT FROM p.author_id GROUP BY ALL)
+  GROUP BY id
 ), closed AS (
   SELECT item_id AS id, arg_max(if(type = 'ClosedEvent', coalesce(closer_type, 'unread'), 'none'), (created_at, position)) AS closer_type
   FROM events WHERE type IN ('ClosedEvent', 'ReopenedEvent') AND item_id IN (SELECT id FROM pulls WHERE state = 'CLOSED') GROUP BY item_id
@@ -39,7 +49,7 @@ SELECT id, repository_id, number, title, author_id, base_ref, coalesce(labels, [
   if(state = 'OPEN', NULL, coalesce(closed_at, merged_at, turns[-1])), merged_at,
   if(is_uncounted, NULL, additions), if(is_uncounted, NULL, deletions),
   comment_count, coalesce(reviewed.reviews, 0), first_authored_at, coalesce(peer_reviews, []), drafts, turns, closer_type,
-  head_ref, nullif(lower(victim.repository), ''), try_cast(victim.number AS BIGINT)
+  head_ref, nullif(lower(victim.repository), ''), try_cast(victim.number AS BIGINT), coalesce(responses, []), author_association
 FROM pulls LEFT JOIN labelled USING (id) LEFT JOIN authored USING (id) LEFT JOIN reviewed USING (id) LEFT JOIN drafted USING (id)
-  LEFT JOIN closed USING (id) LEFT JOIN item_turns('turning') USING (id)
+  LEFT JOIN closed USING (id) LEFT JOIN responded USING (id) LEFT JOIN item_turns('turning') USING (id)
 ORDER BY created_at;

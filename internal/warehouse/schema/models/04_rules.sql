@@ -22,3 +22,7 @@ regexp_matches(regexp_replace(body, '(?m)^[ \t]*>.*|\r', '', 'g'), '(?m)' || pat
 CREATE OR REPLACE MACRO hours_as_draft(drafts, earlier, later) AS
 coalesce(list_sum(list_transform(drafts, lambda d: hours_between(
   greatest(earlier, least(d.started_at, later)), greatest(earlier, least(d.ended_at, later))))), 0);
+
+-- When a human first responded, of a digest's responses. The digest has left out the author's own.
+CREATE OR REPLACE MACRO first_human_response(responses, bot_ids) AS
+list_filter(responses, lambda r: r.created_at <= as_of() AND (r.author_id IS NULL OR NOT list_contains(bot_ids, r.author_id)))[1].created_at;

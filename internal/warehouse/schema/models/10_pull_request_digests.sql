@@ -20,5 +20,7 @@ CREATE OR REPLACE TABLE pull_request_digests ( -- Bookkeeping: each pull request
   closer_type VARCHAR, -- If it is closed and unmerged, what closed it last: as in events, or unread
   head_ref VARCHAR, -- Branch that it comes from
   reverted_repository VARCHAR, -- If its body starts as that of GitHub's revert button does, the repository that it names, in lower case
-  reverted_number BIGINT -- The pull request that it names there
+  reverted_number BIGINT, -- The pull request that it names there
+  responses STRUCT(created_at TIMESTAMP, author_id VARCHAR)[], -- The first comment or submitted review of each other account, in order
+  author_association VARCHAR -- The author's tie to the repository
 );

@@ -15,5 +15,6 @@ CREATE OR REPLACE TABLE issue_digests ( -- Bookkeeping: each issue with what the
   closed_at TIMESTAMP, -- When it was closed, if it is
   responses STRUCT(created_at TIMESTAMP, author_id VARCHAR)[], -- The first comment of each other account, in order
   turns TIMESTAMP[], -- Its closes and reopenings in turn
-  drops TIMESTAMP[] -- Its closes as not planned or as a duplicate
+  drops TIMESTAMP[], -- Its closes as not planned or as a duplicate
+  author_association VARCHAR -- The author's tie to the repository
 );

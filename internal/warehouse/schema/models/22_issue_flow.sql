@@ -23,7 +23,7 @@ WITH bug_labels AS (
 ), timed AS (
   SELECT d.* REPLACE (closed_as_of(closed_at, turns) AS closed_at),
     coalesce(lower(issue_type) = 'bug', false) OR list_has_any(labels, bug_labels) AS is_bug,
-    list_filter(responses, lambda r: r.created_at <= as_of() AND (r.author_id IS NULL OR NOT list_contains(bot_ids, r.author_id)))[1].created_at AS first_response_at
+    first_human_response(responses, bot_ids) AS first_response_at
   FROM issue_digests d, bug_labels, (SELECT coalesce(list(id), []) AS bot_ids FROM bots)
   WHERE created_at <= as_of()
 )

@@ -1,0 +1,45 @@
+package metric
+
+import "slices"
+
+// fillFewestForHalf takes a FewestForHalf measure from each person's count of rows.
+func (f *Figures) fillFewestForHalf(q *Query, m *Measure) error {
+	perPerson := *q
+	perPerson.Subject = "person"
+	rows, err := q.Select(perPerson.scanSQL(&scan{m.Source, Count, []*Measure{m.Items()}}, q.relation(m.Source.Model)))
+	if err != nil {
+		return err
+	}
+	type cell struct {
+		day   int64
+		group string
+	}
+	counts := map[cell][]int64{}
+	for _, row := range rows {
+		day, _ := row[0].(int64)
+		at := cell{day, Text(row[1])}
+		counts[at] = append(counts[at], row[3].(int64))
+	}
+	var figures [][]any
+	for at, each := range counts {
+		figures = append(figures, []any{at.day, at.group, "", fewestForHalf(each)})
+	}
+	return f.fill(&scan{measures: []*Measure{m}}, figures)
+}
+
+// fewestForHalf gives how many of the largest counts make up at least half of their sum.
+func fewestForHalf(counts []int64) (fewest int64) {
+	var total, taken int64
+	for _, count := range counts {
+		total += count
+	}
+	slices.Sort(counts)
+	for _, count := range slices.Backward(counts) {
+		if 2*taken >= total {
+			break
+		}
+		taken += count
+		fewest++
+	}
+	return fewest
+}
