@@ -62,7 +62,13 @@ func newReportCommand(a *app) *cobra.Command {
 	flags.StringVar(&published, "warehouse", "", "run on the copy in ClickHouse at this `URL`")
 	flags.StringVar(&source, "source", publish.DefaultSource, "with --warehouse, the `name` that it was published under")
 	flags.BoolVar(&posts, "post", false, "send the digest to the Slack, Mattermost or Discord webhook in "+webhook.Variable)
-	for _, p := range metric.Parameters {
+	addParameterFlags(command, metric.Parameters)
+	return command
+}
+
+func addParameterFlags(command *cobra.Command, parameters []*metric.Parameter) {
+	flags := command.Flags()
+	for _, p := range parameters {
 		switch p.Kind {
 		case metric.One:
 			flags.String(p.Name, "", p.Usage())
@@ -78,12 +84,15 @@ func newReportCommand(a *app) *cobra.Command {
 			completeWith(command, p.Name, values...)
 		}
 	}
-	return command
 }
 
 func reportOptions(flags *pflag.FlagSet) (options metric.Options) {
 	for _, p := range metric.Parameters {
-		value := flags.Lookup(p.Name).Value
+		flag := flags.Lookup(p.Name)
+		if flag == nil {
+			continue
+		}
+		value := flag.Value
 		if list, isList := value.(pflag.SliceValue); isList {
 			options.Set(p, list.GetSlice()...)
 		} else {

@@ -79,6 +79,8 @@ func newRoot(a *app) *cobra.Command {
 		newScoutCommand(a),
 		newVerifyCommand(a),
 		newReportCommand(a),
+		newSearchCommand(a),
+		newShowCommand(a),
 		newSQLCommand(a),
 		newExportCommand(a),
 		newPublishCommand(a),

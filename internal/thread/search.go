@@ -49,7 +49,7 @@ func Takes(p *metric.Parameter) bool {
 	if p.Dimension == nil {
 		return p.Name == "from" || p.Name == "to" || p.Name == "tz"
 	}
-	return p.Scope == metric.WherePossible && p.Dimension.IsOn(model)
+	return p.Scope == metric.WherePossible && p.Dimension.IsOn(metric.Threads)
 }
 
 // Search finds threads by their title, their body and everything written under them.
@@ -125,7 +125,7 @@ func (query *Query) sql(q *metric.Query) string {
 	for i, word := range query.Words {
 		bits = append(bits, fmt.Sprintf("regexp_matches(text, %s)::INTEGER * %d", q.SQL.List([]string{pattern(word)}), 1<<i))
 	}
-	filters := []string{q.Where(model)}
+	filters := []string{q.Where(metric.Threads)}
 	switch query.State {
 	case "open", "merged":
 		filters = append(filters, q.SQL.Among("state", []string{query.State}))

@@ -73,7 +73,7 @@ func (t *Thread) isUntouchedBy(gap health.Gap) bool {
 func findThread(ctx context.Context, w *warehouse.Warehouse, q *metric.Query, ref reference) (row table.Record, err error) {
 	// A repository that was deleted and made again has its name twice. The newer thread is the one that GitHub shows.
 	found, err := q.Engine().Table(ctx, withThreads+"SELECT DISTINCT ON (repository) * FROM threads WHERE "+
-		metric.All("number = ?", q.Where(model))+" ORDER BY repository, created_at DESC", ref.number)
+		metric.All("number = ?", q.Where(metric.Threads))+" ORDER BY repository, created_at DESC", ref.number)
 	if err != nil {
 		return row, err
 	}

@@ -21,9 +21,6 @@ var (
 	withThreads = "WITH threads AS NOT MATERIALIZED (\n" + threadsSQL + "), posts AS NOT MATERIALIZED (\n" + postsSQL + ")\n"
 )
 
-// model is the one whose filters apply. threads.sql has the columns that they read.
-var model = metric.Issues
-
 // streamOfKind names the stream that stores each kind of thread.
 var streamOfKind = map[string]string{"pull_request": "pulls", "issue": "issues", "discussion": "discussions"}
 
