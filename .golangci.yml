@@ -190,6 +190,23 @@ linters:
             - github.com/hubtally/hubtally/internal/usage
             - github.com/hubtally/hubtally/internal/warehouse
             - github.com/hubtally/hubtally/internal/web
+        mcp:
+          files: ["**/internal/mcp/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/hubtally/hubtally/internal, desc: "the tools only read, and never collect"}]
+          allow:
+            - github.com/hubtally/hubtally/internal/health
+            - github.com/hubtally/hubtally/internal/metric
+            - github.com/hubtally/hubtally/internal/report
+            - github.com/hubtally/hubtally/internal/suggest
+            - github.com/hubtally/hubtally/internal/table
+            - github.com/hubtally/hubtally/internal/terminal/render
+            - github.com/hubtally/hubtally/internal/terminal/termtext
+            - github.com/hubtally/hubtally/internal/thread
+            - github.com/hubtally/hubtally/internal/usage
+            - github.com/hubtally/hubtally/internal/warehouse
+            - github.com/hubtally/hubtally/internal/web/params
+            - github.com/hubtally/hubtally/internal/web/source
         web-leaves:
           files: ["**/internal/web/chart/**", "**/internal/web/params/**", "!$test"]
           list-mode: lax

@@ -82,6 +82,7 @@ func newRoot(a *app) *cobra.Command {
 		newSearchCommand(a),
 		newShowCommand(a),
 		newSQLCommand(a),
+		newMCPCommand(a),
 		newExportCommand(a),
 		newPublishCommand(a),
 		newCheckCommand(a),

@@ -27,7 +27,12 @@ var otherOpeners = strings.Fields(`ABORT ALTER ANALYZE ATTACH BEGIN CALL CHECKPO
 	END EXECUTE EXPORT FORCE IMPORT INSERT INSTALL LOAD MERGE PRAGMA PREPARE RESET ROLLBACK SET START TRUNCATE UPDATE USE VACUUM`)
 
 // UserQuery runs one read-only statement that a user typed.
-func (w *Warehouse) UserQuery(ctx context.Context, query string) (result *table.Table, err error) {
+func (w *Warehouse) UserQuery(ctx context.Context, query string) (*table.Table, error) {
+	return w.UserQueryHead(ctx, query, 0)
+}
+
+// UserQueryHead is UserQuery for the first rows alone, so that the rest is never held in memory. A limit of 0 gives all.
+func (w *Warehouse) UserQueryHead(ctx context.Context, query string, limit int) (result *table.Table, err error) {
 	query = strings.TrimPrefix(query, "\uFEFF")
 	if err := checkUserQuery(query); err != nil {
 		return nil, err
@@ -36,7 +41,10 @@ func (w *Warehouse) UserQuery(ctx context.Context, query string) (result *table.
 		if err := l.shadowRolloutsForOwnViews(ctx); err != nil {
 			return err
 		}
-		_, statement := tokens(query)
+		words, statement := tokens(query)
+		if limit > 0 && words[0] != "EXPLAIN" {
+			statement = fmt.Sprintf("FROM (\n%s\n) LIMIT %d", statement, limit)
+		}
 		result, err = l.userTable(ctx, statement)
 		return err
 	})
