@@ -32,10 +32,8 @@ type post struct {
 	IsReply, IsAnswer    bool
 }
 
-func nameOfAuthor(login string) string { return cmp.Or(login, "a deleted account") }
-
 func (v *view) factsOf(item, kind, state, author string, opened time.Time) threadFacts {
-	return threadFacts{item, strings.ReplaceAll(kind, "_", " "), state, nameOfAuthor(author), opened.In(v.zone()).Format("2 Jan 2006")}
+	return threadFacts{item, strings.ReplaceAll(kind, "_", " "), state, thread.AuthorName(author), opened.In(v.zone()).Format("2 Jan 2006")}
 }
 
 // threadPage keeps the search that led to it in its URL, to mark the words and to lead back.
@@ -54,21 +52,18 @@ func threadPage(v *view) error {
 	if len(words) > 0 {
 		v.Back = &Link{Text: "← Back to the search", Href: v.site.href(searchPath, params.With(v.query, "item", ""))}
 	}
-	postOf := func(author, action, body string, at time.Time) post {
-		one := post{Author: nameOfAuthor(author), Action: action, When: at.In(v.zone()).Format("2 Jan 2006, 15:04 MST")}
-		if strings.TrimSpace(body) != "" {
-			one.Body = thread.Mark(termtext.Block(body), words)
-		}
-		return one
-	}
 	whole := &conversation{
 		threadFacts: v.factsOf(fmt.Sprintf("%s#%d", found.Repository, found.Number), found.Kind, found.State, found.Author, found.CreatedAt),
 		URL:         found.URL, Category: found.Category, Labels: found.Labels,
-		Posts: []post{postOf(found.Author, "opened it", found.Body, found.CreatedAt)},
 	}
-	for _, stored := range found.Posts {
-		one := postOf(stored.Author, stored.Action(), stored.Body, stored.CreatedAt)
-		one.IsReply, one.IsAnswer = stored.ReplyTo != "", stored.IsAnswer
+	for _, stored := range found.AllPosts() {
+		one := post{
+			Author: thread.AuthorName(stored.Author), Action: stored.Action(), When: stored.CreatedAt.In(v.zone()).Format("2 Jan 2006, 15:04 MST"),
+			IsReply: stored.ReplyTo != "", IsAnswer: stored.IsAnswer,
+		}
+		if strings.TrimSpace(stored.Body) != "" {
+			one.Body = thread.Mark(termtext.Block(stored.Body), words)
+		}
 		whole.Posts = append(whole.Posts, one)
 	}
 	v.Title, v.Notices = cmp.Or(found.Title, whole.Item), found.Notes
