@@ -11,7 +11,7 @@ var (
 	}
 	CarriedLabels = &Model{
 		Name: LabelStays.Name, Streams: LabelStays.Streams, tables: LabelStays.tables,
-		Listed: []string{"label", "repository", "number", "title", "author", "added_at", "open_days", "url"},
-		ages:   map[string]string{"open_days": "added_at"},
+		Listed: []string{"label", "repository", "number", "title", "author", "added_at", "carried_days", "url"},
+		ages:   map[string]string{"carried_days": "added_at"},
 	}
 )

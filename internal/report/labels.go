@@ -28,7 +28,7 @@ var labels = &Report{
 		{Name: "p90_days", Aggregate: metric.P90, Source: endedStays, Value: "stay_days", Unit: table.Days,
 			Label: "p90", Meaning: "The time within which nine in ten of those stays ended"},
 		{Name: "open_items", Aggregate: metric.Count, Source: carriedLabels, Label: "open now", Meaning: "Open items that carry the label now, whatever the range"},
-		{Name: "median_open_days", Aggregate: metric.Median, Source: carriedLabels, Value: "open_days", Unit: table.Days,
+		{Name: "median_open_days", Aggregate: metric.Median, Source: carriedLabels, Value: "carried_days", Unit: table.Days,
 			Label: "on for", Meaning: "Median time for which open items have carried the label so far"},
 		{Name: "unsure_stays", Aggregate: metric.Count, Source: endedStays, Where: "is_unsure",
 			Label: "unsure", Detail: metric.Fine, Meaning: "Stays counted up to the close, of a label that is gone with no record of its removal"},

@@ -3,6 +3,7 @@ package pages
 import (
 	"strings"
 
+	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/web/params"
 )
@@ -11,6 +12,7 @@ var labelHeadlines = []headline{
 	{measure: "stays", title: "Stays that ended"},
 	{measure: "removed", title: "Ended by a removal"},
 	{measure: "median_days", title: "Length of a stay", items: "stays"},
+	{measure: "p90_days", title: "Nine in ten end within", items: "stays"},
 }
 
 func labelsPage(v *view) error {
@@ -25,17 +27,25 @@ func labelsPage(v *view) error {
 	}
 	labels := answers[0]
 	v.openWith(answers[1])
-	lengths := v.rankChart("Median stay", Half, labels, "label", "median_days")
-	lengths.Note = strings.TrimSpace(lengths.Note + " Only stays that have ended count.")
 	v.add(
-		lengths,
+		v.medianStays(labels),
 		v.rankChart("On open items now", Half, labels, "label", "open_items"),
 		labelTable(labels),
 		answers[2].topRows("Carried longest", "All open items", gridOptions{
-			columns: []string{"label", "repository", "number", "title", "added_at", "open_days"}, zone: v.zone(),
+			columns: []string{"label", "repository", "number", "title", "added_at", "carried_days"}, zone: v.zone(),
 		}),
 	)
 	return nil
+}
+
+// medianStays keeps to the labels with the most stays, which come first in the answer. Else those with one old stay would lead.
+func (v *view) medianStays(a answer) *block {
+	all, result := a.table(), *a.Result
+	result.Sections = []report.Section{{Table: &table.Table{Columns: all.Columns, Rows: all.Rows[:min(maxRanks, len(all.Rows))]}}}
+	a.Result = &result
+	b := v.rankChart("Median stay of the most used labels", Half, a, "label", "median_days")
+	b.Note = strings.TrimSpace(b.Note + " Only stays that have ended count.")
+	return b
 }
 
 func labelTable(a answer) *block {

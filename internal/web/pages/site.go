@@ -56,7 +56,10 @@ func pages() []*page {
 		{path: "/delivery", title: "Delivery", summary: "How often, how soon and how safely work reaches production.", filters: filtersOf("delivery"), build: deliveryPage},
 		{path: "/ci", title: "CI", summary: "How often workflows pass, how long they take, and which jobs are flaky.", filters: filtersOf("ci"), build: ciPage},
 		{path: "/issues", title: "Issues", opensGroup: "Plans", summary: "What comes in, what goes out, and what ships.", filters: filtersOf("issues"), build: issuesPage},
-		{path: "/labels", title: "Labels", summary: "How long labels stay on, and which open items carry them.", filters: except(filtersOf("labels"), "by"), build: labelsPage},
+		{
+			path: "/labels", title: "Labels", summary: "How long labels stay on, and which open items carry them.",
+			filters: except(filtersOf("labels"), "by"), redefines: []string{"label", "exclude-label"}, build: labelsPage,
+		},
 		{path: "/boards", title: "Boards", summary: "How work moves across a Projects board.", filters: filtersOf("board", "links", "tasks"), build: boardsPage},
 		{path: "/epics", title: "Epics", summary: "How far each tree of sub-issues has come.", filters: filtersOf("links"), build: epicsPage},
 		{path: "/people", title: "People", opensGroup: "Who", summary: "Who contributes what.", filters: except(filtersOf("throughput", "reviews", "commits"), "authors", "working-hours"), build: peoplePage},
