@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/metric"
-	"github.com/hubtally/hubtally/internal/suggest"
 	"github.com/hubtally/hubtally/internal/usage"
 )
 
@@ -73,7 +72,7 @@ func (r *run) explainRange(cause error, all []release, from, to string) error {
 		case tags == nil:
 			return field.Errorf("%v; it is no tag either, as no release of %s is stored", cause, r.SelectedRepositories()[0].Name)
 		default:
-			return field.Errorf("--%s %.40q is neither a day, such as 2026-03-05 or 7d, nor a release's tag: %s", given.name, given.text, suggest.Hint(given.text, tags))
+			return field.Errorf("--%s %.40q is neither a day, such as 2026-03-05 or 7d, nor a release's tag, such as %s", given.name, given.text, firstFew(tags, ", "))
 		}
 	}
 	if tagged(all, from) != nil || tagged(all, to) != nil {

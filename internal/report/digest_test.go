@@ -68,7 +68,7 @@ func TestDigest(t *testing.T) {
 		{name: "days like tags", repo: "app", from: "day:2026-03-28", to: "2026-03-29", says: []string{"28 Mar to 29 Mar 2026", "stuck today"}},
 		{name: "commits missing", repo: "app", from: "v1.3", to: "lost", says: []string{"changes may be missing"}, omits: []string{"with 0"}},
 		{name: "backward", repo: "app", from: "v1.3", to: "v1.2", says: []string{"give --from the earlier release"}},
-		{name: "misspelled", repo: "app", from: "v1.2", to: "v1.33", says: []string{`--to "v1.33" is neither`, "v1.3"}},
+		{name: "misspelled", repo: "app", from: "v1.2", to: "v1.33", says: []string{`--to "v1.33" is neither`, "tag, such as lost, "}},
 		{name: "mixed", repo: "app", from: "v1.2", to: "2026-03", says: []string{"mix a tag and a day"}},
 		{name: "two repositories", repo: "*", from: "v1.2", to: "v1.3", says: []string{"choose one repository with --repo"}},
 	} {

@@ -32,5 +32,9 @@ func TestDigestInABrowser(t *testing.T) {
 		if text := b.Texts("main")[0]; !strings.Contains(text, newest.Text("tag")+". Released on") || len(b.Texts(".prose li a")) == 0 {
 			b.Errorf("it shows %s", text)
 		}
+		b.Follow(chromedp.Click(chromedp.CSS(`nav a[href^="/flow"]`)))
+		if len(b.Texts(".tile")) == 0 {
+			b.Errorf("the menu took the tag along: %s", b.Texts("main"))
+		}
 	})
 }

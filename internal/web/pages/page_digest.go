@@ -13,11 +13,16 @@ func digestPage(v *view) error {
 		return err
 	}
 	digest, page := answers[0], answers[0].Document
-	v.Summary = page.Title + "."
+	v.Summary, v.Days = page.Title+".", "" // the title has the days
 	for _, sentence := range page.Lead {
 		v.Summary += " " + sentence
 	}
 	figures := digest.Sections[0]
+	if figures.Comparisons == nil { // From and To are tags, which no other page takes
+		ofReleases := *v.page
+		ofReleases.redefines = []string{"from", "to"}
+		v.page = &ofReleases
+	}
 	for i, c := range figures.Comparisons {
 		if c.IsBlank() {
 			continue
