@@ -15,8 +15,8 @@ const digestDays = 7
 var digest = &Report{
 	Name: "digest", Summary: "One page on the last 7 days, or the notes of a release", alwaysCompares: true,
 	accepts: []string{"from", "to"}, refuses: []string{"sort"},
-	models:    []*metric.Model{metric.PullRequests, metric.Issues, metric.Releases, metric.UrgentPullRequests},
-	takesTags: true, check: chooseDigestRange, list: digestSections, compose: composeDigest,
+	models:    []*metric.Model{metric.PullRequests, metric.Issues, metric.Releases, metric.UrgentPullRequests, metric.Threads},
+	takesTags: true, check: chooseDigestRange, list: digestSections, compose: composeDigest, caveats: digestCaveats,
 	asOfNote: "what is stuck is known only for the last sync, so --as-of changes just its ages",
 }
 
@@ -37,7 +37,8 @@ func digestSections(r *run) ([]Section, error) {
 		{"releases", "Releases", publishedInRange},
 		{"shipped", "What shipped", mergedInRange},
 		{"stuck", stuckTitle, stuckPulls},
-		//COMMUNITY
+		{"newcomers", "Newcomers to thank", newcomersInRange},
+		{"unanswered", "Unanswered", unansweredUntilEnd},
 	} {
 		rows, err := part.read(r)
 		if err != nil {
@@ -91,12 +92,25 @@ func composeDigest(r *run, result *Result) {
 		figuresInWords(result.Section("headlines")),
 		shippedInWords(result.Section("shipped"), result.Section("releases")),
 		stuckInWords(r, result.Section("stuck")),
-		//WORDS
+		newcomersInWords(result.Section("newcomers")),
+		unansweredInWords(r, result.Section("unanswered")),
 	)
 	if len(page.Sections) == 0 {
 		page.Lead = append(page.Lead, "No activity is stored for these days, and nothing is waiting.")
 	}
 	r.finishDocument(result, page)
+}
+
+func digestCaveats(r *run) (notes []string, _ error) {
+	// An unread stream takes the place of the note on age, without which old data would pass for a quiet week.
+	pulls := r.health.Assess(r.as(throughput).scope())
+	if age := pulls.AgeNote(r.Present); age != "" && pulls.Incomplete() == 0 && r.health.Assess(r.scope()).Incomplete() > 0 {
+		notes = append(notes, age)
+	}
+	if r.whyUnknown != "" {
+		notes = append(notes, "newcomers are left out while less than a year of history before them is synced")
+	}
+	return notes, nil
 }
 
 // finishDocument puts the notes into the text and into a table, since both travel without standard error.
@@ -142,12 +156,8 @@ func (r *run) subjectInWords() string {
 
 // filtersBesides words the filters that a title does not name.
 func (r *run) filtersBesides(named ...string) []string {
-	words := slices.DeleteFunc(r.filtersInWords(), func(filter string) bool {
+	return slices.DeleteFunc(r.filtersInWords(), func(filter string) bool {
 		name, _, _ := strings.Cut(filter, " ")
 		return slices.Contains(named, name)
 	})
-	if slices.Contains(r.Get(metric.Find("authors")), "outsiders") {
-		words = append(words, "only what outsiders authored")
-	}
-	return words
 }

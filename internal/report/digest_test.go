@@ -16,7 +16,7 @@ const digestFacts = `
 CREATE TEMP MACRO hr(h) AS TIMESTAMP '2026-03-02' + to_minutes((h * 60)::BIGINT);
 INSERT INTO repositories (id, name, url, is_archived) SELECT r, 'acme/' || r, 'https://hub.invalid/' || r, false FROM unnest(['app', 'idle']) t(r);
 INSERT INTO coverage SELECT id, s, NULL, if(id = 'app', hr(731), hr(400)), true
-FROM repositories, unnest(['pulls', 'issues', 'commits', 'releases', 'deployments', 'discussions']) t(s);
+FROM repositories, unnest(['pulls', 'issues', 'commits', 'releases', 'deployments', 'discussions']) t(s) WHERE id = 'app' OR s <> 'discussions';
 INSERT INTO actors (id, login, kind) VALUES ('otter', 'otter', 'User'), ('lynx', 'lynx', 'User'), ('ci', 'ci', 'Bot');
 INSERT INTO commits (repository_id, oid, parent_oids, committed_at) SELECT 'app', 'c' || n, if(n = 0, [], ['c' || (n - 1)]), hr(600 + n) FROM range(16) t(n);
 INSERT INTO side_commits VALUES ('app', 'c20', ['c1'], hr(620));
@@ -50,12 +50,14 @@ func TestDigest(t *testing.T) {
 		shipped     string
 		says, omits []string
 	}{
-		{name: "a week", repo: "app", omits: []string{"Note:", "Issues opened", "Open 17", "Change 4"}, says: []string{
+		{name: "a week", repo: "app", omits: []string{"Note:", "Issues opened", "idle for 1", "Change 4"}, says: []string{
 			"# Digest of acme/app, 26 Mar to 1 Apr 2026", "**Pull requests merged:** 16, against 0", "**Deployments:** 2", "too few to compare",
 			"16 pull requests were merged. 1 is in no deployment or release yet.", "And 5 more. Not listed: 1 by bots.", `feat: \<b\>`,
 			"(acme/app#16) by otter: unreviewed for 5 days, waiting for lynx", "1 has been idle for 90 days or more",
+			"1 person opened their first pull request here.\n\n- **lynx** opened [Change 3]", "(acme/app#3), which was merged",
+			"3 open threads have had no response: 2 from these days, and 1 older.", "pull request, open for under a day\n- [Open 17]",
 		}},
-		{name: "stale and empty", repo: "idle", says: []string{"> **Note:**", "No activity is stored"}, omits: []string{"##"}},
+		{name: "stale and empty", repo: "idle", says: []string{"> **Note:** a sync of discussions", " old", "No activity is stored"}, omits: []string{"##"}},
 		{name: "by ancestry", repo: "app", from: "v1.2", to: "v1.3", shipped: "2 3 4 5", omits: []string{"v1.2.1", "Note:", "Breaking"}, says: []string{
 			"# acme/app v1.3", "with 4 pull requests since v1.2.", "## Features\n\n- [feat", "## Fixes\n\n- [Change 3]", "## By bots\n\n- [Change 4]",
 			"Thanks to lynx, otter.", "**lynx** made a first contribution",

@@ -61,8 +61,11 @@ func listOf(heading string, rows *table.Table, most int, word func(table.Record)
 
 // itemEntry links an item's title. Inside a link, GitHub takes no @name for a mention.
 func itemEntry(row table.Record, remark string) document.Entry {
-	reference := fmt.Sprintf(" (%s#%v) by %s", row.Text("repository"), row.Get("number"), cmp.Or(row.Text("author"), "a deleted account"))
-	return document.Entry{titleLink(row), {Text: reference + remark}}
+	return document.Entry{titleLink(row), {Text: " (" + referenceTo(row) + ") by " + cmp.Or(row.Text("author"), "a deleted account") + remark}}
+}
+
+func referenceTo(row table.Record) string {
+	return fmt.Sprint(row.Text("repository"), "#", row.Get("number"))
 }
 
 func titleLink(row table.Record) document.Span {
