@@ -71,7 +71,7 @@ type Faults struct {
 	// Those that refuse a repository, and the failures of Rate and Next, touch its Actions too.
 	RESTForbidden bool
 	// These are a token without the permission. Fine-grained personal tokens never have that for checks.
-	DeploymentsForbidden, ActionsForbidden, ChecksForbidden bool
+	DeploymentsForbidden, ActionsForbidden, ChecksForbidden, DiscussionsForbidden bool
 	// MaxFilteredRuns and MaxRuns, when set, stand for the 1,000 runs that a list gives with a filter, and the 40,000 without.
 	MaxFilteredRuns, MaxRuns int
 	// OldEnterprise has no rate limits, issue types, sub-issues, dependencies, duplicateOf,
@@ -254,6 +254,8 @@ func (f *Faults) lacksPermissionFor(object any) bool {
 		return f.ContentsForbidden
 	case *world.Deployment:
 		return f.DeploymentsForbidden
+	case *world.Discussion, *world.DiscussionComment:
+		return f.DiscussionsForbidden
 	case *world.Workflow, *world.Run:
 		return f.ActionsForbidden
 	case *world.CheckSuite, *world.Job:

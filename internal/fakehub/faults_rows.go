@@ -2,6 +2,7 @@ package fakehub
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
@@ -33,6 +34,9 @@ func (c *call) spoilField(object any) (value any, isSpoiled bool) {
 		return nil, c.field.Name == "closedAt" && c.faults.NoClosedAt
 	case *world.Repository:
 		if c.faults.ContentsForbidden && slices.Contains([]string{"defaultBranchRef", "ref", "object", "releases"}, c.field.Name) {
+			return notForApps(), true
+		}
+		if c.faults.DiscussionsForbidden && strings.HasPrefix(c.field.Name, "discussion") {
 			return notForApps(), true
 		}
 	}

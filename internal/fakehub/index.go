@@ -59,6 +59,11 @@ func (ix *index) mainNodes() map[string]identified {
 	}
 	for _, r := range ix.world.Repositories {
 		addNodes(nodes, r.Items())
+		addNodes(nodes, r.Categories)
+		addNodes(nodes, r.Discussions)
+		for _, d := range r.Discussions {
+			addNodes(nodes, d.AllComments())
+		}
 		addNodes(nodes, r.Releases)
 		addNodes(nodes, r.Deployments)
 		addNodes(nodes, r.Workflows)
@@ -124,6 +129,10 @@ func repositoryOf(object any) *world.Repository {
 		return v
 	case *world.Item:
 		return v.Repository
+	case *world.Discussion:
+		return v.Repository
+	case *world.DiscussionComment:
+		return v.Discussion.Repository
 	case *world.Release:
 		return v.Repository
 	case *world.Commit:

@@ -37,10 +37,10 @@ func defineRepositories(r registry) {
 		"diskUsage":        func(_ *call, r repo) any { return sizeKB(r) },
 		"primaryLanguage":  func(_ *call, r repo) any { return optional(world.Language{Name: r.Language}) },
 
-		"isDisabled isLocked isMirror hasWikiEnabled hasDiscussionsEnabled": always[repo](false),
-		"hasPullRequestsEnabled":      func(_ *call, r repo) any { return !r.PullsDisabled },
-		"hasProjectsEnabled":          always[repo](true),
-		"parent mirrorUrl lockReason": always[repo](nil),
+		"isDisabled isLocked isMirror hasWikiEnabled": always[repo](false),
+		"hasPullRequestsEnabled":                      func(_ *call, r repo) any { return !r.PullsDisabled },
+		"hasProjectsEnabled":                          always[repo](true),
+		"parent mirrorUrl lockReason":                 always[repo](nil),
 
 		"labels":       func(c *call, r repo) any { return byPosition(c, r.Labels) },
 		"pullRequests": func(c *call, r repo) any { return listItems(c, r, r.Pulls) },

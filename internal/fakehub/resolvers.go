@@ -34,7 +34,7 @@ var resolvers = sync.OnceValue(func() registry {
 	for _, area := range []func(registry){
 		defineQuery, defineConnections, defineAccounts, defineRepositories, defineGit,
 		defineItems, definePulls, defineComments, defineTimeline, defineBoards, defineCards, defineLinks, defineListings, defineSearch,
-		defineDeployments, defineChecks,
+		defineDeployments, defineChecks, defineDiscussions,
 	} {
 		area(r)
 	}

@@ -120,6 +120,12 @@ func (w *World) DeleteUser(a *Actor) {
 		for _, run := range r.Runs {
 			forget(&run.Actor, &run.RerunBy)
 		}
+		for _, d := range r.Discussions {
+			forget(&d.Author)
+			for _, c := range d.AllComments() {
+				forget(&c.Author)
+			}
+		}
 		for _, it := range r.Items() {
 			forget(&it.Author, &it.MergedBy)
 			it.Assignees = choose.Without(it.Assignees, a)

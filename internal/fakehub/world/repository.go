@@ -22,6 +22,8 @@ type Repository struct {
 	Head                           *Commit   // nil in an empty repository
 	Commits                        []*Commit // every commit ever pushed, reachable or not
 	Pulls, Issues                  []*Item
+	Discussions                    []*Discussion
+	Categories                     []*Category // none while discussions are switched off
 	Releases                       []*Release
 	Deployments                    []*Deployment
 	Workflows                      []*Workflow

@@ -32,6 +32,10 @@ func (c *Comment) TypeName() string {
 	return choose.If(c.Review != nil, "PullRequestReviewComment", "IssueComment")
 }
 
+func (*Discussion) TypeName() string        { return "Discussion" }
+func (*DiscussionComment) TypeName() string { return "DiscussionComment" }
+func (*Category) TypeName() string          { return "DiscussionCategory" }
+
 func (f *Field) TypeName() string {
 	kinds := map[FieldType]string{SingleSelectField: "SingleSelect", MultiSelectField: "MultiSelect", IterationField: "Iteration"}
 	return "ProjectV2" + kinds[f.Type] + "Field"
