@@ -39,13 +39,26 @@ func (a *agenda) at(t time.Time, run func()) {
 	}
 }
 
-func (a *agenda) play() {
-	for len(a.steps) > 0 {
+// play runs the steps of agendas that share a world and an end.
+func play(agendas ...*agenda) {
+	for {
+		a := slices.MinFunc(agendas, func(a, b *agenda) int { return a.nextTime().Compare(b.nextTime()) })
+		a.Now = a.nextTime()
+		if len(a.steps) == 0 {
+			return
+		}
 		next := a.steps[len(a.steps)-1]
-		a.steps, a.Now = a.steps[:len(a.steps)-1], next.at
+		a.steps = a.steps[:len(a.steps)-1]
 		next.run()
 	}
-	a.Now = a.end
+}
+
+// nextTime is that of the next step, or the end.
+func (a *agenda) nextTime() time.Time {
+	if len(a.steps) == 0 {
+		return a.end
+	}
+	return a.steps[len(a.steps)-1].at
 }
 
 // after plans a step on an item once about typical working time has passed. A few

@@ -13,7 +13,7 @@ import (
 // RandomChange moves the world's time on by up to ten minutes and makes one change.
 // The world needs a repository and a user.
 //
-// silent reports a change that an ordinary sync may miss: it alters or removes something
+// silent reports a change that an ordinary sync may miss: it alters, removes or replies to something
 // old and moves no updatedAt. A change to a list that every sync reads (repositories,
 // members, teams, cards, a branch's head) is not silent.
 func RandomChange(w *world.World, random *rand.Rand) (description string, silent bool) {
@@ -42,7 +42,7 @@ type changeKind struct {
 // changeKinds lists changes to items twice, since they are the common ones.
 func changeKinds() []changeKind {
 	items := slices.Concat(itemChanges(), pullChanges())
-	return slices.Concat(items, items, repositoryChanges(), accountChanges(), boardChanges(), linkChanges(), deploymentChanges(), runChanges())
+	return slices.Concat(items, items, repositoryChanges(), accountChanges(), boardChanges(), linkChanges(), deploymentChanges(), runChanges(), discussionChanges())
 }
 
 // scene is where one change happens, and who makes it.

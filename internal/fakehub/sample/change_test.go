@@ -17,6 +17,9 @@ func updateTimes(w *world.World) map[string]time.Time {
 		for _, it := range r.Items() {
 			times[it.Reference()] = it.UpdatedAt
 		}
+		for _, d := range r.Discussions {
+			times[d.Reference()] = d.UpdatedAt
+		}
 	}
 	return times
 }
@@ -26,7 +29,7 @@ func TestRandomChangeMakesEveryKindAndTellsWhichAreSilent(t *testing.T) {
 	for _, kind := range changeKinds() {
 		unseen[kind.name] = true
 	}
-	for seed := range uint64(20) {
+	for seed := range uint64(40) {
 		w, random := Uniform(5), rand.New(rand.NewPCG(seed, 0))
 		for range 200 {
 			before := updateTimes(w)

@@ -16,7 +16,8 @@ const DemoSize = 2100
 
 // Company makes up the organization acme with the 15 months of work that end at now.
 // size is roughly the number of issues and pull requests; the eight repositories, four
-// teams with their people, and two boards are there at any size. The same arguments give the same world.
+// teams with their people, two boards and three discussions are there at any size.
+// The same arguments give the same world.
 func Company(seed uint64, now time.Time, size int) *world.World {
 	end := now.UTC().Truncate(time.Second)
 	start := end.AddDate(0, -15, 0)
@@ -37,7 +38,8 @@ func Company(seed uint64, now time.Time, size int) *world.World {
 	c.scatter(size*8/100, func() { c.bumpDependency(c.anyProduct()) })
 	c.scatter(size*6/100, func() { c.pushDirectly(c.anyProduct()) })
 	c.planMishaps(c.products[slices.IndexFunc(c.products, func(p *product) bool { return p.deploys })], size)
-	c.play()
+	c.community = c.openToPublic(seed, size)
+	play(&c.agenda, &c.community.agenda)
 	c.deliver(seed)
 	c.DeleteUser(c.Actor(deletedLogin))
 	return c.World
@@ -53,7 +55,7 @@ func (c *company) deliver(seed uint64) {
 		}
 		planRuns(a, p)
 	}
-	a.play()
+	play(a)
 }
 
 // deletedLogin leaves the company and later deletes the account.
@@ -66,6 +68,7 @@ type company struct {
 	outsiders                           []*world.Actor
 	dependabot, reviewBot, releaseRobot *world.Actor
 	automation                          *world.Actor
+	community                           *community
 	repairs                             []*world.Item // merged reverts and hotfixes
 }
 

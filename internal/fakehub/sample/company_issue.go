@@ -45,6 +45,7 @@ func (c *company) fileTicket(p *product, author *world.Actor, part string) *tick
 	t.issue = c.OpenIssue(p.repository, author, c.phraseAbout(t.part, t.kind.titles))
 	t.issue.Body, t.issue.Reactions = c.line(issueBodies), int(c.longTail(choose.If(p.repository.Private, 0.4, 1.5), 1.2))
 	c.after(t.issue, 3*time.Hour, t.triage)
+	c.community.receive(t)
 	return t
 }
 
