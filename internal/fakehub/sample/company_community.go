@@ -15,6 +15,7 @@ const (
 	itemsPerNewcomer   = 90
 	itemsPerDiscussion = 35
 	itemsPerQuietPull  = 170
+	itemsPerConflict   = 70
 	itemsPerUnseenBug  = 400
 )
 
@@ -44,6 +45,7 @@ func (c *company) openToPublic(seed uint64, size int) *community {
 		m.at(m.end.Add(-5*day), func() { m.mergeAtOnce(m.anyPublic(), m.newcomer()) })
 		m.at(m.end.Add(-3*day), func() { m.offer(m.anyPublic(), m.newcomer()) })
 	}
+	m.scatter(size/itemsPerConflict, m.findConflict)
 	for i := range size / itemsPerUnseenBug {
 		m.at(m.end.Add(-time.Duration(30+70*i*i)*time.Hour), m.reportUnseenBug)
 	}
@@ -120,6 +122,21 @@ func (m *community) reportUnseenBug() {
 	it := m.OpenIssue(p.repository, m.anyOutsider(), m.phraseAbout(part, bugTitles))
 	it.Body = m.phraseAbout(part, bugDetails)
 	m.Label(it, it.Author, triageLabel)
+}
+
+// findConflict labels an open pull request. Only an author who has had a review comes back to rebase it.
+func (m *community) findConflict() {
+	p := m.anyPublic()
+	it := choose.Random(m.random, choose.Filter(p.repository.Pulls, isOpenPull))
+	if it == nil {
+		return
+	}
+	m.Label(it, m.reviewBot, "needs-rebase")
+	m.after(it, workday, func() {
+		if len(it.Reviews) > 0 {
+			m.Unlabel(it, m.reviewBot, "needs-rebase")
+		}
+	})
 }
 
 // receive follows a new issue. A public repository's template labels it, until someone has had a look.
