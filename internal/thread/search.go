@@ -4,7 +4,6 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -64,15 +63,14 @@ func Search(ctx context.Context, w *warehouse.Warehouse, query Query) (*Found, e
 		}
 		kinds := q.Resolved("kind")
 		if kinds == nil {
-			kinds = slices.Sorted(maps.Keys(streamOfKind))
+			kinds = metric.ThreadKinds
 		}
 		assessment, err := assess(ctx, w, q, kinds)
 		start := allHistory
 		if q.From != "" {
 			start = q.Range.Start
 		}
-		// An old thread can get a new comment, so the data's age matters whatever the range.
-		found.Notes = assessment.Notes(start, q.Present, q.Present)
+		found.Notes = notesOn("this search", assessment, start, q.Present)
 		return err
 	})
 	if err != nil {

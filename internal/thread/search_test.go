@@ -49,6 +49,7 @@ func TestSearchFilters(t *testing.T) {
 		{Query{Options: filtered("repo", "lib")}, "lib1"}, {Query{Options: filtered("author", "otter")}, "app1 app4"},
 		{Query{Options: filtered("label", "HELP")}, "app4 app2"}, {Query{Options: filtered("exclude-label", "help")}, "app1 lib1"},
 		{Query{Options: filtered("authors", "bots")}, "lib1"}, {Query{Options: filtered("authors", "outsiders")}, "app4 app2"},
+		{Query{Options: filtered("had-label", "help")}, "app4 app2"}, {Query{Options: filtered("assignee", "otter")}, ""},
 		{Query{Options: filtered("kind", "issue", "discussion")}, "app4 lib1"},
 		{Query{Options: metric.Options{From: "2026-03-02", To: "2026-03-04"}}, "lib1 app2"},
 		{Query{State: "open", Options: metric.Options{AsOf: day(5)}}, "app1 lib1 app2"},

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -60,7 +59,7 @@ func Show(ctx context.Context, w *warehouse.Warehouse, typed string, options met
 		q.Narrow("repo", []string{row.Text("repository_id")})
 		assessment, err := assess(ctx, w, q, []string{t.Kind})
 		assessment.Gaps = slices.DeleteFunc(assessment.Gaps, t.isUntouchedBy)
-		t.Notes = assessment.Notes(time.Time{}, q.Present, q.Present)
+		t.Notes = notesOn("this thread", assessment, time.Time{}, q.Present)
 		return err
 	})
 	return t, err
@@ -87,11 +86,11 @@ func findThread(ctx context.Context, w *warehouse.Warehouse, q *metric.Query, re
 	case len(found.Rows) > 0:
 		return row, fmt.Errorf("%s on %.80s %w, which has %s: check the address", ref, ref.host, ErrNotStored, found.Records()[0].Text("url"))
 	}
-	assessment, err := assess(ctx, w, q, slices.Sorted(maps.Keys(streamOfKind)))
+	assessment, err := assess(ctx, w, q, metric.ThreadKinds)
 	if err != nil {
 		return row, err
 	}
-	hints := append([]string{"check the number, or sync it first"}, assessment.Notes(allHistory, q.Present, q.Present)...)
+	hints := append([]string{"check the number, or sync it first"}, notesOn("this search", assessment, allHistory, q.Present)...)
 	if !q.AsOf.IsZero() {
 		hints[0] = "check the number and --as-of, or sync it first"
 	}

@@ -22,7 +22,7 @@ var (
 )
 
 // streamOfKind names the stream that stores each kind of thread.
-var streamOfKind = map[string]string{"pull_request": "pulls", "issue": "issues", "discussion": "discussions"}
+var streamOfKind = map[string]string{metric.PullRequestKind: "pulls", metric.IssueKind: "issues", metric.DiscussionKind: "discussions"}
 
 var textTables = []string{"pull_requests", "issues", "comments", "reviews", "review_comments", "discussions", "discussion_comments"}
 
@@ -46,6 +46,18 @@ func assess(ctx context.Context, w *warehouse.Warehouse, q *metric.Query, kinds 
 		}
 	}
 	return state.Assess(scope), nil
+}
+
+// notesOn gives the notes that a report would have, with another name for what the gaps touch.
+// An old thread can get a new comment, so the data's age always matters.
+func notesOn(what string, a health.Assessment, start, now time.Time) []string {
+	gapNote := a.GapNote(what)
+	a.Gaps = nil
+	notes := a.Notes(start, now, now)
+	if gapNote != "" {
+		notes = append(notes, gapNote)
+	}
+	return notes
 }
 
 // read calls fn with the options resolved against a snapshot.
