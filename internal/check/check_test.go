@@ -27,6 +27,9 @@ INSERT INTO cards (id, board_id, item_id, type, repository_id, item_name, value_
 INSERT INTO card_values (card_id, board_id, field_id) VALUES ('C', 'B', 'F');
 INSERT INTO coverage (repository_id, stream, covered_to) VALUES ('R', 'issues', '2026-03-03');
 INSERT INTO sync_marks (repository_id, stream, total) VALUES ('R', 'issues', 1), ('R', 'deployments', 1);
+INSERT INTO sync_marks (repository_id, stream, total, unstored) VALUES ('R', 'discussions', 3, 2);
+INSERT INTO discussions (id, repository_id, number, comment_count, answer_id, fingerprint) VALUES ('Q', 'R', 9, 1, 'reply', 'v1');
+INSERT INTO discussion_comments (id, discussion_id, reply_to_id) VALUES ('first', 'Q', NULL), ('reply', 'Q', 'first');
 INSERT INTO deployments (id, repository_id, state) VALUES ('D', 'R', 'ACTIVE');
 INSERT INTO deployment_statuses (id, deployment_id, state) VALUES ('s', 'D', 'SUCCESS');
 INSERT INTO workflow_runs (id, repository_id, workflow, number, job_count) VALUES ('W', 'R', 'CI', 7, 1);
@@ -54,6 +57,9 @@ var cases = []struct{ check, change, want string }{
 	{"links_short", "DELETE FROM links; UPDATE issues SET link_count = NULL", ""},
 	{"items_short", "DELETE FROM issues", "acme/app: 0 of 1 issues are stored"},
 	{"items_short", "DELETE FROM issues; UPDATE coverage SET covered_from = '2026-03-01'", ""},
+	{"discussions_short", "DELETE FROM discussions; DELETE FROM discussion_comments", "acme/app: 0 of 1 discussions are stored"},
+	{"discussion_comments_short", "DELETE FROM discussion_comments WHERE id = 'first'", "acme/app#9: 0 of 1 comments are stored"},
+	{"discussion_comments_short", "DELETE FROM discussion_comments WHERE id = 'reply'", "acme/app#9: its answer is not stored"},
 	{"deployments_short", "DELETE FROM deployments", "acme/app: 0 of 1 deployments are stored"},
 	{"deployments_short", "DELETE FROM deployments; UPDATE sync_marks SET resume_from = '2026-03-01'", ""},
 	{"deployment_without_status", "DELETE FROM deployment_statuses", "acme/app: ended deployments with no status: 1"},

@@ -107,6 +107,7 @@ func TestItSaysWhatIsMissing(t *testing.T) {
 		{fakehub.Faults{TimelineParents: 2}, "", "batched timelines,does not hold"},
 		{fakehub.Faults{BoardsForbidden: true}, "boards", "boards,fails,0,Projects"},
 		{fakehub.Faults{ContentsForbidden: true}, "releases commits", "commits,fails,0,Contents"},
+		{fakehub.Faults{DiscussionsForbidden: true}, "discussions", "discussions,fails,0,Discussions"},
 		{fakehub.Faults{DeploymentsForbidden: true}, "deployments", "deployments,fails,0,Deployments"},
 		{fakehub.Faults{ActionsForbidden: true}, "ci", "ci,fails,0,Actions"},
 		{fakehub.Faults{ChecksForbidden: true}, "", "ci,works,"},

@@ -132,7 +132,7 @@ func dropDeletedAccounts(c *stream.Changes) {
 		AND item_id IN (SELECT id FROM ` + stream.Items + ` WHERE repository_id IN (SELECT id FROM repositories WHERE gone_at IS NULL)))`
 	for _, t := range schema.Tables {
 		for _, column := range t.Accounts {
-			if t.Parent.Owner == schema.Repository && t.ItemColumn() == "" {
+			if (t.Parent.Owner == schema.Repository || t.Parent.Owner == schema.Discussion) && t.ItemColumn() == "" {
 				c.Exec(fmt.Sprintf("UPDATE %s SET %s = NULL WHERE %[2]s IN (%s)", t.Name, column, deleted))
 			}
 		}

@@ -20,7 +20,7 @@ func TestSinceKeepsOpenItemsAndWideningBackfills(t *testing.T) {
 		WHERE stream NOT IN ('boards', 'links') AND covered_to = (SELECT max(started_at) FROM runs)`
 
 	g.syncWhole(of("acme").with(Choices{Since: new("2026-03-01"), NoOpen: new(true)}), without(old.ID, open.ID, middle.ID), recentCommits)
-	g.wantRows(coverage, "commits 2026-03-01 true", "deployments 2026-03-01 true", "issues 2026-03-01 false", "pulls 2026-03-01 false", "releases <nil> true")
+	g.wantRows(coverage, "commits 2026-03-01 true", "deployments 2026-03-01 true", "discussions 2026-03-01 false", "issues 2026-03-01 false", "pulls 2026-03-01 false", "releases <nil> true")
 
 	g.syncWhole(Request{}.with(Choices{NoOpen: new(false)}), without(old.ID, middle.ID), recentCommits)
 
@@ -30,10 +30,10 @@ func TestSinceKeepsOpenItemsAndWideningBackfills(t *testing.T) {
 	g.edit(func() { s.Comment(middle, s.otter, "In the hole") })
 	g.hub.Advance(30 * day)
 	g.syncWhole(Request{}.with(Choices{Since: new("1d")}), without(old.ID), recentCommits)
-	g.wantRows(coverage, "commits 2026-02-01 true", "deployments 2026-02-01 true", "issues 2026-02-01 true", "pulls 2026-02-01 true", "releases <nil> true")
+	g.wantRows(coverage, "commits 2026-02-01 true", "deployments 2026-02-01 true", "discussions 2026-02-01 true", "issues 2026-02-01 true", "pulls 2026-02-01 true", "releases <nil> true")
 
 	wantTally(t, g.syncWhole(Request{}.with(Choices{Since: new("all")})), Tally{New: 2})
-	g.wantRows(coverage, "commits <nil> true", "deployments <nil> true", "issues <nil> true", "pulls <nil> true", "releases <nil> true")
+	g.wantRows(coverage, "commits <nil> true", "deployments <nil> true", "discussions <nil> true", "issues <nil> true", "pulls <nil> true", "releases <nil> true")
 }
 
 func TestStreamSwitchedOnLaterGetsItsWholeHistory(t *testing.T) {

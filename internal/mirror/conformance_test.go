@@ -106,12 +106,12 @@ func testKilledAndResumed(t *testing.T, stream string, comesWith []string) {
 	kept := g.stored()
 	covered := g.query("SELECT repository_id FROM coverage WHERE stream = '" + stream + "'")
 	for _, table := range schema.OfStream(stream) {
-		// A covered repository has all its rows, and so has a stored item, deployment or run.
+		// A covered repository has all its rows, and so has a stored item, discussion, deployment or run.
 		var complete []string
 		switch table.Parent.Owner {
 		case schema.Repository:
 			complete = covered
-		case schema.Item, schema.Deployment, schema.WorkflowRun:
+		case schema.Item, schema.Deployment, schema.WorkflowRun, schema.Discussion:
 			complete = kept.ids(table.Parent.Owner.Tables...)
 		}
 		g.wantTables(wanted.where(table.Name, table.Parent.Column, complete), kept.where(table.Name, table.Parent.Column, complete))

@@ -40,7 +40,7 @@ func TestDryRunForetellsTheSyncAndStoresNothing(t *testing.T) {
 	}
 	spent, expected := g.syncWhole(of("acme")).cost.Points, g.expected()
 	foretold := 0
-	for stream, table := range map[string]string{"pulls": "pull_requests", "issues": "issues", "releases": "releases", "commits": "commits", "deployments": "deployments"} {
+	for stream, table := range map[string]string{"pulls": "pull_requests", "issues": "issues", "releases": "releases", "commits": "commits", "deployments": "deployments", "discussions": "discussions"} {
 		items, points := dry.Estimate.Of(stream)
 		foretold += points
 		if items != len(expected[table]) {

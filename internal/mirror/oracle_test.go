@@ -15,12 +15,12 @@ import (
 // The oracle compares every table and column. One that no expectation fills must be empty or
 // null, so a new table fails every test until it has a line in expectations or in bookkeeping.
 var (
-	expectations = []func(tables, *world.World){expectPeople, expectRepositories, expectItems, expectBoards, expectLinks, expectDeployments, expectRuns}
+	expectations = []func(tables, *world.World){expectPeople, expectRepositories, expectItems, expectBoards, expectLinks, expectDeployments, expectRuns, expectDiscussions}
 
 	// bookkeeping is the tables and columns that describe syncs, not GitHub.
 	bookkeeping = []string{
 		"targets", "coverage", "runs", "sync_marks", "collector", "job_commits", "forgotten_repositories", "unsynced_streams", "hubtally_file", "hubtally_columns",
-		"pull_requests.fingerprint", "issues.fingerprint", "commits.seen_from_oid", "actors.checked_at",
+		"pull_requests.fingerprint", "issues.fingerprint", "discussions.fingerprint", "commits.seen_from_oid", "actors.checked_at",
 		"column_renames", "side_commits",
 		"card_changes", "boards.swept_at", "cards.fingerprint", "cards.value_count", "pull_requests.child_count", "issues.child_count",
 		"pull_requests.link_count", "issues.link_count",
@@ -53,12 +53,12 @@ func (ts tables) add(table string, r row) { ts[table] = append(ts[table], r) }
 // drop removes the rows of repositories and items, with all that belongs to them.
 func (ts tables) drop(ids ...string) {
 	belongs := func(r row) bool {
-		return slices.ContainsFunc([]any{r["id"], r["repository_id"], r["item_id"], r["pull_request_id"], r["deployment_id"], r["run_id"]}, func(cell any) bool {
+		return slices.ContainsFunc([]any{r["id"], r["repository_id"], r["item_id"], r["pull_request_id"], r["deployment_id"], r["run_id"], r["discussion_id"]}, func(cell any) bool {
 			id, _ := cell.(string)
 			return slices.Contains(ids, id)
 		})
 	}
-	for _, item := range slices.Concat(ts["pull_requests"], ts["issues"], ts["deployments"], ts["workflow_runs"]) {
+	for _, item := range slices.Concat(ts["pull_requests"], ts["issues"], ts["deployments"], ts["workflow_runs"], ts["discussions"]) {
 		if belongs(item) {
 			ids = append(ids, item["id"].(string))
 		}

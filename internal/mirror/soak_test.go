@@ -66,6 +66,7 @@ func (s *soak) faultySync() int {
 func (s *soak) addRowFaults(faults *fakehub.Faults) {
 	faults.ContentsForbidden, faults.NoClosedAt = s.dice.IntN(5) == 0, s.dice.IntN(3) == 0
 	faults.DeploymentsForbidden, faults.ActionsForbidden, faults.ChecksForbidden = s.dice.IntN(5) == 0, s.dice.IntN(5) == 0, s.dice.IntN(3) == 0
+	faults.DiscussionsForbidden = s.dice.IntN(5) == 0
 	sometimes := func(ids *[]string, id string) {
 		if s.dice.IntN(30) == 0 {
 			*ids = append(*ids, id)

@@ -16,6 +16,7 @@ import (
 	"github.com/hubtally/hubtally/internal/mirror/ci"
 	"github.com/hubtally/hubtally/internal/mirror/commits"
 	"github.com/hubtally/hubtally/internal/mirror/deployments"
+	"github.com/hubtally/hubtally/internal/mirror/discussions"
 	"github.com/hubtally/hubtally/internal/mirror/items"
 	"github.com/hubtally/hubtally/internal/mirror/people"
 	"github.com/hubtally/hubtally/internal/mirror/releases"
@@ -26,6 +27,7 @@ import (
 var streams = []*stream.Stream{
 	items.Pulls,
 	items.Issues,
+	discussions.Stream,
 	releases.Stream,
 	commits.Stream,
 	deployments.Stream,

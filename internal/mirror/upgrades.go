@@ -23,6 +23,7 @@ var upgrades = []upgrade{
 	{"commits", "the parents of commits (%s)"},
 	{"releases", "the commits of releases (%s)"},
 	{"deployments", "deployments (%s)"},
+	{"discussions", "discussions (%s)"},
 }
 
 // announceUpgrades tells what this sync will add to the repositories that an older hubtally synced last.

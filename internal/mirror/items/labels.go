@@ -68,6 +68,8 @@ func renameLabels(repositoryID string, oldNames, newNames []string) stream.Step 
 			AND item_id IN (SELECT id FROM `+stream.Items+` WHERE repository_id = $3)`,
 			oldNames, newNames, repositoryID)
 	}
+	renames.Exec(`UPDATE discussions SET labels = list_sort([coalesce(($2::VARCHAR[])[list_position($1::VARCHAR[], old)], old) FOR old IN labels])
+		WHERE repository_id = $3 AND list_has_any(labels, $1::VARCHAR[])`, oldNames, newNames, repositoryID)
 	return func(ctx context.Context, lease *warehouse.Lease, _ *stream.Tally) error {
 		if err := renames.Apply(ctx, lease); err != nil {
 			return err

@@ -23,6 +23,7 @@ var permissions = []permission{
 	},
 	{"Pull requests", "pull requests", []string{"pulls"}, []string{"pullRequests"}},
 	{"Issues", "issues", []string{"issues", "links", "labels"}, []string{"issues"}},
+	{"Discussions", "discussions", []string{"discussions"}, []string{"discussions"}},
 	{"Deployments", "deployments", []string{"deployments"}, []string{"deployments"}},
 	{"Issue Types", "issue types", nil, []string{"issueType", "prevIssueType"}},
 	{"Actions", "workflow runs", []string{"ci"}, nil},
