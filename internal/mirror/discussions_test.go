@@ -96,13 +96,13 @@ func TestDiscussionsSinceADate(t *testing.T) {
 	g.syncWhole(Request{}.with(Choices{Since: new("2025-01-01")}))
 }
 
-func TestDiscussionsWithNullRowsLoseNothing(t *testing.T) {
+func TestDiscussionsWithNullIDsLoseNothing(t *testing.T) {
 	s := newScene()
 	all := s.questions(8)
 	g := newRig(t, s.World)
 	g.syncWhole(of("acme"))
 	for _, id := range []string{all[0].ID, all[0].Comments[0].ID, all[0].Comments[0].Replies[0].ID} {
-		g.hub.SetFaults(fakehub.Faults{NullRows: []string{id}})
+		g.hub.SetFaults(fakehub.Faults{NullIDs: []string{id}})
 		g.sync(Request{Full: true})
 		g.sync(Request{})
 		g.wantMirror(gap("acme/app", "discussions", false))

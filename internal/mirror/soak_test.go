@@ -77,6 +77,11 @@ func (s *soak) addRowFaults(faults *fakehub.Faults) {
 			sometimes(&faults.NullIDs, account.ID)
 		}
 		for _, r := range w.Repositories {
+			for _, d := range r.Discussions {
+				for _, comment := range d.AllComments() {
+					sometimes(&faults.NullIDs, comment.ID)
+				}
+			}
 			for _, it := range slices.Concat(r.Pulls, r.Issues) {
 				if len(faults.BrokenTimelines) < 2 {
 					sometimes(&faults.BrokenTimelines, it.ID)
