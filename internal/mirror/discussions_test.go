@@ -96,7 +96,7 @@ func TestDiscussionsSinceADate(t *testing.T) {
 	g.syncWhole(Request{}.with(Choices{Since: new("2025-01-01")}))
 }
 
-func TestDiscussionsWithNullIDsLoseNothing(t *testing.T) {
+func TestDiscussionsWithNullRowsLoseNothing(t *testing.T) {
 	s := newScene()
 	all := s.questions(8)
 	g := newRig(t, s.World)
