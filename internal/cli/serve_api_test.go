@@ -20,6 +20,7 @@ var apiCalls = []string{
 	"reports/issues?exclude-label=bug", "reports/issues?assignee=amber-otter", "reports/tasks?team=web&team-of=assignee",
 	"reports/board?rows=cards&status=Done", "reports/person?login=amber-otter", "reports/releases?format=csv",
 	"reports/attention?waiting-for=amber-otter", "reports/issues?had-label=bug",
+	"reports/community?kind=issue",
 	"reports/ci?workflow=Nightly", "reports/ci?job=lint", "reports/ci?branch=main", "reports/ci?event=push",
 
 	"scout/search?name=otter", "scout/search?query=nothing", "scout/search?language=go", "scout/search?license=mit", "scout/search?label=nothing",

@@ -96,6 +96,9 @@ func (v *view) filterField(p *metric.Parameter, value string) field {
 	c := p.FullControl()
 	f := field{Name: p.Name, Label: c.Label, Hint: c.Hint, Value: cmp.Or(value, c.Default), Default: c.Default, IsUncommon: !c.IsCommon}
 	offered := slices.Concat(p.Allowed(), v.Choices.Names[p.Name], c.Suggestions)
+	if p.Name == "authors" && v.page.lacksOutsiders {
+		offered = except(offered, metric.Outsiders)
+	}
 	switch {
 	case p.Kind == metric.Switch:
 		f.Type = checkbox

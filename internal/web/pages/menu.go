@@ -1,6 +1,9 @@
 package pages
 
-import "github.com/hubtally/hubtally/internal/web/params"
+import (
+	"github.com/hubtally/hubtally/internal/metric"
+	"github.com/hubtally/hubtally/internal/web/params"
+)
 
 // menu leads to every page under the filters of this one.
 func (v *view) menu() (links []Link) {
@@ -9,6 +12,9 @@ func (v *view) menu() (links []Link) {
 	for _, p := range pages() {
 		if !p.isHidden {
 			query := params.Pick(from, except(shared, p.redefines...)...)
+			if p.lacksOutsiders && query.Get("authors") == metric.Outsiders {
+				query.Del("authors")
+			}
 			links = append(links, Link{Text: p.title, Href: v.site.href(p.path, query), IsCurrent: p.path == v.page.path, opensGroup: p.opensGroup})
 		}
 	}

@@ -1,6 +1,9 @@
 package pages
 
 import (
+	"strings"
+
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/web/chart"
 	"github.com/hubtally/hubtally/internal/web/params"
 )
@@ -13,9 +16,14 @@ var issueHeadlines = []headline{
 }
 
 func issuesPage(v *view) error {
+	ofReleases := params.Pick(v.filters(), filtersOf("releases")...)
+	isOfOutsiders := ofReleases.Get("authors") == metric.Outsiders
+	if isOfOutsiders {
+		ofReleases.Del("authors")
+	}
 	answers, err := v.run(
 		question{report: "issues", query: v.filters()},
-		question{report: "releases", query: params.Pick(v.filters(), filtersOf("releases")...)},
+		question{report: "releases", query: ofReleases},
 		question{report: "issues", query: v.filters(), headlines: issueHeadlines},
 	)
 	if err != nil {
@@ -28,6 +36,9 @@ func issuesPage(v *view) error {
 		bugs.Note = "No bugs in this range. If yours have another label, add it to `bug_labels` in the config."
 	}
 	releases := answers[1].timeChart("Releases", Full, chart.Bars, "releases")
+	if isOfOutsiders {
+		releases.Note = strings.TrimSpace(releases.Note + " These are everyone's releases.")
+	}
 	v.noteIdleFilters(releases, "releases")
 	v.add(
 		issues.timeChart("Opened and closed", Half, chart.Bars, "opened", "closed", "completed"),

@@ -37,6 +37,8 @@ type page struct {
 	filters []string
 	// redefines are the filters whose names mean something else here, so that the menu carries them neither in nor out.
 	redefines []string
+	// lacksOutsiders is set if its report cannot tell outsiders from members, so that neither its bar nor the menu offers that.
+	lacksOutsiders bool
 	// opensGroup names the group of the menu that has this page and those after it.
 	opensGroup string
 	// isHidden keeps it out of the menu and the static site.
@@ -48,13 +50,13 @@ type page struct {
 
 func pages() []*page {
 	return []*page{
-		{path: "/", title: "Overview", opensGroup: "Now", summary: "The last 30 days, against the 30 before.", filters: filtersOf(""), build: overviewPage},
+		{path: "/", title: "Overview", opensGroup: "Now", summary: "The last 30 days, against the 30 before.", filters: filtersOf(""), lacksOutsiders: true, build: overviewPage},
 		{path: "/attention", title: "Attention", summary: "Open pull requests that need someone, the most urgent first.", filters: filtersOf("attention"), build: attentionPage},
-		{path: "/digest", title: "Digest", summary: "The last 7 days on one page, or the notes of a release.", filters: filtersOf("digest"), build: digestPage},
+		{path: "/digest", title: "Digest", summary: "The last 7 days on one page, or the notes of a release.", filters: filtersOf("digest"), lacksOutsiders: true, build: digestPage},
 		{path: "/flow", title: "Flow", opensGroup: "Code", summary: "Where merged pull requests spent their time.", filters: filtersOf("flow", "throughput"), build: flowPage},
 		{path: "/reviews", title: "Reviews", summary: "Who reviews, for whom, and how soon.", filters: filtersOf("reviews"), build: reviewsPage},
 		{path: "/delivery", title: "Delivery", summary: "How often, how soon and how safely work reaches production.", filters: filtersOf("delivery"), build: deliveryPage},
-		{path: "/ci", title: "CI", summary: "How often workflows pass, how long they take, and which jobs are flaky.", filters: filtersOf("ci"), build: ciPage},
+		{path: "/ci", title: "CI", summary: "How often workflows pass, how long they take, and which jobs are flaky.", filters: filtersOf("ci"), lacksOutsiders: true, build: ciPage},
 		{path: "/issues", title: "Issues", opensGroup: "Plans", summary: "What comes in, what goes out, and what ships.", filters: filtersOf("issues"), build: issuesPage},
 		{
 			path: "/labels", title: "Labels", summary: "How long labels stay on, and which open items carry them.",
@@ -63,6 +65,7 @@ func pages() []*page {
 		{path: "/boards", title: "Boards", summary: "How work moves across a Projects board.", filters: filtersOf("board", "links", "tasks"), build: boardsPage},
 		{path: "/epics", title: "Epics", summary: "How far each tree of sub-issues has come.", filters: filtersOf("links"), build: epicsPage},
 		{path: "/people", title: "People", opensGroup: "Who", summary: "Who contributes what.", filters: except(filtersOf("throughput", "reviews", "commits"), "authors", "working-hours"), build: peoplePage},
+		{path: "/community", title: "Community", summary: "Who comes, who stays, and who is waiting for a response.", filters: filtersOf("community"), build: communityPage},
 		{path: "/bots", title: "Bots", summary: "What bots do on pull requests.", filters: except(filtersOf("bots", "throughput"), "authors"), build: botsPage},
 		{path: "/scout", title: "Scout", opensGroup: "More", redefines: []string{"label"}, summary: "Discovered repositories, ranked by their potential.", needsNoSync: true, build: scoutPage},
 		{path: "/data", title: "Data", summary: "How fresh and how complete the copy is, and what it costs.", needsNoSync: true, build: dataPage},
