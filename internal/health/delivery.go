@@ -11,6 +11,7 @@ import (
 const (
 	deployments = "deployments"
 	ci          = "ci"
+	discussions = "discussions"
 )
 
 // retention is how long GitHub keeps those rows by default, less some slack for the rounding of dates.
@@ -22,17 +23,23 @@ func (r *Repository) leaveOutUntried(named []string) {
 	isKnown := func(stream string) bool {
 		return slices.Contains(named, stream) || !r.isSynced(stream) || !r.Covered[stream].To.IsZero()
 	}
-	// A sync that knows of deployments also reads ci, or records that it does not.
+	// A sync that knows of deployments and discussions also reads ci, or records that it does not.
 	if isKnown(ci) {
 		return
 	}
-	if older := slices.DeleteFunc(Streams(), isDiscarded); !slices.ContainsFunc(older, r.isSynced) {
-		r.leftOut[ci], r.leftOut[deployments] = r.leftOut[older[0]], r.leftOut[older[0]]
+	newer := []string{ci, deployments, discussions}
+	older := slices.DeleteFunc(Streams(), func(stream string) bool { return slices.Contains(newer, stream) })
+	if !slices.ContainsFunc(older, r.isSynced) {
+		for _, stream := range newer {
+			r.leftOut[stream] = r.leftOut[older[0]]
+		}
 		return
 	}
 	r.leftOut[ci] = schema.OffReason(ci)
-	if !isKnown(deployments) {
-		r.leftOut[deployments] = "new in this version: run `hubtally sync`"
+	for _, stream := range newer {
+		if !isKnown(stream) {
+			r.leftOut[stream] = "new in this version: run `hubtally sync`"
+		}
 	}
 }
 

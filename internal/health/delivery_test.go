@@ -17,6 +17,7 @@ func TestNotesOnDeploymentsAndCI(t *testing.T) {
 	}{
 		"ci never switched on": {"ci", "", "the workflow runs of acme/app are not synced (off until `hubtally sync --with ci`)", 0},
 		"ci not finished":      {"ci", withCI, "a sync of ci has not finished for acme/app: run `hubtally sync`", 1},
+		"older discussions":    {"discussions", "", "the discussions of acme/app are not synced (new in this version: run `hubtally sync`)", 0},
 		"an older warehouse":   {"deployments", "", "the deployments of acme/app are not synced (new in this version: run `hubtally sync`)", 0},
 		"deployments not finished": {
 			"deployments", "INSERT INTO unsynced_streams VALUES ('R', 'ci', 'off')", "a sync of deployments has not finished for acme/app: run `hubtally sync`", 1,
