@@ -9,7 +9,7 @@ import (
 
 var (
 	openedThreads = &metric.Source{Model: metric.Threads, Time: "created_at"}
-	mergedThreads = &metric.Source{Model: metric.Threads, Time: "merged_at", Where: metric.ByContributor, Person: "author_id"}
+	mergedThreads = &metric.Source{Model: metric.Threads, Time: "merged_at", Where: metric.ByContributor, Person: "author_id", TeamMember: "author"}
 	firstPulls    = &metric.Source{Model: metric.Newcomers, Time: "created_at"}
 
 	newContributors = &metric.Measure{Name: "new_contributors", Aggregate: metric.Count, Source: firstPulls, Better: metric.Higher,

@@ -84,6 +84,7 @@ func TestCommunityFigures(t *testing.T) {
 		{asked: "community to=2025-01", columns: newcomers, want: "3 3 2 0.667"}, // heron is back after 180 days, and lynx after 181
 		{asked: "community to=2025-08", columns: "returned_share", want: "-"},    // 180 days have passed, but not by the last sync
 		{asked: "community per=repo", columns: "repository new_contributors returned", want: "acme/app 4 1 | acme/lib 1 0"},
+		{asked: "community team=core", columns: "merged bus_factor", want: "4 1"},
 		{asked: "community repo=lib", columns: "new_contributors", want: "1"},
 		{asked: "community label=docs", columns: "contributors new_contributors returned", want: "2 1 1"},
 		{asked: "community from=2025-07 to=2025-07", columns: "bus_factor", want: "1"}, // exactly half is enough
