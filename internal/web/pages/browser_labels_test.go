@@ -2,6 +2,7 @@ package pages
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -16,8 +17,9 @@ func TestLabelsInABrowser(t *testing.T) {
 	}
 	const longestLink = ".ranks .name a"
 	longest, median := b.Texts(longestLink)[0], b.Texts(".ranks .mark span")[0]
+	length, stays, _ := strings.Cut(strings.TrimSuffix(median, ")"), " (of ")
 	b.Follow(chromedp.Click(chromedp.CSS(longestLink)))
-	if values := b.Texts(".tile .value"); values[0] == all.Value || values[2] != median {
+	if values := b.Texts(".tile .value"); strings.Fields(values[0])[0] != stays || !strings.HasPrefix(values[2], length) {
 		t.Errorf("%s is ranked with %s, and its own page has %q", longest, median, values)
 	}
 	b.Follow(chromedp.Click(chromedp.CSS(".ranks .mark")))
