@@ -15,7 +15,6 @@ var communityHeadlines = []headline{
 	{measure: "new_contributors", title: "Newcomers"},
 	{measure: "answered_in_48h_share", title: "Answered within 48 hours", items: "threads"},
 	{measure: "unanswered", title: "Open with no response"},
-	{measure: "bus_factor", title: "Bus factor", items: "merged"},
 }
 
 func communityPage(v *view) error {
