@@ -34,7 +34,7 @@ func (a *app) printThread(t *thread.Thread) (err error) {
 	case render.CSV:
 		posts := render.NewTable("id", "kind", "author", "created_at", "state", "path", "reply_to", "is_answer", "body")
 		for _, p := range t.AllPosts() {
-			posts.Rows = append(posts.Rows, []any{p.ID, p.Kind, p.Author, p.CreatedAt, p.State, p.Path, p.ReplyTo, p.IsAnswer, p.Body})
+			posts.Rows = append(posts.Rows, []any{p.ID, p.Kind, string(p.Author), p.CreatedAt, p.State, p.Path, p.ReplyTo, p.IsAnswer, p.Body})
 		}
 		err = a.printer().Print(posts)
 	case render.Markdown:

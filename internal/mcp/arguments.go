@@ -3,7 +3,6 @@ package mcp
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"net/url"
 	"slices"
@@ -27,10 +26,8 @@ type parameter struct {
 	isRequired bool
 }
 
-var pagingParameters = []parameter{
-	{name: "limit", kind: "integer", description: fmt.Sprintf("Most rows of each table: %d by default, up to %d", usualRows, maxRows)},
-	{name: "offset", kind: "integer", description: "Rows to skip, to read on after a cut"},
-}
+// pagingParameters are described once, in the instructions.
+var pagingParameters = []parameter{{name: "limit", kind: "integer"}, {name: "offset", kind: "integer"}}
 
 // declared gives the parameter for one of the reports' options.
 func declared(p *metric.Parameter, values []string) parameter {

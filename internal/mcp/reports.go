@@ -11,16 +11,24 @@ import (
 )
 
 // reportTools gives each report a tool, with just the parameters that it takes.
+// Every conversation pays for the list of tools, so only the overview describes the parameters that reports share.
 func (s server) reportTools() (tools []tool) {
 	for _, name := range slices.Insert(report.Names(), 0, "") {
 		r := report.Find(name)
 		t := tool{name: "report_" + cmp.Or(name, "overview"), description: describe(r)}
+		if name == "" {
+			t.description += sharedMeanings()
+		}
 		if r.Argument != "" {
 			t.parameters = append(t.parameters, parameter{name: "login", description: "Whom the report is about", isRequired: true})
 		}
 		for _, p := range metric.Parameters {
 			if r.Takes(p) {
-				t.parameters = append(t.parameters, declared(p, r.Allowed(p)))
+				offered := declared(p, r.Allowed(p))
+				if isShared(p) {
+					offered.description = ""
+				}
+				t.parameters = append(t.parameters, offered)
 			}
 		}
 		t.run = func(ctx context.Context, c call) (result, error) { return s.runReport(ctx, name, c) }
@@ -29,13 +37,27 @@ func (s server) reportTools() (tools []tool) {
 	return tools
 }
 
+func isShared(p *metric.Parameter) bool {
+	return len(slices.DeleteFunc(slices.Clone(report.Names()), func(name string) bool { return !report.Find(name).Takes(p) })) > 2
+}
+
+func sharedMeanings() string {
+	text := "\nIn every report tool that has them, these arguments mean:"
+	for _, p := range metric.Parameters {
+		if isShared(p) {
+			text += "\n" + p.Name + ": " + inToolWords(p.Description())
+		}
+	}
+	return text
+}
+
 func describe(r *report.Report) string {
 	text := "A report: " + inToolWords(r.Summary) + "."
 	var names []string
 	for _, m := range r.Measures {
 		names = append(names, m.Name)
 	}
-	if names != nil {
+	if names != nil && !r.Takes(metric.Find("rows")) { // otherwise the values of rows name them
 		text += " Its figures: " + strings.Join(names, ", ") + "."
 	}
 	return text

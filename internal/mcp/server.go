@@ -15,6 +15,7 @@ import (
 const instructions = `hubtally keeps a local copy of GitHub activity. These tools read that copy, and never GitHub itself.
 Prefer a report to sql: reports apply the definitions of bots, teams and waits. Before writing sql, read the tables tool.
 Tell the user of an answer's warnings, and of the data's age if it matters. Never count the rows of a table that has "cut".
+report_overview describes the arguments that reports share. Every tool takes limit, the most rows of each table, and offset, the rows to skip.
 A null figure is unknown, not zero. A period whose "complete" is false is still running, or is not all synced.
 ` + dataNotice
 
@@ -35,7 +36,7 @@ func NewServer(from *source.Source, version string) *sdk.Server {
 		t.parameters = append(t.parameters, pagingParameters...)
 		protocol.AddTool(&sdk.Tool{
 			Name: t.name, Description: t.description, InputSchema: schemaOf(t.parameters),
-			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: new(false), OpenWorldHint: new(false)},
+			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)},
 		}, s.handler(t))
 	}
 	return protocol

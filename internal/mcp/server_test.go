@@ -51,6 +51,18 @@ func TestEveryReportIsAReadOnlyToolWithItsOwnParameters(t *testing.T) {
 	}
 }
 
+func TestTheListOfToolsIsShort(t *testing.T) {
+	listed, err := connect(t, fixturePath).ListTools(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, _ := json.Marshal(listed)
+	t.Logf("%d bytes", len(text))
+	if repeats := strings.Count(string(text), "Only items with this label"); len(text) > 28_000 || repeats != 2 {
+		t.Errorf("the list has %d bytes, and describes label %d times, want once for reports and once for search", len(text), repeats)
+	}
+}
+
 func TestAnswers(t *testing.T) {
 	c := connect(t, fixturePath)
 	const age = `"synced_at":"2026-03-29T12:00:00Z","age":"3d0h","gaps":1`
@@ -76,6 +88,7 @@ func TestAnswers(t *testing.T) {
 		{"sql", `{"query": "SELECT repeat('€', 1000) AS a, range(5000) AS b"}`, []string{"€…[cut: 1002 more bytes]", "Cells cut at 2000 bytes: 2."}},
 		{"sql", `{"query": "PIVOT range(99) ON range USING first(repeat('x', 999))"}`, []string{"Row 1 of 1 does not fit"}},
 		{"sql", `{"query": "SELECT 'nan'::DOUBLE AS a, 2 AS a, [1] AS b"}`, []string{`{"a":null,"a_1":2,"b":[1]}`}},
+		{"sql", `{"query": "SELECT current_setting('memory_limit') AS most"}`, []string{`"most":"1.0 GiB"`}},
 		{"sql", `{"query": "DESCRIBE actors"}`, []string{`"column_name":"login"`}},
 		{"sql", `{"query": "EXPLAIN FROM actors"}`, []string{"physical_plan"}},
 	} {
@@ -116,6 +129,7 @@ func TestMistakesAreToolErrorsWithNoFlags(t *testing.T) {
 		{"sql", query("FROM read_csv('" + file + "')"), "no other file or address"},
 		{"sql", query("COPY issues TO '" + file + "'"), "read-only"},
 		{"sql", query("SELECT titel FROM issues"), `"title"`},
+		{"sql", query("SELECT number,\ntitel FROM issues"), "LINE 2: titel"},
 	} {
 		if text, isError := c.call(test[0], test[1]); !isError || !strings.Contains(text, test[2]) || strings.Contains(text, "--") {
 			t.Errorf("%s %s gave %s, want an error with %s", test[0], test[1], text, test[2])

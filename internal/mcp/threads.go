@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/hubtally/hubtally/internal/metric"
@@ -10,6 +11,12 @@ import (
 
 // postBytes is how much of one post is shown. Even if JSON escapes every byte, it fits in an answer.
 const postBytes = 7000
+
+// searchMeanings replace a report's, whose default range a search does not have.
+var searchMeanings = map[string]string{
+	"from": "Only threads opened on or after this day: 2026-03-05, 2026-03, 2026-Q3, 90d or today. The default is all history",
+	"to":   "Only threads opened on or before this day",
+}
 
 func (s server) searchTool() tool {
 	t := tool{
@@ -24,7 +31,9 @@ func (s server) searchTool() tool {
 	}
 	for _, p := range metric.Parameters {
 		if thread.Takes(p) {
-			t.parameters = append(t.parameters, declared(p, p.Allowed()))
+			offered := declared(p, p.Allowed())
+			offered.description = cmp.Or(searchMeanings[p.Name], offered.description)
+			t.parameters = append(t.parameters, offered)
 		}
 	}
 	return t
@@ -75,9 +84,9 @@ func (s server) show(ctx context.Context, c call) (result, error) {
 	return result{about: about, sections: oneTable(posts), notes: t.Notes, hasOwnNotes: true, cellBytes: postBytes}, nil
 }
 
-func orNull(text string) any {
+func orNull[T ~string](text T) any {
 	if text == "" {
 		return nil
 	}
-	return text
+	return string(text)
 }

@@ -15,9 +15,8 @@ const minuteLayout = "2006-01-02 15:04 UTC"
 type Post struct {
 	ID string `json:"id"`
 	// Kind is comment, review, inline_comment, or reply in a discussion.
-	Kind string `json:"kind"`
-	// Author is empty for a deleted account.
-	Author    string    `json:"author"`
+	Kind      string    `json:"kind"`
+	Author    Login     `json:"author"`
 	CreatedAt time.Time `json:"created_at"`
 	// State is a review's verdict, and Path the file of an inline comment.
 	State string `json:"state,omitempty"`
@@ -45,7 +44,7 @@ func readPosts(ctx context.Context, q *metric.Query, threadID string) ([]Post, e
 	for _, row := range rows.Records() {
 		createdAt, _ := row.Get("created_at").(time.Time)
 		posts = append(posts, Post{
-			ID: row.Text("id"), Kind: row.Text("kind"), Author: row.Text("author"), CreatedAt: createdAt, State: row.Text("state"),
+			ID: row.Text("id"), Kind: row.Text("kind"), Author: Login(row.Text("author")), CreatedAt: createdAt, State: row.Text("state"),
 			Path: row.Text("path"), ReplyTo: row.Text("reply_to_id"), IsAnswer: metric.IsTrue(row.Get("is_answer")), Body: row.Text("body"),
 		})
 	}

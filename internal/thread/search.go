@@ -100,7 +100,11 @@ func (query *Query) normalize() error {
 }
 
 func (found *Found) fill(q *metric.Query, query Query) error {
-	sql := query.sql(q)
+	candidates, err := candidatesFor(q, query.Words)
+	if err != nil {
+		return err
+	}
+	sql := query.sql(q, candidates)
 	rows, err := q.Select(sql + q.LimitClause())
 	words := newFinder(query.Words)
 	passage, total := len(foundColumns)-1, len(foundColumns)
@@ -118,10 +122,10 @@ func (found *Found) fill(q *metric.Query, query Query) error {
 	return err
 }
 
-func (query *Query) sql(q *metric.Query) string {
+func (query *Query) sql(q *metric.Query, candidates string) string {
 	var bits []string
 	for i, word := range query.Words {
-		bits = append(bits, fmt.Sprintf("regexp_matches(text, %s)::INTEGER * %d", q.SQL.List([]string{pattern(word)}), 1<<i))
+		bits = append(bits, fmt.Sprintf("%s::INTEGER * %d", textHas(q, word), 1<<i))
 	}
 	filters := []string{q.Where(metric.Threads)}
 	switch query.State {
@@ -138,5 +142,6 @@ func (query *Query) sql(q *metric.Query) string {
 	}
 	return withThreads + strings.NewReplacer(
 		"{words_in_text}", strings.Join(bits, " + "), "{all_words}", fmt.Sprint(1<<len(bits)-1), "{filters}", metric.All(filters...),
+		"{candidates}", candidates,
 	).Replace(searchSQL)
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/health"
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/usage"
 )
@@ -32,6 +34,7 @@ func namesIn(found *Found) string {
 func TestSearchFindsLiteralTextAnywhere(t *testing.T) {
 	for typed, want := range map[string]string{
 		"wallet crash": "app1 app4 app2", `"this crash"`: "app1", `"crash this"`: "", "verdict never": "app1", "anyone": "app4", "secret": "",
+		"verdict never wallet": "app1", "tidy page 100%": "app2", "crash wallet anyone": "app4", "verdict wallet anyone": "",
 		"100%": "app2", "1.00": "", "a_b": "app3", "w_llet": "", `it's c:\TMP {filters} $1?`: "app3", "über οδος": "app3",
 	} {
 		if got := namesIn(search(t, Query{Words: SplitWords(typed)})); got != want {
@@ -57,6 +60,27 @@ func TestSearchFilters(t *testing.T) {
 		c.Words = []string{"wallet"}
 		if got := namesIn(search(t, c.Query)); got != c.want {
 			t.Errorf("%+v: got %q, want %q", c.Query, got, c.want)
+		}
+	}
+}
+
+func TestSearchKeepsToATeam(t *testing.T) {
+	project := config.Defaults()
+	project.Teams = map[string]config.Team{"birds": {Members: []string{"heron"}}, "library": {Repos: []string{"acme/lib"}}}
+	for team, want := range map[string]string{"birds": "app2", "library": "lib1"} {
+		query := Query{Words: []string{"wallet"}, Options: filtered("team", team)}
+		query.Project = project
+		if got := namesIn(search(t, query)); got != want {
+			t.Errorf("%s: got %q, want %q", team, got, want)
+		}
+	}
+}
+
+func TestTheAgeIsToldOnceEvenBesideWhatIsUnread(t *testing.T) {
+	for _, unread := range [][]string{nil, {"acme"}} {
+		notes := notesOn("this search", health.Assessment{Stalest: day(20), Unlisted: unread}, allHistory, day(30))
+		if strings.Count(strings.Join(notes, "; "), "the data is 10d0h old") != 1 {
+			t.Errorf("with %v unread: got %q", unread, notes)
 		}
 	}
 }

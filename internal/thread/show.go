@@ -3,6 +3,7 @@ package thread
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -21,20 +22,19 @@ var ErrNotStored = errors.New("is not in the warehouse")
 
 // Thread is a pull request, issue or discussion with all that was written under it.
 type Thread struct {
-	Repository string `json:"repository"`
-	Number     int64  `json:"number"`
-	Kind       string `json:"kind"`
-	Title      string `json:"title"`
-	State      string `json:"state"`
-	// Author is empty for a deleted account.
-	Author    string     `json:"author"`
-	CreatedAt time.Time  `json:"created_at"`
-	ClosedAt  *time.Time `json:"closed_at"`
-	URL       string     `json:"url"`
-	Category  string     `json:"category,omitempty"`
-	Labels    []string   `json:"labels"`
-	Body      string     `json:"body"`
-	Posts     []Post     `json:"posts"`
+	Repository string     `json:"repository"`
+	Number     int64      `json:"number"`
+	Kind       string     `json:"kind"`
+	Title      string     `json:"title"`
+	State      string     `json:"state"`
+	Author     Login      `json:"author"`
+	CreatedAt  time.Time  `json:"created_at"`
+	ClosedAt   *time.Time `json:"closed_at"`
+	URL        string     `json:"url"`
+	Category   string     `json:"category,omitempty"`
+	Labels     []string   `json:"labels"`
+	Body       string     `json:"body"`
+	Posts      []Post     `json:"posts"`
 	// Notes say that the data is old, or that the thread has gaps.
 	Notes []string `json:"notes,omitempty"`
 }
@@ -100,7 +100,7 @@ func findThread(ctx context.Context, w *warehouse.Warehouse, q *metric.Query, re
 func newThread(row table.Record) *Thread {
 	t := &Thread{
 		Repository: row.Text("repository"), Kind: row.Text("kind"), Title: row.Text("title"), State: row.Text("state"),
-		Author: row.Text("author"), URL: row.Text("url"), Category: row.Text("category"), Body: row.Text("body"), Labels: []string{},
+		Author: Login(row.Text("author")), URL: row.Text("url"), Category: row.Text("category"), Body: row.Text("body"), Labels: []string{},
 	}
 	t.Number, _ = row.Get("number").(int64)
 	t.CreatedAt, _ = row.Get("created_at").(time.Time)
@@ -138,5 +138,16 @@ func (t *Thread) AllPosts() []Post {
 	return append([]Post{{Kind: "body", Author: t.Author, CreatedAt: t.CreatedAt, Body: t.Body}}, t.Posts...)
 }
 
+// Login is empty for a deleted account.
+type Login string
+
+// MarshalJSON gives null for a deleted account, as every table does.
+func (l Login) MarshalJSON() ([]byte, error) {
+	if l == "" {
+		return []byte("null"), nil
+	}
+	return json.Marshal(string(l))
+}
+
 // AuthorName is a login, or what stands for a deleted account.
-func AuthorName(login string) string { return cmp.Or(login, "a deleted account") }
+func AuthorName[T ~string](login T) string { return cmp.Or(string(login), "a deleted account") }

@@ -1,6 +1,7 @@
 package thread
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -59,6 +60,13 @@ func TestShowWarnsOfAgeAndOfItsOwnGapsOnly(t *testing.T) {
 		if notes := strings.Join(thread.Notes, "; "); !strings.Contains(notes, "10d0h old") || strings.Contains(notes, "gap") != hasGap {
 			t.Errorf("%s: got %q", typed, notes)
 		}
+	}
+}
+
+func TestADeletedAuthorIsNullInJSON(t *testing.T) {
+	got, err := json.Marshal(Thread{Posts: []Post{{}, {Author: "otter"}}})
+	if err != nil || strings.Count(string(got), `"author":null`) != 2 || !strings.Contains(string(got), `"author":"otter"`) {
+		t.Errorf("got %s, %v", got, err)
 	}
 }
 

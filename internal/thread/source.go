@@ -4,6 +4,7 @@ package thread
 import (
 	"context"
 	_ "embed"
+	"slices"
 	"time"
 
 	"github.com/hubtally/hubtally/internal/health"
@@ -54,6 +55,10 @@ func notesOn(what string, a health.Assessment, start, now time.Time) []string {
 	gapNote := a.GapNote(what)
 	a.Gaps = nil
 	notes := a.Notes(start, now, now)
+	// Beside a stream that was never read, Notes leaves out the age of the others.
+	if age := a.AgeNote(now); age != "" && !a.Stalest.IsZero() && !slices.Contains(notes, age) {
+		notes = append(notes, age)
+	}
 	if gapNote != "" {
 		notes = append(notes, gapNote)
 	}

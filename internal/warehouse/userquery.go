@@ -18,6 +18,9 @@ var ErrNotReadOnly = errors.New("hubtally sql is read-only")
 
 const useOwnClient = "use `hubtally export` to write files, or your own DuckDB client for anything else"
 
+// headMemory replaces DuckDB's own limit, which is most of the machine.
+const headMemory = "1GiB"
+
 // queryOpeners start a query. WITH can also lead to a write, which the
 // read-only transaction refuses.
 var queryOpeners = strings.Fields("( SELECT FROM WITH VALUES TABLE DESCRIBE DESC SHOW SUMMARIZE PIVOT UNPIVOT PIVOT_WIDER PIVOT_LONGER")
@@ -31,7 +34,7 @@ func (w *Warehouse) UserQuery(ctx context.Context, query string) (*table.Table, 
 	return w.UserQueryHead(ctx, query, 0)
 }
 
-// UserQueryHead is UserQuery for the first rows alone, so that the rest is never held in memory. A limit of 0 gives all.
+// UserQueryHead is UserQuery for the first rows alone, in limited memory. A limit of 0 lifts both bounds.
 func (w *Warehouse) UserQueryHead(ctx context.Context, query string, limit int) (result *table.Table, err error) {
 	query = strings.TrimPrefix(query, "\uFEFF")
 	if err := checkUserQuery(query); err != nil {
@@ -41,9 +44,14 @@ func (w *Warehouse) UserQueryHead(ctx context.Context, query string, limit int) 
 		if err := l.shadowRolloutsForOwnViews(ctx); err != nil {
 			return err
 		}
+		if limit > 0 {
+			if _, err := l.Exec(ctx, "SET memory_limit = "+QuoteText(headMemory)); err != nil {
+				return err
+			}
+		}
 		words, statement := tokens(query)
 		if limit > 0 && words[0] != "EXPLAIN" {
-			statement = fmt.Sprintf("FROM (\n%s\n) LIMIT %d", statement, limit)
+			statement = fmt.Sprintf("FROM (%s\n) LIMIT %d", statement, limit) // an error keeps its line number
 		}
 		result, err = l.userTable(ctx, statement)
 		return err

@@ -53,7 +53,7 @@ func threadPage(v *view) error {
 		v.Back = &Link{Text: "← Back to the search", Href: v.site.href(searchPath, params.With(v.query, "item", ""))}
 	}
 	whole := &conversation{
-		threadFacts: v.factsOf(fmt.Sprintf("%s#%d", found.Repository, found.Number), found.Kind, found.State, found.Author, found.CreatedAt),
+		threadFacts: v.factsOf(fmt.Sprintf("%s#%d", found.Repository, found.Number), found.Kind, found.State, string(found.Author), found.CreatedAt),
 		URL:         found.URL, Category: found.Category, Labels: found.Labels,
 	}
 	for _, stored := range found.AllPosts() {
