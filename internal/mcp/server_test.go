@@ -166,3 +166,10 @@ func TestAMissingWarehouseIsExplainedAndNotMade(t *testing.T) {
 		t.Error("a warehouse was made")
 	}
 }
+
+func TestAQueryPastTheMemoryLimitIsToldToAskForLess(t *testing.T) {
+	const query = `{"query": "SELECT len(list(repeat('x', 10000) || range)) FROM range(300000)"}`
+	if text, isError := connect(t, fixturePath).call("sql", query); !isError || !strings.Contains(text, "passed the memory limit") {
+		t.Errorf("got %s", text)
+	}
+}

@@ -47,7 +47,7 @@ func (s server) explain(err error) string {
 		return "This passed the time limit and was stopped. Ask for less, or try again in a moment if a sync is writing."
 	case errors.Is(err, warehouse.ErrNotReadOnly):
 		return strings.Replace(err.Error(), "hubtally sql", "the sql tool", 1)
-	case strings.HasPrefix(err.Error(), "Out of Memory"):
+	case strings.Contains(err.Error(), "Out of Memory Error"):
 		return "This passed the memory limit and was stopped. Ask for fewer rows or shorter values."
 	case usage.Is(err):
 		return s.reword(err.Error())
