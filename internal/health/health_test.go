@@ -83,6 +83,16 @@ func TestNotes(t *testing.T) {
 	}
 }
 
+func TestAnUnreadPartDoesNotHideTheAge(t *testing.T) {
+	a := assess(t, "pulls", "reviews", "INSERT INTO repositories (id, name, owner_id) VALUES ('N', 'acme/new', 'O')")
+	later := now.AddDate(0, 0, 30)
+	for _, said := range [][]string{a.Notes(time.Time{}, later, later), a.Warnings(later)} {
+		if got := strings.Join(said, "; "); !strings.Contains(got, "not finished for acme/new") || !strings.Contains(got, "the data is 30d") {
+			t.Errorf("the notes are %q", got)
+		}
+	}
+}
+
 func TestGapsInItemsDoNotBuryAWholeStream(t *testing.T) {
 	a := assess(t, "pulls", "reviews", `
 		INSERT INTO repositories (id, name) VALUES ('Z', 'acme/zoo');

@@ -1,7 +1,6 @@
 package health
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,7 +21,7 @@ func (a Assessment) Notes(start, end, now time.Time) []string {
 	if a.Owners == nil {
 		notes = append(notes, a.ShardNote())
 	}
-	if a.IsMisdated(now) || (a.Incomplete() == 0 && end.After(a.Stalest)) {
+	if a.IsMisdated(now) || end.After(a.Stalest) {
 		notes = append(notes, a.AgeNote(now))
 	}
 	if end.After(a.Complete.To) {
@@ -33,7 +32,7 @@ func (a Assessment) Notes(start, end, now time.Time) []string {
 
 // Warnings says what is wrong with the syncs themselves. It leaves out a failure's cause, which may name the server's files.
 func (a Assessment) Warnings(now time.Time) []string {
-	warnings := []string{cmp.Or(a.UnreadNote(now), a.AgeNote(now))}
+	warnings := []string{a.UnreadNote(now), a.AgeNote(now)}
 	if a.LastRun.HasFailed {
 		warnings = append(warnings, "the last sync failed: `hubtally status` says why")
 	}

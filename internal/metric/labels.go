@@ -38,14 +38,31 @@ func resolveLabels(q *Query, typed []string) ([]string, error) {
 	return known.storedSpellings(q, "label", typed)
 }
 
-// hadAnyOfLabels takes a removal for proof too, since the adding may be missing from the events.
 func hadAnyOfLabels(q *Query, from *Source, labels []string) string {
-	if labels == nil {
-		return ""
+	spellings := map[string][]string{}
+	for _, label := range labels {
+		folded := strings.ToLower(label)
+		spellings[folded] = append(spellings[folded], label)
 	}
-	return fmt.Sprintf("%s OR %s IN (SELECT item_id FROM %s WHERE %s UNION ALL SELECT item_id FROM %s WHERE %s)",
-		fmt.Sprintf(q.SQL.hasAny, labelsOn[from.Model], q.SQL.List(labels)), cmp.Or(itemOn[from.Model], "id"),
-		q.SQL.Table("events"), q.SQL.Among("label", labels), q.SQL.Table("item_labels"), q.SQL.Among("name", labels))
+	var conditions []string
+	for _, folded := range slices.Sorted(maps.Keys(spellings)) {
+		conditions = append(conditions, hadLabel(q, from, spellings[folded]))
+	}
+	return strings.Join(conditions, " OR ")
+}
+
+// hadLabel takes a removal for proof too, since the adding may be missing from the events.
+// Under --as-of, it leaves out an item only if the events show that the label first came later.
+func hadLabel(q *Query, from *Source, spellings []string) string {
+	item := cmp.Or(itemOn[from.Model], "id")
+	inEvents := fmt.Sprintf("SELECT item_id FROM %s WHERE %s", q.SQL.Table("events"), q.SQL.Among("label", spellings))
+	ever := fmt.Sprintf("%s OR %s IN (%s UNION ALL SELECT item_id FROM %s WHERE %s)",
+		fmt.Sprintf(q.SQL.hasAny, labelsOn[from.Model], q.SQL.List(spellings)), item, inEvents, q.SQL.Table("item_labels"), q.SQL.Among("name", spellings))
+	if q.AsOf.IsZero() {
+		return ever
+	}
+	return All(ever, fmt.Sprintf("%s NOT IN (%s GROUP BY item_id HAVING min(created_at) > %s AND %s = 'LabeledEvent')",
+		item, inEvents, q.SQL.Moment(q.AsOf), fmt.Sprintf(q.SQL.atLeast, "type", "(created_at, position)")))
 }
 
 // hasNoneOfLabels also admits a row whose labels are null, such as a draft card.

@@ -113,6 +113,15 @@ func TestCommunityFigures(t *testing.T) {
 	}
 }
 
+func TestCommunityByPastLabels(t *testing.T) {
+	w := communityWarehouse(t, `UPDATE discussions SET labels = ['docs'] WHERE id = 'd2';
+		INSERT INTO events (id, item_id, type, label, created_at, position) VALUES
+		('l1', 'p8', 'LabeledEvent', 'docs', dy(12), 1), ('l2', 'p8', 'UnlabeledEvent', 'docs', dy(13), 2), ('l3', 'p5', 'LabeledEvent', 'docs', dy(30), 1)`)
+	const asked, columns = "community had-label=docs", "opened new_contributors gone_quiet questions"
+	checkCommunity(t, w, time.Time{}, []communityCase{{asked: asked, columns: columns, want: "5 2 1 1"}})
+	checkCommunity(t, w, time.Date(2025, 1, 23, 0, 0, 0, 0, time.UTC), []communityCase{{asked: asked, columns: columns, want: "4 2 0 1"}})
+}
+
 func TestCommunityOnAShortHistory(t *testing.T) {
 	w := communityWarehouse(t, "UPDATE repositories SET created_at = dy(-900)")
 	checkCommunity(t, w, time.Time{}, []communityCase{

@@ -102,11 +102,6 @@ func composeDigest(r *run, result *Result) {
 }
 
 func digestCaveats(r *run) (notes []string, _ error) {
-	// An unread stream takes the place of the note on age, without which old data would pass for a quiet week.
-	pulls := r.health.Assess(r.as(throughput).scope())
-	if age := pulls.AgeNote(r.Present); age != "" && !pulls.IsMisdated(r.Present) && pulls.Incomplete() == 0 && r.health.Assess(r.scope()).Incomplete() > 0 {
-		notes = append(notes, age)
-	}
 	if r.whyUnknown != "" {
 		notes = append(notes, "newcomers are left out while less than a year of history before them is synced")
 	}

@@ -45,6 +45,9 @@ func TestLabelStays(t *testing.T) {
 	had := func(label string) Request {
 		return ask("issues", metric.Options{Rows: "opened", Filters: metric.Filters{"had-label": {label}}})
 	}
+	hadBy := func(day int, labels ...string) Request {
+		return ask("issues", metric.Options{Rows: "opened", AsOf: march(day), Filters: metric.Filters{"had-label": labels}})
+	}
 	for _, c := range []expectation{
 		{"counts", ask("labels", metric.Options{}), "label stays removed open_items unsure_stays undated_items",
 			"wait 3 1 2 0 1 | deleted 1 0 0 1 0 | silent 0 0 1 0 1"},
@@ -59,6 +62,10 @@ func TestLabelStays(t *testing.T) {
 		{"had or has", had("Wait"), "number", "1 | 2 | 3 | 4"},
 		{"had a deleted label", had("deleted"), "number", "1 | 3"},
 		{"only its removal is known", had("never added"), "number", "4"},
+		{"not added yet", hadBy(4, "wait"), "number", "1 | 2 | 4"},
+		{"added at that moment", hadBy(5, "deleted"), "number", "3"},
+		{"removed later", hadBy(4, "never added"), "number", "4"},
+		{"one of two had come", hadBy(4, "late", "wait"), "number", "1 | 2 | 4"},
 	} {
 		result, err := Run(t.Context(), w, c.request)
 		if err != nil {
