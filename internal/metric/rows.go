@@ -122,7 +122,7 @@ func DescribeColumns(columns []table.Column, essential ...string) {
 			c.Detail = Fine
 		case c.Name == "additions" || c.Name == "deletions":
 			c.Unit, c.Detail = table.Count, Fine
-		case c.Name == "author":
+		case c.Name == "author" && i > 0: // a list that starts with the author is one of people
 			c.Detail = Extra
 		}
 		switch {

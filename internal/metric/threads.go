@@ -41,7 +41,7 @@ var (
 	// Newcomers has each contributor's first pull request, and adds returned_at.
 	Newcomers = &Model{
 		Name: Threads.Name, Streams: []string{"pulls"},
-		Listed: []string{"repository", "number", "title", "author", "state", "created_at", "first_response_hours", "returned_at", "url"},
+		Listed: []string{"author", "repository", "number", "title", "state", "created_at", "first_response_hours", "returned_at", "url"},
 		tables: []string{"pull_requests", "comments", "reviews"},
 	}
 	// QuietRegulars has the last pull request of each regular who has gone quiet, and adds pull_requests, last_active_at and quiet_at.

@@ -122,6 +122,25 @@ func TestCommunityByPastLabels(t *testing.T) {
 	checkCommunity(t, w, time.Date(2025, 1, 23, 0, 0, 0, 0, time.UTC), []communityCase{{asked: asked, columns: columns, want: "4 2 0 1"}})
 }
 
+func TestCommunityWarnsOfAGreeter(t *testing.T) {
+	w := communityWarehouse(t, "INSERT INTO actors (id, login, kind) VALUES ('greeter', 'greeter', 'User');"+
+		"INSERT INTO comments (id, item_id, author_id, created_at) SELECT 'g' || id, id, 'greeter', created_at + INTERVAL 5 SECOND FROM pull_requests")
+	checkCommunity(t, w, time.Time{}, []communityCase{{asked: "community", columns: "unanswered", want: "2", note: "11 of 13 first responses came within a minute"}})
+}
+
+func TestANarrowTableKeepsWhatWasAskedFor(t *testing.T) {
+	w := communityWarehouse(t, "")
+	for _, c := range []struct{ rows, sort, column string }{{"gone_quiet", "", "author"}, {"new_contributors", "", "author"}, {"", "merged", "merged"}} {
+		result, err := Run(t.Context(), w, configured(Request{Report: "community", Options: metric.Options{Rows: c.rows, Sort: c.sort}}))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if listed := result.Sections[0].Table; listed.Columns[listed.Index(c.column)].Detail != metric.Essential {
+			t.Errorf("%+v: the column may be dropped", c)
+		}
+	}
+}
+
 func TestCommunityOnAShortHistory(t *testing.T) {
 	w := communityWarehouse(t, "UPDATE repositories SET created_at = dy(-900)")
 	checkCommunity(t, w, time.Time{}, []communityCase{

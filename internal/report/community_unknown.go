@@ -85,3 +85,21 @@ func olderUnansweredNote(r *run) ([]string, error) {
 	return []string{fmt.Sprintf("unanswered threads from before this range are left out: %s, which --from %s adds",
 		termtext.Number(count), opened.Format(time.DateOnly))}, nil
 }
+
+// instantResponsesNote warns of a greeter with an ordinary account, which makes every thread look answered.
+func instantResponsesNote(q *metric.Query) (string, error) {
+	// People are that quick now and then, but not ten times and on one thread in ten.
+	const fewest, leastShare = 10, 0.1
+	rows, err := q.Select("SELECT count(*), count(CASE WHEN first_response_hours * 60 < 1 THEN 1 END) FROM " + q.SQL.Table(metric.Threads.Name) +
+		" WHERE " + metric.All(q.Where(metric.Threads), q.SinceStart("created_at"), q.BeforeEnd("created_at"), "first_response_at IS NOT NULL"))
+	if err != nil {
+		return "", err
+	}
+	answered, _ := metric.Number(rows[0][0])
+	instant, _ := metric.Number(rows[0][1])
+	if instant < fewest || instant < leastShare*answered {
+		return "", nil
+	}
+	return fmt.Sprintf("%s of %s first responses came within a minute, so a bot may pass for a person and hide unanswered threads: "+
+		"add it to `bots` in the config, for which `hubtally init` proposes names", termtext.Number(int(instant)), termtext.Number(int(answered))), nil
+}

@@ -57,7 +57,7 @@ func TestDigest(t *testing.T) {
 			"1 person opened their first pull request here.\n\n- **lynx** opened [Change 3]", "(acme/app#3), which was merged",
 			"3 open threads have had no response: 2 from these days, and 1 older.", "pull request, open for under a day\n- [Open 17]",
 		}},
-		{name: "stale and empty", repo: "idle", says: []string{"> **Note:** a sync of discussions", " old", "No activity is stored"}, omits: []string{"##"}},
+		{name: "stale and empty", repo: "idle", says: []string{"> **Note:** the data is 13d20h old", "No activity is stored"}, omits: []string{"##"}},
 		{name: "by ancestry", repo: "app", from: "v1.2", to: "v1.3", shipped: "2 3 4 5", omits: []string{"v1.2.1", "Note:", "Breaking"}, says: []string{
 			"# acme/app v1.3", "with 4 pull requests since v1.2.", "## Features\n\n- [feat", "## Fixes\n\n- [Change 3]", "## By bots\n\n- [Change 4]",
 			"Thanks to lynx, otter.", "**lynx** made a first contribution",

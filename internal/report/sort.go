@@ -45,6 +45,7 @@ func (r *run) sortedSections() ([]Section, error) {
 		}
 		if at := columnCalled(result, name); at >= 0 {
 			SortRows(result.Rows, at, direction)
+			result.Columns[at].Detail = metric.Essential // a narrow table must show what it is ordered by
 			isFound = true
 		} else if at := columnCalled(compared, name); at >= 0 {
 			sortComparison(result, at, len(compared.Columns), direction)

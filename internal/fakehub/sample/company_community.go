@@ -61,10 +61,7 @@ func (m *community) newcomer() *world.Actor {
 	moods, animals := strings.Fields(newcomerMoods), strings.Fields(newcomerAnimals)
 	n := m.newcomers
 	m.newcomers++
-	return m.join(moods[(n+n/len(animals))%len(moods)] + "-" + animals[n%len(animals)])
-}
-
-func (m *community) join(login string) *world.Actor {
+	login := moods[(n+n/len(animals))%len(moods)] + "-" + animals[n%len(animals)]
 	a := m.Actor(login)
 	if a == nil {
 		a = m.AddUser(login)
@@ -109,9 +106,15 @@ func (m *community) mergeAtOnce(p *product, by *world.Actor) {
 	})
 }
 
+// planQuietRegular keeps the account out of the outsiders, who go on asking and reporting until the end.
 func (m *community) planQuietRegular(pulls int) {
 	for i := range pulls {
-		m.at(m.moment(0.74-0.5*float64(i)/float64(pulls)), func() { m.mergeAtOnce(m.public[0], m.join(quietLogin)) })
+		m.at(m.moment(0.74-0.5*float64(i)/float64(pulls)), func() {
+			if m.Actor(quietLogin) == nil {
+				m.AddUser(quietLogin)
+			}
+			m.mergeAtOnce(m.public[0], m.Actor(quietLogin))
+		})
 	}
 }
 

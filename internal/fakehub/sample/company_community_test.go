@@ -30,6 +30,7 @@ func TestDemoCompanyHasACommunity(t *testing.T) {
 			}
 		}
 		for _, it := range r.Issues {
+			note("issues by the quiet regular", it.Author == w.Actor(quietLogin))
 			note("awaiting triage", it.IsOpen() && slices.Contains(it.Labels, w.LabelNamed(r, "needs-triage")))
 			for _, e := range it.Events {
 				note("labels removed", e.Type == "UnlabeledEvent")
@@ -46,7 +47,7 @@ func TestDemoCompanyHasACommunity(t *testing.T) {
 	for name, want := range map[string][2]int{
 		"discussions": {55, 70}, "accepted comments": {8, 30}, "accepted replies": {5, 20}, "waiting questions": {2, 12},
 		"closed discussions": {5, 25}, "numbers out of order": {0, 0}, "awaiting triage": {1, 12}, "labels removed": {40, 130},
-		"returned": {3, 15}, "got no word": {2, 10}, "to thank": {1, 3}, "quiet regulars": {1, 2},
+		"returned": {3, 15}, "got no word": {2, 10}, "to thank": {1, 3}, "quiet regulars": {1, 2}, "issues by the quiet regular": {0, 0},
 	} {
 		if got := counts[name]; got < want[0] || got > want[1] {
 			t.Errorf("%s: %d, want %d to %d", name, got, want[0], want[1])
