@@ -65,7 +65,7 @@ func unansweredInWords(r *run, unanswered Section) document.Section {
 	case 0:
 		section.Lead += "."
 	case len(listed.Rows):
-		section.Lead += " since before these days."
+		section.Lead += ", and none is from these days."
 	default:
 		section.Lead += ": " + termtext.Number(len(listed.Rows)-len(older.Rows)) + " from these days, and " + termtext.Number(len(older.Rows)) + " older."
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/hubtally/hubtally/internal/metric"
+	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
@@ -33,6 +34,17 @@ INSERT INTO deployment_statuses (id, deployment_id, state, created_at) SELECT id
 INSERT INTO releases (id, repository_id, tag, commit_oid, is_draft, is_prerelease, published_at)
 SELECT tag, 'app', tag, oid, false, false, hr(h) FROM (VALUES ('v1.2', 'c1', 610), ('v1.2.1', 'c20', 621), ('v1.3', 'c5', 622),
   ('2026-03-28', 'c7', 630), ('2026-03-29', 'c8', 650), ('lost', 'gone', 660)) v(tag, oid, h);`
+
+func TestOnlyAQueueIsMostWaitedFor(t *testing.T) {
+	stuck := &table.Table{Columns: []table.Column{{Name: "waiting_for"}}, Rows: [][]any{{[]any{"otter", "lynx"}}, {[]any{"otter"}}}}
+	if got := queuesInWords(stuck); got != " Most waited for: otter (2)." {
+		t.Errorf("got %q", got)
+	}
+	stuck.Rows = stuck.Rows[:1]
+	if got := queuesInWords(stuck); got != "" {
+		t.Errorf("with one each, got %q", got)
+	}
+}
 
 func TestDigest(t *testing.T) {
 	w := warehouse.New(warehouse.Options{Path: filepath.Join(t.TempDir(), "digest.duckdb")})

@@ -176,10 +176,12 @@ func queuesInWords(stuck *table.Table) (words string) {
 		words = " On " + termtext.Number(unasked) + " of them nobody is asked to review."
 	}
 	names := slices.SortedFunc(maps.Keys(lengths), func(a, b string) int { return cmp.Or(lengths[b]-lengths[a], strings.Compare(a, b)) })
+	// Someone with a single one is not waited for more than any other.
+	names = slices.DeleteFunc(names, func(name string) bool { return lengths[name] == 1 })
 	for i, name := range names {
 		names[i] = name + " (" + termtext.Number(lengths[name]) + ")"
 	}
-	if names != nil {
+	if len(names) > 0 {
 		words += " Most waited for: " + firstFew(names, ", ") + "."
 	}
 	return words

@@ -13,7 +13,7 @@ func TestCommunityInABrowser(t *testing.T) {
 	t.Parallel()
 	b := browse(t, companySite(t))
 	tiles := tilesAt(b, "/community")
-	if !strings.HasSuffix(tiles[2].Value, "%") || tiles[3].Title != "Open with no response" || tiles[3].Value == "0" {
+	if !strings.HasSuffix(tiles[2].Value, "%") || tiles[3].Title != "Open with no response" || tiles[3].Value == "0" || strings.Contains(tiles[3].Notes, "was") {
 		t.Fatalf("the page opens with %+v", tiles)
 	}
 	longestWaiting := b.Texts(".blocks > :nth-child(2) tbody tr:first-child td")[3]

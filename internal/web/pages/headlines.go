@@ -16,6 +16,8 @@ type headline struct {
 	measure, title string
 	// items names what a median or a share rests on, to follow their number: "of 40 merged".
 	items string
+	// isUncompared hides the range before, for a count of what is still open: "was 3" would pass for the queue of that time.
+	isUncompared bool
 }
 
 // tile is one headline figure.
@@ -88,6 +90,10 @@ func comparedTile(h headline, compared report.Section, row int) tile {
 		if c.Measure.Aggregate == metric.Median {
 			one.Note = "median " + one.Note
 		}
+	}
+	if h.isUncompared {
+		one.Change, one.Trend = "", ""
+		return one
 	}
 	if c.AreBothStored && c.Previous != nil {
 		one.Previous = word("previous")

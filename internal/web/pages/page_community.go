@@ -14,7 +14,7 @@ var communityHeadlines = []headline{
 	{measure: "contributors", title: "Contributors"},
 	{measure: "new_contributors", title: "Newcomers"},
 	{measure: "answered_in_48h_share", title: "Answered within 48 hours", items: "threads"},
-	{measure: "unanswered", title: "Open with no response"},
+	{measure: "unanswered", title: "Open with no response", isUncompared: true},
 }
 
 func communityPage(v *view) error {

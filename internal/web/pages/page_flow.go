@@ -10,10 +10,10 @@ import (
 const slowestShown = 10
 
 var flowHeadlines = []headline{
-	{"median_first_review_hours", "Wait for first review", "reviewed and merged"},
-	{"median_merge_hours", "Time to merge", "merged"},
-	{"p90_merge_hours", "9 in 10 merge within", "merged"},
-	{"review_coverage", "Review coverage", "merged"},
+	{measure: "median_first_review_hours", title: "Wait for first review", items: "reviewed and merged"},
+	{measure: "median_merge_hours", title: "Time to merge", items: "merged"},
+	{measure: "p90_merge_hours", title: "9 in 10 merge within", items: "merged"},
+	{measure: "review_coverage", title: "Review coverage", items: "merged"},
 }
 
 // flowItems names what one of the flow report's headlines rests on. It is empty for any other measure.
