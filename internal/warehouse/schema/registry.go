@@ -76,6 +76,8 @@ var Tables = []Table{
 		Name: "discussion_comments", Streams: discussions, Key: id, Parent: Reference{"discussion_id", Discussion}, Accounts: author,
 		Personal: body, Public: withParent,
 	},
+	{Name: "pull_request_files", Streams: []string{"files"}, Key: []string{"pull_request_id", "path"}, Parent: ofPull, Public: withParent},
+	{Name: "file_listings", Streams: []string{"files"}, Key: []string{"pull_request_id"}, Parent: ofPull, Bookkeeping: []string{"fingerprint"}, IsDetail: true, Public: withParent},
 	{Name: "actors", Key: id, Bookkeeping: []string{"checked_at"}},
 	{Name: "boards", Streams: boards, Key: id, Public: publicBoards},
 	{Name: "board_fields", Streams: boards, Key: id, Parent: ofBoard, IsDetail: true, Public: withParent},

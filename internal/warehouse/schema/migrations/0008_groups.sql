@@ -1,0 +1,12 @@
+CREATE TABLE pull_request_files ( -- Files that each pull request changes, the first 3,000 at most
+  pull_request_id VARCHAR NOT NULL, -- The pull request
+  path VARCHAR NOT NULL, -- The file's path after the change
+  change_type VARCHAR, -- ADDED, MODIFIED, DELETED, RENAMED and so on
+  additions BIGINT, -- Lines added
+  deletions BIGINT -- Lines deleted
+);
+
+CREATE TABLE file_listings ( -- The pull requests whose files have been read
+  pull_request_id VARCHAR NOT NULL, -- The pull request
+  fingerprint VARCHAR -- What a sync compares to tell whether its files have changed
+);
