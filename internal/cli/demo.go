@@ -100,7 +100,7 @@ func (a *app) demo(ctx context.Context) error {
 	if err := a.removeOldDemo(ctx); err != nil {
 		return err
 	}
-	hub := fakehub.Start(sample.Company(demoSeed, a.Now(), sample.DemoSize), fakehub.Options{})
+	hub := fakehub.Start(sample.Demo(demoSeed, a.Now()), fakehub.Options{})
 	defer hub.Close()
 	a.infof("Syncing acme, a made-up organization, from a stand-in for GitHub inside this process.")
 	request := mirror.Request{Targets: []mirror.Name{"acme"}, Choices: mirror.Choices{With: new(mirror.OptionalStreams())}}

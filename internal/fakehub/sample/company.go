@@ -19,6 +19,10 @@ const DemoSize = 2100
 // teams with their people, two boards and three discussions are there at any size.
 // The same arguments give the same world.
 func Company(seed uint64, now time.Time, size int) *world.World {
+	return planCompany(seed, now, size).finish(seed)
+}
+
+func planCompany(seed uint64, now time.Time, size int) *company {
 	end := now.UTC().Truncate(time.Second)
 	start := end.AddDate(0, -15, 0)
 	c := &company{agenda: agenda{World: world.New(start), random: rand.New(rand.NewPCG(seed, 0)), start: start, end: end}}
@@ -39,6 +43,11 @@ func Company(seed uint64, now time.Time, size int) *world.World {
 	c.scatter(size*6/100, func() { c.pushDirectly(c.anyProduct()) })
 	c.planMishaps(c.products[slices.IndexFunc(c.products, func(p *product) bool { return p.deploys })], size)
 	c.community = c.openToPublic(seed, size)
+	return c
+}
+
+// finish plays what is planned.
+func (c *company) finish(seed uint64) *world.World {
 	play(&c.agenda, &c.community.agenda)
 	c.deliver(seed)
 	c.DeleteUser(c.Actor(deletedLogin))
@@ -79,6 +88,7 @@ type product struct {
 	team         *world.Team
 	workflow     *workflow // nil without a board
 	minor, patch int
+	isSwamped    bool // so first reviews come late
 }
 
 func (c *company) hire() {

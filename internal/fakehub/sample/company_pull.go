@@ -86,6 +86,8 @@ func (s *proposal) askForReview() {
 	case s.forgotten():
 	case s.chance(choose.If(it.CrossRepository, 0.2, 0.06)):
 		s.after(it, 3*workday, s.abandon)
+	case s.product.isSwamped:
+		s.at(addWorkingTime(s.Now, swampedWait), func() { s.after(it, s.reviewWait(), s.review) })
 	default:
 		s.after(it, s.reviewWait(), s.review)
 	}
