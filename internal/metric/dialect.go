@@ -29,8 +29,8 @@ type Dialect struct {
 	respelled string
 	// atLeast and atMost give a value from the row with the least, or the most, of an order. nthSmallest is null if there are too few values.
 	atLeast, atMost, nthSmallest string
-	// joined takes two queries and the columns that they share.
-	joined string
+	// joined takes two queries and the columns that they share. leftJoined also keeps the first's rows that have no match.
+	joined, leftJoined string
 }
 
 var duckDB = &Dialect{
@@ -57,7 +57,7 @@ var duckDB = &Dialect{
 	firstOfEach: "(FROM %s QUALIFY row_number() OVER (PARTITION BY %s ORDER BY %s) = 1)",
 	respelled:   "list_distinct(list_transform(%[1]s, lambda entry: coalesce([%[3]s][list_position([%[2]s], entry)], entry)))",
 	atLeast:     "arg_min(%s, %s)", atMost: "arg_max(%s, %s)", nthSmallest: "min(%s, %d)[%[2]d]",
-	joined: "(FROM (%s) JOIN (%s) USING (%s))",
+	joined: "(FROM (%s) JOIN (%s) USING (%s))", leftJoined: "(FROM (%s) LEFT JOIN (%s) USING (%s))",
 }
 
 // List quotes texts, with commas between.
@@ -161,7 +161,8 @@ func clickHouse(source Published) *Dialect {
 		firstOfEach: "(SELECT * FROM %[1]s ORDER BY %[3]s LIMIT 1 BY %[2]s)",
 		respelled:   "arrayDistinct(arrayMap(entry -> transform(entry, [%[2]s], [%[3]s]), %[1]s))",
 		atLeast:     "argMin(%s, %s)", atMost: "argMax(%s, %s)", nthSmallest: "nullIf(arraySort(groupArray(%s))[%d], 0)",
-		joined: "(SELECT * FROM (%s) AS one ALL INNER JOIN (%s) AS other USING (%s))",
+		joined:     "(SELECT * FROM (%s) AS one ALL INNER JOIN (%s) AS other USING (%s))",
+		leftJoined: "(SELECT * FROM (%s) AS one ALL LEFT JOIN (%s) AS other USING (%s))",
 	}
 }
 

@@ -16,7 +16,9 @@ type Dimension struct {
 	// On is its SQL expression on each model that has it. If On is nil, all models have it as Everywhere.
 	On         map[*Model]string
 	Everywhere string
-	// IsList is true if the expression is a list. A row then matches, and is in the group of, each entry.
+	// Lookup, if set, gives the values by item. On then holds the item's id.
+	Lookup Lookup
+	// IsList is true if the expression is a list, or Lookup has several rows for an item. A row then matches, and is in the group of, each entry.
 	IsList bool
 	// Unfiltered is the condition on a model when the filter is not given.
 	Unfiltered map[*Model]string
@@ -69,13 +71,24 @@ func (p *Parameter) resolveValues(q *Query, typed []string) ([]string, error) {
 	case d.StoredIn != nil && len(typed) > 0:
 		return d.storedSpellings(q, noun, typed)
 	}
+	var values []string
 	for _, value := range typed {
-		if !slices.Contains(p.Values, value) {
+		switch {
+		case d.isNullGroup(value):
+			values = append(values, "")
+		case slices.Contains(p.Values, value):
+			values = append(values, value)
+		default:
 			field := usage.Field{Typed: value, Suggestion: suggest.Closest(value, p.Values)}
 			return nil, field.Errorf("there is no %s %.40q: %s", noun, value, suggest.Hint(value, p.Values))
 		}
 	}
-	return typed, nil
+	return values, nil
+}
+
+// isNullGroup reports whether a typed value asks for the rows that are in no group. The empty value stands for those once resolved.
+func (d *Dimension) isNullGroup(typed string) bool {
+	return d.GroupColumn != "" && strings.EqualFold(strings.TrimSpace(typed), Nobody)
 }
 
 // storedSpellings gives every stored value that equals a typed one but for its case.
@@ -95,6 +108,9 @@ func (d *Dimension) storedSpellings(q *Query, noun string, typed []string) (valu
 		}
 		for _, part := range parts {
 			found := spellings(part)
+			if d.isNullGroup(part) {
+				found = append(found, "")
+			}
 			if len(found) == 0 {
 				return nil, unknownName(noun, part, known)
 			}
@@ -128,6 +144,8 @@ func (d *Dimension) where(q *Query, from *Source, values []string) string {
 		return d.condition(q, from, values)
 	case values == nil:
 		return d.Unfiltered[from.Model]
+	case d.Lookup != nil:
+		return d.Lookup.hasAny(q, expression, values)
 	case d.IsList:
 		return fmt.Sprintf(q.SQL.hasAny, expression, q.SQL.List(values))
 	}
@@ -140,6 +158,8 @@ func (d *Dimension) group(q *Query, from *Source) string {
 	switch {
 	case d.groups != nil:
 		return fmt.Sprintf(q.SQL.each, d.groups(q, from))
+	case d.Lookup != nil:
+		return d.lookedUp()
 	case d.IsList:
 		return fmt.Sprintf(q.SQL.each, expression)
 	}

@@ -68,7 +68,7 @@ func (f *Figures) runScans(q *Query) error {
 			continue
 		}
 		if s.Model.isCostly && q.SQL == duckDB && copies[s.Model] == "" {
-			name, err := q.Copy("FROM " + s.Model.Name + " WHERE " + q.Where(s.Model))
+			name, err := q.Copy("FROM " + q.relation(s.Model) + " WHERE " + q.Where(s.Model))
 			if err != nil {
 				return err
 			}

@@ -2,11 +2,11 @@ package metric
 
 import "fmt"
 
-// relation gives what to write after FROM to read the rows of a model that count.
+// countedRows gives what to write after FROM to read the rows of a model that count.
 //
 // A commit that several repositories hold counts in one of them, whatever the filters. That is settled here and not in the
 // view, since a shard's view lacks the other shards' repositories.
-func (q *Query) relation(m *Model) string {
+func (q *Query) countedRows(m *Model) string {
 	switch m {
 	case Commits:
 		// The hash fixes the date. With the date in the key, an engine can narrow to the range first.
