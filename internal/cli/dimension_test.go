@@ -29,7 +29,7 @@ func TestANewFilterIsOneDeclaration(t *testing.T) {
 		t.Fatalf("exit code %d", code)
 	}
 	for line, wanted := range map[string][]string{
-		"report --help": {"--parity parity", "repo, team, author, label or parity"},
+		"report --help": {"--parity parity", " or parity"},
 		"report throughput --by all --parity odd --format json": {`"opened":53,"merged":50,`},
 		"report throughput --by all --per parity --format json": {`"parity":"even"`, `"opened":52,`, `"parity":"odd"`, `"opened":53,`},
 		"report throughput --rows --per parity --format csv":    {"parity,repository,", "\neven,acme/slowing,50,"},

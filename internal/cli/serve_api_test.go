@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/scout/catalog"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
@@ -23,6 +24,9 @@ var apiCalls = []string{
 	"reports/community?kind=issue",
 	"reports/ci?workflow=Nightly", "reports/ci?job=lint", "reports/ci?branch=main", "reports/ci?event=push",
 
+	"search?limit=9&q=the", "search?limit=9&q=the&state=closed", "search?q=the&limit=3", "search?limit=9&q=the&format=csv",
+	"search?limit=9&q=the&repo=acme/cli", "thread?item=acme/api%232",
+
 	"scout/search?name=otter", "scout/search?query=nothing", "scout/search?language=go", "scout/search?license=mit", "scout/search?label=nothing",
 	"scout/search?topic=cli", "scout/search?tier=seed", "scout/search?fork=true", "scout/search?archived=true", "scout/search?public", "scout/search?gone",
 	"scout/search?sort=stars", "scout/search?reverse", "scout/search?limit=3", "scout/search?offset=3", "scout/search?format=csv",
@@ -32,10 +36,13 @@ var apiCalls = []string{
 // commandFor spells an API call as a command line.
 func commandFor(call string) string {
 	path, query, _ := strings.Cut(call, "?")
-	command := strings.NewReplacer("reports", "report", "/", " ").Replace(path)
+	command := strings.NewReplacer("reports", "report", "thread", "show", "/", " ").Replace(path)
 	flags := strings.ReplaceAll("&"+query, "&", " --")
-	return command + " --db " + demoDB + " --format json" + strings.Replace(flags, "--login=", "", 1)
+	return command + " --db " + demoDB + " --format json" + strings.NewReplacer("--login=", "", "--q=", "", "--item=", "", "%23", "#").Replace(flags)
 }
+
+// withoutSpaces lets JSON differ in its indentation.
+func withoutSpaces(text string) string { return strings.Join(strings.Fields(text), "") }
 
 // checkAPIParameters needs the demo's server.
 func checkAPIParameters(t *testing.T, address string) {
@@ -54,13 +61,13 @@ func checkAPIParameters(t *testing.T, address string) {
 	tested := map[string]bool{}
 	for _, call := range apiCalls {
 		last := strings.LastIndexAny(call, "?&")
-		endpoint, _, _ := strings.Cut(call, "/")
+		endpoint := call[:strings.IndexAny(call, "/?")]
 		name, _, _ := strings.Cut(call[last+1:], "=")
 		tested[endpoint+" "+name] = true
 
 		want, code := printedBy(t.Context(), commandFor(call))
 		got, _ := await(t, address+"/api/v1/"+call, "")
-		if got != want || code != exitDone {
+		if withoutSpaces(got) != withoutSpaces(want) || code != exitDone {
 			t.Errorf("%s gave\n%.300s\nbut %s exited %d with\n%.300s", call, got, commandFor(call), code, want)
 		}
 		if without, _ := await(t, address+"/api/v1/"+call[:last], ""); got == without {
@@ -81,7 +88,9 @@ func checkAPIParameters(t *testing.T, address string) {
 		endpoint, _, _ := strings.Cut(strings.TrimPrefix(path, "/api/v1/"), "/")
 		for _, p := range methods.Get.Parameters {
 			isRange := endpoint == "scout" && catalog.Counts[p.Name]+catalog.Dates[p.Name] != "" // all are read by one loop
-			if !isRange && !tested[endpoint+" "+p.Name] {
+			// Search reads its filters as the reports do, and has no flag for the offset.
+			isShared := endpoint == "search" && (metric.Find(p.Name) != nil || p.Name == "offset")
+			if !isRange && !isShared && !tested[endpoint+" "+p.Name] {
 				t.Errorf("%s takes %s: add a call with it to apiCalls", path, p.Name)
 			}
 		}

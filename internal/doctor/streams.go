@@ -50,7 +50,9 @@ func (r *Report) judgeStreams(trial *mirror.Trial, isCutShort bool) {
 		switch {
 		case !trial.Applies(s):
 			one.Outcome = NotTried
-		case slices.ContainsFunc(gaps, func(gap stream.Gap) bool { return gap.IsRetryable || isUnread }):
+		case slices.ContainsFunc(gaps, func(gap stream.Gap) bool {
+			return gap.IsRetryable || isUnread || (one.Rows == 0 && gap.Permission != "")
+		}):
 			one.Outcome = Fails
 		case isUnread && isCutShort:
 			one.Outcome = Unfinished

@@ -111,7 +111,7 @@ func TestMistakesAreToolErrorsWithNoFlags(t *testing.T) {
 	}
 	query := func(text string) string { return fmt.Sprintf(`{"query": %q}`, text) }
 	for _, test := range [][3]string{
-		{"report_flow", `{"autor": "otter"}`, `no argument "autor": did you mean`},
+		{"report_flow", `{"authhor": "otter"}`, `no argument "authhor": did you mean`},
 		{"report_flow", `{"by": "weak"}`, "`by` cannot be \"weak\""},
 		{"report_flow", `{"largest": true}`, "add `rows`"},
 		{"report_flow", `{"repo": []}`, "repo is empty"},

@@ -31,7 +31,7 @@ func TestDefinitions(t *testing.T) {
 			"11 20 20 [unreviewed stale aging] 72 [lynx] | 13 14 14 [draft_stale] 35 [lynx] | 12 3 1 [changes_requested] 10.5 [heron]"},
 		{"reason", Request{Report: "attention", Options: metric.Options{Filters: metric.Filters{"reason": {"stale"}}}}, "number", "11"},
 		{"person", inMarch(Request{Report: "person", Argument: "Otter"}), "opened merged commits reviews reviewed_by", "3 2 1 0 [heron]"},
-		{"too little data", Request{Report: "signals"}, "grade", "- | - | - | - | - | ok | ok | -"},
+		{"too little data", Request{Report: "signals"}, "grade", "- | - | - | - | - | ok | ok | - | - | - | -"},
 	})
 }
 
@@ -39,7 +39,7 @@ func TestThresholdsAndBugLabelsComeFromTheConfig(t *testing.T) {
 	expect(t, []expectation{
 		{"signals", Request{Report: "signals"}, "signal value grade",
 			"first_review_hours 3 ok | merge_hours 31 bad | review_coverage 0.75 warn | throughput_drop 0 - | top_reviewer_share 0.5 warn | " +
-				"stale_pull_requests 2 ok | unreviewed_pull_requests 1 ok | one_person_repositories 1 ok"},
+				"stale_pull_requests 2 ok | unreviewed_pull_requests 1 ok | one_person_repositories 1 ok | lead_hours - - | change_failure_rate - - | recovery_hours - -"},
 		{"bug labels", inMarch(Request{Report: "issues", Options: metric.Options{Rows: "bugs"}}), "number", "204"},
 	}, func(p *config.Project) {
 		p.BugLabels, p.Attention.StaleDays = []string{"DEBUG", "bug"}, 1

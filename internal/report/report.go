@@ -28,6 +28,8 @@ type Report struct {
 	accepts []string
 	// refuses names those that it does not take, although their Scope includes it.
 	refuses []string
+	// leavesOutBots is true if it never counts what bots authored, so that it has no use for --authors bots.
+	leavesOutBots bool
 	// defaultRows is what a bare --rows lists. rowKinds are what --rows may name in a list.
 	defaultRows string
 	rowKinds    []string
@@ -119,7 +121,9 @@ func (r *Report) Allowed(p *metric.Parameter) []string {
 	case "rows":
 		return append([]string{metric.DefaultRows}, r.rowNames()...)
 	case "authors":
-		return slices.DeleteFunc(slices.Clone(p.Values), func(kind string) bool { return kind == metric.Outsiders && !r.knowsOutsiders() })
+		return slices.DeleteFunc(slices.Clone(p.Values), func(kind string) bool {
+			return (kind == metric.Outsiders && !r.knowsOutsiders()) || (kind == "bots" && r.leavesOutBots)
+		})
 	case "per":
 		return slices.DeleteFunc(p.Allowed(), func(group string) bool { return r.checkOptions(metric.Options{Per: group}) != nil })
 	}

@@ -12,7 +12,9 @@ import (
 func TestMetricsSayWhatIsUnreadOrUnknown(t *testing.T) {
 	s := &Server{}
 	g := startServer(t, s)
-	streams, all := len(health.Streams()), "unnest(['"+strings.Join(health.Streams(), "', '")+"'])"
+	// Pulls, issues, releases, commits, boards and links. Later streams count only once a sync has been asked for them.
+	const streams = 6
+	all := "unnest(['" + strings.Join(health.Streams(), "', '") + "'])"
 	for _, step := range []struct {
 		sql        string
 		incomplete int

@@ -92,7 +92,9 @@ func tilesFollowCompare(b tab, site *Site) {
 				value, _ := metric.Number(row.Get("value"))
 				previous, _ := metric.Number(row.Get("previous"))
 				trend, hasRisen := row.Text("trend"), value > previous
-				if shown.Value != word("value") || !strings.Contains(shown.Notes, "was "+word("previous")) || !strings.Contains(shown.Notes, row.Text("note")) {
+				hidesPrevious := row.Text("note") != "" && !strings.Contains(shown.Notes, "was ") // as where the range before is not all synced
+				saysPrevious := strings.Contains(shown.Notes, "was "+word("previous"))
+				if shown.Value != word("value") || (!saysPrevious && !hidesPrevious) || !strings.Contains(shown.Notes, row.Text("note")) {
 					b.Errorf("%+v differs from %v", shown, printed.Rows[at])
 				}
 				if shown.Change == "" && row.Get("change") == nil {

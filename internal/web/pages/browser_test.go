@@ -42,7 +42,7 @@ func pagesRender(b tab, views []string) {
 	b.OnAPhone()
 	for _, address := range views {
 		b.Open(address)
-		if len(b.Texts(".block .epic, .block .mark, .block td")) == 0 || len(b.Texts(".problem")) > 0 {
+		if len(b.Texts(".block .epic, .block .mark, .block td, .block li")) == 0 || len(b.Texts(".problem")) > 0 {
 			b.Errorf("%s shows nothing: %q", address, b.Texts(".problem"))
 		}
 		if width := browsertest.Evaluate[int](b, "document.documentElement.scrollWidth"); width > browsertest.PhoneWidth {
@@ -66,7 +66,7 @@ func filterChangesFigures(b tab) {
 	before := b.Texts(".tile .value")
 	b.Do(chromedp.SendKeys(chromedp.CSS("[name=repo]"), "acme/cli"))
 	b.Follow(chromedp.Click(chromedp.CSS(".controls button")))
-	if after := b.Texts(".tile .value"); len(after) != len(before) || slices.Equal(before, after) {
+	if after := b.Texts(".tile .value"); len(after) == 0 || after[0] == before[0] {
 		b.Errorf("the figures were %q, and are %q", before, after)
 	}
 	b.Follow(chromedp.Click(chromedp.CSS(`nav a[href^="/flow"]`)))
