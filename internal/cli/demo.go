@@ -41,6 +41,9 @@ const (
 //go:embed demo_next.txt
 var demoNextSteps string
 
+//go:embed demo_config.yaml
+var demoConfig []byte
+
 func newDemoCommand(a *app) *cobra.Command {
 	var noServe bool
 	command := &cobra.Command{
@@ -72,7 +75,7 @@ func (a *app) serveDemo(ctx context.Context) error {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	a.settings.File = filepath.Join(dir, config.DefaultFile)
-	if err := os.WriteFile(a.settings.File, nil, 0o600); err != nil {
+	if err := os.WriteFile(a.settings.File, demoConfig, 0o600); err != nil {
 		return err
 	}
 	listener, err := listenFrom(defaultPort)

@@ -2,9 +2,11 @@ package cli
 
 import (
 	"encoding/json"
+	"os"
 	"strings"
 	"testing"
 
+	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/scout/catalog"
 	"github.com/hubtally/hubtally/internal/warehouse"
@@ -22,6 +24,7 @@ var apiCalls = []string{
 	"reports/board?rows=cards&status=Done", "reports/person?login=amber-otter", "reports/releases?format=csv",
 	"reports/attention?waiting-for=amber-otter", "reports/issues?had-label=bug",
 	"reports/community?kind=issue",
+	"reports/throughput?category=fixes",
 	"reports/ci?workflow=Nightly", "reports/ci?job=lint", "reports/ci?branch=main", "reports/ci?event=push",
 
 	"search?limit=9&q=the", "search?limit=9&q=the&state=closed", "search?q=the&limit=3", "search?limit=9&q=the&format=csv",
@@ -56,6 +59,9 @@ func checkAPIParameters(t *testing.T, address string) {
 		return err
 	})
 	if err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(config.DefaultFile, demoConfig, 0o600); err != nil {
 		t.Fatal(err)
 	}
 	tested := map[string]bool{}

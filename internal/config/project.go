@@ -21,12 +21,13 @@ type Project struct {
 	BugLabels []string            `yaml:"bug_labels"`
 	Statuses  Statuses            `yaml:"statuses"`
 
-	Conventions  Conventions  `yaml:"conventions"`
-	Delivery     Delivery     `yaml:"delivery"`
-	WorkingHours WorkingHours `yaml:"working_hours"`
-	Attention    Attention    `yaml:"attention"`
-	Signals      Signals      `yaml:"signals"`
-	Scout        Scout        `yaml:"scout"`
+	Conventions  Conventions   `yaml:"conventions"`
+	Categories   CategoryRules `yaml:"categories"`
+	Delivery     Delivery      `yaml:"delivery"`
+	WorkingHours WorkingHours  `yaml:"working_hours"`
+	Attention    Attention     `yaml:"attention"`
+	Signals      Signals       `yaml:"signals"`
+	Scout        Scout         `yaml:"scout"`
 
 	// SetSignals names the signals whose thresholds come from the file.
 	SetSignals []string `yaml:"-"`
@@ -62,6 +63,9 @@ func (p Project) validate(locate func(key string) string) error {
 		return fmt.Errorf("%s %w", locate("working_hours"), err)
 	}
 	if err := errors.Join(p.Conventions.validate(locate), p.Delivery.validate(locate), p.Signals.validate(locate), p.Scout.validate(locate)); err != nil {
+		return err
+	}
+	if err := p.Categories.validate(locate); err != nil {
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Teams)) {

@@ -67,7 +67,7 @@ func (c shapeChecker) check(node *yaml.Node, want reflect.Type, key string) erro
 			if err := c.check(item, want.Elem(), "an entry of "+key); err != nil {
 				return err
 			}
-			if isNull(item) || item.Value == "" {
+			if isNull(item) || (item.Kind == yaml.ScalarNode && item.Value == "") {
 				return c.errorAt(item, "%s has an empty entry: remove it, or put it in quotes", key)
 			}
 		}

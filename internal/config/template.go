@@ -31,7 +31,17 @@ type Proposal struct {
 	MergedByCommit   string // the evidence for it, if any
 	MergedLabels     []Proposed
 
-	Sources []ProposedSource
+	Sources    []ProposedSource
+	Categories []ProposedCategory
+}
+
+// ProposedCategory is a rule for a kind of work.
+type ProposedCategory struct {
+	Name     string   `db:"name"`
+	Evidence string   `db:"evidence"`
+	Labels   []string `db:"labels"`
+	Types    []string `db:"types"`
+	Titles   []string `db:"titles"`
 }
 
 // ProposedSource is where a repository's deployments may come from.

@@ -36,8 +36,10 @@ func TestTemplateKeepsTextAsText(t *testing.T) {
 			Teams:          []ProposedTeam{{Name: name, Evidence: name, Members: []string{name, "otter"}}},
 			Sources:        []ProposedSource{{"a/b", name, Source{Workflow: name}}, {"a/c", name, Source{Environments: []string{name}}}, {"a/d", name, Source{Word: FromMerges}}},
 			MergedByCommit: name, MergedLabels: entries, ApprovalComments: []Proposed{{`^it's "ok"\b`, name}},
+			Categories: []ProposedCategory{{"fixes", name, []string{name}, []string{name}, []string{name}}},
 		}.Template(DefaultFile)
 		want := Defaults()
+		want.Categories = CategoryRules{{Name: "fixes", Labels: []string{name}, Types: []string{name}, Titles: []string{name}}}
 		want.Targets, want.Bots.Logins, want.BugLabels = []string{name}, []string{name}, []string{name}
 		want.Conventions = Conventions{ApprovalComments: []string{`^it's "ok"\b`}, MergedByCommit: true, MergedLabels: []string{name}}
 		got := mustLoad(t, Flags{}, nil, texts{DefaultFile: text})

@@ -57,6 +57,13 @@ var Parameters = []*Parameter{{
 		Noun: "base branch", StoredIn: map[string]string{PullRequests.Name: "base_ref"},
 	},
 }, {
+	Name: "category", Kind: List, Help: "only items of this `category`, by the config's rules", API: "Only items of this category, by the config's rules",
+	Manual: "a kind of work, by the config's rules; see [Category](groups.md#category)",
+	Dimension: &Dimension{
+		On: itemOn, Lookup: lookupIn("category", categoriesModel), GroupColumn: "category", resolve: resolveCategories, choices: categoryNames,
+		restsOn: []string{"item_labels", "links", "pull_request_files"},
+	},
+}, {
 	Name: "workflow", Kind: Repeated, Help: "in ci, only runs of this `workflow`", API: "Only runs of this workflow",
 	Control:   &Control{IsCommon: true, StaysOnPage: true},
 	Dimension: &Dimension{On: sameOn("workflow", CIRuns), GroupColumn: "workflow", StoredIn: map[string]string{"workflow_runs": "workflow"}},

@@ -73,6 +73,11 @@ func (r *run) configNotes() ([]string, error) {
 		own, err = r.report.configNotes(&r.Query)
 		notes = append(notes, own...)
 	}
+	if err == nil {
+		var own []string
+		own, err = r.CategoryNotes()
+		notes = append(own, notes...) // first, since one may say what to run
+	}
 	const shown = 3
 	if len(notes) > shown {
 		notes = append(notes[:shown], fmt.Sprintf("and so do %d more", len(notes)-shown))

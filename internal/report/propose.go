@@ -40,6 +40,10 @@ func Propose(ctx context.Context, w *warehouse.Warehouse) (p config.Proposal, er
 		if err != nil {
 			return fmt.Errorf("proposing sources of deployments: %w", err)
 		}
+		p.Categories, err = warehouse.Select[config.ProposedCategory](ctx, lease, proposalSQL("categories"))
+		if err != nil {
+			return fmt.Errorf("proposing categories: %w", err)
+		}
 		p.Teams, err = warehouse.Select[config.ProposedTeam](ctx, lease, proposalSQL("teams"))
 		if err == nil && len(p.Teams) == 0 {
 			p.Teams, err = warehouse.Select[config.ProposedTeam](ctx, lease, proposalSQL("groups"))

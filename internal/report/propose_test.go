@@ -58,6 +58,7 @@ func TestProposeWithoutTeams(t *testing.T) {
 			{Name: "greeter", Evidence: "answered within a minute on 40 of 40 items, with a median of 5 s; comments: 40"},
 			{Name: "Release-Bot", Evidence: "named like a machine; pull requests: 5"},
 		},
+		Categories: []config.ProposedCategory{{Name: "fixes", Evidence: "items that match: 2", Labels: []string{"Bug", "type: regression"}}},
 		BugLabels: []config.Proposed{
 			{Name: "Bug", Evidence: "issues with this label: 2"}, {Name: "type: regression", Evidence: "issues with this label: 1"},
 			{Name: "bug_report", Evidence: unused}, {Name: "crash", Evidence: unused},

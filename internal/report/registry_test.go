@@ -41,6 +41,7 @@ func TestEveryOptionIsInTheRegistry(t *testing.T) {
 func TestEveryReportRunsUnderEveryFilterThatItTakes(t *testing.T) {
 	examples := metric.Filters{
 		"waiting-for": {"lynx"},
+		"category":    {metric.Nobody},
 		"repo":        {"app"}, "team": {"core"}, "author": {"otter"}, "reviewer": {"heron"}, "label": {"feature"}, "base": {"main"},
 		"board": nil, "status": nil, // the fixture has no board: see the tests of boards
 		"workflow": nil, "job": nil, "branch": nil, "event": nil, // nor a run: see the tests of CI

@@ -70,20 +70,17 @@ func (t settingsTable) insert() string {
 }
 
 // settingsMacros gives the definitions of the settings_* macros, each as it follows the word MACRO.
-func settingsMacros(conventions config.Conventions) []string {
+func settingsMacros(project config.Project) []string {
+	conventions := project.Conventions
 	approves := []string{"false"}
 	for _, pattern := range conventions.ApprovalPatterns() {
 		approves = append(approves, "comment_matches(body, "+QuoteText(pattern)+")")
 	}
-	var labels []string
-	for _, label := range conventions.MergedLabels {
-		labels = append(labels, "lower("+QuoteText(label)+")")
-	}
-	return []string{
-		"settings_approves(body) AS " + strings.Join(approves, " OR "),
+	return append(categoryMacros(project.Categories),
+		"settings_approves(body) AS "+strings.Join(approves, " OR "),
 		fmt.Sprint("settings_merged_by_commit() AS ", conventions.MergedByCommit),
-		"settings_merged_labels() AS [" + strings.Join(labels, ", ") + "]::VARCHAR[]",
-	}
+		"settings_merged_labels() AS "+lowerList(conventions.MergedLabels),
+	)
 }
 
 // TablesBehind gives the further tables that a reader of some tables depends on under these conventions.
@@ -106,7 +103,7 @@ func (l *Lease) StoreSettings(ctx context.Context, project config.Project) error
 	for _, table := range settingsTables(project) {
 		script.WriteString("DELETE FROM " + table.name + ";" + table.insert())
 	}
-	for _, macro := range settingsMacros(project.Conventions) {
+	for _, macro := range settingsMacros(project) {
 		script.WriteString("CREATE OR REPLACE MACRO " + macro + ";")
 	}
 	_, err := l.Exec(ctx, script.String())
@@ -125,7 +122,7 @@ func (w *Warehouse) shadowed(ctx context.Context, fn func(*Lease) error) func(*L
 	for _, table := range settingsTables(w.settings.Project) {
 		fmt.Fprintf(&script, "CREATE TEMP TABLE %s AS FROM %s LIMIT 0; %s", table.name, quoteTable(table.name), table.insert())
 	}
-	for _, macro := range settingsMacros(w.settings.Project.Conventions) {
+	for _, macro := range settingsMacros(w.settings.Project) {
 		script.WriteString("CREATE TEMP MACRO " + macro + ";")
 	}
 	if !w.settings.AsOf.IsZero() {

@@ -127,6 +127,7 @@ var Tables = []Table{
 	{Name: "pull_request_flow", Kind: Model, Key: id},
 	{Name: "pull_request_acts", Kind: Model, Key: id},
 	{Name: "issue_flow", Kind: Model, Key: id},
+	{Name: "item_categories", Kind: Model, Key: id},
 	{Name: "thread_flow", Kind: Model, Key: id},
 	{Name: "last_activity", Kind: Model, Key: []string{"repository_id", "author_id"}},
 	{Name: "backlog_changes", Kind: Model, Key: []string{"id", "turn"}},

@@ -34,6 +34,11 @@ CREATE MACRO IF NOT EXISTS settings_approves(body) AS false;
 CREATE MACRO IF NOT EXISTS settings_merged_by_commit() AS false;
 CREATE MACRO IF NOT EXISTS settings_merged_labels() AS []::VARCHAR[];
 
+-- So are its categories. A rule is known by its place in the config, counted from 1.
+CREATE MACRO IF NOT EXISTS settings_category_names() AS []::VARCHAR[];
+CREATE MACRO IF NOT EXISTS settings_item_rule(lower_labels, issue_type, title) AS NULL::INTEGER;
+CREATE MACRO IF NOT EXISTS settings_path_rule(path) AS NULL::INTEGER;
+
 CREATE OR REPLACE MACRO as_of() AS 'infinity'::TIMESTAMP;
 
 CREATE OR REPLACE MACRO hours_between(earlier, later) AS (epoch_us(later) - epoch_us(earlier)) / 3.6e9;
