@@ -98,6 +98,10 @@ func (d *Dimension) storedSpellings(q *Query, noun string, typed []string) (valu
 		return nil, err
 	}
 	spellings := func(text string) []string {
+		// Looked-up values that differ in case are groups of their own, and a group's name must select that group alone.
+		if d.Lookup != nil && slices.Contains(known, text) {
+			return []string{text}
+		}
 		return slices.DeleteFunc(slices.Clone(known), func(value string) bool { return !strings.EqualFold(value, strings.TrimSpace(text)) })
 	}
 	for _, one := range typed {

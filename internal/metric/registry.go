@@ -47,14 +47,35 @@ var Parameters = []*Parameter{{
 	},
 }, {
 	Name: "assignee", Kind: List, Help: "only items assigned to this `login`",
-	Manual:    "someone the item is assigned to now. `(none)` selects unassigned items. Draft cards are left out",
-	Dimension: &Dimension{On: itemOn, restsOn: []string{"item_assignees"}, resolve: (*Query).AccountIDs, names: loginNames, condition: isAssignedTo},
+	Manual: "someone the item is assigned to now. `(none)` selects unassigned items. Draft cards are left out",
+	Dimension: &Dimension{
+		On: itemOn, Lookup: assigneeLogins, IsList: true, GroupColumn: "assignee", restsOn: []string{"item_assignees"},
+		resolve: (*Query).AccountIDs, names: loginNames, condition: isAssignedTo,
+	},
 }, {
 	Name: "base", Kind: List, Help: "only pull requests into this `branch`", Manual: "the branch that a pull request merges into",
 	Control: &Control{Label: "Base branch"},
 	Dimension: &Dimension{
-		On:   sameOn("base_ref", PullRequests, Acts, UrgentPullRequests),
+		On: pullRequestOn, Lookup: lookupIn("base_ref", "pull_requests"), GroupColumn: "base",
 		Noun: "base branch", StoredIn: map[string]string{PullRequests.Name: "base_ref"},
+	},
+}, {
+	Name: "size", Kind: List, Values: sizes, Help: "only pull requests that add and delete this many `lines`: " + strings.Join(sizes, ", "),
+	API:       "Only pull requests that add and delete this many lines",
+	Manual:    "a pull request's [lines added and deleted](groups.md#size): " + strings.Join(sizes, ", "),
+	Control:   &Control{Label: "Size in lines"},
+	Dimension: &Dimension{On: pullRequestOn, Lookup: sizeOfPullRequests, GroupColumn: "size"},
+}, {
+	Name: "type", Kind: Repeated, Help: "only issues of this `type`, such as Bug", Manual: "the type that an issue has now, such as Bug",
+	Control: &Control{Label: "Issue type"},
+	Dimension: &Dimension{
+		On: issueOn, Lookup: lookupIn("issue_type", "issues"), GroupColumn: "type", Noun: "issue type", StoredIn: map[string]string{"issues": "issue_type"},
+	},
+}, {
+	Name: "milestone", Kind: Repeated, Help: "only items in the milestone of this `title`", Manual: "the title of the milestone that the item is in now",
+	Dimension: &Dimension{
+		On: itemOn, Lookup: lookupIn("milestone", "pull_requests", "issues"), GroupColumn: "milestone",
+		StoredIn: map[string]string{"pull_requests": "milestone", "issues": "milestone"},
 	},
 }, {
 	Name: "category", Kind: List, Help: "only items of this `category`, by the config's rules", API: "Only items of this category, by the config's rules",

@@ -47,6 +47,8 @@ func TestTwoShardsGiveTheSingleFilesReports(t *testing.T) {
 			"flow --clock opened --team shop", "flow --team platform --repo a*", "flow --from 2020-01 --to 2020-02", "flow --per label",
 			"reviews --reviewer amber-otter", "issues --label bug", "issues --per label --by quarter", "tasks --board 1", "commits --author amber-otter",
 			"issues --exclude-label bug", "issues --assignee amber-otter,(none)", "reviews --assignee amber-otter,(none)",
+			"flow --by all --per size", "reviews --size 0-to-9,(none) --per base", "issues --by year --per type --milestone (none)",
+			"tasks --by year --per assignee", "throughput --by all --per milestone --per assignee", "community --by all --per size",
 			"tasks --team shop --team-of assignee", "tasks --by quarter --per team --team-of assignee",
 			"throughput --by quarter --per team", "reviews --by quarter --per team", "tasks --by quarter --per team", "releases --by quarter",
 			"labels", "labels --by quarter --per repo", "labels --label bug --team shop --compare", "labels --exclude-label bug --assignee amber-otter",

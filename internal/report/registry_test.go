@@ -46,6 +46,7 @@ func TestEveryReportRunsUnderEveryFilterThatItTakes(t *testing.T) {
 		"board": nil, "status": nil, // the fixture has no board: see the tests of boards
 		"workflow": nil, "job": nil, "branch": nil, "event": nil, // nor a run: see the tests of CI
 		"assignee": {"heron", metric.Nobody}, "exclude-label": {"debug"}, "had-label": {"feature"},
+		"type": {"Bug", metric.Nobody}, "milestone": {metric.Nobody},
 	}
 	var requests []Request
 	for _, r := range append(Reports(), overview) {

@@ -130,5 +130,5 @@ func compareCells(a, b any) (order int, usualDirection string) {
 	case table.Date, bool:
 		return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)), "desc"
 	}
-	return strings.Compare(strings.ToLower(fmt.Sprint(a)), strings.ToLower(fmt.Sprint(b))), "asc"
+	return metric.CompareNames(fmt.Sprint(a), fmt.Sprint(b)), "asc"
 }
