@@ -47,7 +47,7 @@ func (q *Query) input(m *Measure) (value string, how Aggregate) {
 		how = Sum
 	case how == Firsts:
 		how = Count
-	case m.PreviousAt != "":
+	case m.PreviousAt != "" && !q.Totals:
 		isFirstInPeriod := fmt.Sprintf("NOT (%s) OR (%s) <> (%s)",
 			q.SinceStart(m.PreviousAt), q.PeriodOf(q.Period, m.PreviousAt), q.PeriodOf(q.Period, m.Source.Time))
 		value, how = fmt.Sprintf(q.SQL.pick, m.PreviousAt+" IS NULL", "1", fmt.Sprintf(q.SQL.pick, isFirstInPeriod, "1", "NULL")), Count
@@ -58,14 +58,13 @@ func (q *Query) input(m *Measure) (value string, how Aggregate) {
 	return value, how
 }
 
-// scanSQL gives rows of period, group, person and then each of the scan's measures.
+// scanSQL gives rows of period, group, subgroup, person and then each of the scan's measures.
 func (q *Query) scanSQL(s *scan, relation string) string {
-	group, kept := q.groupOf(s.Source)
-	subject := "''"
+	subject, kept := "''", ""
 	if q.Subject != "" {
 		subject = q.subjectOf(s.Source)
 	}
-	picked := []string{q.timeOf(s.Source) + " AS dated_at", group + " AS group_name", subject + " AS subject_name"}
+	picked := []string{q.timeOf(s.Source) + " AS dated_at", subject + " AS subject_name"}
 	var totals []string
 	aliases := map[string]string{} // so that a median and its p90 share one sort
 	for _, m := range s.measures {
@@ -78,29 +77,33 @@ func (q *Query) scanSQL(s *scan, relation string) string {
 	}
 
 	period, conditions := q.PeriodOf(q.Period, "dated_at"), All(q.where(s.Source), q.BeforeEnd(q.timeOf(s.Source)))
-	rows := fmt.Sprintf("SELECT %s FROM %s WHERE %s", strings.Join(picked, ", "), relation, conditions)
+	if s.kind != Running && s.kind != Firsts {
+		conditions = All(conditions, q.SinceStart(q.timeOf(s.Source)))
+	}
+	if q.Totals && q.dropsNobody() {
+		conditions = All(conditions, s.person()+" IS NOT NULL")
+	}
+	rows := q.grouped(s.Source, strings.Join(picked, ", "), relation, conditions)
 	switch s.kind {
 	case Running:
 		period = fmt.Sprintf(q.SQL.pick, q.SinceStart("dated_at"), period, fmt.Sprint(beforeRange))
 	case Firsts:
-		const others = "group_name, subject_name, value_0"
+		const others = "group_name, subgroup_name, subject_name, value_0"
 		rows = fmt.Sprintf("SELECT first_at AS dated_at, %s FROM (SELECT min(dated_at) AS first_at, %[1]s FROM (%s) GROUP BY %[1]s)", others, rows)
-		kept = All(kept, q.SinceStart("dated_at"))
-	default:
-		rows += " AND " + q.SinceStart(q.timeOf(s.Source))
+		kept = q.SinceStart("dated_at")
 	}
 
 	// Only the keys in use are grouped by, since a constant would cost as much as a column.
-	selected := []string{"0 AS no_period_day", "'' AS no_group_name", "'' AS no_subject_name"}
+	selected := []string{"0 AS no_period_day", "'' AS no_group_name", "'' AS no_subgroup_name", "'' AS no_subject_name"}
 	var keys []string
 	if period != "0" {
 		selected[0], keys = period+" AS period_day", append(keys, "period_day")
 	}
-	if q.Per != "" {
-		selected[1], keys = "group_name", append(keys, "group_name")
+	for i := range q.Groupings() {
+		selected[1+i], keys = groupKeys[i], append(keys, groupKeys[i])
 	}
 	if q.Subject != "" {
-		selected[2], keys = "subject_name", append(keys, "subject_name")
+		selected[3], keys = "subject_name", append(keys, "subject_name")
 	}
 	sql := fmt.Sprintf("SELECT %s FROM (%s) WHERE %s", strings.Join(append(selected, totals...), ", "), rows, All(kept))
 	if len(keys) > 0 {

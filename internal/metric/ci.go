@@ -11,7 +11,7 @@ var (
 )
 
 // IsAboutJobs reports whether the query filters or groups by job.
-func (q *Query) IsAboutJobs() bool { return q.Per == "job" || q.resolved["job"] != nil }
+func (q *Query) IsAboutJobs() bool { return q.IsPer("job") || q.resolved["job"] != nil }
 
 // ModelRead gives the model whose rows stand for m's in this query.
 func (q *Query) ModelRead(m *Model) *Model {

@@ -3,6 +3,7 @@ package metric
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,18 +20,16 @@ func (q *Query) onEachClock(measure func(*Query) error) error {
 	if !q.WorkingHours {
 		return measure(q)
 	}
-	teams := q.teams
-	if len(teams) > 1 && q.Per != "team" {
+	clocks := q.clocks()
+	if len(clocks) > 1 && !q.IsPer("team") {
 		field := usage.Field{Name: "working-hours", InForm: "Working hours follow one team's week: choose one team."}
 		return field.Errorf("--working-hours follows one team's week: name one --team, or add --per team")
 	}
-	if teams == nil {
-		teams = []*team{{}}
-	}
-	for _, t := range teams {
+	for _, t := range clocks {
 		one := *q
 		if q.teams != nil {
 			one.teams = []*team{t}
+			one.Narrow("team", []string{t.name})
 		}
 		if err := q.useWorkingHours(t.settings); err != nil {
 			return err
@@ -41,6 +40,17 @@ func (q *Query) onEachClock(measure func(*Query) error) error {
 	}
 	_, err := q.execute("DROP MACRO temp.hours_between")
 	return err
+}
+
+// clocks gives the teams whose working hours apply. What is in no team has a nameless one, with the config's usual hours.
+func (q *Query) clocks() (teams []*team) {
+	if !slices.Equal(q.resolved["team"], []string{""}) {
+		teams = slices.Clone(q.teams)
+	}
+	if q.admitsTeamless() {
+		teams = append(teams, &team{})
+	}
+	return teams
 }
 
 // useWorkingHours shadows the models' hours_between with the difference on a clock that

@@ -21,8 +21,10 @@ type Dialect struct {
 	periodOf map[string]string
 	// aggregates take a value, and skip its nulls.
 	aggregates map[Aggregate]string
-	// each makes a row of every entry in a list, and hasAny compares two lists.
-	each, hasAny string
+	// hasAny compares two lists.
+	hasAny string
+	// eachOrEmpty makes a row of every text in a list that is not empty, or else one of the empty text. hasNoEntry tells the second case.
+	eachOrEmpty, hasNoEntry string
 	// firstOfEach takes a relation, a key and an order, and keeps each key's first row.
 	firstOfEach string
 	// respelled takes a list, some entries and their replacements, and gives the list without repeats.
@@ -53,7 +55,9 @@ var duckDB = &Dialect{
 		P90:            "quantile_cont(%s::DOUBLE, [0.5, 0.9])[2]",
 		Distinct:       "count(DISTINCT %s)",
 	},
-	each: "unnest(%s)", hasAny: "list_has_any(%s, [%s])",
+	hasAny:      "list_has_any(%s, [%s])",
+	eachOrEmpty: "unnest(coalesce(nullif(list_filter(%s, lambda entry: entry <> ''), []), ['']))",
+	hasNoEntry:  "coalesce(len(list_filter(%s, lambda entry: entry <> '')), 0) = 0",
 	firstOfEach: "(FROM %s QUALIFY row_number() OVER (PARTITION BY %s ORDER BY %s) = 1)",
 	respelled:   "list_distinct(list_transform(%[1]s, lambda entry: coalesce([%[3]s][list_position([%[2]s], entry)], entry)))",
 	atLeast:     "arg_min(%s, %s)", atMost: "arg_max(%s, %s)", nthSmallest: "min(%s, %d)[%[2]d]",
@@ -157,7 +161,9 @@ func clickHouse(source Published) *Dialect {
 			P90:            interpolated("0.9"),
 			Distinct:       "toInt64(uniqExact(%s))",
 		},
-		each: "arrayJoin(%s)", hasAny: "hasAny(%s, [%s])",
+		hasAny:      "hasAny(%s, [%s])",
+		eachOrEmpty: "arrayJoin(emptyArrayToSingle(arrayFilter(entry -> ifNull(entry, '') != '', %s)))",
+		hasNoEntry:  "empty(arrayFilter(entry -> ifNull(entry, '') != '', %s))",
 		firstOfEach: "(SELECT * FROM %[1]s ORDER BY %[3]s LIMIT 1 BY %[2]s)",
 		respelled:   "arrayDistinct(arrayMap(entry -> transform(entry, [%[2]s], [%[3]s]), %[1]s))",
 		atLeast:     "argMin(%s, %s)", atMost: "argMax(%s, %s)", nthSmallest: "nullIf(arraySort(groupArray(%s))[%d], 0)",

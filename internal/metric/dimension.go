@@ -60,7 +60,7 @@ func (d *Dimension) IsOn(m *Model) bool { return d.On == nil || d.On[m] != "" }
 func (p *Parameter) resolveValues(q *Query, typed []string) ([]string, error) {
 	d := p.Dimension
 	noun := cmp.Or(d.Noun, p.Name)
-	if q.Per == p.Name && d.loadGroups != nil {
+	if q.IsPer(p.Name) && d.loadGroups != nil {
 		if err := d.loadGroups(q); err != nil {
 			return nil, err
 		}
@@ -154,20 +154,6 @@ func (d *Dimension) where(q *Query, from *Source, values []string) string {
 		return fmt.Sprintf(q.SQL.hasAny, expression, q.SQL.List(values))
 	}
 	return q.SQL.amongOrNull(expression, values)
-}
-
-// group gives the expression for a row's group. It repeats a row that is in several.
-func (d *Dimension) group(q *Query, from *Source) string {
-	expression := cmp.Or(d.Group, d.On[from.Model], d.Everywhere)
-	switch {
-	case d.groups != nil:
-		return fmt.Sprintf(q.SQL.each, d.groups(q, from))
-	case d.Lookup != nil:
-		return d.lookedUp()
-	case d.IsList:
-		return fmt.Sprintf(q.SQL.each, expression)
-	}
-	return expression
 }
 
 // unknownName is the error for a name that nothing in the warehouse has.

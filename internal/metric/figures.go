@@ -12,22 +12,26 @@ import (
 // MaxRows bounds a report's table.
 const MaxRows = 1_000_000
 
-// Line is whose figures a row holds: a group under --per, and a person under a Subject. A part that does not apply is empty.
-type Line struct{ Group, Subject string }
+// Line is whose figures a row holds: a group under --per, another under a second --per, and a person under a Subject.
+// A part is empty if it does not apply, or is the null group.
+type Line struct{ Group, Subgroup, Subject string }
 
 // Figures are measures taken for each line and period, with the empty periods filled in.
 type Figures struct {
 	// Measures are those asked for, followed by any that their ratios need.
 	Measures []*Measure
 	Periods  []Range
-	// Lines are in the order of their groups. Within a group, the person with the most of the first measure leads.
+	// Lines are in the order of their groups, with the null group last. Within a group, the person with the most of the first measure leads.
 	Lines []Line
 	// Cells are by line, then by period, then by measure.
 	Cells map[Line][][]any
+
+	// isComparison is true if only the last period weighs in the order of people.
+	isComparison bool
 }
 
 func (q *Query) Take(measures ...*Measure) (*Figures, error) {
-	f := &Figures{Measures: slices.Clone(measures), Periods: q.parts, Cells: map[Line][][]any{}}
+	f := &Figures{Measures: slices.Clone(measures), Periods: q.parts, Cells: map[Line][][]any{}, isComparison: q.parts != nil}
 	if q.parts == nil {
 		f.Periods, _ = q.Range.Periods(q.Period) // NewQuery has checked them
 	}
@@ -48,8 +52,21 @@ func (q *Query) Take(measures ...*Measure) (*Figures, error) {
 		return nil, err
 	}
 	f.deriveSumsAndRatios()
-	f.sortLines(q.parts != nil)
+	f.sortLines()
 	return f, nil
+}
+
+// Include adds lines that have no rows.
+func (f *Figures) Include(lines ...Line) error {
+	for _, l := range lines {
+		if err := f.ensureLine(l); err != nil {
+			return err
+		}
+	}
+	if len(lines) > 0 {
+		f.sortLines()
+	}
+	return nil
 }
 
 func (f *Figures) runScans(q *Query) error {
@@ -78,8 +95,8 @@ func (f *Figures) runScans(q *Query) error {
 		if err != nil {
 			return err
 		}
-		if q.dropsNobody() {
-			rows = slices.DeleteFunc(rows, func(row []any) bool { return Text(row[2]) == "" })
+		if q.Subject != "" && q.dropsNobody() {
+			rows = slices.DeleteFunc(rows, func(row []any) bool { return Text(row[3]) == "" })
 		}
 		if err := f.fill(s, rows); err != nil {
 			return err
@@ -88,7 +105,8 @@ func (f *Figures) runScans(q *Query) error {
 	return nil
 }
 
-func (p Population) dropsNobody() bool { return p.Subject != "" && !p.KeepsNobody }
+// dropsNobody also holds under --totals, so that these add up the people's rows.
+func (q *Query) dropsNobody() bool { return (q.Subject != "" || q.Totals) && !q.KeepsNobody }
 
 func (f *Figures) addLine(l Line) {
 	var empty []any
@@ -129,7 +147,7 @@ func (f *Figures) fill(s *scan, rows [][]any) error {
 	}
 	for _, row := range rows {
 		day, _ := row[0].(int64)
-		l, values := Line{Text(row[1]), Text(row[2])}, row[3:]
+		l, values := Line{Text(row[1]), Text(row[2]), Text(row[3])}, row[4:]
 		if day == beforeRange && values[0] == int64(0) {
 			continue // nothing is carried in, so it needs no line
 		}
@@ -163,19 +181,25 @@ func (f *Figures) deriveSumsAndRatios() {
 	}
 }
 
-func (f *Figures) sortLines(byLastPeriod bool) {
+func (f *Figures) sortLines() {
 	weights, folded := map[Line]float64{}, map[string]string{}
 	for l := range f.Cells {
-		folded[l.Group] = strings.ToLower(l.Group)
+		folded[l.Group], folded[l.Subgroup] = strings.ToLower(l.Group), strings.ToLower(l.Subgroup)
 		for period := range f.Periods {
-			if !byLastPeriod || period == len(f.Periods)-1 {
+			if !f.isComparison || period == len(f.Periods)-1 {
 				weights[l] += f.Number(l, period, f.Measures[0])
 			}
 		}
 	}
+	byName := func(a, b string) int {
+		if a == "" || b == "" {
+			return strings.Compare(b, a) // the null group is last
+		}
+		return cmp.Or(strings.Compare(folded[a], folded[b]), strings.Compare(a, b))
+	}
 	f.Lines = slices.SortedFunc(maps.Keys(f.Cells), func(a, b Line) int {
-		if a.Group != b.Group {
-			return cmp.Or(strings.Compare(folded[a.Group], folded[b.Group]), strings.Compare(a.Group, b.Group))
+		if order := cmp.Or(byName(a.Group, b.Group), byName(a.Subgroup, b.Subgroup)); order != 0 {
+			return order
 		}
 		return cmp.Or(cmp.Compare(weights[b], weights[a]), strings.Compare(a.Subject, b.Subject))
 	})

@@ -11,18 +11,18 @@ func (f *Figures) fillFewestForHalf(q *Query, m *Measure) error {
 		return err
 	}
 	type cell struct {
-		day   int64
-		group string
+		day             int64
+		group, subgroup string
 	}
 	counts := map[cell][]int64{}
 	for _, row := range rows {
 		day, _ := row[0].(int64)
-		at := cell{day, Text(row[1])}
-		counts[at] = append(counts[at], row[3].(int64))
+		at := cell{day, Text(row[1]), Text(row[2])}
+		counts[at] = append(counts[at], row[4].(int64))
 	}
 	var figures [][]any
 	for at, each := range counts {
-		figures = append(figures, []any{at.day, at.group, "", fewestForHalf(each)})
+		figures = append(figures, []any{at.day, at.group, at.subgroup, "", fewestForHalf(each)})
 	}
 	return f.fill(&scan{measures: []*Measure{m}}, figures)
 }

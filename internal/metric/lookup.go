@@ -74,7 +74,7 @@ func (d *Dimension) joinLookup(q *Query, m *Model, relation string) string {
 func (q *Query) relation(m *Model) string {
 	relation := q.countedRows(m)
 	for _, p := range Parameters {
-		if p.Dimension != nil && q.Per == p.Name {
+		if p.Dimension != nil && q.IsPer(p.Name) {
 			relation = p.Dimension.joinLookup(q, m, relation)
 		}
 	}

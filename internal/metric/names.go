@@ -62,7 +62,7 @@ func resolveRepositories(q *Query, patterns []string) (ids []string, err error) 
 // SelectedRepositories gives those whose rows can pass the filters.
 func (q *Query) SelectedRepositories() []Repository {
 	return slices.DeleteFunc(slices.Clone(q.repositories), func(r Repository) bool {
-		isInTeam := q.teams == nil || slices.ContainsFunc(q.teams, func(t *team) bool { return admits(t.repositories, r.ID) })
+		isInTeam := q.admitsTeamless() || slices.ContainsFunc(q.teams, func(t *team) bool { return admits(t.repositories, r.ID) })
 		return !isInTeam || !admits(q.resolved["repo"], r.ID)
 	})
 }

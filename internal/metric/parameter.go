@@ -102,7 +102,8 @@ func (p *Parameter) Description() string {
 
 // Options are the values of the parameters as the user gave them, and the settings that they are read under.
 type Options struct {
-	Filters           Filters
+	Filters Filters
+	// Per has commas between its dimensions: see Groupings.
 	From, To, By, Per string
 	TZ, Clock, TeamOf string
 	// Sort names the column that orders the rows, and may end in :asc or :desc.
@@ -110,6 +111,9 @@ type Options struct {
 	// Rows names the measure whose items to list, or is DefaultRows.
 	Rows                                string
 	Compare, WorkingHours, LargestFirst bool
+
+	// Totals takes everyone together, in a report that has a row for each person.
+	Totals bool
 
 	// Limit and Offset page through rows. A Limit of 0 gives all.
 	Limit, Offset int
@@ -137,7 +141,7 @@ func (f Filters) with(name string, values []string) Filters {
 const DefaultRows = "default"
 
 // Nobody stands for deleted accounts and uncredited commits, where a login is expected.
-const Nobody = "(none)"
+const Nobody = None
 
 // Set gives the parameter its values. A switch is on for "true".
 func (o *Options) Set(p *Parameter, values ...string) {
@@ -145,7 +149,7 @@ func (o *Options) Set(p *Parameter, values ...string) {
 	case p.Kind == Switch:
 		*p.isOn(o) = slices.Contains(values, "true")
 	case p.Dimension == nil:
-		*p.text(o) = strings.Join(values, "")
+		*p.text(o) = strings.Join(values, ",")
 	case p.Kind == One && strings.Join(values, "") == "":
 		o.Filters = o.Filters.with(p.Name, nil)
 	default:
@@ -163,6 +167,9 @@ func (o *Options) Has(p *Parameter) bool {
 
 // Get gives the values of a parameter that is not a switch.
 func (o *Options) Get(p *Parameter) []string {
+	if p.Name == "per" {
+		return o.Groupings()
+	}
 	if p.Dimension == nil && *p.text(o) != "" {
 		return []string{*p.text(o)}
 	}
@@ -178,15 +185,21 @@ func (o *Options) Normalize() error {
 	}
 	for _, p := range Parameters {
 		allowed := p.Allowed()
-		if p.Kind != One || allowed == nil || !o.Has(p) {
+		if (p.Kind != One && p.Dimension != nil) || allowed == nil || !o.Has(p) {
 			continue
 		}
-		value := strings.ToLower(strings.TrimSpace(o.Get(p)[0]))
-		if value != "" && !slices.Contains(allowed, value) {
-			field := usage.Field{Name: p.Name, Typed: value, Suggestion: suggest.Closest(value, allowed)}
-			return field.Errorf("--%s cannot be %.40q: %s", p.Name, value, suggest.Hint(value, allowed))
+		var values []string
+		for _, typed := range o.Get(p) {
+			value := strings.ToLower(strings.TrimSpace(typed))
+			if value != "" && !slices.Contains(allowed, value) {
+				field := usage.Field{Name: p.Name, Typed: value, Suggestion: suggest.Closest(value, allowed)}
+				return field.Errorf("--%s cannot be %.40q: %s", p.Name, value, suggest.Hint(value, allowed))
+			}
+			if value != "" && !slices.Contains(values, value) {
+				values = append(values, value)
+			}
 		}
-		o.Set(p, value)
+		o.Set(p, values...)
 	}
-	return nil
+	return o.checkGroupings()
 }

@@ -59,6 +59,9 @@ func NewQuery(options Options, population Population) (q Query, err error) {
 	if q.Compare || (q.Subject != "" && q.By == "") {
 		q.Period = "all"
 	}
+	if q.Totals {
+		q.Subject = ""
+	}
 	q.countsDays = relativeDays.MatchString(q.From)
 	q.Range, err = parseRange(q.From, q.To, q.Present)
 	if err == nil {
@@ -71,10 +74,10 @@ func NewQuery(options Options, population Population) (q Query, err error) {
 func (q *Query) Resolve(s *Snapshot) error {
 	q.Snapshot, q.tablesRead = s, map[string]bool{}
 	for _, p := range Parameters {
-		if p.Dimension == nil || (!q.Has(p) && q.Per != p.Name) {
+		if p.Dimension == nil || (!q.Has(p) && !q.IsPer(p.Name)) {
 			continue
 		}
-		values, err := p.resolveValues(q, q.Get(p))
+		values, err := p.resolveFilter(q, q.Get(p))
 		if err != nil {
 			return usage.InField(p.Name, err)
 		}
@@ -102,7 +105,7 @@ func (q *Query) where(from *Source) string {
 	}
 	for _, p := range Parameters {
 		if p.Dimension != nil {
-			conditions = append(conditions, p.Dimension.where(q, from, q.resolved[p.Name]))
+			conditions = append(conditions, p.Dimension.filter(q, from, q.resolved[p.Name]))
 		}
 	}
 	return All(conditions...)
@@ -132,21 +135,4 @@ func (q *Query) PeriodOf(by, column string) string {
 		period = fmt.Sprintf(q.SQL.pick, column+" >= "+q.SQL.Moment(part.Start), fmt.Sprint(DayNumber(part.Start)), period)
 	}
 	return period
-}
-
-// GroupColumn names the column that --per adds, or is empty.
-func (q *Query) GroupColumn() string {
-	if q.Per == "" {
-		return ""
-	}
-	return Find(q.Per).Dimension.GroupColumn
-}
-
-// groupOf gives the expression for a row's group under --per, and the condition that keeps the rows that have one.
-// The condition reads the expression as group_name.
-func (q *Query) groupOf(from *Source) (expression, hasGroup string) {
-	if q.Per == "" {
-		return "''", ""
-	}
-	return Find(q.Per).Dimension.group(q, from), "group_name <> ''"
 }

@@ -19,7 +19,7 @@ func (q *Query) noteReading(m *Model, sql ...string) {
 		}
 	}
 	for _, p := range Parameters {
-		if p.Dimension != nil && (q.Per == p.Name || q.Has(p)) {
+		if p.Dimension != nil && (q.IsPer(p.Name) || q.Has(p)) {
 			tables = append(tables, p.Dimension.restsOn...)
 		}
 	}

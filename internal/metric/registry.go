@@ -127,7 +127,11 @@ var Parameters = []*Parameter{{
 	Help: "`period`: day, week, month, quarter, year or all (default month)", API: "The period",
 	Manual: "the length of a period: day, week, month, quarter, year or all", Control: &Control{Label: "Period", Default: "month", IsCommon: true},
 }, {
-	Name: "per", Scope: WithMeasures, Help: "figures for each `group`", text: func(o *Options) *string { return &o.Per },
+	Name: "per", Kind: List, Scope: WithMeasures, Help: "figures for each `group`, of one dimension or two", text: func(o *Options) *string { return &o.Per },
+}, {
+	Name: "totals", Kind: Switch, Scope: WhereAccepted, isOn: func(o *Options) *bool { return &o.Totals },
+	Help: "in reviews, commits and bots, a row for each group in place of each person", API: "A row for each group, or one for all, in place of each person",
+	Manual: "in reviews, commits and bots, [a row for each group](groups.md#totals) in place of each person",
 }, {
 	Name: "tz", text: func(o *Options) *string { return &o.TZ },
 	Help: "time `zone` of the days, such as Europe/Paris (default UTC)", API: "The time zone of the days, such as Europe/Paris",

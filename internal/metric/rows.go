@@ -29,6 +29,11 @@ func (q *Query) List(m *Measure) (listed *table.Table, total int, err error) {
 		return err
 	})
 	DescribeColumns(listed.Columns, m.Source.Time, m.Value)
+	for _, group := range q.GroupColumns() {
+		if at := listed.Index(group.Name); at >= 0 {
+			listed.Columns[at].WhenNull = group.WhenNull
+		}
+	}
 	return listed, total, err
 }
 
@@ -48,14 +53,12 @@ func (q *Query) listSQL(m *Measure) string {
 	} else if m.Aggregate != Firsts && m.Aggregate != Running {
 		conditions = append(conditions, q.SinceStart(q.timeOf(from)))
 	}
-	group, hasGroup := q.groupOf(from)
-	sql := fmt.Sprintf("SELECT %s FROM (SELECT *, %s AS group_name FROM %s WHERE %s) WHERE %s",
-		strings.Join(q.listedColumns(m), ", "), group, q.relation(from.Model), All(conditions...), All(hasGroup))
+	sql := fmt.Sprintf("SELECT %s FROM (%s)", strings.Join(q.listedColumns(m), ", "), q.grouped(from, "*", q.relation(from.Model), All(conditions...)))
 	switch {
 	case m.Aggregate == Running:
 		sql += " QUALIFY turn = max(turn) OVER (PARTITION BY id) AND " + value + " > 0"
 	case m.countsValues():
-		partition := "group_name, " + value
+		partition := "group_name, subgroup_name, " + value
 		if q.Subject != "" {
 			partition += ", " + from.person()
 		}
@@ -76,8 +79,10 @@ func (q *Query) listedColumns(m *Measure) (selected []string) {
 	if m.Value != "" && !m.countsValues() && m.Aggregate != Running && !slices.Contains(names, m.Value) {
 		names = slices.Insert(names, len(names)-1, m.Value)
 	}
-	if group := q.GroupColumn(); group != "" && !slices.Contains(names, group) {
-		selected = append(selected, `group_name AS "`+group+`"`)
+	for i, group := range q.GroupColumns() {
+		if !slices.Contains(names, group.Name) {
+			selected = append(selected, fmt.Sprintf(`nullif(%s, '') AS "%s"`, groupKeys[i], group.Name))
+		}
 	}
 	for _, name := range names {
 		selected = append(selected, q.column(m.Source.Model, name)+" AS "+name)

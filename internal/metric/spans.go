@@ -8,14 +8,13 @@ import (
 // endsInRange is the condition that a Spanned measure's row lasts into the range.
 func (q *Query) endsInRange(m *Measure) string { return m.Until + " > " + q.SQL.Moment(q.Range.Start) }
 
-// spansSQL gives rows of group, repository, start and end in seconds, in that order.
+// spansSQL gives rows of group, subgroup, repository, start and end in seconds, in that order.
 func (q *Query) spansSQL(m *Measure) string {
-	group, hasGroup := q.groupOf(m.Source)
-	rows := fmt.Sprintf("SELECT %s AS group_name, repository_id, %s AS span_start, %s AS span_end FROM %s WHERE %s",
-		group, fmt.Sprintf(q.SQL.epoch, m.Source.Time), fmt.Sprintf(q.SQL.epoch, m.Until), q.relation(m.Source.Model),
+	spans := fmt.Sprintf("repository_id, %s AS span_start, %s AS span_end", q.seconds(m.Source.Time), q.seconds(m.Until))
+	rows := q.grouped(m.Source, spans, q.relation(m.Source.Model),
 		All(q.where(m.Source), m.Where, q.BeforeEnd(m.Source.Time), q.endsInRange(m)))
-	const columns = "group_name, repository_id, span_start, span_end"
-	return fmt.Sprintf("SELECT %s FROM (%s) WHERE %s ORDER BY %[1]s", columns, rows, All(hasGroup))
+	const columns = "group_name, subgroup_name, repository_id, span_start, span_end"
+	return fmt.Sprintf("SELECT %s FROM (%s) ORDER BY %[1]s", columns, rows)
 }
 
 // fillSpans takes a Spanned measure. It is worked out here, as ClickHouse 18 has no window functions to find the overlaps with.
@@ -24,12 +23,12 @@ func (f *Figures) fillSpans(q *Query, m *Measure) error {
 	if err != nil {
 		return err
 	}
-	type owner struct{ group, repository string }
+	type owner struct{ group, subgroup, repository string }
 	countedUntil, at := map[owner]int64{}, slices.Index(f.Measures, m)
 	for _, row := range rows {
-		whose, l := owner{Text(row[0]), Text(row[1])}, Line{Group: Text(row[0])}
-		start := max(row[2].(int64), countedUntil[whose], q.Range.Start.Unix())
-		end := min(row[3].(int64), q.Range.End.Unix())
+		whose, l := owner{Text(row[0]), Text(row[1]), Text(row[2])}, Line{Group: Text(row[0]), Subgroup: Text(row[1])}
+		start := max(row[3].(int64), countedUntil[whose], q.Range.Start.Unix())
+		end := min(row[4].(int64), q.Range.End.Unix())
 		if end <= start {
 			continue
 		}

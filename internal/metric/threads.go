@@ -73,7 +73,7 @@ func (q *Query) threadsRelation() string {
 
 // personKey is what tells contributors apart. Under --per repo, each repository has its own.
 func (q *Query) personKey() string {
-	if q.Per == "repo" {
+	if q.IsPer("repo") {
 		return "author_id, repository_id"
 	}
 	return "author_id"

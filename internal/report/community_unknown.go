@@ -30,12 +30,9 @@ func dropUnknownCommunityFigures(r *run, f *metric.Figures) {
 		}
 	}
 	for _, l := range f.Lines {
-		kinds, isRead := r.Resolved("kind"), withDiscussions[""]
-		switch r.Per {
-		case "kind":
-			kinds = []string{l.Group}
-		case "repo":
-			isRead = withDiscussions[l.Group]
+		kinds, isRead := r.Resolved("kind"), withDiscussions[r.GroupIn(l, "repo")]
+		if kind := r.GroupIn(l, "kind"); kind != "" {
+			kinds = []string{kind}
 		}
 		for at, m := range f.Measures {
 			kind := onlyKindOf(m)

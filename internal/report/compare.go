@@ -55,11 +55,10 @@ func compare(r *run, measures ...*metric.Measure) (Section, error) {
 			taken = append(taken, itemsOf[m])
 		}
 	}
-	f, err := r.WithEarlier(2).Take(taken...)
+	f, err := r.takeForTable(r.WithEarlier(2), taken...)
 	if err != nil {
 		return Section{}, err
 	}
-	r.blankUnknown(f)
 	covered, historyOf := r.covered(), r.histories(r.scope())
 	isComplete := r.isComplete(r.Range, covered) && covered.Holds(f.Periods[earlier].Start, f.Periods[earlier].End)
 	section := Section{Table: &table.Table{Columns: append(lineColumns(r), comparisonColumns...)}, Earlier: f.Periods[earlier]}

@@ -11,7 +11,7 @@ import (
 
 // histories gives a function that tells how far back the data behind a line goes.
 func (r *run) histories(scope health.Scope) func(metric.Line) health.History {
-	if r.Per != "repo" {
+	if !r.IsPer("repo") {
 		whole := r.health.History(scope)
 		return func(metric.Line) health.History { return whole }
 	}
@@ -20,7 +20,7 @@ func (r *run) histories(scope health.Scope) func(metric.Line) health.History {
 		namesakes[repository.Name] = append(namesakes[repository.Name], repository)
 	}
 	return func(l metric.Line) health.History {
-		return r.health.History(health.Scope{Repositories: namesakes[l.Group], Streams: scope.Streams})
+		return r.health.History(health.Scope{Repositories: namesakes[r.GroupIn(l, "repo")], Streams: scope.Streams})
 	}
 }
 

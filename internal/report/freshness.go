@@ -94,6 +94,9 @@ func (r *run) notes() ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	if overlap := r.OverlapNote(); overlap != "" {
+		notes = append(notes, overlap)
+	}
 	if r.report.caveat != nil {
 		caveat, err := r.report.caveat(&r.Query)
 		if err != nil {

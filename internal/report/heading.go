@@ -51,9 +51,12 @@ func (r *run) filtersInWords() (words []string) {
 		}
 	}
 	if r.Per != "" {
-		words = append(words, "per "+r.Per)
+		words = append(words, "per "+strings.Join(r.Groupings(), " and "))
 	}
-	if r.report.Takes(metric.Find("team-of")) && (r.Has(metric.Find("team")) || r.Per == "team") {
+	if r.Totals {
+		words = append(words, "totals")
+	}
+	if r.report.Takes(metric.Find("team-of")) && (r.Has(metric.Find("team")) || r.IsPer("team")) {
 		words = append(words, "by the "+cmp.Or(r.TeamOf, "author")+"'s team")
 	}
 	return words

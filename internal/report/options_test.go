@@ -56,7 +56,7 @@ func TestFilters(t *testing.T) {
 		{"base", merged(Request{Options: metric.Options{Filters: metric.Filters{"base": {"release"}}}}), "number", "3"},
 		{"bots", merged(Request{Options: metric.Options{Filters: metric.Filters{"authors": {"bots"}}}}), "number", "5"},
 		{"a team picks the reviewer", inMarch(Request{Report: "reviews", Options: metric.Options{Filters: metric.Filters{"team": {"birds"}}}}), "reviewer reviews", "heron 2"},
-		{"no row for the deleted", inMarch(Request{Report: "flow", Options: metric.Options{Per: "author"}}), "author merged", "heron 1 | otter 2"},
+		{"the deleted come last", inMarch(Request{Report: "flow", Options: metric.Options{Per: "author"}}), "author merged", "heron 1 | otter 2 | - 1"},
 	})
 }
 

@@ -106,6 +106,8 @@ func (r *Report) Takes(p *metric.Parameter) bool {
 		return true
 	case slices.Contains(r.refuses, p.Name):
 		return false
+	case p.Name == "totals":
+		return r.Subject != "" && r.Subject != metric.LabelSubject
 	case p.Scope == metric.WithMeasures:
 		return r.list == nil
 	case p.Scope == metric.WhereAccepted:

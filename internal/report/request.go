@@ -49,7 +49,7 @@ func (r *Report) checkOptions(o metric.Options) error {
 		if o.Has(p) && !r.Takes(p) && p.Name != "largest" {
 			refused = append(refused, cmp.Or(p.InErrors, "--"+p.Name))
 		}
-		if o.Per == p.Name && !r.Takes(p) {
+		if o.IsPer(p.Name) && !r.Takes(p) {
 			refused = append(refused, "--per "+p.Name)
 		}
 	}
@@ -66,7 +66,7 @@ func (r *Report) checkOptions(o metric.Options) error {
 		return usage.Errorf("--sort and --largest both order the rows: keep one")
 	case r.Argument != "" && len(o.Filters["author"]) > 0:
 		return usage.Errorf("the %s report is about one login already: leave out --author", r.Name)
-	case o.Per != "" && o.Per == r.Subject:
+	case o.IsPer(r.Subject):
 		return usage.Errorf("the %s report has a row per %s already: leave out --per", r.Name, r.Subject)
 	case o.Rows == "" && (o.LargestFirst || len(o.Filters["status"]) > 0):
 		return usage.Errorf("--largest and --status shape a list of rows: add --rows")

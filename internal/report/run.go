@@ -123,7 +123,7 @@ func newRun(request Request) (*run, error) {
 		options.From, options.To = "", ""
 	}
 	query, err := metric.NewQuery(options, report.Population)
-	if request.By == "" && request.Per != "" && request.Per == report.ranksPer {
+	if request.By == "" && request.IsPer(report.ranksPer) {
 		query.Period = "all"
 	}
 	return &run{Query: query, request: request, report: report, shown: map[*Report]bool{}}, err

@@ -52,19 +52,18 @@ func (r *run) sections() (_ []Section, err error) {
 
 // periodTable has a row for each line and period, and a column for each measure.
 func periodTable(r *run, measures ...*metric.Measure) (*table.Table, error) {
-	f, err := r.Take(measures...)
+	f, err := r.takeForTable(&r.Query, measures...)
 	if err != nil {
 		return nil, err
 	}
-	r.blankUnknown(f)
 	result := &table.Table{Columns: append(lineColumns(r), table.Column{Name: PeriodColumn}, table.Column{Name: CompleteColumn})}
 	for _, m := range f.Measures {
 		result.Columns = append(result.Columns, m.Column())
 	}
 	covered, byRepository := r.covered(), r.coveredByRepository()
 	for _, l := range f.Lines {
-		if r.Per == "repo" {
-			covered = byRepository[l.Group]
+		if r.IsPer("repo") {
+			covered = byRepository[r.GroupIn(l, "repo")]
 		}
 		for i, period := range f.Periods {
 			frame := []any{metric.DateOf(period.Start), r.isComplete(period, covered)}
@@ -85,23 +84,21 @@ func (r *run) blankUnknown(f *metric.Figures) {
 
 // lineColumns are the leading columns that say whose figures a row holds, and lineCells are their values.
 func lineColumns(r *run) []table.Column {
-	columns := []table.Column{{Name: r.GroupColumn()}, {Name: r.Subject}}
+	columns := append(r.GroupColumns(), table.Column{Name: r.Subject})
 	return slices.DeleteFunc(columns, func(c table.Column) bool { return c.Name == "" })
 }
 
 func lineCells(r *run, l metric.Line) (cells []any) {
-	if r.Per != "" {
-		cells = append(cells, l.Group)
+	for _, name := range r.Groupings() {
+		cells = append(cells, orNull(r.GroupIn(l, name)))
 	}
-	if r.Subject != "" && l.Subject == "" {
-		cells = append(cells, nil)
-	} else if r.Subject != "" {
-		cells = append(cells, l.Subject)
+	if r.Subject != "" {
+		cells = append(cells, orNull(l.Subject))
 	}
 	return cells
 }
 
-// ranking adds the first measure up over the given periods, or all, and lists the lines that have any, the most first.
+// ranking adds the first measure up over the given periods, or all, and lists the named lines that have any, the most first.
 func ranking(f *metric.Figures, name string, periods ...int) *table.Table {
 	result := &table.Table{Columns: []table.Column{{Name: name}, f.Measures[0].Column()}}
 	for _, l := range f.Lines {
@@ -111,7 +108,7 @@ func ranking(f *metric.Figures, name string, periods ...int) *table.Table {
 				total += cells[0].(int64)
 			}
 		}
-		if total > 0 {
+		if total > 0 && l != (metric.Line{}) {
 			result.Rows = append(result.Rows, []any{l.Group + l.Subject, total})
 		}
 	}

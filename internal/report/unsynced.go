@@ -32,8 +32,8 @@ func (r *run) blankUnsynced(f *metric.Figures) {
 	byRepository := r.syncedSpans()
 	for _, l := range f.Lines {
 		spans := byRepository[""]
-		if r.Per == "repo" {
-			spans = byRepository[l.Group]
+		if r.IsPer("repo") {
+			spans = byRepository[r.GroupIn(l, "repo")]
 		}
 		for i, period := range f.Periods {
 			touches := func(s health.Span) bool { return s.From.Before(period.End) && s.To.After(period.Start) }

@@ -45,6 +45,8 @@ type Column struct {
 	// Label is a short heading for a narrow place.
 	Label string `json:"-"`
 	Unit  Unit   `json:"-"`
+	// WhenNull is what people read in place of a null.
+	WhenNull string `json:"-"`
 	// Detail ranks the columns to leave out when a table is too wide: the highest first, and never 0.
 	Detail int `json:"-"`
 }

@@ -86,6 +86,9 @@ func word(result *table.Table, row []any, column int) any {
 	case float64:
 		return figure(Figure(unit, value))
 	case nil:
+		if name := result.Columns[column].WhenNull; name != "" {
+			return name
+		}
 		if unit != "" {
 			return figure(NoValue)
 		}
