@@ -26,6 +26,9 @@ func (q *Query) categoriesInUse() ([]string, error) {
 }
 
 func resolveCategories(q *Query, typed []string) (values []string, err error) {
+	if q.Project.Categories.HasPaths() {
+		q.tablesRead["pull_request_files"] = true
+	}
 	names, err := categoryNames(q)
 	if err != nil {
 		return nil, err

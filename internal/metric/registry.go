@@ -82,7 +82,7 @@ var Parameters = []*Parameter{{
 	Manual: "a kind of work, by the config's rules; see [Category](groups.md#category)",
 	Dimension: &Dimension{
 		On: itemOn, Lookup: lookupIn("category", categoriesModel), GroupColumn: "category", resolve: resolveCategories, choices: categoryNames,
-		restsOn: []string{"item_labels", "links", "pull_request_files"},
+		restsOn: []string{"item_labels", "links"},
 	},
 }, {
 	Name: "workflow", Kind: Repeated, Help: "in ci, only runs of this `workflow`", API: "Only runs of this workflow",

@@ -11,6 +11,7 @@ import (
 const companyConfig = `
 bots: {teams: [acme/mobile]}
 bug_labels: [bug]
+categories: [{name: fixes, labels: [bug], types: [Bug]}, {name: upkeep, titles: ["Tidy *"], paths: [docs]}]
 teams: {shop: {members: [amber-otter, hazel-finch], repos: [acme/web, acme/api]}}
 `
 
@@ -53,6 +54,7 @@ func TestTwoShardsGiveTheSingleFilesReports(t *testing.T) {
 			"throughput --by quarter --per team", "reviews --by quarter --per team", "tasks --by quarter --per team", "releases --by quarter",
 			"labels", "labels --by quarter --per repo", "labels --label bug --team shop --compare", "labels --exclude-label bug --assignee amber-otter",
 			"labels --had-label bug", "issues --had-label bug", "reviews --had-label bug",
+			"throughput --by all --per category", "issues --category (none)",
 			"commits --repo web", "commits --repo api",
 			"delivery --team shop", "delivery --by quarter --per team", "delivery --repo api --by all",
 			"ci --per job", "ci --per workflow --by week --from 60d", "ci --per branch --by all", "ci --per event --team shop",
