@@ -18,6 +18,7 @@ type Project struct {
 	Teams     map[string]Team     `yaml:"teams"`
 	Emails    map[string][]string `yaml:"emails"` // by login
 	Bots      Bots                `yaml:"bots"`
+	Agents    Agents              `yaml:"agents"`
 	BugLabels []string            `yaml:"bug_labels"`
 	Statuses  Statuses            `yaml:"statuses"`
 
@@ -62,7 +63,7 @@ func (p Project) validate(locate func(key string) string) error {
 	if _, _, _, err := p.WorkingHours.Week(); err != nil {
 		return fmt.Errorf("%s %w", locate("working_hours"), err)
 	}
-	if err := errors.Join(p.Conventions.validate(locate), p.Delivery.validate(locate), p.Signals.validate(locate), p.Scout.validate(locate)); err != nil {
+	if err := errors.Join(p.Agents.validate(locate), p.Conventions.validate(locate), p.Delivery.validate(locate), p.Signals.validate(locate), p.Scout.validate(locate)); err != nil {
 		return err
 	}
 	if err := p.Categories.validate(locate); err != nil {

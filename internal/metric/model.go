@@ -76,6 +76,8 @@ var (
 		Name: "credited_commits", Streams: []string{"commits"}, Listed: []string{"repository", "oid", "headline", "author", "committed_at", "url"},
 		tables: []string{"commits"},
 	}
+	// CoauthoredCommits has the co-author in the place of the author.
+	CoauthoredCommits = &Model{Name: "coauthored_commits", Streams: Commits.Streams, Listed: Commits.Listed, tables: Commits.tables}
 )
 
 // The models that only lists read.

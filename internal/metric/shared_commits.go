@@ -11,6 +11,8 @@ func (q *Query) countedRows(m *Model) string {
 	case Commits:
 		// The hash fixes the date. With the date in the key, an engine can narrow to the range first.
 		return fmt.Sprintf(q.SQL.firstOfEach, q.SQL.Table(m.Name), "committed_at, oid", "repository_rank")
+	case CoauthoredCommits:
+		return fmt.Sprintf(q.SQL.firstOfEach, q.SQL.Table(m.Name), "committed_at, oid, author_id", "repository_rank")
 	case Threads:
 		return q.threadsRelation()
 	case Newcomers:

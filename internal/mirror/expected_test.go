@@ -108,6 +108,7 @@ func commitCells(c *world.Commit) row {
 	return row{
 		"oid": c.OID, "headline": c.Headline(), "author_id": userOf(c.Author.User), "author_name": orNull(c.Author.Name),
 		"author_email": orNull(c.Author.Email), "authored_at": c.AuthoredAt, "committed_at": c.CommittedAt,
+		"coauthor_emails": slices.Compact(slices.Sorted(slices.Values(c.CoauthorEmails))),
 	}
 }
 

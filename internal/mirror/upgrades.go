@@ -24,6 +24,8 @@ var upgrades = []upgrade{
 	{"releases", "the commits of releases (%s)"},
 	{"deployments", "deployments (%s)"},
 	{"discussions", "discussions (%s)"},
+	{"commits", "the co-authors of commits (%s)"},
+	{"pulls", "the co-authors of pull requests (%s, newest first)"},
 }
 
 // announceUpgrades tells what this sync will add to the repositories that an older hubtally synced last.

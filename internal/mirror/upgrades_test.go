@@ -24,7 +24,7 @@ func TestFirstSyncAfterAnUpgradeSaysWhatItAdds(t *testing.T) {
 
 	g.exec(asReleased)
 	first := g.sync(Request{})
-	const text = "adds the parents of commits (450), the commits of releases (1), deployments (1), discussions (1). That takes about 8 points"
+	const text = "adds the parents of commits (450), the commits of releases (1), deployments (1), discussions (1), the co-authors of commits (450). That takes about 8 points"
 	if notes := first.shown.Notes; len(notes) != 1 || !strings.Contains(notes[0], text) {
 		t.Errorf("notes are %q, want one with %q", notes, text)
 	}

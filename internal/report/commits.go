@@ -12,5 +12,8 @@ var commits = &Report{
 			Meaning: "Commits on default branches, by committer date, without merges. One that several repositories hold counts once"},
 		{Name: "merges", Aggregate: metric.Count, Source: branchCommits, Where: "is_merge",
 			Label: "merge commits", Detail: metric.Extra, Meaning: "Commits with several parents"},
+		{Name: "coauthored", Aggregate: metric.Distinct, Value: "oid", Where: "NOT is_merge", Label: "co-authored", Detail: metric.Usual,
+			Source:  &metric.Source{Model: metric.CoauthoredCommits, Time: "committed_at"},
+			Meaning: "Others' commits that name them in a Co-authored-by trailer, without merges"},
 	},
 }

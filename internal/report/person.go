@@ -45,7 +45,7 @@ func personSections(r *run) ([]Section, error) {
 	if err != nil {
 		return nil, err
 	}
-	merges, err := asAuthor.Take(commits.Measure("merges"))
+	otherCommits, err := asAuthor.Take(commits.Measure("merges"), commits.Measure("coauthored"))
 	if err != nil {
 		return nil, err
 	}
@@ -61,10 +61,12 @@ func personSections(r *run) ([]Section, error) {
 		months.Columns = append(months.Columns, m.Column())
 	}
 	months.Columns = append(months.Columns, table.Column{Name: "reviewed", Detail: metric.Fine}, table.Column{Name: "reviewed_by", Detail: metric.Fine})
-	months.Columns = append(months.Columns, merges.Measures[0].Column())
+	for _, m := range otherCommits.Measures {
+		months.Columns = append(months.Columns, m.Column())
+	}
 	for i, own := range months.Rows {
 		colleagues := []any{busiestFirst(reviewed, i), busiestFirst(reviewedBy, i)}
-		months.Rows[i] = slices.Concat(own, given.Cells[metric.Line{}][i], colleagues, merges.Cells[metric.Line{}][i])
+		months.Rows[i] = slices.Concat(own, given.Cells[metric.Line{}][i], colleagues, otherCommits.Cells[metric.Line{}][i])
 	}
 	queue := r.as(attention)
 	queue.NarrowToQueue(ids)

@@ -46,10 +46,25 @@ func settingsTables(project config.Project) []settingsTable {
 	}
 	return []settingsTable{
 		{"settings_bots", bots}, {"settings_emails", emails}, {"settings_statuses", statuses},
+		{"settings_agents", agentRows(project.Agents.WithKnown())},
 		{"settings_bug_labels", oneColumn(project.BugLabels)},
 		{"settings_hotfix_labels", oneColumn(project.Delivery.Hotfixes())},
 		{"settings_incident_labels", oneColumn(project.Delivery.Incidents())},
 	}
+}
+
+func agentRows(agents config.Agents) (rows [][]string) {
+	for _, login := range agents.Logins {
+		login, isApp := strings.CutPrefix(strings.TrimPrefix(strings.TrimSpace(login), "@"), "app/")
+		if isApp {
+			login = strings.TrimSuffix(login, "[bot]") + "[bot]"
+		}
+		rows = append(rows, []string{login, ""})
+	}
+	for _, email := range agents.Emails {
+		rows = append(rows, []string{"", strings.TrimSpace(email)})
+	}
+	return rows
 }
 
 func oneColumn(cells []string) [][]string { return slices.Collect(slices.Chunk(cells, 1)) }

@@ -50,6 +50,7 @@ func planCompany(seed uint64, now time.Time, size int) *company {
 func (c *company) finish(seed uint64) *world.World {
 	play(&c.agenda, &c.community.agenda)
 	c.deliver(seed)
+	c.shareCredit(seed)
 	c.DeleteUser(c.Actor(deletedLogin))
 	return c.World
 }

@@ -19,6 +19,7 @@ type Commit struct {
 	AuthoredAt, CommittedAt time.Time
 	Parents                 []*Commit
 	Additions, Deletions    int
+	CoauthorEmails          []string // those in the message's trailers
 }
 
 // Signature is a commit's author or committer. User is nil when no account matches.

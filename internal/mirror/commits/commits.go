@@ -19,7 +19,7 @@ import (
 const (
 	name = "commits"
 	// version stands before the tip in each fingerprint. Raising it makes a sync fetch the stored history again.
-	version = "v2"
+	version = "v3"
 
 	// commitWork is for a commit with its parents. It keeps a request far below the 75 histories at which GitHub times out.
 	commitWork = 8
@@ -49,6 +49,7 @@ type Object struct{ OID string }
 // Node is a commit as the CommitFields fragment gives it.
 type Node struct {
 	OID, MessageHeadline        string
+	Message                     string
 	AuthoredDate, CommittedDate time.Time
 	Author                      struct {
 		Name, Email string
@@ -59,13 +60,14 @@ type Node struct {
 
 // Columns are what is stored of a commit, on a branch or in a pull request.
 type Columns struct {
-	OID         string    `db:"oid"`
-	Headline    string    `db:"headline"`
-	AuthorID    string    `db:"author_id,null"`
-	AuthorName  string    `db:"author_name,null"`
-	AuthorEmail string    `db:"author_email,null"`
-	AuthoredAt  time.Time `db:"authored_at"`
-	CommittedAt time.Time `db:"committed_at"`
+	OID            string    `db:"oid"`
+	Headline       string    `db:"headline"`
+	AuthorID       string    `db:"author_id,null"`
+	AuthorName     string    `db:"author_name,null"`
+	AuthorEmail    string    `db:"author_email,null"`
+	AuthoredAt     time.Time `db:"authored_at"`
+	CommittedAt    time.Time `db:"committed_at"`
+	CoauthorEmails []string  `db:"coauthor_emails"`
 }
 
 type commitRow struct {
@@ -78,7 +80,7 @@ type commitRow struct {
 
 // Columns records the commit's author, and gives its columns.
 func (n *Node) Columns(accounts *stream.Accounts) Columns {
-	return Columns{n.OID, n.MessageHeadline, accounts.Record(n.Author.User), n.Author.Name, n.Author.Email, n.AuthoredDate, n.CommittedDate}
+	return Columns{n.OID, n.MessageHeadline, accounts.Record(n.Author.User), n.Author.Name, n.Author.Email, n.AuthoredDate, n.CommittedDate, coauthorEmails(n.Message)}
 }
 
 // parentOIDs gives nil if GitHub left one out, since a part of them would pass for all.

@@ -27,9 +27,9 @@ func linkFeature(name, probe string, needs *stream.Feature, fragments ...string)
 
 // part is something of an item that is read only where its feature is there.
 type part struct {
-	feature *stream.Feature
-	word    string // stands for it in a fingerprint
-	only    string // the stream of the items that have it, unless both kinds do
+	feature *stream.Feature // nil for what every server has, and an older hubtally did not read
+	word    string          // stands for it in a fingerprint
+	only    string          // the stream of the items that have it, unless both kinds do
 	events  []string
 }
 
@@ -47,6 +47,7 @@ var (
 		{dependencyFeature, "blocks", issuesName, []string{"BlockedByAddedEvent", "BlockedByRemovedEvent", "BlockingAddedEvent", "BlockingRemovedEvent"}},
 		{duplicateFeature, "twin", issuesName, nil},
 		{boards.Events, "boards", "", boardEvents},
+		{nil, "coauthors", pullsName, nil},
 	}
 )
 
@@ -63,7 +64,8 @@ func (s partSet) has(f *stream.Feature) bool { return s&partOf(f) != 0 }
 func (p *pass) parts() (parts partSet) {
 	for _, one := range allParts {
 		f := one.feature
-		if p.env.Features.Has(f) && (one.only == "" || one.only == p.kind.stream) && (f.Stream == "" || p.repo.Wants(f.Stream)) {
+		isWanted := f == nil || (p.env.Features.Has(f) && (f.Stream == "" || p.repo.Wants(f.Stream)))
+		if isWanted && (one.only == "" || one.only == p.kind.stream) {
 			parts |= partOf(f)
 		}
 	}

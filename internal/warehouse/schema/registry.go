@@ -15,7 +15,7 @@ var (
 // Values that many declarations share.
 var (
 	id, author, actor, body = []string{"id"}, []string{"author_id"}, []string{"actor_id"}, []string{"body"}
-	gitAuthor               = []string{"author_name", "author_email"}
+	gitAuthor               = []string{"author_name", "author_email", "coauthor_emails"}
 	runKey                  = []string{"id", "started_at", "(SELECT id FROM collector)"}
 
 	pulls, items, boards, people = []string{"pulls"}, []string{"pulls", "issues"}, []string{"boards"}, []string{"people"}
@@ -106,6 +106,7 @@ var Tables = []Table{
 	{Name: "job_commits", Kind: Record, IsBookkeeping: true},
 	{Name: "hubtally_columns", Kind: Record, IsBookkeeping: true},
 	{Name: "hubtally_file", Kind: Record, IsBookkeeping: true},
+	{Name: "settings_agents", Kind: Record, Personal: []string{"email_glob"}, IsBookkeeping: true},
 	{Name: "settings_bots", Kind: Record, IsBookkeeping: true},
 	{Name: "settings_bug_labels", Kind: Record, IsBookkeeping: true},
 	{Name: "settings_hotfix_labels", Kind: Record, IsBookkeeping: true},
@@ -133,6 +134,9 @@ var Tables = []Table{
 	{Name: "backlog_changes", Kind: Model, Key: []string{"id", "turn"}},
 	{Name: "published_releases", Kind: Model, Key: id},
 	{Name: "credited_commits", Kind: Model, Key: []string{"repository_id", "oid"}},
+	{Name: "coauthored_commits", Kind: Model, Key: []string{"repository_id", "oid", "author_id"}},
+	{Name: "agents", Kind: Model, Key: id},
+	{Name: "pull_request_agents", Kind: Model, Key: id},
 	{Name: "open_pull_requests", Kind: Model, Key: id},
 	{Name: "contributions", Kind: Model},
 	{Name: "status_spans", Kind: Model},

@@ -10,3 +10,6 @@ CREATE TABLE file_listings ( -- The pull requests whose files have been read
   pull_request_id VARCHAR NOT NULL, -- The pull request
   fingerprint VARCHAR -- What a sync compares to tell whether its files have changed
 );
+
+ALTER TABLE pull_request_commits ADD COLUMN coauthor_emails VARCHAR[]; -- Addresses in its Co-authored-by trailers, in lower case; null if they have not been read (personal)
+ALTER TABLE commits ADD COLUMN coauthor_emails VARCHAR[]; -- Addresses in its Co-authored-by trailers, in lower case; null if they have not been read (personal)
