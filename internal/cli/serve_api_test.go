@@ -16,6 +16,7 @@ import (
 var apiCalls = []string{
 	"reports/throughput?repo=api", "reports/throughput?team=web", "reports/throughput?author=amber-otter", "reports/throughput?label=bug",
 	"reports/throughput?base=next", "reports/throughput?authors=bots", "reports/throughput?from=30d", "reports/throughput?to=2026-01",
+	"reports/throughput?agent=assisted",
 	"reports/throughput?by=week", "reports/throughput?per=repo", "reports/throughput?from=60d&by=day&tz=Pacific/Auckland", "reports/throughput?from=30d&compare",
 	"reports/throughput?as-of=2026-01-15", "reports/throughput?from=30d&rows=opened", "reports/flow?from=30d&rows=median_merge_hours&largest",
 	"reports/flow?clock=opened", "reports/flow?working-hours", "reports/reviews?reviewer=amber-otter", "reports/attention?reason=stale", "reports/tasks?board=2",

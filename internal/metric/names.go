@@ -120,6 +120,8 @@ func isKindOfAuthor(q *Query, from *Source, kinds []string) string {
 		return isByOutsider(q, from.Model)
 	case slices.Contains(kinds, "bots"):
 		return "author_is_bot"
+	case q.KeepsAgents():
+		return q.byHumansOrAgents()
 	case slices.Contains(kinds, "humans"), kinds == nil && q.HumansByDefault && q.resolved["author"] == nil:
 		return byHumans
 	}

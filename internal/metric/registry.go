@@ -84,7 +84,7 @@ var Parameters = []*Parameter{{
 		On: itemOn, Lookup: lookupIn("category", categoriesModel), GroupColumn: "category", resolve: resolveCategories, choices: categoryNames,
 		restsOn: []string{"item_labels", "links"},
 	},
-}, {
+}, agentParameter, {
 	Name: "workflow", Kind: Repeated, Help: "in ci, only runs of this `workflow`", API: "Only runs of this workflow",
 	Control:   &Control{IsCommon: true, StaysOnPage: true},
 	Dimension: &Dimension{On: sameOn("workflow", CIRuns), GroupColumn: "workflow", StoredIn: map[string]string{"workflow_runs": "workflow"}},

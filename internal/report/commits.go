@@ -1,12 +1,16 @@
 package report
 
-import "github.com/hubtally/hubtally/internal/metric"
+import (
+	"slices"
+
+	"github.com/hubtally/hubtally/internal/metric"
+)
 
 var branchCommits = &metric.Source{Model: metric.Commits, Time: "committed_at"}
 
 var commits = &Report{
 	Name: "commits", Summary: "Commits on default branches, by author", defaultRows: "commits",
-	Population: metric.Population{Subject: "author", KeepsNobody: true}, caveat: (*metric.Query).SharedCommitsNote,
+	Population: metric.Population{Subject: "author", KeepsNobody: true}, caveat: (*metric.Query).SharedCommitsNote, caveats: unreadCoauthors,
 	Measures: []*metric.Measure{
 		{Name: "commits", Aggregate: metric.Count, Source: branchCommits, Where: "NOT is_merge",
 			Meaning: "Commits on default branches, by committer date, without merges. One that several repositories hold counts once"},
@@ -16,4 +20,16 @@ var commits = &Report{
 			Source:  &metric.Source{Model: metric.CoauthoredCommits, Time: "committed_at"},
 			Meaning: "Others' commits that name them in a Co-authored-by trailer, without merges"},
 	},
+}
+
+func unreadCoauthors(r *run) ([]string, error) { return r.UnreadCoauthorsNotes() }
+
+// commitsWithoutCoauthors is the report for a copy in ClickHouse that an older hubtally published.
+func commitsWithoutCoauthors() *Report {
+	older := *commits
+	older.Measures = slices.DeleteFunc(slices.Clone(commits.Measures), func(m *metric.Measure) bool { return m.Model() == metric.CoauthoredCommits })
+	older.caveats = func(*run) ([]string, error) {
+		return []string{"this copy has no co-authors: run `hubtally sync` and `hubtally publish` on every shard"}, nil
+	}
+	return &older
 }

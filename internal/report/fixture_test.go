@@ -61,6 +61,7 @@ INSERT INTO item_labels VALUES ('p1', 'feature'), ('l1', 'kind/bug'), ('l2', 'bu
 INSERT INTO issues (id, repository_id, number, state, created_at, updated_at) SELECT 'l' || n, 'lib', 200 + n, 'OPEN', hr(n), hr(n) FROM range(1, 7) t(n);
 INSERT INTO commits (repository_id, oid, author_id, author_email, committed_at) VALUES ('app', 'a', 'heron', 'otter@example.com', hr(30)),
   ('app', 'b', NULL, 'OTTER@example.com', hr(30)), ('app', 'c', NULL, 'pair@example.com', hr(30)), ('app', 'd', NULL, 'other@example.com', hr(30));
+UPDATE commits SET coauthor_emails = [];
 INSERT INTO releases (id, repository_id, is_draft, is_prerelease, published_at) VALUES
   ('v1', 'app', false, false, hr(30)), ('v2', 'app', false, true, hr(30)), ('v3', 'app', true, false, hr(30));`
 

@@ -113,6 +113,11 @@ func (r *run) notes() ([]string, error) {
 		}
 		notes = append(notes, caveats...)
 	}
+	agentNotes, err := r.AgentNotes()
+	if err != nil {
+		return nil, err
+	}
+	notes = append(notes, agentNotes...)
 	if r.report.asOfNote != "" && r.looksBackBy(health.OldAfter) {
 		notes = append(notes, r.report.asOfNote)
 	}

@@ -70,6 +70,8 @@ func (r *run) botsInWords() []string {
 		return []string{"only what bots authored"}
 	case slices.Contains(kinds, metric.Outsiders):
 		return []string{"only what outsiders authored"}
+	case r.KeepsAgents():
+		return []string{"bots other than coding agents left out"}
 	case r.LeavesBotsOut():
 		return []string{"bots left out"}
 	case isOfReviewers:

@@ -10,6 +10,7 @@ import (
 var person = &Report{
 	Name: "person", Summary: "What one person shipped, reviewed and was reviewed by", Argument: "LOGIN", accepts: []string{"from", "to", "by"},
 	models: []*metric.Model{metric.PullRequests, metric.Acts, metric.Issues, metric.Commits, metric.UrgentPullRequests}, list: personSections,
+	caveats: unreadCoauthors,
 }
 
 // The measures of a person's own work, and of what they did for others.

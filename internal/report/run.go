@@ -203,6 +203,15 @@ func RunOnClickHouse(ctx context.Context, source Published, request Request) (*R
 	case r.WorkingHours:
 		return nil, usage.Errorf("--working-hours cannot run on ClickHouse, whose durations are worked out already: %s", local)
 	}
+	if r.report == commits {
+		hasCoauthors, err := source.Has(ctx, metric.CoauthoredCommits.Name)
+		if err != nil {
+			return nil, err
+		}
+		if !hasCoauthors {
+			r.report = commitsWithoutCoauthors()
+		}
+	}
 	if err := checkPublished(ctx, source, r.report); err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ CREATE OR REPLACE VIEW credited_commits ( -- Commits on default branches, each c
   author_is_bot, -- True if that is a bot
   committed_at, -- Committer date
   is_merge, -- True if it has several parents
+  coauthors_are_read, -- False until a sync has read its Co-authored-by trailers
   repository_rank -- Of the rows with one hash, the lowest counts: an original before a fork, then one that is not deleted, then the oldest
 ) AS
 WITH owners AS (
@@ -22,6 +23,6 @@ WITH owners AS (
   FROM repositories GROUP BY id
 )
 SELECT repository_id, r.name, oid, headline, r.url || '/commit/' || oid, author_id, coalesce(a.login, author_id),
-  coalesce(a.is_bot, false), committed_at, coalesce(parent_count > 1, false), repository_rank
+  coalesce(a.is_bot, false), committed_at, coalesce(parent_count > 1, false), coauthor_emails IS NOT NULL, repository_rank
 FROM credited c LEFT JOIN repository_names() r ON r.id = c.repository_id LEFT JOIN logins() a ON a.id = c.author_id
   LEFT JOIN ranks k ON k.id = c.repository_id;
