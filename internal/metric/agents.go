@@ -18,7 +18,7 @@ var agentParameter = &Parameter{
 }
 
 // AsksAboutAgents reports whether the query filters or groups by coding agent.
-func (q *Query) AsksAboutAgents() bool { return len(q.Filters["agent"]) > 0 || q.Per == "agent" }
+func (q *Query) AsksAboutAgents() bool { return len(q.Filters["agent"]) > 0 || q.IsPer("agent") }
 
 // KeepsAgents reports whether a report that leaves bots out by default makes an exception for coding agents, since it is asked about them.
 func (q *Query) KeepsAgents() bool {
