@@ -71,19 +71,13 @@ func (p *Parameter) resolveValues(q *Query, typed []string) ([]string, error) {
 	case d.StoredIn != nil && len(typed) > 0:
 		return d.storedSpellings(q, noun, typed)
 	}
-	var values []string
 	for _, value := range typed {
-		switch {
-		case d.isNullGroup(value):
-			values = append(values, "")
-		case slices.Contains(p.Values, value):
-			values = append(values, value)
-		default:
+		if !slices.Contains(p.Values, value) {
 			field := usage.Field{Typed: value, Suggestion: suggest.Closest(value, p.Values)}
 			return nil, field.Errorf("there is no %s %.40q: %s", noun, value, suggest.Hint(value, p.Values))
 		}
 	}
-	return values, nil
+	return typed, nil
 }
 
 // isNullGroup reports whether a typed value asks for the rows that are in no group. The empty value stands for those once resolved.

@@ -182,9 +182,8 @@ func (f *Figures) deriveSumsAndRatios() {
 }
 
 func (f *Figures) sortLines() {
-	weights, folded := map[Line]float64{}, map[string]string{}
+	weights := map[Line]float64{}
 	for l := range f.Cells {
-		folded[l.Group], folded[l.Subgroup] = strings.ToLower(l.Group), strings.ToLower(l.Subgroup)
 		for period := range f.Periods {
 			if !f.isComparison || period == len(f.Periods)-1 {
 				weights[l] += f.Number(l, period, f.Measures[0])
@@ -195,7 +194,7 @@ func (f *Figures) sortLines() {
 		if a == "" || b == "" {
 			return strings.Compare(b, a) // the null group is last
 		}
-		return cmp.Or(strings.Compare(folded[a], folded[b]), strings.Compare(a, b))
+		return cmp.Or(CompareNames(a, b), strings.Compare(a, b))
 	}
 	f.Lines = slices.SortedFunc(maps.Keys(f.Cells), func(a, b Line) int {
 		if order := cmp.Or(byName(a.Group, b.Group), byName(a.Subgroup, b.Subgroup)); order != 0 {
