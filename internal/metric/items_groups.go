@@ -1,0 +1,70 @@
+package metric
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hubtally/hubtally/internal/usage"
+)
+
+// ItemGroup is the items that are in one group of a dimension.
+type ItemGroup struct {
+	// Name is empty for the items that are in no group of the dimension.
+	Dimension, Name string
+	// Members are places in Items.All, in order.
+	Members []int
+}
+
+// readGroups adds the groups of one dimension. It passes over one that has nothing to go by, as where there are no teams.
+func (items *Items) readGroups(q Query, p *Parameter, copied string) error {
+	m := items.Measure
+	if m.Whole != nil {
+		m = m.Whole
+	}
+	model := q.ModelRead(m.Model())
+	q.Per = p.Name
+	if q.ModelRead(m.Model()) != model { // its groups are of other rows
+		return nil
+	}
+	if _, err := p.resolveValues(&q, q.Get(p)); usage.Is(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	rows, err := q.Select(fmt.Sprintf(`
+		SELECT group_name, list(item_number) FROM (SELECT DISTINCT item_number, group_name FROM (SELECT item_number, %s AS group_name FROM %s))
+		WHERE group_name <> '' GROUP BY group_name ORDER BY group_name`,
+		p.Dimension.group(&q, m.Source), p.Dimension.joinLookup(&q, m.Model(), copied)))
+	if err != nil || len(rows) == 0 {
+		return err
+	}
+	q.noteReading(m.Model())
+	hasGroup := make([]bool, len(items.All))
+	for _, row := range rows {
+		group := ItemGroup{Dimension: p.Name, Name: Text(row[0])}
+		for _, number := range row[1].([]any) {
+			group.Members = append(group.Members, int(number.(int64)))
+			hasGroup[number.(int64)] = true
+		}
+		slices.Sort(group.Members)
+		if q.canNarrowTo(p, group.Name) {
+			items.Groups = append(items.Groups, group)
+		}
+	}
+	others := ItemGroup{Dimension: p.Name}
+	for i, has := range hasGroup {
+		if !has {
+			others.Members = append(others.Members, i)
+		}
+	}
+	items.Groups = append(items.Groups, others)
+	return nil
+}
+
+// canNarrowTo reports whether a filter can select just a group's rows. Under --label bug, none selects those that also have another label.
+func (q *Query) canNarrowTo(p *Parameter, group string) bool {
+	return !p.Dimension.IsList || !q.Has(p) || slices.ContainsFunc(q.Get(p), func(typed string) bool {
+		return strings.HasPrefix(strings.ToLower(group)+"/", strings.ToLower(strings.Trim(typed, "/ "))+"/")
+	})
+}
