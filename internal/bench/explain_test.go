@@ -8,14 +8,12 @@ import (
 // BenchmarkExplain has two ranges that together hold all 100,000 pull requests.
 func BenchmarkExplain(b *testing.B) {
 	const limit = 2 * time.Second
-	w := filledWorkspace(b, yearOf(100_000)+`;
-		DELETE FROM coverage;
-		INSERT INTO coverage SELECT id, 'pulls', '2025-01-01', '2026-06-02', true FROM repositories`)
+	w := filledWorkspace(b, yearOf(100_000))
 	var times []time.Duration
 	for b.Loop() {
 		for range runsPerReport {
 			started := time.Now()
-			w.run("report", "flow", "--as-of", yearsEnd, "--from", "183d", "--explain", "median_merge_hours", "--format", "json")
+			w.run("report", "flow", "--as-of", yearsEnd, "--from", "2025-12", "--to", "2026-05", "--explain", "median_merge_hours", "--format", "json")
 			times = append(times, time.Since(started))
 		}
 	}

@@ -45,6 +45,9 @@ func (a *app) reportBy(ctx context.Context, request report.Request, run func(con
 	}
 	a.summarizeBoard(result, request.Sort != "")
 	defer a.warnOfData(result)
+	if result.Sections[0].Explanation != nil && a.isForPeople() {
+		return a.printExplanation(result)
+	}
 	if a.format == render.Table || a.format == render.Markdown {
 		result.Sections[0].Note = strings.TrimSpace(result.Sections[0].Note + " " + result.Basis)
 	} else if result.Basis != "" { // these formats have no place for a note

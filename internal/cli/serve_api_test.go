@@ -24,7 +24,7 @@ var apiCalls = []string{
 	"reports/issues?exclude-label=bug", "reports/issues?assignee=amber-otter", "reports/tasks?team=web&team-of=assignee",
 	"reports/board?rows=cards&status=Done", "reports/person?login=amber-otter", "reports/releases?format=csv",
 	"reports/attention?waiting-for=amber-otter", "reports/issues?had-label=bug",
-	"reports/community?kind=issue",
+	"reports/community?kind=issue", "reports/flow?from=30d&explain=median_merge_hours",
 	"reports/throughput?category=fixes",
 	"reports/throughput?size=10-to-49", "reports/issues?type=Bug", "reports/issues?milestone=(none)",
 	"reports/ci?workflow=Nightly", "reports/ci?job=lint", "reports/ci?branch=main", "reports/ci?event=push",

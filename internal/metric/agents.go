@@ -13,7 +13,7 @@ var agentParameter = &Parameter{
 	Control: &Control{Label: "Coding agent"},
 	Dimension: &Dimension{
 		On: pullRequestOn, Lookup: lookupIn("agent", "pull_request_agents"), GroupColumn: "agent",
-		Noun: "part of an agent", restsOn: []string{"pull_request_commits"},
+		Noun: "part of an agent", unreadGroup: agentUnknown, restsOn: []string{"pull_request_commits"},
 	},
 }
 

@@ -24,12 +24,16 @@ type Dimension struct {
 	Unfiltered map[*Model]string
 	// GroupColumn, if set, lets --per take the dimension, and names the column that it adds.
 	GroupColumn string
+	// IsOfPeople is true if each group is one person, whom --explain names only when asked.
+	IsOfPeople bool
 	// Group is the expression to group by, where the filter's own is an id.
 	Group string
 	// StoredIn has the columns, by table, that hold its values. It is not needed if the parameter has Values.
 	StoredIn map[string]string
 	// Noun is what the error for an unknown value calls it. The default is the parameter's name.
 	Noun string
+	// unreadGroup, if set, is the group of the rows for which a sync has yet to read it.
+	unreadGroup string
 	// restsOn are the tables of facts that it needs besides the model's own.
 	restsOn []string
 

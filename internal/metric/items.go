@@ -24,6 +24,8 @@ type Items struct {
 	All    []Item
 	Stages []Stage
 	Groups []ItemGroup
+	// Unread are the dimensions that have no Groups because a sync has yet to read them for some item.
+	Unread []string
 }
 
 // CanReadItems reports whether the measure follows from the rows of a range alone, each with a value of its own.

@@ -27,7 +27,7 @@ func (items *Items) readGroups(q Query, p *Parameter, copied string) error {
 	if q.ModelRead(m.Model()) != model { // its groups are of other rows
 		return nil
 	}
-	if _, err := p.resolveValues(&q, q.Get(p)); usage.Is(err) {
+	if _, err := p.resolveFilter(&q, q.Get(p)); usage.Is(err) {
 		return nil
 	} else if err != nil {
 		return err
@@ -38,6 +38,11 @@ func (items *Items) readGroups(q Query, p *Parameter, copied string) error {
 		p.Dimension.group(&q, m.Source), p.Dimension.joinLookup(&q, m.Model(), copied)))
 	if err != nil || len(rows) == 0 {
 		return err
+	}
+	// What is not read yet is mostly old, so its groups would only seem to grow.
+	if slices.ContainsFunc(rows, func(row []any) bool { return Text(row[0]) == p.Dimension.unreadGroup }) {
+		items.Unread = append(items.Unread, p.Name)
+		return nil
 	}
 	q.noteReading(m.Model())
 	hasGroup := make([]bool, len(items.All))

@@ -108,6 +108,8 @@ type Options struct {
 	TZ, Clock, TeamOf string
 	// Sort names the column that orders the rows, and may end in :asc or :desc.
 	Sort string
+	// Explain names the measure whose change to account for.
+	Explain string
 	// Rows names the measure whose items to list, or is DefaultRows.
 	Rows                                string
 	Compare, WorkingHours, LargestFirst bool

@@ -56,7 +56,7 @@ func NewQuery(options Options, population Population) (q Query, err error) {
 		return q, err
 	}
 	q = Query{Options: options, Population: population, Present: cmp.Or(options.AsOf, options.Now).In(zone), Period: cmp.Or(options.By, "month")}
-	if q.Compare || (q.Subject != "" && q.By == "") {
+	if q.Compare || q.Explain != "" || (q.Subject != "" && q.By == "") {
 		q.Period = "all"
 	}
 	if q.Totals {

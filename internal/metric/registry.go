@@ -26,7 +26,7 @@ var Parameters = []*Parameter{{
 }, {
 	Name: "author", Kind: List, Help: "only items by this `login`",
 	Manual:    "who opened the item. `(none)` selects deleted accounts, and commits that are credited to nobody",
-	Dimension: &Dimension{Everywhere: "author_id", GroupColumn: "author", Group: "author", resolve: (*Query).AccountIDs, names: loginNames},
+	Dimension: &Dimension{Everywhere: "author_id", GroupColumn: "author", Group: "author", IsOfPeople: true, resolve: (*Query).AccountIDs, names: loginNames},
 }, {
 	Name: "label", Kind: Repeated, Help: "only items with this `label`", Manual: "a label that the item has now",
 	Dimension: &Dimension{
@@ -49,7 +49,7 @@ var Parameters = []*Parameter{{
 	Name: "assignee", Kind: List, Help: "only items assigned to this `login`",
 	Manual: "someone the item is assigned to now. `(none)` selects unassigned items. Draft cards are left out",
 	Dimension: &Dimension{
-		On: itemOn, Lookup: assigneeLogins, IsList: true, GroupColumn: "assignee", restsOn: []string{"item_assignees"},
+		On: itemOn, Lookup: assigneeLogins, IsList: true, GroupColumn: "assignee", IsOfPeople: true, restsOn: []string{"item_assignees"},
 		resolve: (*Query).AccountIDs, names: loginNames, condition: isAssignedTo,
 	},
 }, {
@@ -156,6 +156,10 @@ var Parameters = []*Parameter{{
 }, {
 	Name: "compare", Kind: Switch, Scope: WithMeasures, isOn: func(o *Options) *bool { return &o.Compare },
 	Help: "set the range beside the one before it", Manual: "[compare](#compare) the range with the one before it",
+}, {
+	Name: "explain", Scope: WithMeasures, text: func(o *Options) *string { return &o.Explain },
+	Help:   "list the groups that account for the change in this `measure` since the range before",
+	Manual: "[explain](explain.md) the change in this measure since the range before",
 }, {
 	Name: "clock", Scope: WhereAccepted, Values: []string{"ready", "opened"}, text: func(o *Options) *string { return &o.Clock },
 	Help: "in flow, when the wait for a review `starts`: ready (default), or opened to count time as a draft", API: "When the wait for a review starts",

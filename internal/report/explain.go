@@ -37,6 +37,8 @@ type Explanation struct {
 	Factors []Factor
 	// stage is the one that moved most over all items.
 	stage metric.Stage
+	// unread are the dimensions that could not be tried.
+	unread []string
 }
 
 // Factor is one group's part in a change.
@@ -60,7 +62,7 @@ type Factor struct {
 }
 
 var factorColumns = []table.Column{
-	{Name: "dimension"}, {Name: "group"}, {Name: "share", Unit: table.Share}, {Name: "value", Unit: table.ByRow}, {Name: "previous", Unit: table.ByRow},
+	{Name: "dimension"}, {Name: "group", WhenNull: metric.None}, {Name: "share", Unit: table.Share}, {Name: "value", Unit: table.ByRow}, {Name: "previous", Unit: table.ByRow},
 	{Name: "unit"}, {Name: "items", Unit: table.Count, Detail: metric.Usual},
 	{Name: "previous_items", Label: "before", Unit: table.Count, Detail: metric.Usual}, {Name: "how"}, {Name: "stage", Detail: metric.Extra},
 	{Name: "stands_out", Detail: metric.Fine}, {Name: "note", Detail: metric.Extra}, {Name: "command", Detail: metric.Fine},
@@ -92,16 +94,12 @@ func (r *Report) checkExplain(o metric.Options) error {
 			m.Name, strings.Join(r.explainable(), ", "))
 	case o.Rows != "" || (o.By != "" && o.By != "all"):
 		return field.Errorf("--explain sets two whole ranges side by side: leave out --by and --rows")
-	case o.WorkingHours && isAsked(o, "team"):
+	case o.WorkingHours && o.IsPer("team"):
 		return field.Errorf("--explain needs one clock for all items: leave out --working-hours or --per team")
-	case isAsked(o, "job") && len(o.Filters["job"]) == 0:
+	case o.IsPer("job") && len(o.Filters["job"]) == 0:
 		return field.Errorf("a run has several jobs, so none has a share in its figures: name the jobs with --job, or leave out --per job")
 	}
 	return nil
-}
-
-func isAsked(o metric.Options, dimension string) bool {
-	return slices.Contains(strings.Split(o.Per, ","), dimension)
 }
 
 // takesFor is Takes, and more for a request about one measure, whose model may have a dimension that the report's others lack.
@@ -114,7 +112,7 @@ func (r *Report) takesFor(m *metric.Measure, p *metric.Parameter) bool {
 func (r *run) dimensionsToTry(m *metric.Measure) (dimensions []*metric.Parameter) {
 	for _, p := range metric.Parameters {
 		canGroup := p.Dimension != nil && p.Dimension.GroupColumn != "" && p.Dimension.IsOn(m.Model()) && r.report.takesFor(m, p)
-		if canGroup && (isAsked(r.Options, p.Name) || (r.Per == "" && !p.Dimension.IsOfPeople)) {
+		if canGroup && (r.IsPer(p.Name) || (r.Per == "" && !p.Dimension.IsOfPeople)) {
 			dimensions = append(dimensions, p)
 		}
 	}
@@ -126,6 +124,9 @@ func explain(r *run) (Section, error) {
 	r.EndToday()
 	m, whole := r.report.Measure(r.Explain), r.as(r.report)
 	whole.Subject = ""
+	if r.KeepsAgents() && r.Resolved("agent") == nil { // a filter that admits all keeps them as --per did
+		whole.Narrow("agent", append([]string{""}, metric.Find("agent").Values...))
+	}
 	if r.Subject != "" && !r.KeepsNobody {
 		m = m.OfEveryone()
 	}

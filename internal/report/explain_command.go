@@ -17,7 +17,10 @@ func (r *run) rowsOf(f *Factor) metric.Options {
 	}
 	o.From, o.To = days.Start.Format(time.DateOnly), days.LastDay().Format(time.DateOnly)
 	o.Rows, o.Explain, o.Per, o.By, o.Sort, o.Compare = r.Explain, "", "", "", "", false
-	o.Set(metric.Find(f.Dimension), cmp.Or(f.Group, metric.Nobody))
+	o.Set(metric.Find(f.Dimension), cmp.Or(f.Group, metric.None))
+	if f.Dimension == "agent" && r.LeavesBotsOut() && !r.KeepsAgents() { // the filter would let in bots that were not counted
+		o.Set(metric.Find("authors"), "humans")
+	}
 	return o
 }
 

@@ -41,7 +41,7 @@ func (e *Explanation) analyze(items *metric.Items) {
 	everything := placesWithout(items, nil)
 	all := split(items, everything)
 	change := all.change(items)
-	e.Verdict = UsualVariation
+	e.Verdict, e.unread = UsualVariation, items.Unread
 	if change == 0 {
 		return
 	}

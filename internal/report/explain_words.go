@@ -98,6 +98,9 @@ func (e *Explanation) caveat() string {
 	if len(e.Factors) > 0 {
 		sentences = append(sentences, "This is an association, not a cause. A share is the part of the change that goes away without the group; shares overlap, and do not add up to 100%.")
 	}
+	if e.unread != nil {
+		sentences = append(sentences, "Not tried until a sync has read it for all items: "+strings.Join(e.unread, ", ")+".")
+	}
 	if e.Verdict != Unexplained && e.Note != "" {
 		sentences = append(sentences, "Read the change with care: "+e.Note+".")
 	}

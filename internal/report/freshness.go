@@ -125,7 +125,7 @@ func (r *run) notes() ([]string, error) {
 		notes = append(notes, r.whyUnknown)
 	}
 	start := r.Range.Start
-	if r.Compare || r.report.alwaysCompares {
+	if r.Compare || r.Explain != "" || r.report.alwaysCompares {
 		start = r.Earlier().Start
 	}
 	if r.report.needsNoHistory {

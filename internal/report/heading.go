@@ -33,7 +33,7 @@ func (r *run) datesInWords() (words []string) {
 	case isOfOneMoment: // its date is that of --as-of, below
 	case r.report == board && r.From == "": // its stays then come from all history
 		words = []string{"up to " + r.Range.LastDay().Format(time.DateOnly)}
-	case r.Compare || r.report.alwaysCompares || r.report == signals:
+	case r.Compare || r.Explain != "" || r.report.alwaysCompares || r.report == signals:
 		words = []string{daysInWords(r.Range), "against " + daysInWords(r.Earlier())}
 	default:
 		words = []string{daysInWords(r.Range)}

@@ -122,6 +122,8 @@ func (r *Report) Allowed(p *metric.Parameter) []string {
 	switch p.Name {
 	case "rows":
 		return append([]string{metric.DefaultRows}, r.rowNames()...)
+	case "explain":
+		return r.explainable()
 	case "authors":
 		return slices.DeleteFunc(slices.Clone(p.Values), func(kind string) bool {
 			return (kind == metric.Outsiders && !r.knowsOutsiders()) || (kind == "bots" && r.leavesOutBots)

@@ -44,12 +44,13 @@ func (q *Request) findReport() (*Report, error) {
 // checkOptions refuses options that mean nothing for the report, rather than ignore them.
 func (r *Report) checkOptions(o metric.Options) error {
 	var refused []string
+	only := r.Measure(cmp.Or(o.Explain, o.Rows))
 	for _, p := range metric.Parameters {
 		// --largest is refused below, for its lack of --rows.
-		if o.Has(p) && !r.Takes(p) && p.Name != "largest" {
+		if o.Has(p) && !r.takesFor(only, p) && p.Name != "largest" {
 			refused = append(refused, cmp.Or(p.InErrors, "--"+p.Name))
 		}
-		if o.IsPer(p.Name) && !r.Takes(p) {
+		if o.IsPer(p.Name) && !r.takesFor(only, p) {
 			refused = append(refused, "--per "+p.Name)
 		}
 	}
@@ -73,5 +74,5 @@ func (r *Report) checkOptions(o metric.Options) error {
 	case o.Rows != "" && o.Rows != metric.DefaultRows && !slices.Contains(rowNames, o.Rows):
 		return usage.Errorf("the %s report has no measure %.40q: %s", r.Name, o.Rows, suggest.Hint(o.Rows, rowNames))
 	}
-	return nil
+	return r.checkExplain(o)
 }

@@ -24,6 +24,8 @@ type Section struct {
 	// A table that compares two ranges has a Comparison for each row, and names the Earlier range.
 	Comparisons []Comparison
 	Earlier     metric.Range
+	// Explanation is set under --explain.
+	Explanation *Explanation
 }
 
 // Result is a report's answer.
@@ -200,6 +202,8 @@ func RunOnClickHouse(ctx context.Context, source Published, request Request) (*R
 		return nil, usage.Errorf("--rows cannot run on ClickHouse: %s", local)
 	case r.Rows != "":
 		return nil, usage.Errorf("--rows cannot run on ClickHouse: query its view %s, or %s", r.ModelRead(r.report.Measure(r.Rows).Model()).Name, local)
+	case r.Explain != "":
+		return nil, usage.Errorf("--explain cannot run on ClickHouse: %s", local)
 	case r.WorkingHours:
 		return nil, usage.Errorf("--working-hours cannot run on ClickHouse, whose durations are worked out already: %s", local)
 	}

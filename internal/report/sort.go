@@ -75,7 +75,7 @@ func columnCalled(result *table.Table, name string) int {
 // comparedMeasures has a column for each measure that --compare has turned into a row, so that --sort can still name it.
 func (r *run) comparedMeasures() *table.Table {
 	compared := &table.Table{}
-	if r.Compare {
+	if r.Compare && r.Explain == "" {
 		for _, m := range r.report.Measures {
 			compared.Columns = append(compared.Columns, m.Column())
 		}

@@ -24,6 +24,8 @@ func (r *run) sections() (_ []Section, err error) {
 		result.Table, r.total, err = r.report.otherRows[r.Rows](r)
 	case r.Rows != "":
 		result.Table, r.total, err = r.listKnown(r.report.Measure(r.Rows))
+	case r.Explain != "":
+		result, err = explain(r)
 	case r.request.WantsTotals:
 		result, err = compareTotals(r)
 	case r.Compare:
