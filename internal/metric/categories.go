@@ -38,8 +38,6 @@ func resolveCategories(q *Query, typed []string) (values []string, err error) {
 		switch {
 		case at >= 0:
 			values = append(values, names[at])
-		case strings.EqualFold(strings.TrimSpace(text), Nobody):
-			values = append(values, "")
 		case len(q.Project.Categories) == 0:
 			return nil, usage.Errorf("%s", noCategories)
 		default:
@@ -53,7 +51,7 @@ func resolveCategories(q *Query, typed []string) (values []string, err error) {
 func (q *Query) CategoryNotes() (notes []string, err error) {
 	rules := q.Project.Categories
 	switch {
-	case !q.Has(Find("category")) && q.Per != "category":
+	case !q.Has(Find("category")) && !q.IsPer("category"):
 		return nil, nil
 	case len(rules) == 0:
 		return []string{noCategories}, nil
