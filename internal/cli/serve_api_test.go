@@ -21,6 +21,7 @@ var apiCalls = []string{
 	"reports/throughput?as-of=2026-01-15", "reports/throughput?from=30d&rows=opened", "reports/flow?from=30d&rows=median_merge_hours&largest",
 	"reports/flow?clock=opened", "reports/flow?working-hours", "reports/reviews?reviewer=amber-otter", "reports/attention?reason=stale", "reports/tasks?board=2",
 	"reports/throughput?per=repo&by=year&sort=merged", "reports?from=90d",
+	"reports/flow?by=all&per=team&per=label", "reports/reviews?per=repo&totals",
 	"reports/issues?exclude-label=bug", "reports/issues?assignee=amber-otter", "reports/tasks?team=web&team-of=assignee",
 	"reports/board?rows=cards&status=Done", "reports/person?login=amber-otter", "reports/releases?format=csv",
 	"reports/attention?waiting-for=amber-otter", "reports/issues?had-label=bug",

@@ -50,6 +50,8 @@ func TestTwoShardsGiveTheSingleFilesReports(t *testing.T) {
 			"issues --exclude-label bug", "issues --assignee amber-otter,(none)", "reviews --assignee amber-otter,(none)",
 			"flow --by all --per size", "reviews --size 0-to-9,(none) --per base", "issues --by year --per type --milestone (none)",
 			"tasks --by year --per assignee", "throughput --by all --per milestone --per assignee", "community --by all --per size",
+			"flow --by all --per team --per label", "flow --by all --per repo --per author --compare", "throughput --team (none)", "issues --label (none) --label bug",
+			"reviews --totals --per team", "commits --totals --per repo",
 			"tasks --team shop --team-of assignee", "tasks --by quarter --per team --team-of assignee",
 			"throughput --by quarter --per team", "reviews --by quarter --per team", "tasks --by quarter --per team", "releases --by quarter",
 			"labels", "labels --by quarter --per repo", "labels --label bug --team shop --compare", "labels --exclude-label bug --assignee amber-otter",
