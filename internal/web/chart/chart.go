@@ -71,6 +71,8 @@ type Chart struct {
 	// ScaleNote says how the axis differs from a plain one.
 	ScaleNote                         string
 	HasLegend, HasIncomplete, IsDense bool
+	// HasGroups is set if the series are named by logins, labels and the like, whose case the legend must keep.
+	HasGroups bool
 }
 
 // Tick is a labelled place on an axis. On a narrow screen a minor one is left out.

@@ -26,7 +26,15 @@ const (
 
 // rowsHref leads to the rows behind one of an answer's measures.
 func (a answer) rowsHref(measure string, query url.Values) string {
-	return a.view.rowsHref(params.With(query, "report", a.Report.Name, "rows", measure, "per", "", "by", ""))
+	return a.view.rowsHref(params.With(query, "report", a.Report.Name, "rows", measure, "per", "", "by", "", "totals", ""))
+}
+
+// forEveryone asks a report that has a row for each person for one row in their place.
+func forEveryone(reportName string, query url.Values) url.Values {
+	if report.Find(reportName).Subject == "" {
+		return query
+	}
+	return params.With(query, "totals", "true")
 }
 
 // during sets a query's range to these days.
@@ -73,6 +81,10 @@ func pointOf(cell any, href string) chart.Point {
 	return chart.Point{Value: value, HasValue: hasValue, Href: href}
 }
 
+func latest(periods []table.Record, count int) []table.Record {
+	return periods[max(0, len(periods)-count):]
+}
+
 // overTime lays out measures of an answer that has a row for each period.
 func (a answer) overTime(kind chart.Kind, measures ...string) chart.Data {
 	result, columns := a.table(), a.definitions(measures...)
@@ -80,7 +92,7 @@ func (a answer) overTime(kind chart.Kind, measures ...string) chart.Data {
 	for _, column := range columns {
 		data.Series = append(data.Series, chart.Series{Name: column.Label})
 	}
-	for _, row := range result.Records()[max(0, len(result.Rows)-maxSteps):] {
+	for _, row := range latest(result.Records(), maxSteps) {
 		step := stepOf(a.By, time.Time(row.Get(report.PeriodColumn).(table.Date)))
 		step.IsIncomplete = row.Get(report.CompleteColumn) == false
 		data.Steps = append(data.Steps, step)
@@ -96,11 +108,11 @@ func (a answer) definitions(measures ...string) []table.Column {
 	return a.table().Only(measures...).Columns
 }
 
-// timeChart is a block that draws measures by period.
+// timeChart is a block that draws measures by period. It gives its page the field "Split by".
 func (a answer) timeChart(title string, span int, kind chart.Kind, measures ...string) *block {
 	figures := a.table().Only(append([]string{report.PeriodColumn, report.CompleteColumn}, measures...)...)
 	b := drawing(title, span, a.overTime(kind, measures...), figures)
-	b.Definitions = a.definitions(measures...)
+	b.Definitions, b.plot = a.definitions(measures...), &plot{a, measures}
 	if len(figures.Rows) > maxSteps {
 		b.Note = fmt.Sprintf("The last %d periods. Choose longer ones to see the whole range.", maxSteps)
 	}

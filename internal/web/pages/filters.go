@@ -69,6 +69,9 @@ func (v *view) filterBar() *form {
 			bar.add(v.filterField(p, value))
 		}
 	}
+	if v.offersSplit() {
+		bar.add(v.splitField())
+	}
 	if bar.has("from") && bar.has("to") {
 		bar.Presets = v.presets()
 	}
@@ -138,6 +141,6 @@ func dimensionsIn(query url.Values) string {
 // noteIdleFilters says on a block which of the page's dimensions its report cannot apply.
 func (v *view) noteIdleFilters(b *block, reportName string) {
 	if idle := dimensionsIn(params.Pick(v.query, except(v.page.filters, filtersOf(reportName)...)...)); idle != "" {
-		b.Note = strings.TrimSpace(b.Note + " Not applied here: " + idle + ".")
+		b.addNote("Not applied here: " + idle + ".")
 	}
 }

@@ -27,7 +27,9 @@ type grid struct {
 
 type cell struct {
 	Text, Href, Class, Hint string
-	Tags                    []string
+	// Items is how many items the figure rests on, if that is shown.
+	Items string
+	Tags  []string
 	head
 }
 
@@ -40,6 +42,8 @@ type gridOptions struct {
 	sorted order
 	zone   *time.Location
 	links  links
+	// items names, for some columns, the one that counts the items behind their figures.
+	items map[string]string
 }
 
 // links gives the address of each cell in some columns.
@@ -84,6 +88,9 @@ func gridOf(result *table.Table, options gridOptions) *grid {
 			name := result.Columns[at].Name
 			cells[i] = cellOf(result, result.Rows[n], at, cmp.Or(options.zone, time.UTC))
 			cells[i].Class = strings.TrimSpace(cells[i].Class + " " + g.Heads[i].Class)
+			if items := options.items[name]; items != "" && row.Get(name) != nil {
+				cells[i].Items = render.Worded(result, result.Rows[n], result.Index(items))
+			}
 			if link := options.links[name]; link != nil {
 				cells[i].Href = link(row)
 			}

@@ -1,8 +1,6 @@
 package pages
 
 import (
-	"strings"
-
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/web/chart"
 	"github.com/hubtally/hubtally/internal/web/params"
@@ -37,7 +35,7 @@ func issuesPage(v *view) error {
 	}
 	releases := answers[1].timeChart("Releases", Full, chart.Bars, "releases")
 	if isOfOutsiders {
-		releases.Note = strings.TrimSpace(releases.Note + " These are everyone's releases.")
+		releases.addNote("These are everyone's releases.")
 	}
 	v.noteIdleFilters(releases, "releases")
 	v.add(

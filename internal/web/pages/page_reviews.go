@@ -9,6 +9,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/web/chart"
 	"github.com/hubtally/hubtally/internal/web/params"
 )
 
@@ -25,13 +26,13 @@ var reviewHeadlines = []headline{
 }
 
 func reviewsPage(v *view) error {
-	v.ignore("by")
-	whole := v.filters()
+	whole := params.With(v.filters(), "by", "")
 	answers, err := v.run(
 		question{report: "reviews", query: whole},
 		question{report: "reviews", query: params.With(whole, "per", "author"), measures: []string{"reviews"}},
 		question{report: "reviews", query: whole, headlines: reviewHeadlines},
 		question{report: "reviews", query: whole, measures: []string{"median_response_hours"}, wantsItems: true},
+		question{report: "reviews", query: forEveryone("reviews", params.With(whole, "by", v.period())), measures: []string{"reviews", "median_response_hours"}},
 	)
 	if err != nil {
 		return err
@@ -46,6 +47,8 @@ func reviewsPage(v *view) error {
 		response,
 		v.matrix(answers[1]),
 		v.measureTable("All reviewers", answers[0]),
+		answers[4].timeChart("Reviews submitted", Half, chart.Bars, "reviews"),
+		answers[4].timeChart("Response to a request", Half, chart.Lines, "median_response_hours"),
 	)
 	return nil
 }

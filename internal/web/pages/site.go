@@ -64,7 +64,11 @@ func pages() []*page {
 		},
 		{path: "/boards", title: "Boards", summary: "How work moves across a Projects board.", filters: filtersOf("board", "links", "tasks"), build: boardsPage},
 		{path: "/epics", title: "Epics", summary: "How far each tree of sub-issues has come.", filters: filtersOf("links"), build: epicsPage},
-		{path: "/people", title: "People", opensGroup: "Who", summary: "Who contributes what.", filters: except(filtersOf("throughput", "reviews", "commits"), "authors", "working-hours"), build: peoplePage},
+		{
+			path: "/teams", title: "Teams", opensGroup: "Who", summary: "Flow, reviews and delivery, team by team.",
+			filters: except(filtersOf("flow", "reviews", "delivery"), "team", "by"), build: teamsPage,
+		},
+		{path: "/people", title: "People", summary: "Who contributes what.", filters: except(filtersOf("throughput", "reviews", "commits"), "authors", "working-hours"), build: peoplePage},
 		{path: "/community", title: "Community", summary: "Who comes, who stays, and who is waiting for a response.", filters: filtersOf("community"), build: communityPage},
 		{path: "/bots", title: "Bots", summary: "What bots do on pull requests.", filters: except(filtersOf("bots", "throughput"), "authors"), build: botsPage},
 		{path: "/scout", title: "Scout", opensGroup: "More", redefines: []string{"label"}, summary: "Discovered repositories, ranked by their potential.", needsNoSync: true, build: scoutPage},

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/hubtally/hubtally/internal/document"
@@ -81,6 +82,8 @@ type block struct {
 	Pager *pager
 
 	list *list
+	// plot is set for a chart over time.
+	plot *plot
 	// isMainList marks the list that the URL's sort and page apply to, if it names no other.
 	isMainList bool
 	download   func(context.Context) (*table.Table, error)
@@ -114,6 +117,9 @@ func (s *Site) build(ctx context.Context, p *page, query url.Values) (*view, err
 	})
 	if err == nil || errors.Is(err, warehouse.ErrMissing) {
 		err = p.build(v)
+	}
+	if err == nil {
+		err = v.splitCharts()
 	}
 	if err == nil {
 		err = v.arrangeLists()
@@ -235,6 +241,9 @@ func (v *view) ignore(filters ...string) {
 }
 
 func (v *view) add(blocks ...*block) { v.Blocks = append(v.Blocks, blocks...) }
+
+// addNote adds a sentence below the block.
+func (b *block) addNote(sentence string) { b.Note = strings.TrimSpace(b.Note + " " + sentence) }
 
 // offering is a download of a table that is already at hand.
 func offering(result *table.Table) func(context.Context) (*table.Table, error) {
