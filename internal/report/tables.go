@@ -36,7 +36,7 @@ func (r *run) sections() (_ []Section, err error) {
 		}
 		measures := slices.DeleteFunc(slices.Clone(r.report.Measures), isUnwanted)
 		for _, m := range measures {
-			if r.request.WantsItems && m.Items() != m {
+			if r.request.WantsItems && !slices.Contains(measures, m.Items()) {
 				measures = append(measures, m.Items())
 			}
 		}

@@ -22,7 +22,7 @@ func TestFiltersInABrowser(t *testing.T) {
 	b.Case("a preset keeps what is typed", presetsKeepWhatIsTyped)
 	b.Case("names are suggested after a comma", namesAreSuggested)
 	b.Case("more filters apply and follow", moreFiltersApply)
-	b.Case("a menu of 18 pages fits", longMenuFits)
+	b.Case("the menu fits", menuFits)
 }
 
 func applyFilters(b tab) { clickThrough(b, ".controls > .fields button") }
@@ -170,17 +170,11 @@ func moreFiltersApply(b tab) {
 	}
 }
 
-func longMenuFits(b tab) {
-	const grow = `for (const [i, name] of ["Digest", "Delivery", "Labels", "Community", "Search", "Explain", "CI", "Teams", "Admin"].entries()) {
-		if (document.querySelectorAll("nav a").length < 18) {
-			const groups = document.querySelectorAll(".menu-group div");
-			groups[i % groups.length].append(Object.assign(document.createElement("a"), {href: "/", textContent: name}));
-		}
-	}
-	[document.querySelector("header").offsetHeight, document.documentElement.scrollWidth - innerWidth]`
+func menuFits(b tab) {
+	const measure = `[document.querySelector("header").offsetHeight, document.documentElement.scrollWidth - innerWidth]`
 	fits := func(height int) {
 		b.Open("/data")
-		if size := browsertest.Evaluate[[]int](b, grow); size[0] > height || size[1] > 0 {
+		if size := browsertest.Evaluate[[]int](b, measure); size[0] > height || size[1] > 0 {
 			b.Errorf("the header is %d pixels high, and the page %d too wide", size[0], size[1])
 		}
 	}

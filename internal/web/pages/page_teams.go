@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -73,7 +74,7 @@ func (t teamTable) draw(byTeam, whole answer) *block {
 	v := byTeam.view
 	options := gridOptions{columns: []string{"team"}, limit: rowsPerPage, items: map[string]string{}, links: links{
 		"team": func(row table.Record) string {
-			return v.site.href("/"+t.report, params.With(v.filters(), "team", row.Text("team")))
+			return v.site.href("/"+t.report, params.With(v.filters(), "team", teamOf(row)))
 		},
 	}}
 	columns := []string{"team"}
@@ -89,7 +90,7 @@ func (t teamTable) draw(byTeam, whole answer) *block {
 			}
 		}
 	}
-	figures := withNullGroupNamed(byTeam.table().Only(columns...))
+	figures := byTeam.table().Only(columns...)
 	for _, h := range t.headlines {
 		column := &figures.Columns[figures.Index(h.measure)]
 		column.Label, column.Comment = h.title, meaningOf(byTeam.Report, h.measure)
@@ -101,7 +102,7 @@ func (t teamTable) draw(byTeam, whole answer) *block {
 	}
 	b.Definitions = figures.Only(options.columns[1:]...).Columns
 	b.Note = t.whose + " In brackets is the number of items behind a median or a share."
-	if slices.ContainsFunc(figures.Records(), func(row table.Record) bool { return row.Text("team") == metric.None }) {
+	if slices.ContainsFunc(figures.Records(), func(row table.Record) bool { return row.Get("team") == nil }) {
 		b.addNote(metric.None + " is the work outside every team.")
 	}
 	count := t.headlines[0].measure
@@ -111,12 +112,14 @@ func (t teamTable) draw(byTeam, whole answer) *block {
 	return b
 }
 
+func teamOf(row table.Record) string { return cmp.Or(row.Text("team"), metric.None) }
+
 // linkToTeamRows leads from each figure that rests on any items to them, so also from a share of 0.
 func (a answer) linkToTeamRows(m *metric.Measure) func(table.Record) string {
 	return func(row table.Record) string {
 		if items, _ := metric.Number(row.Get(m.Items().Name)); items == 0 {
 			return ""
 		}
-		return a.rowsHref(m.Name, params.With(during(a.query, a.Range), "team", row.Text("team")))
+		return a.rowsHref(m.Name, params.With(during(a.query, a.Range), "team", teamOf(row)))
 	}
 }

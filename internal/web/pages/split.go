@@ -80,7 +80,7 @@ func (v *view) splitCharts() error {
 	if err != nil {
 		return err
 	}
-	groups := largestGroups(splits, dimension)
+	groups := largestGroups(splits)
 	v.Blocks = nil
 	for _, s := range splits {
 		v.add(s.draw(groups))
@@ -116,7 +116,7 @@ func (v *view) askByGroup(charts []*block, dimension *metric.Parameter) (splits 
 }
 
 // largestGroups picks the groups for the whole page, so that each has one colour throughout. Every chart has an equal say.
-func largestGroups(splits []split, dimension *metric.Parameter) []string {
+func largestGroups(splits []split) []string {
 	weights := map[string]float64{}
 	for _, s := range splits {
 		total := 0.0
@@ -131,8 +131,9 @@ func largestGroups(splits []split, dimension *metric.Parameter) []string {
 		return cmp.Or(cmp.Compare(weights[y], weights[x]), strings.Compare(x, y))
 	})
 	groups = groups[:min(len(groups), maxGroups)]
-	// Declared values, such as sizes, keep their own order, and the null group comes last.
-	order := append(slices.Clone(dimension.Values), metric.None)
-	slices.SortStableFunc(groups, func(x, y string) int { return cmp.Compare(slices.Index(order, x), slices.Index(order, y)) })
+	slices.SortFunc(groups, metric.CompareNames)
+	if at := slices.Index(groups, metric.None); at >= 0 {
+		groups = append(slices.Delete(groups, at, at+1), metric.None)
+	}
 	return groups
 }

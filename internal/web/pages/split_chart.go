@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/report"
@@ -69,6 +70,9 @@ func (s split) draw(groups []string) *block {
 	if isTotal && s.sumOfAllGroups(len(data.Steps)) > wholeSum+rounding {
 		b.addNote("The groups overlap, so they add up to more than the whole.")
 	}
+	if slices.ContainsFunc(groups, func(group string) bool { return !s.canList(group) }) {
+		b.addNote("Only the groups that the filter names lead to their rows.")
+	}
 	b.addNote(s.original.Note)
 	return b
 }
@@ -78,9 +82,22 @@ func (s split) seriesOf(group string, steps int) chart.Series {
 	series, a := chart.Series{Name: termtext.Line(group), Points: make([]chart.Point, steps)}, s.byGroup
 	query := params.With(a.query, s.dimension.Name, group)
 	for i, row := range latest(s.rows[group], steps) {
-		series.Points[i] = pointOf(row.Get(s.measure.Name), a.rowsHref(s.measure.Name, during(query, a.periodOf(row))))
+		series.Points[i] = pointOf(row.Get(s.measure.Name), "")
+		if s.canList(group) {
+			series.Points[i].Href = a.rowsHref(s.measure.Name, during(query, a.periodOf(row)))
+		}
 	}
 	return series
+}
+
+// canList is false if a group's rows need two values of one filter at once, as do the items labelled docs among those labelled bug.
+func (s split) canList(group string) bool {
+	filter := params.List(s.byGroup.query, s.dimension.Name)
+	implies := func(value string) bool {
+		isBelow := s.dimension.Name == "path" && strings.HasPrefix(group, strings.TrimSuffix(value, "/")+"/")
+		return isBelow || strings.EqualFold(value, group)
+	}
+	return len(filter) == 0 || !s.dimension.Dimension.Overlaps() || slices.ContainsFunc(filter, implies)
 }
 
 func (s split) leftOut(drawn []string) (count int) {
@@ -103,20 +120,10 @@ func (s split) sumOfAllGroups(steps int) (sum float64) {
 func (s split) figures() *table.Table {
 	columns := []string{s.dimension.Dimension.GroupColumn, report.PeriodColumn, report.CompleteColumn, s.measure.Name}
 	if s.measure.WhenEmpty() != nil {
-		return withNullGroupNamed(s.byGroup.table().Only(columns...))
+		return s.byGroup.table().Only(columns...)
 	}
 	figures := s.byGroup.table().Only(append(columns, s.measure.Items().Name)...)
 	figures.Columns[len(columns)] = table.Column{Name: "items", Unit: table.Count}
-	return withNullGroupNamed(figures)
-}
-
-// withNullGroupNamed fills the empty cells of the first column, which holds the groups.
-func withNullGroupNamed(figures *table.Table) *table.Table {
-	for _, row := range figures.Rows {
-		if row[0] == nil {
-			row[0] = metric.None
-		}
-	}
 	return figures
 }
 

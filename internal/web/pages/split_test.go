@@ -32,8 +32,8 @@ func checkCounts(t *testing.T, handler http.Handler, links [][]string) {
 	}
 }
 
-// largestOfEachGroup keeps, of the marks that count something, one for each of the first and the last group.
-func largestOfEachGroup(t *testing.T, page, dimension string) (marks [][]string) {
+// sampleMarks gives the largest count of the first group, and that of the last.
+func sampleMarks(t *testing.T, page, dimension string) (marks [][]string) {
 	t.Helper()
 	var groups []string
 	for _, mark := range matchesIn(page, countMarks[0]) {
@@ -49,7 +49,10 @@ func largestOfEachGroup(t *testing.T, page, dimension string) (marks [][]string)
 			marks[at] = mark
 		}
 	}
-	return slices.Delete(marks, min(1, len(marks)), max(min(1, len(marks)), len(marks)-1))
+	if len(marks) > 2 {
+		return [][]string{marks[0], marks[len(marks)-1]}
+	}
+	return marks
 }
 
 func TestEveryOfferedSplitLeadsToExactlyItsRows(t *testing.T) {
@@ -72,7 +75,7 @@ func TestEveryOfferedSplitLeadsToExactlyItsRows(t *testing.T) {
 				if response.Code != http.StatusOK || !strings.Contains(page, ` groups">`) {
 					t.Errorf("by %s: status %d and no split chart: %v", choice[0], response.Code, matchesIn(page, `role="alert">(.*)`))
 				}
-				checkCounts(t, handler, largestOfEachGroup(t, page, choice[0]))
+				checkCounts(t, handler, sampleMarks(t, page, choice[0]))
 			}
 		})
 	}
@@ -86,6 +89,7 @@ func TestSplitsStackOnlyWhatAddsUp(t *testing.T) {
 		{"/flow?split=repo", "Stages: first review", "lines", "acme/cli"},
 		{"/flow?split=team&team=otters,swimmers", "Throughput: merged", "lines", "The groups overlap"},
 		{"/flow?split=author", "Throughput: merged", "lines", "6 largest groups are drawn, which leaves out"},
+		{"/issues?split=label&label=bug", "Backlog", "lines", "Only the groups that the filter names lead"},
 		{"/issues?split=label", "Releases", "bars", "Not split: these have no label."},
 		{"/bots?split=team", "Pull requests by bots: opened", "stacked", "<span>" + metric.None},
 	} {
