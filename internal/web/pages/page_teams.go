@@ -55,8 +55,15 @@ func teamsPage(v *view) error {
 	if err != nil {
 		return err
 	}
+	v.Notices = nil // those by team warn of an overlap, which each table states exactly
 	for i, t := range teamTables {
-		v.add(t.draw(answers[2*i], answers[2*i+1]))
+		byTeam, whole := answers[2*i], answers[2*i+1]
+		v.add(t.draw(byTeam, whole))
+		for _, note := range whole.Notes {
+			if !slices.Contains(v.Notices, note) {
+				v.Notices = append(v.Notices, note)
+			}
+		}
 	}
 	return nil
 }

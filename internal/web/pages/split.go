@@ -10,14 +10,15 @@ import (
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/suggest"
 	"github.com/hubtally/hubtally/internal/usage"
+	"github.com/hubtally/hubtally/internal/web/chart"
 	"github.com/hubtally/hubtally/internal/web/params"
 )
 
 const (
 	// splitParameter names the dimension that a page's charts over time are split by.
 	splitParameter = "split"
-	// maxGroups is the most series in a split chart.
-	maxGroups = 6
+	// maxGroups is the most series in a split chart: as many as have a colour of their own.
+	maxGroups = chart.Styles
 )
 
 // plot is what a chart over time was drawn from, so that it can be drawn again for each group.
@@ -108,8 +109,12 @@ func (v *view) askByGroup(charts []*block, dimension *metric.Parameter) (splits 
 		return nil, err
 	}
 	for _, b := range charts {
+		byGroup := answers[position[b.plot.whole.Result]]
 		for _, measure := range b.plot.measures {
-			splits = append(splits, newSplit(b, answers[position[b.plot.whole.Result]], dimension, measure))
+			isRepeat := func(s split) bool { return s.byGroup.Result == byGroup.Result && s.measure.Name == measure }
+			if !slices.ContainsFunc(splits, isRepeat) {
+				splits = append(splits, newSplit(b, byGroup, dimension, measure))
+			}
 		}
 	}
 	return splits, nil

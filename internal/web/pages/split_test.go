@@ -88,8 +88,8 @@ func TestSplitsStackOnlyWhatAddsUp(t *testing.T) {
 		{"/flow?split=repo", "Throughput: merged", "stacked", "acme/cli"},
 		{"/flow?split=repo", "Stages: first review", "lines", "acme/cli"},
 		{"/flow?split=team&team=otters,swimmers", "Throughput: merged", "lines", "The groups overlap"},
-		{"/flow?split=author", "Throughput: merged", "lines", "6 largest groups are drawn, which leaves out"},
-		{"/issues?split=label&label=bug", "Backlog", "lines", "Only the groups that the filter names lead"},
+		{"/flow?split=author", "Throughput: merged", "lines", "7 largest groups are drawn, which leaves out"},
+		{"/issues?split=label&label=bug", "Backlog", "stacked", "Only the groups that the filter names lead"},
 		{"/issues?split=label", "Releases", "bars", "Not split: these have no label."},
 		{"/bots?split=team", "Pull requests by bots: opened", "stacked", "<span>" + metric.None},
 	} {
@@ -102,11 +102,11 @@ func TestSplitsStackOnlyWhatAddsUp(t *testing.T) {
 func TestASplitsCSVHasEveryGroup(t *testing.T) {
 	t.Parallel()
 	handler := pagesOf(companySite(t))
-	markup := blockAt(t, handler, "/flow?split=author&by=all", "Review coverage")
+	markup := blockAt(t, handler, "/flow?split=author&by=all", "Stages: first review")
 	leftOut := numberIn(t, matchesIn(markup, `leaves out (\d+)`)[0][0])
 	text := bodyAt(t, handler, matchesIn(markup, `class="csv" href="([^"]+)"`)[0][0])
 	withItems := matchesIn(text, `(?m),[1-9]\d*\r?$`)
-	if !strings.HasPrefix(text, "author,period,complete,review_coverage,items") || len(withItems) != maxGroups+int(leftOut) {
+	if !strings.HasPrefix(text, "author,period,complete,median_first_review_hours,items") || len(withItems) != maxGroups+int(leftOut) {
 		t.Errorf("%v groups are left out, and the CSV is\n%s", leftOut, text)
 	}
 }
