@@ -34,6 +34,9 @@ INSERT INTO deployments (id, repository_id, state) VALUES ('D', 'R', 'ACTIVE');
 INSERT INTO deployment_statuses (id, deployment_id, state) VALUES ('s', 'D', 'SUCCESS');
 INSERT INTO workflow_runs (id, repository_id, workflow, number, job_count) VALUES ('W', 'R', 'CI', 7, 1);
 INSERT INTO workflow_jobs (id, run_id) VALUES ('j', 'W');
+UPDATE pull_requests SET changed_files = 1, additions = 2, deletions = 3;
+INSERT INTO file_listings VALUES ('P', 'v1 a main 1 2 3');
+INSERT INTO pull_request_files (pull_request_id, path) VALUES ('P', 'go.mod');
 CREATE TEMP TABLE status_spans (item_id TEXT, card_id TEXT, board_id TEXT, status TEXT, category TEXT, started_at TIMESTAMP, ended_at TIMESTAMP);
 CREATE TEMP TABLE link_intervals (item_id TEXT, type TEXT, target_id TEXT, started_at TIMESTAMP, ended_at TIMESTAMP);
 INSERT INTO status_spans VALUES ('I', 'C', 'B', 'Todo', 'new', '2026-03-01', '2026-03-02'), ('I', 'C', 'B', 'Done', 'done', '2026-03-02', NULL);
@@ -46,6 +49,9 @@ func gapOn(id, stream string) string {
 
 // cases change the sound warehouse. An empty want means that the check must stay quiet.
 var cases = []struct{ check, change, want string }{
+	{"files_short", "DELETE FROM pull_request_files", "acme/app#1: 0 of 1 files are stored"},
+	{"files_short", "DELETE FROM pull_request_files" + gapOn("P", "files"), ""},
+	{"files_short", "UPDATE pull_requests SET changed_files = 2", ""},
 	{"children_short", "DELETE FROM comments", "acme/app#2: 0 of 1 comments are stored"},
 	{"children_short", "DELETE FROM reviews", "acme/app#1: 0 of 1 reviews are stored"},
 	{"children_short", "DELETE FROM review_comments", "acme/app#1: 0 of 1 inline comments are stored"},

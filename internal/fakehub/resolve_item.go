@@ -73,6 +73,7 @@ func definePulls(r registry) {
 		"additions":          func(_ *call, it *world.Item) any { return it.Additions },
 		"deletions":          func(_ *call, it *world.Item) any { return it.Deletions },
 		"changedFiles":       func(_ *call, it *world.Item) any { return it.ChangedFiles },
+		"files":              listFiles,
 		"merged":             func(_ *call, it *world.Item) any { return it.State == world.Merged },
 		"mergedAt":           func(_ *call, it *world.Item) any { return it.MergedAt },
 		"mergedBy":           func(_ *call, it *world.Item) any { return it.MergedBy },

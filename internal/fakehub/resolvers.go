@@ -33,7 +33,7 @@ var resolvers = sync.OnceValue(func() registry {
 	r := registry{}
 	for _, area := range []func(registry){
 		defineQuery, defineConnections, defineAccounts, defineRepositories, defineGit,
-		defineItems, definePulls, defineComments, defineTimeline, defineBoards, defineCards, defineLinks, defineListings, defineSearch,
+		defineItems, definePulls, defineFiles, defineComments, defineTimeline, defineBoards, defineCards, defineLinks, defineListings, defineSearch,
 		defineDeployments, defineChecks, defineDiscussions,
 	} {
 		area(r)

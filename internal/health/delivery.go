@@ -1,6 +1,7 @@
 package health
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -14,6 +15,9 @@ const (
 	discussions = "discussions"
 )
 
+// files is a stream that an older hubtally did not have either.
+const files = "files"
+
 // retention is how long GitHub keeps those rows by default, less some slack for the rounding of dates.
 const retention = (90 - 2) * 24 * time.Hour
 
@@ -22,6 +26,9 @@ const retention = (90 - 2) * 24 * time.Hour
 func (r *Repository) leaveOutUntried(named []string) {
 	isKnown := func(stream string) bool {
 		return slices.Contains(named, stream) || !r.isSynced(stream) || !r.Covered[stream].To.IsZero()
+	}
+	if !isKnown(files) {
+		r.leftOut[files] = cmp.Or(r.leftOut["pulls"], schema.OffReason(files))
 	}
 	// A sync that knows of deployments and discussions also reads ci, or records that it does not.
 	if isKnown(ci) {

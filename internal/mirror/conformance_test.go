@@ -114,6 +114,9 @@ func testKilledAndResumed(t *testing.T, stream string, comesWith []string) {
 		case schema.Item, schema.Deployment, schema.WorkflowRun, schema.Discussion:
 			complete = kept.ids(table.Parent.Owner.Tables...)
 		}
+		if stream == "files" { // they are read after their pull request is stored
+			complete = textsOf(kept["file_listings"], func(r row) string { return r.text("pull_request_id") })
+		}
 		g.wantTables(wanted.where(table.Name, table.Parent.Column, complete), kept.where(table.Name, table.Parent.Column, complete))
 	}
 

@@ -15,13 +15,13 @@ import (
 // The oracle compares every table and column. One that no expectation fills must be empty or
 // null, so a new table fails every test until it has a line in expectations or in bookkeeping.
 var (
-	expectations = []func(tables, *world.World){expectPeople, expectRepositories, expectItems, expectBoards, expectLinks, expectDeployments, expectRuns, expectDiscussions}
+	expectations = []func(tables, *world.World){expectPeople, expectRepositories, expectItems, expectBoards, expectLinks, expectDeployments, expectRuns, expectDiscussions, expectFiles}
 
 	// bookkeeping is the tables and columns that describe syncs, not GitHub.
 	bookkeeping = []string{
 		"targets", "coverage", "runs", "sync_marks", "collector", "job_commits", "forgotten_repositories", "unsynced_streams", "hubtally_file", "hubtally_columns",
 		"pull_requests.fingerprint", "issues.fingerprint", "discussions.fingerprint", "commits.seen_from_oid", "actors.checked_at",
-		"column_renames", "side_commits",
+		"file_listings.fingerprint", "column_renames", "side_commits",
 		"card_changes", "boards.swept_at", "cards.fingerprint", "cards.value_count", "pull_requests.child_count", "issues.child_count",
 		"pull_requests.link_count", "issues.link_count",
 		"gaps.reason", "gaps.remedy", "gaps.subject_id", "gaps.repository_id", "gaps.noticed_at", "gaps.missing_from",
@@ -145,6 +145,7 @@ func (g *rig) wantMirror(adjust ...func(tables)) {
 	g.t.Helper()
 	wanted, got := g.expected(), g.stored()
 	g.excuseUnavailable(wanted, got)
+	g.excuseFiles(wanted)
 	for _, change := range adjust {
 		change(wanted)
 	}

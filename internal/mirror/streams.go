@@ -17,6 +17,7 @@ import (
 	"github.com/hubtally/hubtally/internal/mirror/commits"
 	"github.com/hubtally/hubtally/internal/mirror/deployments"
 	"github.com/hubtally/hubtally/internal/mirror/discussions"
+	"github.com/hubtally/hubtally/internal/mirror/files"
 	"github.com/hubtally/hubtally/internal/mirror/items"
 	"github.com/hubtally/hubtally/internal/mirror/people"
 	"github.com/hubtally/hubtally/internal/mirror/releases"
@@ -35,6 +36,7 @@ var streams = []*stream.Stream{
 	boards.Stream,
 	items.Links,
 	ci.Stream,
+	files.Stream,
 }
 
 // Declared gives every stream's declaration.

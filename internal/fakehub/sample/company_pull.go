@@ -204,6 +204,7 @@ func (c *company) bumpDependency(p *product) {
 	title := fmt.Sprintf("Bump %s from 2.%d.%d to 2.%d.0", name, minor, c.random.IntN(6), minor+1)
 	it := c.OpenPull(p.repository, c.dependabot, title, c.work(p, c.dependabot, title, c.Now, c.longTail(5, 0.8)))
 	it.Body, it.HeadRef = "Updates "+name+".", fmt.Sprintf("dependabot/%s-2.%d.0", name, minor+1)
+	it.Paths = []string{"dependencies.lock"}
 	c.Label(it, c.dependabot, "dependencies")
 	if c.chance(0.2) {
 		c.after(it, 6*workday, func() {

@@ -51,6 +51,7 @@ type Item struct {
 	Base                               *Commit
 	Commits                            []*Commit // oldest first
 	Additions, Deletions, ChangedFiles int
+	Paths                              []string // of its first files
 	ReviewRequests                     []*ReviewRequest
 	Reviews                            []*Review
 	MergedAt                           time.Time

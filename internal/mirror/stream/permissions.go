@@ -21,7 +21,7 @@ var permissions = []permission{
 		"Contents", "commits and releases", []string{"commits", "releases"},
 		[]string{"commits", "commit", "mergeCommit", "beforeCommit", "afterCommit", "closer", "defaultBranchRef", "history", "releases"},
 	},
-	{"Pull requests", "pull requests", []string{"pulls"}, []string{"pullRequests"}},
+	{"Pull requests", "pull requests", []string{"pulls", "files"}, []string{"pullRequests"}},
 	{"Issues", "issues", []string{"issues", "links", "labels"}, []string{"issues"}},
 	{"Discussions", "discussions", []string{"discussions"}, []string{"discussions"}},
 	{"Deployments", "deployments", []string{"deployments"}, []string{"deployments"}},
