@@ -28,6 +28,7 @@ var apiCalls = []string{
 	"reports/community?kind=issue", "reports/flow?from=30d&explain=median_merge_hours",
 	"reports/throughput?category=fixes",
 	"reports/throughput?size=10-to-49", "reports/issues?type=Bug", "reports/issues?milestone=(none)",
+	"reports/flow?path=db",
 	"reports/ci?workflow=Nightly", "reports/ci?job=lint", "reports/ci?branch=main", "reports/ci?event=push",
 
 	"search?limit=9&q=the", "search?limit=9&q=the&state=closed", "search?q=the&limit=3", "search?limit=9&q=the&format=csv",

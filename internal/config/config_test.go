@@ -99,7 +99,7 @@ statuses: {in_progress: [Doing, QA], done: [Shipped]}
 	want := Project{
 		Targets:   []string{"acme", "cli/cli"},
 		App:       &App{7, 5000000000, filepath.Join("etc", "key.pem")},
-		Teams:     map[string]Team{"payments": {members, repos, "Europe/Paris", WorkingHours{}}, "risk": {members, repos, "UTC", WorkingHours{}}},
+		Teams:     map[string]Team{"payments": {members, repos, nil, "Europe/Paris", WorkingHours{}}, "risk": {members, repos, nil, "UTC", WorkingHours{}}},
 		Emails:    map[string][]string{"amber-otter": {"otter@example.com"}},
 		Bots:      Bots{[]string{"release-robot"}, []string{"acme/bots"}},
 		BugLabels: []string{"défaut"},

@@ -1,8 +1,10 @@
 package config
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 )
 
 // CleanPath drops the spaces, dots and slashes that people write around a folder, as in ./db/.
@@ -25,4 +27,15 @@ func PathPattern(paths ...string) string {
 		either = append(either, pattern)
 	}
 	return `^(?:` + strings.Join(either, "|") + `)(?:/|$)`
+}
+
+// maxPathLength keeps a pattern within what the engines compile.
+const maxPathLength = 500
+
+// CheckPath refuses what cannot name a folder, a file or a glob.
+func CheckPath(path string) error {
+	if clean := CleanPath(path); clean == "" || clean == "." || len(clean) > maxPathLength || !utf8.ValidString(clean) {
+		return fmt.Errorf("%.60q is not a path: write a folder or a glob of at most %d characters, such as db or '*.sql'", path, maxPathLength)
+	}
+	return nil
 }

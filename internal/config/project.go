@@ -45,6 +45,7 @@ type App struct {
 type Team struct {
 	Members      []string     `yaml:"members"`
 	Repos        []string     `yaml:"repos"`
+	Paths        []string     `yaml:"paths"`
 	Timezone     string       `yaml:"timezone"`
 	WorkingHours WorkingHours `yaml:"working_hours"`
 }
@@ -76,6 +77,11 @@ func (p Project) validate(locate func(key string) string) error {
 		}
 		if _, err := time.LoadLocation(team.Timezone); err != nil {
 			return fmt.Errorf("%s is %.60q: use an IANA name such as Europe/Paris", locate("teams."+name+".timezone"), team.Timezone)
+		}
+		for _, path := range team.Paths {
+			if err := CheckPath(path); err != nil {
+				return fmt.Errorf("%s: %w", locate("teams."+name+".paths"), err)
+			}
 		}
 		if err := checkOwned(team.Repos, locate("teams."+name+".repos"), "owner/name"); err != nil {
 			return err

@@ -27,7 +27,7 @@ func (q *Query) categoriesInUse() ([]string, error) {
 
 func resolveCategories(q *Query, typed []string) (values []string, err error) {
 	if q.Project.Categories.HasPaths() {
-		q.tablesRead["pull_request_files"] = true
+		q.tablesRead[FilesTable] = true
 	}
 	names, err := categoryNames(q)
 	if err != nil {

@@ -25,6 +25,11 @@ func (q *Query) TeamNotes() (notes []string, err error) {
 		}
 		notes = append(notes, q.unmatched("member", t.settings.Members, slices.Sorted(maps.Keys(q.logins)), isAccount)...)
 		notes = append(notes, q.unmatched("repository", t.settings.Repos, repositories, isRepository)...)
+		ofPaths, err := t.pathNotes(q)
+		if err != nil {
+			return nil, err
+		}
+		notes = append(notes, ofPaths...)
 	}
 	botTeams, err := q.unstored("bot team", q.Project.Bots.Teams, &Dimension{StoredIn: map[string]string{"teams": "concat(org, '/', slug)"}})
 	return append(notes, botTeams...), err

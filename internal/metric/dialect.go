@@ -31,6 +31,8 @@ type Dialect struct {
 	respelled string
 	// atLeast and atMost give a value from the row with the least, or the most, of an order. nthSmallest is null if there are too few values.
 	atLeast, atMost, nthSmallest string
+	// matches and firstGroup take a text and a regular expression.
+	matches, firstGroup string
 	// joined takes two queries and the columns that they share. leftJoined also keeps the first's rows that have no match.
 	joined, leftJoined string
 }
@@ -58,6 +60,7 @@ var duckDB = &Dialect{
 	hasAny:      "list_has_any(%s, [%s])",
 	eachOrEmpty: "unnest(coalesce(nullif(list_filter(%s, lambda entry: entry <> ''), []), ['']))",
 	hasNoEntry:  "coalesce(len(list_filter(%s, lambda entry: entry <> '')), 0) = 0",
+	matches:     "regexp_matches(%s, %s)", firstGroup: "regexp_extract(%s, %s, 1)",
 	firstOfEach: "(FROM %s QUALIFY row_number() OVER (PARTITION BY %s ORDER BY %s) = 1)",
 	respelled:   "list_distinct(list_transform(%[1]s, lambda entry: coalesce([%[3]s][list_position([%[2]s], entry)], entry)))",
 	atLeast:     "arg_min(%s, %s)", atMost: "arg_max(%s, %s)", nthSmallest: "min(%s, %d)[%[2]d]",
@@ -164,6 +167,7 @@ func clickHouse(source Published) *Dialect {
 		hasAny:      "hasAny(%s, [%s])",
 		eachOrEmpty: "arrayJoin(emptyArrayToSingle(arrayFilter(entry -> ifNull(entry, '') != '', %s)))",
 		hasNoEntry:  "empty(arrayFilter(entry -> ifNull(entry, '') != '', %s))",
+		matches:     "match(%s, %s)", firstGroup: "extract(%s, %s)",
 		firstOfEach: "(SELECT * FROM %[1]s ORDER BY %[3]s LIMIT 1 BY %[2]s)",
 		respelled:   "arrayDistinct(arrayMap(entry -> transform(entry, [%[2]s], [%[3]s]), %[1]s))",
 		atLeast:     "argMin(%s, %s)", atMost: "argMax(%s, %s)", nthSmallest: "nullIf(arraySort(groupArray(%s))[%d], 0)",

@@ -85,6 +85,14 @@ var Parameters = []*Parameter{{
 		restsOn: []string{"item_labels", "links"},
 	},
 }, agentParameter, {
+	Name: "path", Kind: List, Help: "only pull requests that changed this `folder`, file or glob",
+	Manual:  "a [folder, file or glob](groups.md#path) that a pull request changed. It needs `sync --with files`",
+	Control: &Control{Label: "Changed path", Hint: "db, or *.sql"},
+	Dimension: &Dimension{
+		On: pullRequestOn, Lookup: changedFolders, IsList: true, GroupColumn: "path", restsOn: []string{FilesTable},
+		resolve: resolvePaths, condition: changedAnyPath, names: folderNames,
+	},
+}, {
 	Name: "workflow", Kind: Repeated, Help: "in ci, only runs of this `workflow`", API: "Only runs of this workflow",
 	Control:   &Control{IsCommon: true, StaysOnPage: true},
 	Dimension: &Dimension{On: sameOn("workflow", CIRuns), GroupColumn: "workflow", StoredIn: map[string]string{"workflow_runs": "workflow"}},

@@ -11,7 +11,7 @@ import (
 	"github.com/hubtally/hubtally/internal/usage"
 )
 
-// team selects rows by person and by repository. A nil list admits all.
+// team selects rows by person, repository and path. A nil list admits all.
 type team struct {
 	name                  string
 	org                   string // empty for one from the config
@@ -55,7 +55,7 @@ func (s *Snapshot) loadTeams() error {
 	}
 	err := s.loadOrganizationTeams()
 	for _, t := range s.allTeams {
-		if t.members == nil && t.repositories == nil { // it would admit everyone
+		if t.members == nil && t.repositories == nil && len(t.settings.Paths) == 0 { // it would admit everyone
 			t.members, t.isBlank = []string{}, true
 		}
 	}
@@ -141,7 +141,7 @@ func (t *team) owns(q *Query, from *Source) string {
 	if t.repositories != nil {
 		conditions = append(conditions, q.SQL.Among("repository_id", t.repositories))
 	}
-	return All(conditions...)
+	return All(append(conditions, t.isInPaths(q, from))...)
 }
 
 func inAnyTeam(q *Query, from *Source, typed []string) string {

@@ -7,7 +7,6 @@ import (
 )
 
 func TestFilesAreReadOnceAndFollowTheirPullRequest(t *testing.T) {
-	t.Parallel()
 	w := conformanceWorld()
 	main, otter := w.Repository(mainRepository), w.Actor("amber-otter")
 	huge, small := w.OpenPull(main, otter, "Vendor everything"), w.OpenPull(main, otter, "Small")

@@ -18,6 +18,9 @@ func (r *run) streams() (streams []string) {
 			streams = append(streams, source.stream)
 		}
 	}
+	if slices.Contains(r.TablesRead(), metric.FilesTable) {
+		streams = append(streams, "files")
+	}
 	slices.Sort(streams)
 	return slices.Compact(streams)
 }

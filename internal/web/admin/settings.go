@@ -50,6 +50,7 @@ func settingsForms(s config.Settings) []*settingsForm {
 	teamFields := func(team config.Team) []setting {
 		return []setting{
 			listSetting("members", "Members", "otter", team.Members), listSetting("repos", "Repositories", "acme/api", team.Repos),
+			listSetting("paths", "Paths", "services/billing", team.Paths),
 			{Key: "timezone", Label: "Time zone", Hint: "Europe/Paris", Value: team.Timezone},
 		}
 	}

@@ -60,10 +60,13 @@ func (t teams) review(name string, isNew bool, posted url.Values) (questions []s
 	if posted.Has("repos") {
 		after.Repos = entriesOf(posted, "repos")
 	}
+	if posted.Has("paths") {
+		after.Paths = entriesOf(posted, "paths")
+	}
 	switch {
 	case isNew && (name == "" || t.isTaken(name, true) || strings.ContainsAny(name, ",@/") || termtext.Line(name) != name):
 		return nil, errors.New("give the team a name of its own, with no comma, slash or @")
-	case len(after.Members)+len(after.Repos) == 0 && t.namesake(name) == "":
+	case len(after.Members)+len(after.Repos)+len(after.Paths) == 0 && t.namesake(name) == "":
 		return nil, errors.New("a team needs a member or a repository")
 	}
 	if meaning := t.meaning(name, after); meaning != "" && (isNew || meaning != t.meaning(name, before)) {
@@ -79,6 +82,8 @@ func (t teams) meaning(name string, team config.Team) string {
 		return "This team takes the name of " + namesake + " on GitHub, which can then be chosen only as " + namesake + "."
 	case namesake != "":
 		return "With no members listed, this team has those of " + namesake + " on GitHub, and these settings apply to that team."
+	case len(team.Members) == 0 && len(team.Paths) > 0:
+		return "With no members listed, this team counts everyone's pull requests in its paths, and nothing else."
 	case len(team.Members)+len(team.Repos) == 0:
 		return "With no member and no repository, this team matches nothing."
 	case len(team.Members) == 0:
