@@ -78,7 +78,7 @@ func weightsOf(items *metric.Items, all byRange) []float64 {
 			switch m.Aggregate {
 			case metric.Median:
 				weight = rank
-			case metric.P90:
+			case metric.P90, metric.Mean:
 				weight = rank * rank // the slow end matters most
 			case metric.Distinct:
 				weight = 1 / float64(end-start)
