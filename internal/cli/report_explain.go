@@ -21,9 +21,6 @@ func (a *app) printExplanation(result *report.Result) error {
 	if err := a.printer().PrintDocument(opening); err != nil || len(section.Table.Rows) == 0 {
 		return outputError(err)
 	}
-	if _, err := fmt.Fprintln(a.Out); err != nil {
-		return outputError(err)
-	}
 	below := ""
 	if a.format == render.Table {
 		below = commands(section.Table, a.OutWidth)

@@ -11,6 +11,8 @@ import (
 // Item is one row behind a measure, in the query's range or in the one before.
 type Item struct {
 	IsLatest bool
+	// Batch is shared by the items of a range that come and go together, such as one pull request's reviews. It is less than len(Items.All).
+	Batch int
 	// Value is what it adds to the measure, or to a ratio's Part, and Whole what it adds to a ratio's Whole. NaN is nothing.
 	Value, Whole float64
 	// Stages has its time in each of the measure's Stages, or NaN.
@@ -96,8 +98,16 @@ func (q *Query) itemValue(m *Measure) string {
 	return value
 }
 
+// batchOf gives what the items of one Batch have in common.
+func batchOf(m *Measure) string {
+	if m.Aggregate == Distinct {
+		return "own_value"
+	}
+	return cmp.Or(map[*Model]string{Acts: "pull_request_id", ShippedPullRequests: "deployment_id"}[m.Model()], "item_number")
+}
+
 func (items *Items) readValues(q *Query, copied string) error {
-	selected := []string{"is_latest", "own_value", "whole_value"}
+	selected := []string{"is_latest", "min(item_number) OVER (PARTITION BY is_latest, " + batchOf(items.Measure) + ")", "own_value", "whole_value"}
 	for _, stage := range items.Stages {
 		selected = append(selected, "("+stage.hours+") "+items.Measure.Scale)
 	}
@@ -107,14 +117,14 @@ func (items *Items) readValues(q *Query, copied string) error {
 	rows, err := q.Select("SELECT " + strings.Join(selected, ", ") + " FROM " + copied + " ORDER BY item_number")
 	items.All = make([]Item, len(rows))
 	for i, row := range rows {
-		numbers := make([]float64, len(row)-1)
-		for at, cell := range row[1:] {
+		numbers := make([]float64, len(row)-2)
+		for at, cell := range row[2:] {
 			numbers[at] = math.NaN()
 			if number, ok := Number(cell); ok {
 				numbers[at] = number
 			}
 		}
-		items.All[i] = Item{IsLatest: IsTrue(row[0]), Value: numbers[0], Whole: numbers[1], Stages: numbers[2:]}
+		items.All[i] = Item{IsLatest: IsTrue(row[0]), Batch: int(row[1].(int64)), Value: numbers[0], Whole: numbers[1], Stages: numbers[2:]}
 	}
 	return err
 }

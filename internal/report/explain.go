@@ -134,7 +134,10 @@ func explain(r *run) (Section, error) {
 	if err != nil {
 		return Section{}, err
 	}
-	e := &Explanation{Comparison: compared.Comparisons[0], Unit: m.Column().Unit, Verdict: Unexplained}
+	e := &Explanation{Comparison: Comparison{Measure: m, AreBothStored: true, Note: noFigure}, Unit: m.Column().Unit, Verdict: Unexplained}
+	if len(compared.Comparisons) > 0 {
+		e.Comparison = compared.Comparisons[0]
+	}
 	if r.WorkingHours {
 		e.Unit = workingUnit(e.Unit)
 	}
@@ -154,7 +157,7 @@ func explain(r *run) (Section, error) {
 		f.Command = commandOf(r.report, f.Rows)
 		var note any
 		if !f.StandsOut {
-			note = map[Verdict]string{Found: withinUsual, UsualVariation: withinUsual, Widespread: "in step with the rest"}[e.Verdict]
+			note = map[Verdict]string{Found: withinUsual, UsualVariation: withinUsual, Widespread: "does not stand out"}[e.Verdict]
 		}
 		result.Rows = append(result.Rows, []any{
 			f.Dimension, orNull(f.Group), f.Share, f.Value, f.Previous, string(e.Unit), int64(f.Items), int64(f.PreviousItems),
@@ -169,7 +172,7 @@ func (e *Explanation) obstacle() string {
 	switch {
 	case !e.AreBothStored:
 		return e.Note + "; choose days that are, or run `hubtally sync`, with an earlier --since for older ones"
-	case e.Note == firstsUnknown || (e.Note == notSettled && e.Value == nil):
+	case e.Note == noFigure || e.Note == firstsUnknown || (e.Note == notSettled && e.Value == nil):
 		return e.Note
 	case e.Value == nil || e.Previous == nil || (!isTotal(e.Measure) && e.Note == tooFew && e.Change == nil):
 		return "a range has too few items to compare; choose a longer one"

@@ -19,6 +19,13 @@ const (
 // seeded gives the same numbers each time, and so the same answer to the same question.
 func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
 
+// deal puts each batch of items in the latest range, with the given chance, or else in the earlier.
+func deal(random *rand.Rand, toLatest float64, isLatest []bool) {
+	for batch := range isLatest {
+		isLatest[batch] = random.Float64() < toLatest
+	}
+}
+
 // byRange holds places in Items.All, at the indexes earlier and latest.
 type byRange [2][]int
 
@@ -44,12 +51,13 @@ func isBeyondNoise(items *metric.Items, places []int) bool {
 	if isTotal(items.Measure) { // the number of items is itself in question
 		toLatest = 0.5
 	}
-	matched := 0
+	matched, isLatest := 0, make([]bool, len(items.All))
 	for range rounds {
+		deal(random, toLatest, isLatest)
 		dealt = byRange{dealt[0][:0], dealt[1][:0]}
 		for _, at := range places {
 			to := earlier
-			if random.Float64() < toLatest {
+			if isLatest[items.All[at].Batch] {
 				to = latest
 			}
 			dealt[to] = append(dealt[to], at)
@@ -120,9 +128,15 @@ func weigh(items *metric.Items, all byRange, direction float64, candidates []*ca
 	if isTotal(items.Measure) { // a group that keeps its part of a total does not stand out
 		toLatest, even = sumAt(weights, all[latest])/(sumAt(weights, all[earlier])+sumAt(weights, all[latest])), 0.5
 	}
+	ofBatch := make([]float64, len(weights))
 	for _, c := range candidates {
 		for _, at := range c.Members {
-			c.spread += weights[at] * weights[at]
+			ofBatch[items.All[at].Batch] += weights[at]
+		}
+		for _, at := range c.Members {
+			batch := items.All[at].Batch
+			c.spread += ofBatch[batch] * ofBatch[batch]
+			ofBatch[batch] = 0 // so that it counts once
 		}
 		before, now := sumAt(weights, c.own[earlier]), sumAt(weights, c.own[latest])
 		c.spread = math.Sqrt(c.spread)
@@ -130,10 +144,12 @@ func weigh(items *metric.Items, all byRange, direction float64, candidates []*ca
 		c.strength = zeroIfNaN(direction * (now - toLatest*(before+now)) / c.spread)
 	}
 	random, dealt, strongest := seeded(), make([]float64, len(weights)), make([]float64, rounds)
+	isLatest := make([]bool, len(weights))
 	for round := range strongest {
+		deal(random, toLatest, isLatest)
 		for at, weight := range weights {
 			dealt[at] = -toLatest * weight
-			if random.Float64() < toLatest {
+			if isLatest[items.All[at].Batch] {
 				dealt[at] += weight
 			}
 		}

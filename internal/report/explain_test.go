@@ -34,8 +34,8 @@ func explainSeeded(seed uint64, how metric.Aggregate, plant func(*madeUp, *rand.
 	}
 	slices.SortFunc(pulls, func(a, b madeUp) int { return orderOf(a.hours, b.hours, "asc") })
 	items := &metric.Items{Measure: &metric.Measure{Name: "hours", Aggregate: how}}
-	for _, p := range pulls {
-		items.All = append(items.All, metric.Item{IsLatest: p.isLatest, Value: p.hours})
+	for at, p := range pulls {
+		items.All = append(items.All, metric.Item{IsLatest: p.isLatest, Batch: at, Value: p.hours})
 	}
 	for d, size := range sizes {
 		groups := make([]metric.ItemGroup, size)
@@ -101,6 +101,22 @@ func TestExplainFindsWhatWasPlantedAndNothingElse(t *testing.T) {
 	}
 }
 
+func TestExplainTakesOnePullRequestsReviewsTogether(t *testing.T) {
+	// Each range has 20 reviews of as many pull requests, and the latest has 40 more of a single one.
+	items := &metric.Items{Measure: peerReviews, Groups: []metric.ItemGroup{{Dimension: "label", Name: "debated"}}}
+	for at := range 80 {
+		items.All = append(items.All, metric.Item{IsLatest: at >= 20, Batch: min(at, 40), Value: 1})
+		if at >= 40 {
+			items.Groups[0].Members = append(items.Groups[0].Members, at)
+		}
+	}
+	e := &Explanation{Comparison: Comparison{Measure: peerReviews}}
+	e.analyze(items)
+	if e.Verdict != UsualVariation || e.Factors[0].StandsOut {
+		t.Errorf("one long debate gives %s, with %+v", e.Verdict, e.Factors)
+	}
+}
+
 // In the last 30 days, web's pull requests, which are all lynx's, wait 40 hours more for their review.
 const slowdownFacts = `
 INSERT INTO repositories (id, name, url, is_archived) SELECT r, 'acme/' || r, 'https://hub.invalid/' || r, false FROM unnest(['api', 'web', 'cli']) t(r);
@@ -144,6 +160,10 @@ func TestExplainASlowdown(t *testing.T) {
 	}
 	if e := ask(metric.Options{From: "30d", Explain: "merged"}).Explanation; !strings.Contains(e.Sentence, withinUsual) {
 		t.Errorf("a steady count gives %q", e.Sentence)
+	}
+	undeployed, err := Run(t.Context(), w, configured(Request{Report: "delivery", Options: metric.Options{From: "30d", Explain: "median_lead_hours"}}))
+	if err != nil || undeployed.Sections[0].Explanation.Verdict != Unexplained {
+		t.Errorf("with no source of deployments: %+v, %v", undeployed, err)
 	}
 	if e := ask(metric.Options{From: "60d", Explain: "p90_merge_hours"}).Explanation; e.Factors != nil || !strings.Contains(e.Sentence, earlierNotSynced) {
 		t.Errorf("days that are not synced give %q and %v", e.Sentence, e.Factors)

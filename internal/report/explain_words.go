@@ -11,7 +11,10 @@ import (
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
-const withinUsual = "within the usual variation"
+const (
+	withinUsual = "within the usual variation"
+	noFigure    = "the report has no figure for it"
+)
 
 // sentence gives the finding in one sentence.
 func (e *Explanation) sentence() string {
@@ -36,7 +39,7 @@ func (e *Explanation) sentence() string {
 	case e.Verdict == Widespread:
 		return moved + ", and no one group stands out."
 	case len(e.Factors) > 0 && e.Factors[0].StandsOut:
-		return fmt.Sprintf("%s, which is %s, but %s stands out, %s.", moved, withinUsual, e.Factors[0].inWords(), e.howInWords(e.Factors[0]))
+		return fmt.Sprintf("%s, which is %s, but one group stands out: %s, %s.", moved, withinUsual, e.Factors[0].inWords(), e.howInWords(e.Factors[0]))
 	}
 	return moved + ", which is " + withinUsual + "."
 }
@@ -97,6 +100,9 @@ func (e *Explanation) caveat() string {
 	var sentences []string
 	if len(e.Factors) > 0 {
 		sentences = append(sentences, "This is an association, not a cause. A share is the part of the change that goes away without the group; shares overlap, and do not add up to 100%.")
+	}
+	if len(e.Factors) > 0 && e.Verdict == UsualVariation {
+		sentences = append(sentences, "Shares of so small a change say little.")
 	}
 	if e.unread != nil {
 		sentences = append(sentences, "Not tried until a sync has read it for all items: "+strings.Join(e.unread, ", ")+".")
