@@ -41,7 +41,10 @@ func (a *app) reportBy(ctx context.Context, request report.Request, run func(con
 		return err
 	}
 	if result.Document != nil && a.isForPeople() { // its text has the warnings
-		return outputError(a.printer().PrintDocument(result.Document))
+		if err := a.printer().PrintDocument(result.Document); err != nil {
+			return outputError(err)
+		}
+		return a.printExplainCommands(result)
 	}
 	a.summarizeBoard(result, request.Sort != "")
 	defer a.warnOfData(result)
@@ -59,7 +62,10 @@ func (a *app) reportBy(ctx context.Context, request report.Request, run func(con
 		}
 	}
 	if len(result.Sections) > 1 {
-		return a.printForPeople(result.Sections...)
+		if err := a.printForPeople(result.Sections...); err != nil {
+			return err
+		}
+		return a.printExplainCommands(result)
 	}
 	table := result.Sections[0].Table
 	if a.format != render.Table {
@@ -86,6 +92,14 @@ func (a *app) reportBy(ctx context.Context, request report.Request, run func(con
 	}
 	_, err = fmt.Fprint(a.Out, below)
 	return outputError(err)
+}
+
+// printExplainCommands stands in for the dashboard's links. It comes last, out of the reader's way.
+func (a *app) printExplainCommands(result *report.Result) error {
+	if len(result.ExplainCommands) == 0 || !a.isForPeople() {
+		return nil
+	}
+	return outputError(a.printer().PrintCommands("To see why a figure changed:", result.ExplainCommands))
 }
 
 // warnOfData gives each note a line in a terminal, where several in one are hard to read. A script gets one line.

@@ -1,5 +1,10 @@
 package metric
 
+import (
+	"fmt"
+	"time"
+)
+
 // KeepLastDays makes the range so many days, up to its present end.
 func (q *Query) KeepLastDays(days int) {
 	q.Range, q.countsDays = LastDays(days, q.Range.LastDay()), true
@@ -31,6 +36,16 @@ func (q Query) WithEarlier(ranges int) *Query {
 	}
 	q.Range.Start = q.parts[0].Start
 	return &q
+}
+
+// FromAndTo spells the range so that another query has the same one, and the same one before it.
+func (q *Query) FromAndTo() (from, to string) {
+	to = q.Range.LastDay().Format(time.DateOnly)
+	// As dates, these days would be compared with the month before.
+	if q.countsDays && q.Earlier() != q.Range.monthsBefore() && q.Range.isWholeMonths() {
+		return fmt.Sprintf("%dd", Range{q.Range.Start, PeriodAt("day", q.Present).End}.days()), to
+	}
+	return q.Range.Start.Format(time.DateOnly), to
 }
 
 // TakeRangeOf gives the query the days of another.

@@ -38,6 +38,10 @@ type Result struct {
 	// Range and By are what the request came to, with its defaults filled in.
 	Range metric.Range
 	By    string
+	// From and To ask another report for the same Range, against the same range before.
+	From, To string
+	// ExplainCommands has a command for each change on the overview or in the digest.
+	ExplainCommands []string
 	// Notice says in one line that the data is old or has gaps, or is empty.
 	Notice string
 	// Notes are the parts of that line.
@@ -144,6 +148,10 @@ func (r *run) answer(s *metric.Snapshot) (*Result, error) {
 		return nil, err
 	}
 	result := &Result{Report: r.report, Heading: r.heading(), Sections: sections, Range: r.Range, By: r.Period, Total: r.total, Basis: r.basis}
+	result.From, result.To = r.FromAndTo()
+	if r.report == overview || r.report == digest {
+		result.ExplainCommands = r.explainCommands(sections)
+	}
 	if r.request.WantsChoices {
 		result.Choices, err = r.Choices()
 	}

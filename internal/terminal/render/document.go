@@ -22,6 +22,21 @@ func (p Printer) PrintDocument(page *document.Document) error {
 	return out.Flush()
 }
 
+// PrintCommands writes a sentence and commands below other output. None is wrapped, so that each can be copied.
+func (p Printer) PrintCommands(sentence string, commands []string) error {
+	opening, indent, closing := "\n", "  ", ""
+	if p.Format == Markdown {
+		opening, indent, closing = "\n\n```sh\n", "", "```\n"
+	}
+	out := bufio.NewWriter(p.Out)
+	out.WriteString("\n" + sentence + opening)
+	for _, command := range commands {
+		out.WriteString(indent + termtext.Line(command) + "\n")
+	}
+	out.WriteString(closing)
+	return out.Flush()
+}
+
 func (p Printer) textBlocks(page *document.Document) []string {
 	top := []string{p.title(page.Title)}
 	for _, sentence := range page.Lead {

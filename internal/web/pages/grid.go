@@ -30,6 +30,8 @@ type cell struct {
 	// Items is how many items the figure rests on, if that is shown.
 	Items string
 	Tags  []string
+	// WhyHref leads to the explanation of a trend.
+	WhyHref string
 	head
 }
 

@@ -26,6 +26,8 @@ type tile struct {
 	// Change is the move since the range before, and Trend the word that colours it: better, worse or steady.
 	Change, Trend  string
 	Previous, Note string
+	// WhyHref leads to the explanation of the change.
+	WhyHref string
 	// Caveat says why there is no trend.
 	Caveat string
 	// Grade colours it: ok, warn or bad.
@@ -59,6 +61,9 @@ func (v *view) openWith(answers ...answer) {
 		for i, h := range a.headlines {
 			one := comparedTile(h, compared, i)
 			one.Href = a.rowsHref(h.measure, during(a.query, a.Range))
+			if !h.isUncompared && compared.Comparisons[i].HasMoved() {
+				one.WhyHref = a.explainHref(a.Report, a.Report.Measure(h.measure))
+			}
 			v.openWithTiles(one).defined(h.title, meaningOf(a.Report, h.measure)).Note = comparedWith(compared)
 		}
 	}
@@ -109,7 +114,7 @@ func changeOf(c report.Comparison, worded string) string {
 	value, _ := metric.Number(c.Value)
 	previous, _ := metric.Number(c.Previous)
 	switch {
-	case c.Change == nil && c.Points == nil, value == previous, c.Trend == report.Steady:
+	case !c.HasMoved():
 		return ""
 	case value > previous:
 		return "▲ " + strings.TrimPrefix(worded, "+")

@@ -30,6 +30,9 @@ func digestPage(v *view) error {
 		h := report.HeadlineOf(c)
 		one := comparedTile(headline{title: h.Title, items: flowItems(h.Measure.Name)}, figures, i)
 		one.Href = answer{Result: &report.Result{Report: h.Report}, view: v}.rowsHref(h.Measure.Name, during(digest.query, digest.Range))
+		if c.HasMoved() {
+			one.WhyHref = digest.explainHref(h.Report, h.Measure)
+		}
 		v.openWithTiles(one).defined(h.Title, meaningOf(h.Report, h.Measure.Name)).Note = comparedWith(figures)
 	}
 	for _, section := range page.Sections {

@@ -69,6 +69,9 @@ func overviewPage(v *view) error {
 		weeks := answers[slices.IndexFunc(answers, func(a answer) bool { return a.Report == h.Report })]
 		one := comparedTile(headline{title: h.Title, items: flowItems(h.Measure.Name)}, compared, i)
 		one.Href, one.Spark = weeks.rowsHref(h.Measure.Name, recent), chart.Lay(weeks.overTime(chart.Spark, h.Measure.Name))
+		if compared.Comparisons[i].HasMoved() {
+			one.WhyHref = overview.explainHref(h.Report, h.Measure)
+		}
 		headlines.Tiles = append(headlines.Tiles, one)
 		headlines.defined(h.Title, meaningOf(h.Report, h.Measure.Name))
 	}
@@ -124,8 +127,9 @@ func (v *view) signalsBlock(overview answer) *block {
 	signalOf := func(row table.Record) report.Signal {
 		return declared[slices.IndexFunc(declared, func(s report.Signal) bool { return s.Name == row.Text("signal") })]
 	}
+	columns := []string{"signal", "grade", "value", "previous", "trend", "note"}
 	b := listing("Signals", Full-Third, signals, gridOptions{
-		columns: []string{"signal", "grade", "value", "previous", "trend", "note"},
+		columns: columns,
 		links: links{"signal": func(row table.Record) string {
 			signal := signalOf(row)
 			if signal.Reason != "" {
@@ -139,6 +143,9 @@ func (v *view) signalsBlock(overview answer) *block {
 		signal := signalOf(signals.Records()[i])
 		word := func(column string) string { return render.Worded(signals, row, signals.Index(column)) }
 		b.Table.Rows[i][0].Text = signal.Title
+		if m := signal.Moved(signals.Records()[i]); m != nil {
+			b.Table.Rows[i][slices.Index(columns, "trend")].WhyHref = overview.explainHref(signal.Report, m)
+		}
 		b.defined(signal.Title, signal.Meaning+". Warn at "+word("warn")+", bad at "+word("bad"))
 	}
 	return b

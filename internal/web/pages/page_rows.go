@@ -35,9 +35,7 @@ func rowsPage(v *view) error {
 	if err != nil {
 		return err
 	}
-	if from, fromQuery := v.origin(); from != nil {
-		v.Back = &Link{Text: "← Back to " + from.title, Href: v.site.href(from.path, fromQuery)}
-	}
+	v.offerWayBack()
 	v.Title, v.Summary = capital(cmp.Or(query.Get("rows"), a.Report.Name)), v.scopeOf(a)
 	list := v.rowsList(a, shown)
 	v.add(list)

@@ -75,6 +75,7 @@ func pages() []*page {
 		{path: "/data", title: "Data", summary: "How fresh and how complete the copy is, and what it costs.", needsNoSync: true, build: dataPage},
 		{path: searchPath, title: "Search", summary: "Pull requests, issues and discussions by their text. Matches in the title come first.", filters: searchFilters(), isHidden: true, build: searchPage},
 		{path: threadPath, title: "Thread", isHidden: true, build: threadPage},
+		{path: explainPath, title: "Explain", isHidden: true, build: explainPage},
 		{path: rowsPath, title: "Rows", isHidden: true, build: rowsPage},
 	}
 }
