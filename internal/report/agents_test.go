@@ -33,7 +33,7 @@ func TestAgentsAndCoauthors(t *testing.T) {
 		t.Fatal(err)
 	}
 	ask := func(report, per string, filters metric.Filters) Request {
-		return inMarch(Request{Report: report, Options: metric.Options{Per: per, Filters: filters}})
+		return inMarch(Request{Report: report, Options: metric.Options{Per: per, Sort: per, Filters: filters}})
 	}
 	assisted := ask("flow", "", metric.Filters{"agent": {"assisted"}})
 	for _, c := range []struct {
@@ -42,7 +42,7 @@ func TestAgentsAndCoauthors(t *testing.T) {
 		columns, want, note string
 	}{
 		{request: ask("flow", "", nil), columns: "merged", want: "3"},
-		{request: ask("flow", "agent", nil), columns: "agent merged", want: "authored 1 | assisted 1 | unknown 1 | - 1", note: "left no trace"},
+		{request: ask("flow", "agent", nil), columns: "agent merged", want: "assisted 1 | authored 1 | unknown 1 | - 1", note: "left no trace"},
 		{request: ask("flow", "", metric.Filters{"agent": {"authored"}}), columns: "merged", want: "1"},
 		{request: ask("flow", "", metric.Filters{"agent": {"authored"}, "authors": {"humans"}}), columns: "merged", want: "0"},
 		{request: assisted, columns: "merged", want: "1", note: "has read their commits: 1"},
