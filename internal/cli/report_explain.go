@@ -21,6 +21,10 @@ func (a *app) printExplanation(result *report.Result) error {
 	if err := a.printer().PrintDocument(opening); err != nil || len(section.Table.Rows) == 0 {
 		return outputError(err)
 	}
+	if _, err := fmt.Fprintln(a.Out); err != nil {
+		return outputError(err)
+	}
+	section.Title = "Groups, by their share of the change"
 	below := ""
 	if a.format == render.Table {
 		below = commands(section.Table, a.OutWidth)

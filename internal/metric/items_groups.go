@@ -63,13 +63,17 @@ func (items *Items) readGroups(q Query, p *Parameter, copied string) error {
 			others.Members = append(others.Members, i)
 		}
 	}
-	items.Groups = append(items.Groups, others)
+	if q.canNarrowTo(p, None) {
+		items.Groups = append(items.Groups, others)
+	}
 	return nil
 }
 
 // canNarrowTo reports whether a filter can select just a group's rows. Under --label bug, none selects those that also have another label.
 func (q *Query) canNarrowTo(p *Parameter, group string) bool {
 	return !p.Dimension.IsList || !q.Has(p) || slices.ContainsFunc(q.Get(p), func(typed string) bool {
-		return strings.HasPrefix(strings.ToLower(group)+"/", strings.ToLower(strings.Trim(typed, "/ "))+"/")
+		typed = strings.Trim(typed, "/ ")
+		isBelowIt := strings.HasPrefix(group, typed+"/") && p.Name == "path"
+		return isBelowIt || (strings.EqualFold(group, typed) && len(q.Get(p)) > 1)
 	})
 }

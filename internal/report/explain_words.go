@@ -102,7 +102,7 @@ func (e *Explanation) caveat() string {
 		sentences = append(sentences, "This is an association, not a cause. A share is the part of the change that goes away without the group; shares overlap, and do not add up to 100%.")
 	}
 	if len(e.Factors) > 0 && e.Verdict == UsualVariation {
-		sentences = append(sentences, "Shares of so small a change say little.")
+		sentences = append(sentences, "Shares of a change that may be noise say little.")
 	}
 	if e.unread != nil {
 		sentences = append(sentences, "Not tried until a sync has read it for all items: "+strings.Join(e.unread, ", ")+".")
