@@ -137,7 +137,7 @@ func TestDelivery(t *testing.T) {
 	})
 	check("a team has the deployments that shipped its work", []deliveryCase{
 		{"rollback", ofTeam(""), "deployments pull_requests change_failure_rate failed_attempts", "1 1 1 1"},
-		{"revert", metric.Options{Per: "team"}, "team deployments change_failures", "paris 1 1"},
+		{"revert", metric.Options{Per: "team"}, "team deployments change_failures", "paris 1 1 | - 3 0"},
 	})
 	check("rows say what is assumed", []deliveryCase{
 		{"expired", rows("deployments"), "oid note", "lost ancestry untraced | c1 time assumed | c0 time assumed, the first"},

@@ -47,9 +47,9 @@ func TestAssigneesAndLabels(t *testing.T) {
 		{"exclusion wins", opened(metric.Filters{"label": {"bug"}, "exclude-label": {"été"}}), "number", "2 | 3"},
 		{"a draft has no label", cards(metric.Filters{"exclude-label": {"été"}}), "title", "A draft"},
 		{"a draft's assignees are unknown", cards(metric.Filters{"assignee": {metric.Nobody}}), "item", "acme/app#4"},
-		{"labels' case", ask("issues", metric.Options{Per: "label"}), "label opened", "bug 3 | it's 1 | Été 2"},
+		{"labels' case", ask("issues", metric.Options{Per: "label"}), "label opened", "bug 3 | it's 1 | Été 2 | - 1"},
 		{"authors' teams", ask("tasks", metric.Options{Per: "team"}), "team closed", "core 5"},
-		{"assignees' teams", ask("tasks", metric.Options{Per: "team", TeamOf: "assignee"}), "team closed", "core 1 | paris 3"},
+		{"assignees' teams", ask("tasks", metric.Options{Per: "team", TeamOf: "assignee"}), "team closed", "core 1 | paris 3 | - 2"},
 		{"one team", ask("tasks", metric.Options{Filters: metric.Filters{"team": {"paris"}}, TeamOf: "Assignee"}), "closed", "3"},
 	} {
 		result, err := Run(t.Context(), w, configured(c.request))
