@@ -37,7 +37,7 @@ func (q *Query) AgentNotes() ([]string, error) {
 	notes := []string{"a coding agent that left no trace as an author or a co-author cannot be seen"}
 	unread, err := q.countRows("pull_request_agents", All("agent = "+q.SQL.quote(agentUnknown), q.inChosenRepositories()))
 	if unread > 0 {
-		notes = append(notes, fmt.Sprintf("pull requests whose agent is unknown until `hubtally sync` has read their commits: %d", unread))
+		notes = append(notes, fmt.Sprintf("stored pull requests, of any date, whose agent is unknown until `hubtally sync` has read their commits: %d", unread))
 	}
 	return notes, err
 }

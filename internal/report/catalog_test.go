@@ -64,6 +64,11 @@ func TestManualDefinesEveryColumn(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	groups, err := os.ReadFile("../../docs/groups.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	page = append(page, groups...)
 	for _, r := range Reports() {
 		own, _ := os.ReadFile("../../docs/" + r.Name + ".md") // only some have a page of their own
 		page = append(page, own...)
