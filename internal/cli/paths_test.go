@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -27,16 +28,17 @@ func TestPathsFilterAndGroupPullRequests(t *testing.T) {
 	hub := fakehub.Start(w, fakehub.Options{})
 	t.Cleanup(hub.Close)
 
+	periodKeys := regexp.MustCompile(`"period":"[^"]*","complete":\w+,`)
 	const report = "report throughput --by all "
 	for _, step := range []struct {
 		line string
 		code int
 		want []string
 	}{
-		{line: "sync acme --quiet --api-url " + hub.URL},
+		{line: "sync acme --api-url " + hub.URL},
 		{line: report + "--path db", code: exitUsage, want: []string{"--with files"}},
 		{line: report + "--team storage", want: []string{"--with files"}},
-		{line: "sync acme --quiet --with files --api-url " + hub.URL},
+		{line: "sync acme --with files --api-url " + hub.URL},
 		{line: report + "--path db --format json", want: []string{`"opened":2,`}},
 		{line: report + "--path *.sql,go.mod --format json", want: []string{`"opened":3,`}},
 		{line: report + "--path (none) --format json", want: []string{`"opened":1,`}},
@@ -50,7 +52,7 @@ func TestPathsFilterAndGroupPullRequests(t *testing.T) {
 		code := Run(t.Context(), Process{
 			Args: strings.Fields(step.line), Environ: []string{"GH_TOKEN=" + scriptToken}, Out: &printed, Err: &printed, Now: func() time.Time { return scriptNow },
 		})
-		out := printed.String()
+		out := periodKeys.ReplaceAllString(printed.String(), "")
 		if code != step.code {
 			t.Fatalf("%s exited %d:\n%s", step.line, code, out)
 		}
