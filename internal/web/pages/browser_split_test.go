@@ -37,6 +37,7 @@ func splitMarkLeadsToRows(b tab) {
 }
 
 func teamFigureLeadsToRows(b tab) {
+	b.Open("/bots")
 	b.Follow(chromedp.Click(chromedp.CSS(`nav a[href^="/teams"]`)))
 	if lines := browsertest.Evaluate[int](b, `new Set([...document.querySelectorAll("nav a")].map(a => a.offsetTop)).size`); lines != 1 {
 		b.Errorf("the menu takes %d lines", lines)
