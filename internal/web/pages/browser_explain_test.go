@@ -31,8 +31,6 @@ func TestExplainInABrowser(t *testing.T) {
 		if want := figureOrNone("", factors[0].Get("items")) + " rows"; !slices.Contains(b.Texts("main h2"), want) {
 			b.Errorf("%s leads to %q, want %s", groups[0], b.Texts("main h2"), want)
 		}
-		b.Back(`location.pathname == "/explain"`)
-		b.Follow(chromedp.Click(chromedp.CSS(".prose li:first-child a")))
 		b.Follow(chromedp.Click(chromedp.CSS(".back")))
 		if again := b.Texts(".heading p")[0]; again != sentence {
 			b.Errorf("the way back leads to %q", again)
@@ -45,5 +43,6 @@ func TestExplainInABrowser(t *testing.T) {
 		if title := b.Texts("h1")[0]; !strings.HasPrefix(title, "Explain: ") {
 			b.Errorf("a signal leads to %s", b.Texts("main"))
 		}
+		b.Back(`location.pathname == "/" && document.querySelector(".tile .why") != null`)
 	})
 }
