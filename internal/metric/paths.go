@@ -19,7 +19,7 @@ func resolvePaths(q *Query, typed []string) (paths []string, err error) {
 		return nil, err
 	}
 	if len(listings) == 0 {
-		return nil, usage.Errorf("no pull request's files are stored: run `hubtally sync --with files`, or `--with ci,files` if you sync ci")
+		return nil, usage.Errorf("no pull request's files are stored: run `hubtally sync --with files`")
 	}
 	for _, path := range typed {
 		if strings.EqualFold(strings.TrimSpace(path), Nobody) {

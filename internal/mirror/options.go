@@ -98,7 +98,7 @@ func (c Choices) over(o Options) Options {
 		}
 	}
 	if c.With != nil {
-		o = o.switchOn(AddedStreams(*c.With))
+		o = o.switchOn(AddedStreams(*c.With), len(*c.With) == 0 || slices.Contains(tidyList(c.With), NoStream))
 	}
 	if c.Excludes != nil {
 		o.Excludes = tidyList(c.Excludes)
@@ -106,20 +106,24 @@ func (c Choices) over(o Options) Options {
 	return o
 }
 
-// switchOn replaces the added streams, and keeps an earlier --only or --skip from undoing that.
-func (o Options) switchOn(added []string) Options {
+// switchOn adds streams, and keeps an earlier --only or --skip from undoing that. Those added before stay
+// unless startsAfresh is set, since GitHub discards what a stream misses while it is off.
+func (o Options) switchOn(added []string, startsAfresh bool) Options {
 	if len(o.Only) > 0 {
 		only := slices.DeleteFunc(slices.Clone(o.Only), func(name string) bool {
-			return slices.Contains(o.With, name) && slices.Contains(OptionalStreams(), name)
+			return startsAfresh && slices.Contains(o.With, name) && slices.Contains(OptionalStreams(), name)
 		})
 		o.Only = tidyList(new(append(only, added...)))
 	}
 	o.Skip = slices.DeleteFunc(slices.Clone(o.Skip), func(name string) bool { return slices.Contains(added, name) })
-	o.With = added
+	if startsAfresh {
+		o.With = nil
+	}
+	o.With = tidyList(new(slices.Concat(o.With, added)))
 	return o
 }
 
-// NoStream is the word with which --with adds none.
+// NoStream is the word with which --with takes away the streams that it added before.
 const NoStream = "none"
 
 // AddedStreams gives the names in the list of --with or the config's with.

@@ -18,6 +18,8 @@ func TestWithIsKeptUntilItIsGivenAgain(t *testing.T) {
 	}{
 		"by default":            {[]Choices{onlyAll}, "pulls issues"},
 		"kept":                  {[]Choices{with, {}, onlyAll}, "pulls issues ci"},
+		"beside another":        {[]Choices{with, {With: listOf("files")}}, "pulls issues ci"},
+		"replaced":              {[]Choices{with, {With: listOf("none", "files")}}, "pulls issues"},
 		"switched off":          {[]Choices{with, without}, "pulls issues"},
 		"off with no word":      {[]Choices{with, {With: listOf()}}, "pulls issues"},
 		"only means only":       {[]Choices{with, onlyPulls}, "pulls"},
