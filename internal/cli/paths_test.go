@@ -44,6 +44,7 @@ func TestPathsFilterAndGroupPullRequests(t *testing.T) {
 		{line: report + "--path (none) --format json", want: []string{`"opened":1,`}},
 		{line: report + "--path d", code: exitUsage},
 		{line: report + "--per path --format json", want: []string{`"path":"db","opened":2,`, `"path":"dbx","opened":2,`, `"path":null,"opened":1,`}},
+		{line: report + "--per path", want: []string{"a folder's lines are those of whole pull requests"}},
 		{line: report + "--path db --per path --format json", want: []string{`"path":"db","opened":2,`, `"path":"db/old","opened":1,`}},
 		{line: report + "--per team --format json", want: []string{`"team":"storage","opened":2,`}},
 		{line: "report issues --team storage", want: []string{"only pull requests count", `path "dv" matches nothing`}},

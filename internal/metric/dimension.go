@@ -75,10 +75,14 @@ func (p *Parameter) resolveValues(q *Query, typed []string) ([]string, error) {
 	case d.StoredIn != nil && len(typed) > 0:
 		return d.storedSpellings(q, noun, typed)
 	}
+	offered := p.Values
+	if d.Lookup != nil {
+		offered = append(slices.Clone(offered), None)
+	}
 	for _, value := range typed {
 		if !slices.Contains(p.Values, value) {
-			field := usage.Field{Typed: value, Suggestion: suggest.Closest(value, p.Values)}
-			return nil, field.Errorf("there is no %s %.40q: %s", noun, value, suggest.Hint(value, p.Values))
+			field := usage.Field{Typed: value, Suggestion: suggest.Closest(value, offered)}
+			return nil, field.Errorf("there is no %s %.40q: %s", noun, value, suggest.Hint(value, offered))
 		}
 	}
 	return typed, nil

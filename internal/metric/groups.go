@@ -56,7 +56,11 @@ func (q *Query) OverlapNote() string {
 	if len(names) == 0 {
 		return ""
 	}
-	return "an item counts under each " + strings.Join(names, " and each ") + " that it has, so the groups can add up to more than the whole"
+	note := "an item counts under each " + strings.Join(names, " and each ") + " that it has, so the groups can add up to more than the whole"
+	if q.IsPer("path") {
+		note += ", and a folder's lines are those of whole pull requests"
+	}
+	return note
 }
 
 // Overlaps reports whether a row can be in several of the dimension's groups.

@@ -42,7 +42,7 @@ var community = &Report{
 	Name: "community", Summary: "Who comes and who stays, and which threads get a response", defaultRows: "opened",
 	Population:    metric.Population{HumansByDefault: true},
 	leavesOutBots: true,
-	check:         prepareCommunity, amend: dropUnknownCommunityFigures, caveat: instantResponsesNote, caveats: olderUnansweredNote,
+	check:         prepareCommunity, amend: dropUnknownCommunityFigures, caveat: instantResponsesNote, caveats: communityNotes,
 	Measures: []*metric.Measure{
 		contributors, newContributors, returnedNewcomers, returnedShare,
 		{Name: "gone_quiet", Aggregate: metric.Count, Source: &metric.Source{Model: metric.QuietRegulars, Time: "quiet_at"},

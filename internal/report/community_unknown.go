@@ -67,6 +67,33 @@ func (r *run) hasHadTimeToReturn(period metric.Range) bool {
 	return !end.Add(metric.ReturnDays * 24 * time.Hour).After(r.ObservedUntil())
 }
 
+func communityNotes(r *run) ([]string, error) {
+	notes, err := olderUnansweredNote(r)
+	if r.AsksAboutAgents() {
+		notes = append(notes, "this report leaves out what bots opened, and most coding agents are bots: `hubtally report flow --per agent` has their pull requests")
+	}
+	return append(notes, otherKindsNotes(r)...), err
+}
+
+// otherKindsNotes keep a null group that holds other kinds of thread from passing for the rest of the pull requests, or of the issues.
+func otherKindsNotes(r *run) (notes []string) {
+	if r.IsPer("kind") || len(r.Resolved("kind")) == 1 {
+		return nil
+	}
+	for _, name := range r.Groupings() {
+		d := metric.Find(name).Dimension
+		if d.Lookup == nil || d.IsOn(metric.PullRequests) == d.IsOn(metric.Issues) {
+			continue
+		}
+		kind := metric.PullRequestKind
+		if d.IsOn(metric.Issues) {
+			kind = metric.IssueKind
+		}
+		notes = append(notes, fmt.Sprintf("other kinds of thread have no %s and count under %s: add --kind %s to compare like with like", name, metric.None, kind))
+	}
+	return notes
+}
+
 // olderUnansweredNote keeps the triage list from passing for whole when threads from before its range wait too.
 func olderUnansweredNote(r *run) ([]string, error) {
 	if r.Rows != unansweredThreads.Name {

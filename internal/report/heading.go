@@ -70,9 +70,9 @@ func (r *run) botsInWords() []string {
 		return []string{"only what bots authored"}
 	case slices.Contains(kinds, metric.Outsiders):
 		return []string{"only what outsiders authored"}
-	case r.KeepsAgents():
+	case r.KeepsAgents() && !r.report.leavesOutBots:
 		return []string{"bots other than coding agents left out"}
-	case r.LeavesBotsOut():
+	case r.KeepsAgents(), r.LeavesBotsOut():
 		return []string{"bots left out"}
 	case isOfReviewers:
 		return []string{"bots left out as reviewers"}

@@ -39,6 +39,6 @@ var throughput = &Report{
 			Label: "reviews p50", Detail: metric.Fine, Meaning: "Median submitted reviews of those merged"},
 		{Name: "authors", Aggregate: metric.Distinct, Source: mergedPulls, Value: "author_id", Meaning: "Distinct authors of those merged"},
 		{Name: "new_authors", Aggregate: metric.Firsts, Source: mergedPulls, Value: "author_id",
-			Label: "new", Detail: metric.Usual, Meaning: "Authors whose first merge it was; unknown in the first year of a history that is cut short"},
+			Label: "new", Detail: metric.Usual, Meaning: "Authors whose first merge it was, within the group and the filters; unknown in the first year of a history that is cut short"},
 	},
 }
