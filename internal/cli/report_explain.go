@@ -4,9 +4,12 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/hubtally/hubtally/internal/document"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/terminal/render"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
 // printExplanation opens with the finding, which the table then backs.
@@ -38,4 +41,14 @@ func (a *app) printExplanation(result *report.Result) error {
 	}
 	_, err := fmt.Fprint(a.Out, below)
 	return outputError(err)
+}
+
+// warehouseFlags repeats the typed flags without which a printed command would read other data.
+func warehouseFlags(command *cobra.Command) (flags string) {
+	for _, name := range []string{"db", "config"} {
+		if flag := command.Flag(name); flag.Changed {
+			flags += " --" + name + " " + termtext.ShellWord(flag.Value.String())
+		}
+	}
+	return flags
 }

@@ -32,6 +32,14 @@ func (items *Items) readGroups(q Query, p *Parameter, copied string) error {
 	} else if err != nil {
 		return err
 	}
+	lacksFiles, err := q.lacksFilesFor(p, m.Model(), copied)
+	if err != nil {
+		return err
+	}
+	if lacksFiles {
+		items.Unread = append(items.Unread, p.Name)
+		return nil
+	}
 	rows, err := q.Select(fmt.Sprintf(`
 		SELECT group_name, list(item_number) FROM (SELECT DISTINCT item_number, group_name FROM (SELECT item_number, %s AS group_name FROM %s))
 		WHERE group_name <> '' GROUP BY group_name ORDER BY group_name`,
@@ -67,6 +75,21 @@ func (items *Items) readGroups(q Query, p *Parameter, copied string) error {
 		items.Groups = append(items.Groups, others)
 	}
 	return nil
+}
+
+// lacksFilesFor reports whether a dimension goes by changed files that are read for only some of the copied rows.
+// Its groups would then seem to grow wherever the reading began.
+func (q *Query) lacksFilesFor(p *Parameter, m *Model, copied string) (bool, error) {
+	goesByFiles := p.Name == "path" || (p.Name == "category" && q.Project.Categories.HasPaths())
+	for _, team := range q.Project.Teams {
+		goesByFiles = goesByFiles || (p.Name == "team" && len(team.Paths) > 0)
+	}
+	if !goesByFiles || pullRequestOn[m] == "" {
+		return false, nil
+	}
+	rows, err := q.Select(fmt.Sprintf(`SELECT DISTINCT id IN (SELECT pull_request_id FROM %s) FROM %s WHERE id IN (SELECT %s FROM %s)`,
+		q.SQL.Table("file_listings"), q.SQL.Table("pull_requests"), pullRequestOn[m], copied))
+	return len(rows) > 1, err
 }
 
 // canNarrowTo reports whether a filter can select just a group's rows. Under --label bug, none selects those that also have another label.

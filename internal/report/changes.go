@@ -34,7 +34,7 @@ func (r *run) explainCommands(sections []Section) (commands []string) {
 			return
 		}
 		options.Explain = m.Name
-		command := commandOf(report, options)
+		command := commandOf(report, options) + r.request.CommandFlags
 		if !slices.Contains(commands, command) {
 			commands = append(commands, command)
 		}

@@ -154,10 +154,10 @@ func explain(r *run) (Section, error) {
 	for i := range e.Factors {
 		f := &e.Factors[i]
 		f.Rows = r.rowsOf(f)
-		f.Command = commandOf(r.report, f.Rows)
+		f.Command = commandOf(r.report, f.Rows) + r.request.CommandFlags
 		var note any
 		if !f.StandsOut {
-			note = map[Verdict]string{Found: withinUsual, UsualVariation: withinUsual, Widespread: "does not stand out"}[e.Verdict]
+			note = map[Verdict]string{Found: withinUsual, UsualVariation: withinUsual, Widespread: "no more than chance gives"}[e.Verdict]
 		}
 		result.Rows = append(result.Rows, []any{
 			f.Dimension, orNull(f.Group), f.Share, f.Value, f.Previous, string(e.Unit), int64(f.Items), int64(f.PreviousItems),

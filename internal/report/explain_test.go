@@ -128,6 +128,21 @@ SELECT 'p' || n, ['api', 'web', 'cli'][n % 3 + 1], n, if(n % 3 = 1, 'lynx', 'ott
 INSERT INTO reviews (id, pull_request_id, author_id, state, submitted_at) SELECT 'r' || n, 'p' || n, 'heron', 'APPROVED', merged - to_hours(1) FROM seeds;
 INSERT INTO item_labels SELECT 'p' || n, 'frontend' FROM seeds WHERE n % 3 = 1;`
 
+const slowdownFiles = `
+INSERT INTO file_listings (pull_request_id) SELECT 'p' || n FROM range(178) t(n) WHERE READ;
+INSERT INTO pull_request_files (pull_request_id, path) SELECT 'p' || n, if(n % 3 = 1, 'ui/a.js', 'db/a.sql') FROM range(178) t(n) WHERE READ;
+INSERT INTO coverage SELECT id, 'files', '2026-01-15', '2026-04-01 12:00:00', true FROM repositories WHERE id NOT IN (SELECT repository_id FROM coverage WHERE stream = 'files');`
+
+func TestExplainWarnsOfWhatItsFiguresMayHide(t *testing.T) {
+	e := &Explanation{Comparison: Comparison{Measure: &metric.Measure{Name: "merged", Aggregate: metric.Count}, Value: int64(90), Previous: int64(70)}, Verdict: Found}
+	e.Factors = []Factor{{Dimension: "label", Group: "typo", Share: 1.5, Items: 30, How: grew}}
+	for _, want := range []string{"The number merged rose from 70 to 90", "the rest moved the other way", "a new name for the same work"} {
+		if got := e.sentence() + e.caveat(); !strings.Contains(got, want) {
+			t.Errorf("%q lacks %q", got, want)
+		}
+	}
+}
+
 func TestExplainASlowdown(t *testing.T) {
 	w := warehouse.New(warehouse.Options{Path: filepath.Join(t.TempDir(), "test.duckdb")})
 	if err := w.Write(t.Context(), func(lease *warehouse.Lease) error {
@@ -160,6 +175,18 @@ func TestExplainASlowdown(t *testing.T) {
 	}
 	if e := ask(metric.Options{From: "30d", Explain: "merged"}).Explanation; !strings.Contains(e.Sentence, withinUsual) {
 		t.Errorf("a steady count gives %q", e.Sentence)
+	}
+	for _, c := range []struct{ read, want, caveat string }{{"n < 100", "", "for all items: path"}, {"n >= 100", "path ui", ""}} {
+		if err := w.Write(t.Context(), func(lease *warehouse.Lease) error {
+			_, err := lease.Exec(t.Context(), strings.ReplaceAll(slowdownFiles, "READ", c.read))
+			return err
+		}); err != nil {
+			t.Fatal(err)
+		}
+		byPath := ask(metric.Options{From: "30d", Explain: "p90_merge_hours", Per: "path"})
+		if got := spelled(byPath.Table, "dimension group"); got != c.want || !strings.Contains(byPath.Note, c.caveat) {
+			t.Errorf("after reading the files of %s: %q, with the note %q", c.read, got, byPath.Note)
+		}
 	}
 	undeployed, err := Run(t.Context(), w, configured(Request{Report: "delivery", Options: metric.Options{From: "30d", Explain: "median_lead_hours"}}))
 	if err != nil || undeployed.Sections[0].Explanation.Verdict != Unexplained {

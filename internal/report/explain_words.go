@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hubtally/hubtally/internal/metric"
@@ -47,10 +48,13 @@ func (e *Explanation) sentence() string {
 // subject names the measure as a sentence's start.
 func (e *Explanation) subject() string {
 	name := strings.NewReplacer("_hours", " time", "days_to", "time to", "_days", " time", "_", " ").Replace(e.Measure.Name)
-	if e.Measure.Aggregate == metric.Count || e.Measure.Aggregate == metric.Distinct {
-		return "The count of " + name
+	switch {
+	case e.Measure.Aggregate != metric.Count && e.Measure.Aggregate != metric.Distinct:
+		return "The " + name
+	case strings.HasSuffix(name, "ed") && !strings.Contains(name, " "): // merged, opened
+		return "The number " + name
 	}
-	return "The " + name
+	return "The number of " + name
 }
 
 func (e *Explanation) figure(cell any) string {
@@ -76,12 +80,19 @@ func (f Factor) inWords() string {
 	return f.Dimension + " " + f.Group
 }
 
+// isNewName reports whether the group is a name that people give, and hardly gave in the range before.
+func (f Factor) isNewName() bool {
+	return (f.Dimension == "label" || f.Dimension == "milestone") && f.Group != "" && f.PreviousItems < fewestToCompare
+}
+
 func (e *Explanation) howInWords(f Factor) string {
 	items := fmt.Sprintf("from %s to %s", termtext.Number(f.PreviousItems), counted(f.Items, "item", "items"))
 	resized, hasChanged := strings.CutPrefix(f.How, changed)
 	switch {
 	case !hasChanged && isTotal(e.Measure):
 		return "which " + f.How + " " + items
+	case !hasChanged && f.Value != nil && f.Previous != nil: // its own figure may have moved too, though not beyond noise
+		return fmt.Sprintf("which %s as a part of the whole (%s), while its own figure went %s", f.How, items, e.fromTo(f.Previous, f.Value))
 	case !hasChanged: // it may have grown only as a part of the whole
 		return fmt.Sprintf("which merely %s as a part of the whole (%s, at %s)", f.How, items, e.figure(cmp.Or(f.Value, f.Previous)))
 	}
@@ -100,6 +111,12 @@ func (e *Explanation) caveat() string {
 	var sentences []string
 	if len(e.Factors) > 0 {
 		sentences = append(sentences, "This is an association, not a cause. A share is the part of the change that goes away without the group; shares overlap, and do not add up to 100%.")
+	}
+	if slices.ContainsFunc(e.Factors, func(f Factor) bool { return f.Share > 1 }) {
+		sentences = append(sentences, "Above 100%, the rest moved the other way.")
+	}
+	if slices.ContainsFunc(e.Factors, Factor.isNewName) {
+		sentences = append(sentences, "A label or milestone that was hardly used before may only be a new name for the same work.")
 	}
 	if len(e.Factors) > 0 && e.Verdict == UsualVariation {
 		sentences = append(sentences, "Shares of a change that may be noise say little.")

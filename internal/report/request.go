@@ -26,6 +26,8 @@ type Request struct {
 	WantsChoices bool
 	// WantsQueues gives attention a second table, with the length of everyone's queue.
 	WantsQueues bool
+	// CommandFlags end each command in the result, so that it reads the same warehouse and config.
+	CommandFlags string
 }
 
 func (q *Request) findReport() (*Report, error) {

@@ -30,8 +30,9 @@ const (
 	scoutAPI   = "/api/v1/scout/search"
 	openAPI    = "/api/v1/openapi.json"
 
-	noticeHeader = "Hubtally-Notice"
-	totalHeader  = "X-Total-Count"
+	noticeHeader  = "Hubtally-Notice"
+	findingHeader = "Hubtally-Finding"
+	totalHeader   = "X-Total-Count"
 
 	usualLimit = 50
 	maxLimit   = 1000
@@ -139,12 +140,18 @@ func (s server) runReport(ctx context.Context, name string, query url.Values, he
 		return nil, err
 	}
 	setNotice(header, result.Notice)
+	if len(result.Sections) > 0 && result.Sections[0].Explanation != nil {
+		explained := result.Sections[0].Explanation
+		setText(header, findingHeader, strings.TrimSpace(explained.Sentence+" "+explained.Caveat))
+	}
 	return result.Sections, nil
 }
 
-func setNotice(header http.Header, notice string) {
-	if notice != "" {
-		header.Set(noticeHeader, mime.QEncoding.Encode("utf-8", termtext.Line(notice)))
+func setNotice(header http.Header, notice string) { setText(header, noticeHeader, notice) }
+
+func setText(header http.Header, name, text string) {
+	if text != "" {
+		header.Set(name, mime.QEncoding.Encode("utf-8", termtext.Line(text)))
 	}
 }
 

@@ -144,6 +144,9 @@ func (s server) serveDescription(w http.ResponseWriter, _ *http.Request) {
 
 func describeReport(path string, r *report.Report) operation {
 	described := operation{Path: path, ID: "report_" + r.Name, Summary: r.Summary, Headers: []string{noticeHeader}, IsReport: true}
+	if r.Takes(metric.Find("explain")) {
+		described.Headers = append(described.Headers, findingHeader)
+	}
 	for _, m := range r.Measures {
 		described.Measures = append(described.Measures, m.Column())
 	}
