@@ -65,8 +65,11 @@ func isBeyondNoise(items *metric.Items, places []int) bool {
 		if isSmaller := math.Abs(dealt.change(items)) < observed; !isSmaller { // also where a range has no figure
 			matched++
 		}
+		if matched == changeByChance {
+			return false
+		}
 	}
-	return matched < changeByChance
+	return true
 }
 
 // weightsOf says how far each item pulls its own range's figure up. A group's share follows the sum of its items' weights,
