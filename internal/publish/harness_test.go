@@ -105,6 +105,8 @@ type collector struct {
 	hub     *fakehub.Hub
 	dir     string
 	environ []string
+	// stoppedAt, if set, takes the place of the hub's running clock.
+	stoppedAt time.Time
 }
 
 func serve(t *testing.T, w *world.World) *fakehub.Hub {
@@ -117,7 +119,7 @@ func serve(t *testing.T, w *world.World) *fakehub.Hub {
 // collect syncs acme into a new warehouse.
 func collect(t *testing.T, hub *fakehub.Hub, config string, flags ...string) collector {
 	t.Helper()
-	c := collector{t, hub, t.TempDir(), []string{"GH_TOKEN=test"}}
+	c := collector{t: t, hub: hub, dir: t.TempDir(), environ: []string{"GH_TOKEN=test"}}
 	c.configure(config)
 	c.run(append([]string{"sync", "acme"}, flags...)...)
 	return c
@@ -137,10 +139,17 @@ func (c collector) configure(config string) {
 	}
 }
 
+func (c collector) now() time.Time {
+	if c.stoppedAt.IsZero() {
+		return c.hub.Now()
+	}
+	return c.stoppedAt
+}
+
 func (c collector) try(ctx context.Context, args ...string) (code int, output, messages string) {
 	var stdout, stderr strings.Builder
 	args = slices.Concat(args, []string{"--api-url", c.hub.URL, "--db", c.path(), "--config", filepath.Join(c.dir, "hubtally.yaml"), "--format", "json"})
-	code = cli.Run(ctx, cli.Process{Args: args, Environ: c.environ, Out: &stdout, Err: &stderr, Now: c.hub.Now})
+	code = cli.Run(ctx, cli.Process{Args: args, Environ: c.environ, Out: &stdout, Err: &stderr, Now: c.now})
 	return code, stdout.String(), stderr.String()
 }
 
@@ -205,6 +214,7 @@ func (c collector) write(statement string) {
 // wantReport compares a report of this file with that of the store, and tries each pair of figures within 1e-9.
 func (c collector) wantReport(on store, args ...string) {
 	c.t.Helper()
+	c.stoppedAt = c.hub.Now() // or the age of what is open differs between the two
 	args = append([]string{"report"}, args...)
 	want := decode[[]map[string]json.RawMessage](c.t, c.run(args...))
 	code, output, messages := c.try(c.t.Context(), append(args, "--warehouse", on.url())...)

@@ -12,14 +12,14 @@ const companyConfig = `
 bots: {teams: [acme/mobile]}
 bug_labels: [bug]
 categories: [{name: fixes, labels: [bug], types: [Bug]}, {name: upkeep, titles: ["Tidy *"], paths: [docs]}]
-teams: {shop: {members: [amber-otter, hazel-finch], repos: [acme/web, acme/api]}}
+teams: {shop: {members: [amber-otter, hazel-finch], repos: [acme/web, acme/api]}, writers: {paths: [docs]}}
 `
 
 func TestTwoShardsGiveTheSingleFilesReports(t *testing.T) {
 	nodes(t)
 	hub := serve(t, sample.Company(1, today, 500))
 	withCI := func(flags ...string) collector {
-		return collect(t, hub, companyConfig, append(flags, "--with", "ci")...)
+		return collect(t, hub, companyConfig, append(flags, "--with", "ci,files")...)
 	}
 	whole, first, second := withCI(), withCI("--shard", "1/2"), withCI("--shard", "2/2")
 	// Every repository holds one commit, which must count once across the shards.
@@ -57,6 +57,8 @@ func TestTwoShardsGiveTheSingleFilesReports(t *testing.T) {
 			"labels", "labels --by quarter --per repo", "labels --label bug --team shop --compare", "labels --exclude-label bug --assignee amber-otter",
 			"labels --had-label bug", "issues --had-label bug", "reviews --had-label bug",
 			"throughput --by all --per category", "issues --category (none)",
+			"flow --by all --per agent", "flow --agent assisted", "throughput --by all --per path", "flow --by all --path docs,(none) --per team",
+			"community --by quarter", "community --by all --per kind --per category", "labels --per size",
 			"commits --repo web", "commits --repo api",
 			"delivery --team shop", "delivery --by quarter --per team", "delivery --repo api --by all",
 			"ci --per job", "ci --per workflow --by week --from 60d", "ci --per branch --by all", "ci --per event --team shop",
