@@ -54,7 +54,7 @@ func TestANewFilterIsOneDeclaration(t *testing.T) {
 		"/api/v1/openapi.json":                          "Only pull requests whose number has this parity",
 		"/flow?parity=odd":                              `<option value="odd" selected`,
 		"/attention?parity=odd":                         "Pull requests (3)",
-		"/rows?report=flow&rows=merged&parity=odd":      "Parity odd.",
+		"/rows?report=flow&rows=merged&parity=odd":      "Parity: odd.",
 	} {
 		if body, _ := await(t, address+path, ""); !strings.Contains(body, want) {
 			t.Errorf("%s lacks %q:\n%.2000s", path, want, body)

@@ -25,7 +25,7 @@ func TestQueriesThatGitHubRefuses(t *testing.T) {
 		{name: "no page size", query: inShop(`issues{nodes{id}}`), want: "!MISSING_PAGINATION_BOUNDARIES"},
 		{name: "101 ids", query: `{nodes(ids:` + idList("x", 101) + `){id}}`, want: "!ARGUMENT_LIMIT"},
 		{name: "too many nodes", query: inShop(`pullRequests(first:100){nodes{reviews(first:100){nodes{comments(first:50){totalCount}}}}}`), want: "!MAX_NODE_LIMIT_EXCEEDED"},
-		{name: "field that fakehub lacks", query: inPull(`files(first:1){totalCount}`), want: "!FAKEHUB_UNSUPPORTED"},
+		{name: "field that fakehub lacks", query: inPull(`participants(first:1){totalCount}`), want: "!FAKEHUB_UNSUPPORTED"},
 		{name: "filter that fakehub lacks", query: inShop(`issues(labels:["a"]){totalCount}`), want: "!FAKEHUB_UNSUPPORTED"},
 		{name: "scope for e-mail", faults: repoOnly, query: `{viewer{login email}}`, want: "!INSUFFICIENT_SCOPES"},
 		{name: "scope for a team among reviewers", faults: repoOnly, query: inPull(`reviewRequests(first:1){nodes{requestedReviewer{...on Team{slug}}}}`), want: "!INSUFFICIENT_SCOPES"},

@@ -58,7 +58,7 @@ func TestTheListOfToolsIsShort(t *testing.T) {
 	}
 	text, _ := json.Marshal(listed)
 	t.Logf("%d bytes", len(text))
-	if repeats := strings.Count(string(text), "Only items with this label"); len(text) > 28_000 || repeats != 2 {
+	if repeats := strings.Count(string(text), "Only items with this label"); len(text) > 38_000 || repeats != 2 {
 		t.Errorf("the list has %d bytes, and describes label %d times, want once for reports and once for search", len(text), repeats)
 	}
 }

@@ -5,7 +5,7 @@ import "testing"
 func TestAMovedRepositoryIsUnsyncedUntilItIsATargetAgain(t *testing.T) {
 	s := newScene()
 	g := newRig(t, s.World)
-	const reasons = "SELECT DISTINCT reason FROM unsynced_streams WHERE stream <> 'ci'"
+	const reasons = "SELECT DISTINCT reason FROM unsynced_streams WHERE stream NOT IN ('ci', 'files')"
 	g.sync(of("acme"))
 	g.wantRows(reasons)
 	g.edit(func() { s.app.Owner = s.otter })

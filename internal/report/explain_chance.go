@@ -78,7 +78,8 @@ func weightsOf(items *metric.Items, all byRange) []float64 {
 	m, weights := items.Measure, make([]float64, len(items.All))
 	for _, places := range all {
 		var sum, wholes float64
-		for start, end := 0, 0; start < len(places); start = end {
+		var end int
+		for start := 0; start < len(places); start = end {
 			value := items.All[places[start]].Value
 			end = start + 1
 			for end < len(places) && items.All[places[end]].Value == value {

@@ -13,12 +13,12 @@ import (
 
 func TestShowReadsEveryFormOfName(t *testing.T) {
 	for typed, want := range map[string]string{
-		"acme/app#1": "acme/app#1 Wallet", " ACME/App#1 ": "acme/app#1 Wallet", "lib#1": "acme/lib#1 Bump", "#2": "acme/app#2 Tidy", "2": "acme/app#2 Tidy",
+		"acme/app#1": "acme/app#1 Wallet", "ACME/App#1": "acme/app#1 Wallet", "lib#1": "acme/lib#1 Bump", "#2": "acme/app#2 Tidy", "2": "acme/app#2 Tidy",
 		"https://hub.invalid/acme/app/pull/1/files?w=1": "acme/app#1 Wallet", "hub.invalid/acme/app/issues/1#issuecomment-2": "acme/app#1 Wallet",
 		"https://hub.invalid/orgs/acme/discussions/4": "acme/app#4 How?", "https://other.invalid/acme/app/pull/1": "is not in the warehouse",
 		"1": "2 repositories have a #1", "acme/ap#1": "there is no repository", "acme/app": "names no pull request", "app#99999999999999999999": "names no",
 	} {
-		thread, err := Show(t.Context(), fixture, typed, metric.Options{Now: day(20)})
+		thread, err := Show(t.Context(), fixture, " "+typed+"\n", metric.Options{Now: day(20)})
 		got := fmt.Sprint(err)
 		if err == nil {
 			got = thread.Heading()
