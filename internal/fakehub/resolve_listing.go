@@ -35,7 +35,10 @@ type (
 	topicName struct{ name string }
 	gitBlob   struct{ text string }
 	gitTree   struct{ entries []any }
-	treeEntry struct{ name, kind string }
+	treeEntry struct {
+		name, kind string
+		mode       int
+	}
 )
 
 func (gitBlob) TypeName() string { return "Blob" }
@@ -50,7 +53,8 @@ func objectAt(r *world.Repository, path string) any {
 	for _, file := range slices.Sorted(maps.Keys(r.Files)) {
 		if rest, isInside := strings.CutPrefix(file, choose.If(path == "", "", path+"/")); isInside {
 			name, _, isFolder := strings.Cut(rest, "/")
-			entries = append(entries, treeEntry{name, choose.If(isFolder, "tree", "blob")})
+			asFile := treeEntry{name, "blob", choose.If(slices.Contains(r.SymbolicLinks, file), 0o120000, 0o100644)}
+			entries = append(entries, choose.If(isFolder, treeEntry{name, "tree", 0o40000}, asFile))
 		}
 	}
 	return choose.If[any](entries == nil, nil, gitTree{slices.Compact(entries)})
@@ -85,5 +89,6 @@ func defineListings(r registry) {
 	define(r, "TreeEntry", fields[treeEntry]{
 		"name": func(_ *call, e treeEntry) any { return e.name },
 		"type": func(_ *call, e treeEntry) any { return e.kind },
+		"mode": func(_ *call, e treeEntry) any { return e.mode },
 	})
 }

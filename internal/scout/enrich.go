@@ -14,7 +14,6 @@ import (
 const (
 	// detailsWork puts 40 repositories in a request, well under the 75 histories at which GitHub times out.
 	detailsWork = 75
-	readmeWork  = 30
 	// enrichWindow bounds how many repositories wait in the queue at once.
 	enrichWindow = 20_000
 )
@@ -146,24 +145,6 @@ func drain[T any](e *enrichment, fragment, field string, page *batch.Page[T]) {
 	}.Collect(e.queue, func(rest *batch.Page[T], _ []string, readErr error) error {
 		page.Nodes = append(page.Nodes, rest.Nodes...)
 		return e.answered(readErr)
-	})
-}
-
-func (e *enrichment) readReadme() {
-	e.readmePath = findReadme(e.node.DotGitHub, e.node.Root, e.node.Docs)
-	if e.readmePath == usualReadme || e.readmePath == "" {
-		e.readme = e.node.UsualReadme.Text
-		return
-	}
-	e.unanswered++
-	e.queue.Add(batch.Ask{
-		ID: e.ID, Fragments: []string{"Readme"}, Args: []batch.Arg{batch.Text("expression", "String!", "HEAD:"+e.readmePath)}, Work: readmeWork, Urgent: true,
-		Done: func(answer batch.Answer) error {
-			var found struct{ File blob }
-			_, err := answer.Decode(&found)
-			e.readme = found.File.Text
-			return e.answered(err)
-		},
 	})
 }
 

@@ -3,12 +3,8 @@ package scout
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"net/http"
 	"strings"
-	"time"
 
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/github/batch"
@@ -64,9 +60,7 @@ func (j *job) pollRound(due []*storedRepository, byREST bool) error {
 		s.isSeen = false
 	}
 	if byREST {
-		return getEach(j, due, func(s *storedRepository) github.RESTRequest {
-			return github.RESTRequest{Path: repositoryPath(s.Name), ETag: s.ETag}
-		}, j.takeREST)
+		return j.pollByREST(due)
 	}
 	for _, s := range due {
 		j.queue.Add(j.pollAsk(s))
@@ -110,60 +104,4 @@ func (j *job) markGone(s *storedRepository) {
 	j.count(&j.Gone, "gone")
 	s.GoneAt, s.CheckedAt = j.client.Now(), j.client.Now()
 	j.write().checked = append(j.write().checked, s.checkRow)
-}
-
-type etagRow struct {
-	ID   string `db:"id"`
-	ETag string `db:"etag,null"`
-}
-
-type restRepository struct {
-	FullName    string `json:"full_name"`
-	HTMLURL     string `json:"html_url"`
-	Description string
-	Homepage    string
-	Language    string
-	Owner       struct{ Login, Type string }
-	License     struct {
-		SpdxID string `json:"spdx_id"`
-	}
-	Size                    int64
-	Stars                   int64 `json:"stargazers_count"`
-	Forks                   int64 `json:"forks_count"`
-	Archived, Fork, Private bool
-	IsTemplate              bool      `json:"is_template"`
-	CreatedAt               time.Time `json:"created_at"`
-	UpdatedAt               time.Time `json:"updated_at"`
-	PushedAt                time.Time `json:"pushed_at"`
-}
-
-func (j *job) takeREST(s *storedRepository, response *github.RESTResponse, failure error) error {
-	if failure != nil {
-		return j.takePolled(s, summaryRow{}, isGone(failure), failure)
-	}
-	if response.Status == http.StatusNotModified {
-		j.tracker.Task("poll").Advance(1)
-		j.count(&j.Found, "found")
-		j.count(&j.Skipped, "skipped")
-		s.CheckedAt = j.client.Now()
-		j.snapshot(s)
-		j.write().checked = append(j.write().checked, s.checkRow)
-		return j.commitIfDue()
-	}
-	var r restRepository
-	if err := json.Unmarshal(response.Body, &r); err != nil || r.FullName == "" {
-		return j.takePolled(s, summaryRow{}, false, fmt.Errorf("GitHub's answer has an unexpected shape: %.80q", response.Body))
-	}
-	// REST's node id may be a legacy one, and its count of open issues takes in pull requests: both stay as stored.
-	row := summaryRow{
-		s.ID, r.FullName, r.Owner.Login, r.Owner.Type, r.Description, r.HTMLURL, r.Homepage, r.License.SpdxID, r.Size, r.Stars, r.Forks, s.OpenIssues,
-		r.Language, r.Archived, r.Fork, r.IsTemplate, r.Private, r.CreatedAt, r.UpdatedAt, r.PushedAt,
-	}
-	if !s.isSameAs(row) {
-		return j.takePolled(s, row, true, nil)
-	}
-	j.tracker.Task("poll").Advance(1)
-	j.storeSummary(row, storeRules{keepsID: true})
-	j.write().etags = append(j.write().etags, etagRow{s.ID, response.ETag})
-	return j.commitIfDue()
 }

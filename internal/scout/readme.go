@@ -10,27 +10,33 @@ import (
 // usualReadme comes with the details, so that only other names need a follow-up.
 const usualReadme = "README.md"
 
-type tree struct {
-	Entries []struct{ Name, Type string }
+type tree struct{ Entries []treeEntry }
+
+type treeEntry struct {
+	Name, Type string
+	Mode       int
 }
+
+// isLink reports whether it is a symbolic link, whose text is its target's path.
+func (e treeEntry) isLink() bool { return e.Mode == 0o120000 }
 
 var readmeName = regexp.MustCompile(`(?i)^readme(\.[a-z]+)?$`)
 
 // findReadme looks in the folders in GitHub's own order, and in each prefers Markdown.
-func findReadme(dotGitHub, root, docs tree) string {
+func findReadme(dotGitHub, root, docs tree) (path string, isLink bool) {
 	for i, folder := range []tree{dotGitHub, root, docs} {
 		found := ""
 		for _, entry := range folder.Entries {
 			isBetter := found == "" || entry.Name == usualReadme || (!isMarkdown(found) && isMarkdown(entry.Name))
 			if entry.Type == "blob" && isBetter && readmeName.MatchString(entry.Name) {
-				found = entry.Name
+				found, isLink = entry.Name, entry.isLink()
 			}
 		}
 		if found != "" {
-			return []string{".github/", "", "docs/"}[i] + found
+			return []string{".github/", "", "docs/"}[i] + found, isLink
 		}
 	}
-	return ""
+	return "", false
 }
 
 func isMarkdown(name string) bool { return strings.HasSuffix(strings.ToLower(name), ".md") }

@@ -6,6 +6,7 @@ type Listing struct {
 	Topics            []string
 	Languages         []Language        // the largest first
 	Files             map[string]string // texts on the default branch, by path
+	SymbolicLinks     []string          // those of Files whose text is a link's target
 	Watchers          int
 	OtherBranches     int
 	Contributors      int
