@@ -33,10 +33,12 @@ const (
 	demoDB          = "hubtally-demo.duckdb"
 	demoSeed        = 1
 	demoCatalogSize = 400
-	demoPollDays    = 7
 	// demoHost marks the demo's file, which the demo may replace and a real sync refuses.
 	demoHost = "demo.invalid"
 )
+
+// demoPollGaps are the days between the demo's polls, which are as uneven as real ones.
+var demoPollGaps = []int{12, 9, 7, 7, 4, 2, 1}
 
 //go:embed demo_next.txt
 var demoNextSteps string
@@ -161,13 +163,17 @@ func (a *app) removeOldDemo(ctx context.Context) error {
 	return os.Remove(a.settings.DB)
 }
 
-// demoScout crawls a made-up catalog as it was a week ago, and polls it on each day since.
+// demoScout crawls a made-up catalog as it was some weeks ago, and polls it from then until now.
 func (a *app) demoScout(ctx context.Context) error {
 	query, err := scout.ParseQuery("stars:>=0 fork:true")
 	if err != nil {
 		return err
 	}
-	hub := fakehub.Start(sample.Catalog(demoSeed, a.Now().Add(-demoPollDays*24*time.Hour), demoCatalogSize), fakehub.Options{})
+	days := 0
+	for _, gap := range demoPollGaps {
+		days += gap
+	}
+	hub := fakehub.Start(sample.Catalog(demoSeed, a.Now().Add(-time.Duration(days)*24*time.Hour), demoCatalogSize), fakehub.Options{})
 	defer hub.Close()
 	client := a.demoClient(hub)
 	w, weights := a.warehouse(), a.settings.Scout.Weights
@@ -175,22 +181,24 @@ func (a *app) demoScout(ctx context.Context) error {
 	if _, err := scout.Crawl(ctx, client, w, request, progress.New()); err != nil {
 		return err
 	}
-	daysLeft := demoPollDays
-	passDay := func() bool {
-		if daysLeft == 0 {
+	gaps := demoPollGaps
+	passGap := func() bool {
+		if len(gaps) == 0 {
 			return false
 		}
-		daysLeft--
-		hub.Edit(sample.PassDay)
+		for range gaps[0] {
+			hub.Edit(sample.PassDay)
+		}
+		gaps = gaps[1:]
 		return true
 	}
-	passDay()
-	if _, err := scout.Poll(ctx, client, w, scout.PollRequest{Limit: demoCatalogSize, Again: passDay}, progress.New()); err != nil {
+	passGap()
+	if _, err := scout.Poll(ctx, client, w, scout.PollRequest{Limit: demoCatalogSize, Again: passGap}, progress.New()); err != nil {
 		return err
 	}
 	scored, err := catalog.Score(ctx, w, weights, hub.Now())
 	if err == nil {
-		a.infof("Scouted %s made-up repositories, with %d days of star history.", termtext.Number(scored), demoPollDays)
+		a.infof("Scouted %s made-up repositories, with %d days of star history.", termtext.Number(scored), days)
 	}
 	return err
 }

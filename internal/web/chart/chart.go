@@ -5,6 +5,7 @@ package chart
 import (
 	"math"
 	"slices"
+	"time"
 
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/terminal/render"
@@ -56,6 +57,8 @@ type Data struct {
 	FirstStyle int
 	// HasNamedSteps is set if the steps are not times, so that no label can be guessed from its neighbours.
 	HasNamedSteps bool
+	// times, if set, has the moment of each step, and the steps stand as far apart as these do. See Timeline.
+	times []time.Time
 }
 
 // Chart is Data laid out.
@@ -181,6 +184,10 @@ func (d Data) tops() (tops []float64) {
 
 // labelSteps labels every few steps. It starts at the last, which is the one that people look for.
 func (c *Chart) labelSteps(data Data) {
+	if data.times != nil {
+		c.labelTimes(data.times)
+		return
+	}
 	steps := data.Steps
 	if data.HasNamedSteps {
 		for _, step := range steps {

@@ -31,6 +31,9 @@ type placed struct {
 func (c *Chart) placeStep(data Data, at int, axis scale) {
 	step, slot := data.Steps[at], 100/float64(len(data.Steps))
 	column := Box{X: slot * float64(at), Y: c.Base - axis.pixels, Width: slot, Height: axis.pixels + sliver}
+	if data.times != nil {
+		column.X, column.Width = nearestTo(data.times, at)
+	}
 	var marks []placed
 	for n, series := range data.Series {
 		if point := series.Points[at]; point.HasValue {
@@ -41,6 +44,9 @@ func (c *Chart) placeStep(data Data, at int, axis scale) {
 	switch data.Kind {
 	case Lines:
 		c.placeDots(marks, column, axis)
+		if data.times != nil {
+			marks[0].X = placeOf(data.times, data.times[at])
+		}
 	case Stacked:
 		marks = c.placeStack(data, marks, column, axis)
 	default:

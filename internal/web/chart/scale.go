@@ -48,7 +48,7 @@ func scaleFor(data Data, pixels float64) scale {
 	if data.Kind == Lines && hour > 0 && highest > 24*hour && highest > wideSpread*data.middleValue() {
 		return logScale(data.Unit, highest, pixels)
 	}
-	if len(tops) >= fewestSteps && data.Unit != table.Share && !data.HasNamedSteps {
+	if len(tops) >= fewestSteps && data.Unit != table.Share && !data.HasNamedSteps && data.times == nil {
 		usual := tops[len(tops)-1-(len(tops)+9)/10]
 		if highest > outlying*usual {
 			s := evenScale(data.Unit, 1.5*usual, pixels)

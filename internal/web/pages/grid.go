@@ -32,6 +32,8 @@ type cell struct {
 	Tags  []string
 	// WhyHref leads to the explanation of a trend.
 	WhyHref string
+	// Trail is the points of a small line, which Hint puts in words.
+	Trail string
 	head
 }
 
