@@ -22,7 +22,7 @@ func newScoreCommand(a *app) *cobra.Command {
 			if name != "" {
 				return a.explainScore(command.Context(), name)
 			}
-			scored, err := catalog.Score(command.Context(), a.warehouse(), a.settings.Scout.Weights, a.now())
+			scored, err := catalog.ScoreAt(command.Context(), a.warehouse(), a.settings.Scout.Weights, a.moment())
 			if err != nil {
 				return err
 			}
@@ -34,7 +34,7 @@ func newScoreCommand(a *app) *cobra.Command {
 }
 
 func (a *app) explainScore(ctx context.Context, name string) error {
-	e, err := catalog.Explain(ctx, a.warehouse(), name, a.settings.Scout.Weights, a.now())
+	e, err := catalog.Explain(ctx, a.warehouse(), name, a.settings.Scout.Weights, a.moment())
 	if err != nil {
 		return err
 	}

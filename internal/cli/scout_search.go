@@ -20,11 +20,12 @@ func newTopCommand(a *app) *cobra.Command {
 	var filter catalog.Filter
 	command := &cobra.Command{
 		Use:   "top",
-		Short: "List the repositories with the best scores",
+		Short: "List the repositories with the best scores, or the fastest growth",
 		Args:  cobra.NoArgs,
 		RunE:  a.offline(func(command *cobra.Command, _ []string) error { return a.listRepositories(command.Context(), filter) }),
 	}
 	registerKinds(command, &filter)
+	registerOrder(command, &filter)
 	command.Flags().IntVarP(&filter.Limit, "limit", "n", 20, "`number` of repositories; 0 for all")
 	return command
 }
@@ -59,7 +60,7 @@ func newScoutExportCommand(a *app) *cobra.Command {
 		if path == "" {
 			return usage.Errorf("name the file to write, as in -o repositories.csv")
 		}
-		rows, err := catalog.Export(command.Context(), a.warehouse(), filter, path)
+		rows, err := catalog.Export(command.Context(), a.warehouse(), a.timed(filter), path)
 		if err != nil {
 			return err
 		}
@@ -101,11 +102,10 @@ func registerCatalogFilter(command *cobra.Command, filter *catalog.Filter, limit
 	isArchived := flags.Bool("archived", false, "only archived ones; --archived=false leaves them out")
 	flags.BoolVar(&filter.PublicOnly, "public", false, "leave out private ones")
 	flags.BoolVar(&filter.IncludeGone, "gone", false, "include those that a poll found deleted or hidden")
-	flags.StringVar(&filter.Sort, "sort", "score", "`field` to order by: name, or any that takes a range")
+	registerOrder(command, filter)
 	flags.BoolVar(&filter.Reverse, "reverse", false, "put the smallest or oldest first")
 	flags.IntVarP(&filter.Limit, "limit", "n", limit, "`number` of repositories; 0 for all")
 	flags.IntVar(&filter.Offset, "offset", 0, "`number` of repositories to skip")
-	completeWith(command, "sort", catalog.Sorts()...)
 	columns := maps.Clone(catalog.Counts)
 	maps.Copy(columns, catalog.Dates)
 	filter.Ranges = map[string][]string{}
@@ -122,25 +122,28 @@ func registerCatalogFilter(command *cobra.Command, filter *catalog.Filter, limit
 }
 
 func (a *app) listRepositories(ctx context.Context, filter catalog.Filter) error {
-	page, err := catalog.Search(ctx, a.warehouse(), filter)
+	page, err := catalog.Search(ctx, a.warehouse(), a.timed(filter))
 	if err != nil {
 		return err
 	}
 	if len(page.Table.Rows) < page.Total || page.Total == 0 {
 		defer a.infof("Shown: %s of %s matches.", termtext.Number(len(page.Table.Rows)), termtext.Number(page.Total))
 	}
+	a.warnOfUnknownOrder(filter, page)
 	if !a.isForPeople() {
 		return a.print(page.Table)
 	}
 	var positions []int
-	for _, name := range []string{"name", "potential_score", "stars", filter.SortColumn(), "primary_language", "age_tier", "maturity_tier", "description"} {
+	for _, name := range []string{"name", "potential_score", "stars", "forecast_stars", "stars_gained", filter.SortColumn(), "primary_language", "age_tier", "maturity_tier", "description"} {
 		if at := page.Table.Index(name); !slices.Contains(positions, at) {
 			positions = append(positions, at)
 		}
 	}
 	table := page.Table.Pick(positions...)
 	table.Columns[1].Name = "score"
-	for name, short := range map[string]string{"primary_language": "language", "age_tier": "age", "maturity_tier": "maturity"} {
+	for name, short := range map[string]string{
+		"forecast_stars": "forecast", "stars_gained": "gained", "primary_language": "language", "age_tier": "age", "maturity_tier": "maturity",
+	} {
 		table.Columns[table.Index(name)].Name = short
 	}
 	for rank, name := range []string{"age", "maturity", "description"} {

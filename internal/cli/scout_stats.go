@@ -20,7 +20,7 @@ func newScoutStatsCommand(a *app) *cobra.Command {
 		Short: "Draw languages, topics, star velocity, scores and what is trending",
 		Args:  cobra.NoArgs,
 		RunE: a.offline(func(command *cobra.Command, _ []string) error {
-			s, err := catalog.Stats(command.Context(), a.warehouse(), filter, a.now())
+			s, err := catalog.Stats(command.Context(), a.warehouse(), a.timed(filter))
 			if err != nil {
 				return err
 			}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/suggest"
 	"github.com/hubtally/hubtally/internal/usage"
 )
@@ -30,6 +31,12 @@ type Filter struct {
 	Reverse bool
 	// Limit is 0 for all.
 	Limit, Offset int
+
+	Moment Moment
+	// Window is the span of stars_gained, or 0 for DefaultWindow.
+	Window time.Duration
+	// Weights score the repositories afresh when the moment is in the past.
+	Weights config.Weights
 }
 
 // TextField declares a filter on text, under the same name as a flag and in a URL.
@@ -78,7 +85,11 @@ func Tiers() []string { return slices.Concat(ageTiers, maturityTiers) }
 
 // Sorts lists what Filter.Sort takes.
 func Sorts() []string {
-	return slices.Concat([]string{"name"}, slices.Sorted(maps.Keys(Counts)), slices.Sorted(maps.Keys(Dates)))
+	return slices.Concat([]string{"name"}, slices.Sorted(maps.Keys(growthSorts)), rangeFields())
+}
+
+func rangeFields() []string {
+	return slices.Concat(slices.Sorted(maps.Keys(Counts)), slices.Sorted(maps.Keys(Dates)))
 }
 
 // conditions builds a WHERE clause.
@@ -149,7 +160,7 @@ func (f Filter) where() (*conditions, error) {
 func (c *conditions) addRange(field, text string) error {
 	column := cmp.Or(Counts[field], Dates[field])
 	if column == "" {
-		return usage.Errorf("%.40q takes no range: %s", field, suggest.Hint(field, Sorts()[1:]))
+		return usage.Errorf("%.40q takes no range: %s", field, suggest.Hint(field, rangeFields()))
 	}
 	bounds := boundsOf(strings.TrimSpace(text))
 	for i, b := range bounds {
@@ -206,38 +217,4 @@ func boundsOf(text string) []bound {
 		}
 	}
 	return []bound{{"=", text}}
-}
-
-func (f Filter) sortField() string {
-	return cmp.Or(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(f.Sort)), "_", "-"), "score")
-}
-
-// SortColumn is the column that the filter orders by, or "" if Sort is unknown.
-func (f Filter) SortColumn() string {
-	if f.sortField() == "name" {
-		return "name"
-	}
-	return cmp.Or(Counts[f.sortField()], Dates[f.sortField()])
-}
-
-// tail orders and cuts the rows. Ties have a fixed order, so that pages never overlap.
-func (f Filter) tail() (string, error) {
-	order, isDescending := f.SortColumn(), !f.Reverse
-	switch {
-	case order == "":
-		field := usage.Field{Name: "sort", Typed: f.Sort, Suggestion: suggest.Closest(f.Sort, Sorts())}
-		return "", field.Errorf("cannot sort by %.40q: %s", f.Sort, suggest.Hint(f.Sort, Sorts()))
-	case f.Limit < 0 || f.Offset < 0:
-		return "", usage.Errorf("the limit or the offset is negative: use 0 or more")
-	case order == "name":
-		order, isDescending = "lower(name)", f.Reverse
-	}
-	if isDescending {
-		order += " DESC"
-	}
-	tail := " ORDER BY " + order + " NULLS LAST, stars DESC, id"
-	if f.Limit > 0 {
-		tail += " LIMIT " + strconv.Itoa(f.Limit)
-	}
-	return tail + " OFFSET " + strconv.Itoa(f.Offset), nil
 }

@@ -10,7 +10,12 @@ import (
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
-var factorsSQL = fmt.Sprintf(script("factors"), percentile("stars_per_day"), percentile("log_activity"), percentile("stars_gained_per_day"))
+// scoresSQL selects id, score, the tiers and the factors of each repository that is not gone.
+func (m Moment) scoresSQL(weights config.Weights) string {
+	factors := m.fill("factors", "{repositories}", m.repositoriesSQL(), "{recent}", m.momentumSQL("scout.repositories"),
+		"{velocity}", percentile("stars_per_day"), "{activity}", percentile("log_activity"), "{momentum}", percentile("coalesce(stars_gained_per_day, 0)"))
+	return "SELECT *, " + scoreSQL(weights) + " AS score FROM (" + factors + ")"
+}
 
 // percentile is (mean rank - 1) / (n - 1) within the cohort, where ties run from rank() to cume_dist() × n.
 func percentile(value string) string {
@@ -26,12 +31,17 @@ func scoreSQL(w config.Weights) string {
 // Score gives every repository its tiers and potential score, and says how many it scored.
 // One that is gone keeps its last score. Scoring does not change when a refresh is due.
 func Score(ctx context.Context, w *warehouse.Warehouse, weights config.Weights, now time.Time) (scored int, err error) {
+	return ScoreAt(ctx, w, weights, Moment{Now: now})
+}
+
+// ScoreAt is Score at any moment. A repository that was created after it keeps its last score.
+func ScoreAt(ctx context.Context, w *warehouse.Warehouse, weights config.Weights, at Moment) (scored int, err error) {
 	if err := mustExist(ctx, w); err != nil {
 		return 0, err
 	}
 	err = w.Write(ctx, func(lease *warehouse.Lease) error {
 		// Staged, because an UPDATE straight from the window query is many times slower.
-		_, err := lease.Exec(ctx, "CREATE TEMP TABLE scores AS SELECT id, age_tier, maturity_tier, "+scoreSQL(weights)+" AS score FROM ("+factorsSQL+")", now)
+		_, err := lease.Exec(ctx, "CREATE TEMP TABLE scores AS SELECT id, age_tier, maturity_tier, score FROM ("+at.scoresSQL(weights)+")")
 		if err != nil {
 			return err
 		}
@@ -55,18 +65,20 @@ type Explanation struct {
 type Factor struct {
 	Name string
 	// Measure says what Input counts.
-	Measure                      string
-	Input, Value, Weight, Points float64
+	Measure string
+	// Input is a table's cell: a float64, or nil if it is unknown.
+	Input                 any
+	Value, Weight, Points float64
 }
 
 type factorsRow struct {
 	AgeTier      string  `db:"age_tier"`
 	MaturityTier string  `db:"maturity_tier"`
 	CohortSize   int     `db:"cohort_size"`
-	AgeDays      float64 `db:"age_days"`
-	StarsPerDay  float64 `db:"stars_per_day"`
+	AgeDays      any     `db:"age_days"`
+	StarsPerDay  any     `db:"stars_per_day"`
 	LogActivity  float64 `db:"log_activity"`
-	Gain         float64 `db:"stars_gained_per_day"`
+	Gain         any     `db:"stars_gained_per_day"`
 	Velocity     float64 `db:"velocity"`
 	Recency      float64 `db:"recency"`
 	Activity     float64 `db:"activity"`
@@ -76,14 +88,22 @@ type factorsRow struct {
 }
 
 // Explain works out the score that Score would give the repository named owner/name, and stores nothing.
-func Explain(ctx context.Context, w *warehouse.Warehouse, name string, weights config.Weights, now time.Time) (*Explanation, error) {
+func Explain(ctx context.Context, w *warehouse.Warehouse, name string, weights config.Weights, at Moment) (*Explanation, error) {
 	var rows []factorsRow
 	err := w.Read(ctx, func(lease *warehouse.Lease) error {
 		id, err := idOf(ctx, lease, name)
 		if err != nil {
 			return err
 		}
-		rows, err = warehouse.Select[factorsRow](ctx, lease, "SELECT * EXCLUDE (id), "+scoreSQL(weights)+" AS score FROM ("+factorsSQL+") WHERE id = $2", now, id)
+		rows, err = warehouse.Select[factorsRow](ctx, lease,
+			"SELECT * EXCLUDE (id) REPLACE (coalesce(age_tier, 'Undated') AS age_tier, age_days::DOUBLE AS age_days) FROM ("+at.scoresSQL(weights)+") WHERE id = ?", id)
+		if err != nil || len(rows) > 0 {
+			return err
+		}
+		existing, err := count(ctx, lease, "("+at.repositoriesSQL()+") WHERE id = ?", id)
+		if err == nil && existing == 0 {
+			return usage.Errorf("%.140q was created after %s: give a later --as-of", name, at.AsOf.UTC().Format(time.RFC3339))
+		}
 		return err
 	})
 	if err != nil {
@@ -93,7 +113,7 @@ func Explain(ctx context.Context, w *warehouse.Warehouse, name string, weights c
 		return nil, usage.Errorf("%.140q is gone from GitHub, so it is not scored: `hubtally scout search --gone` shows its last score", name)
 	}
 	r := rows[0]
-	factor := func(name, measure string, input, value, weight float64) Factor {
+	factor := func(name, measure string, input any, value, weight float64) Factor {
 		return Factor{name, measure, input, value, weight / weights.Sum(), 100 * value * weight / weights.Sum()}
 	}
 	return &Explanation{r.AgeTier, r.MaturityTier, r.CohortSize, r.Score, []Factor{

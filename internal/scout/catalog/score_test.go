@@ -30,7 +30,7 @@ func TestTiesMomentumAndWeights(t *testing.T) {
 		must(t, err)
 		holds(t, w, "SELECT round(potential_score, 6) FROM scout.repositories ORDER BY id", want)
 	}
-	e, err := Explain(t.Context(), w, "O/A", usualWeights, now)
+	e, err := Explain(t.Context(), w, "O/A", usualWeights, Moment{Now: now})
 	must(t, err)
 	same(t, fmt.Sprintf("%d %.2f %v", e.CohortSize, e.Score, e.Factors[3]), "3 66.25 {momentum stars gained per day 1 0.5 0.15 7.5}")
 	history, err := History(t.Context(), w, "o/b")

@@ -23,7 +23,7 @@ func script(name string) string {
 }
 
 // shownSQL is every column but the bookkeeping.
-const shownSQL = "SELECT * EXCLUDE (needs_enrichment, needs_contributors, is_imported, etag) FROM scout.repositories WHERE "
+const shownSQL = "SELECT * EXCLUDE (needs_enrichment, needs_contributors, is_imported, etag) FROM "
 
 // Page is the rows between a filter's offset and limit, and the number of all its matches.
 type Page struct {
@@ -31,18 +31,18 @@ type Page struct {
 	Total int
 }
 
-// Search gives the repositories that match, with the columns of scout.repositories.
+// Search gives the repositories that match, with the columns of scout.repositories and then those of their growth.
 func Search(ctx context.Context, w *warehouse.Warehouse, f Filter) (page Page, err error) {
-	where, tail, err := f.clauses()
+	query, where, err := f.query()
 	if err != nil {
 		return page, err
 	}
 	err = w.Read(ctx, func(lease *warehouse.Lease) error {
-		page.Table, err = lease.Table(ctx, shownSQL+where.sql()+tail, where.args...)
+		page.Table, err = lease.Table(ctx, query, where.args...)
 		if err != nil {
 			return err
 		}
-		page.Total, err = count(ctx, lease, "scout.repositories WHERE "+where.sql(), where.args...)
+		page.Total, err = count(ctx, lease, f.matches(where), where.args...)
 		return err
 	})
 	return page, err
@@ -54,19 +54,39 @@ func Export(ctx context.Context, w *warehouse.Warehouse, f Filter, path string) 
 	if !slices.Contains([]warehouse.Format{warehouse.CSV, warehouse.Parquet, warehouse.JSON}, format) {
 		return 0, usage.Errorf("cannot tell the format of %.80q: end its name in .csv, .parquet or .json", path)
 	}
-	where, tail, err := f.clauses()
+	query, where, err := f.query()
 	if err != nil {
 		return 0, err
 	}
-	return w.ExportQuery(ctx, path, format, shownSQL+where.sql()+tail, where.args...)
+	return w.ExportQuery(ctx, path, format, query, where.args...)
 }
 
-func (f Filter) clauses() (where *conditions, tail string, err error) {
-	where, err = f.where()
-	if err == nil {
-		tail, err = f.tail()
+// matches is what follows FROM to select the repositories that meet the conditions at the filter's moment.
+func (f Filter) matches(where *conditions) string {
+	repositories := f.Moment.repositoriesSQL()
+	if !f.Moment.AsOf.IsZero() {
+		repositories = f.Moment.fill("rescored", "{repositories}", repositories, "{scores}", f.Moment.scoresSQL(f.Weights))
 	}
-	return where, tail, err
+	return "(" + repositories + ") WHERE " + where.sql()
+}
+
+// query selects the filter's rows. It takes the arguments of the conditions.
+func (f Filter) query() (query string, where *conditions, err error) {
+	where, err = f.where()
+	if err != nil {
+		return "", nil, err
+	}
+	order, err := f.orderBy()
+	if err != nil {
+		return "", nil, err
+	}
+	// Unless growth decides the order, it is worked out only for the rows that are shown.
+	before, after := order+f.limit(), order
+	if f.SortsByGrowth() || f.Limit+f.Offset == 0 {
+		before, after = "", before
+	}
+	return "WITH picked AS (" + shownSQL + f.matches(where) + before + ") " +
+		"FROM picked LEFT JOIN (" + f.Moment.growthSQL("picked", f.Window) + ") USING (id)" + after, where, nil
 }
 
 // Snapshot is a repository's counts at one time.
@@ -117,18 +137,18 @@ type Statistics struct {
 }
 
 // Stats sums up a filter's matches. Its sort, limit and offset play no part.
-func Stats(ctx context.Context, w *warehouse.Warehouse, f Filter, now time.Time) (*Statistics, error) {
+func Stats(ctx context.Context, w *warehouse.Warehouse, f Filter) (*Statistics, error) {
 	where, err := f.where()
 	if err != nil {
 		return nil, err
 	}
-	s, from := &Statistics{}, "scout.repositories WHERE "+where.sql()
-	with, args := "WITH picked AS (SELECT *, ?::TIMESTAMP AS now FROM "+from+") ", append([]any{now}, where.args...)
+	s, from := &Statistics{}, f.matches(where)
+	with, recent := "WITH picked AS (FROM "+from+") ", f.Moment.momentumSQL("picked")
 	return s, w.Read(ctx, func(lease *warehouse.Lease) error {
 		for name, result := range map[string]**table.Table{
 			"languages": &s.Languages, "topics": &s.Topics, "velocity": &s.Velocity, "scores": &s.Scores, "trending": &s.Trending,
 		} {
-			*result, err = lease.Table(ctx, with+script("stats_"+name), args...)
+			*result, err = lease.Table(ctx, with+f.Moment.fill("stats_"+name, "{recent}", recent), where.args...)
 			if err != nil {
 				return err
 			}

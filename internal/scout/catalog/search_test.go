@@ -65,7 +65,7 @@ func TestClean(t *testing.T) {
 }
 
 func TestStats(t *testing.T) {
-	s, err := Stats(t.Context(), filled(t, threeAndOneGone), Filter{Texts: values{"language": {"go"}}}, now)
+	s, err := Stats(t.Context(), filled(t, threeAndOneGone), Filter{Texts: values{"language": {"go"}}, Moment: Moment{Now: now}})
 	must(t, err)
 	same(t, s.Repositories, "2")
 	same(t, s.Languages.Rows, "[[Go 2 30 70]]")

@@ -131,7 +131,7 @@ func (v *view) scoutList(found catalog.Page, filter catalog.Filter) *block {
 // scoutRepository shows how one repository's score comes about, and its stars over time.
 func (v *view) scoutRepository(name string) error {
 	site := v.site
-	explained, err := catalog.Explain(v.ctx, site.Warehouse, name, site.Project().Scout.Weights, v.now())
+	explained, err := catalog.Explain(v.ctx, site.Warehouse, name, site.Project().Scout.Weights, site.Moment())
 	if err != nil {
 		return err
 	}

@@ -65,11 +65,24 @@ func (s *Source) Report(ctx context.Context, name string, query url.Values) (*re
 	return result, err
 }
 
+// Moment is the time that scout's answers are for.
+func (s *Source) Moment() catalog.Moment { return catalog.Moment{Now: s.Now(), AsOf: s.AsOf} }
+
 // ScoutFilter reads a search from a URL, whose parameters have the names of `scout search`'s flags.
 func (s *Source) ScoutFilter(query url.Values) (f catalog.Filter, err error) {
 	f = catalog.Filter{
 		Texts: map[string][]string{}, Ranges: map[string][]string{},
-		Tiers: params.List(query, "tier"), Sort: query.Get("sort"),
+		Tiers: params.List(query, "tier"), Sort: query.Get("sort"), Moment: s.Moment(), Weights: s.Project().Scout.Weights,
+	}
+	f.Window, err = catalog.ParseWindow(query.Get("window"))
+	if err != nil {
+		return f, err
+	}
+	if text := query.Get("as-of"); text != "" {
+		f.Moment.AsOf, err = metric.ParseAsOf(text)
+		if err != nil {
+			return f, usage.Mark(err)
+		}
 	}
 	for _, field := range catalog.TextFields {
 		f.Texts[field.Name] = params.Values(query, field.Name)

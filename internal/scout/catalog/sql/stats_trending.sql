@@ -1,3 +1,5 @@
-SELECT name, arg_max(s.stars, taken_at) - arg_min(s.stars, taken_at) AS stars_gained, arg_max(s.stars, taken_at) AS stars
-FROM picked JOIN scout.repo_snapshots s ON repository_id = id WHERE taken_at BETWEEN now - INTERVAL 7 DAY AND now
-GROUP BY id, name HAVING stars_gained > 0 ORDER BY stars_gained DESC, name LIMIT 10
+-- A gain over more than 7 days is cut down to 7. Two weeks without a snapshot end a trend.
+SELECT name, round(gain * least(1, 7 / days))::BIGINT AS stars_gained, stars, days AS days_measured
+FROM picked JOIN ({recent}) USING (id)
+WHERE stars_gained > 0 AND id IN (SELECT repository_id FROM scout.repo_snapshots WHERE taken_at BETWEEN {now} - INTERVAL 14 DAY AND {cutoff})
+ORDER BY stars_gained DESC, name LIMIT 10
