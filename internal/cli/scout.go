@@ -40,8 +40,8 @@ func (a *app) offline(run func(*cobra.Command, []string) error) func(*cobra.Comm
 func newImportCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "import FILE",
-		Short: "Merge another miner's warehouse or a GitHub Scout database, snapshots included",
-		Args:  oneArgument("name one DuckDB file to import"),
+		Short: "Merge a CSV or Parquet file of snapshots, another warehouse or a GitHub Scout database",
+		Args:  oneArgument("name one CSV, Parquet or DuckDB file to import"),
 		RunE: a.offline(func(command *cobra.Command, args []string) error {
 			result, err := catalog.Import(command.Context(), a.warehouse(), args[0], a.settings.Scout.Weights, a.now())
 			if err != nil {

@@ -19,9 +19,10 @@ const MaxTextBytes = 1 << 20
 
 // ReadText reads what a user saved or piped, in UTF-8 or, with a byte-order mark, UTF-16. Every line
 // comes back ending in a line feed.
-func ReadText(r io.Reader) (string, error) { return readTextUpTo(r, MaxTextBytes) }
+func ReadText(r io.Reader) (string, error) { return ReadTextUpTo(r, MaxTextBytes) }
 
-func readTextUpTo(r io.Reader, limit int) (string, error) {
+// ReadTextUpTo is ReadText with a limit in bytes.
+func ReadTextUpTo(r io.Reader, limit int) (string, error) {
 	decoded := transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 	text, err := io.ReadAll(io.LimitReader(decoded, int64(limit)+1))
 	if err != nil {
@@ -40,7 +41,7 @@ func ReadTextFile(path string, limit int) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	return readTextUpTo(file, limit)
+	return ReadTextUpTo(file, limit)
 }
 
 // ReplaceFile writes a file in one step, so that a crash or a full disk leaves the old one whole.

@@ -46,7 +46,7 @@ type job struct {
 	Tally
 
 	known    map[string]*storedRepository // by id
-	imported map[string]string            // ids of imported rows, by name in lower case
+	imported map[string][]string          // ids of imported rows, by name in lower case
 }
 
 // newJob takes the lock, unless nothing is to be written.
@@ -70,7 +70,7 @@ func newJob(ctx context.Context, client *github.Client, w *warehouse.Warehouse, 
 	w = w.ForJob(catalog.Job)
 	j = &job{
 		ctx: ctx, client: client, queue: batch.NewQueue(client, library.Without()), warehouse: w, tracker: tracker,
-		known: map[string]*storedRepository{}, imported: map[string]string{},
+		known: map[string]*storedRepository{}, imported: map[string][]string{},
 	}
 	j.committer = &warehouse.Committer[writes]{Warehouse: w, Apply: j.apply}
 	return j, release, nil

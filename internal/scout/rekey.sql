@@ -7,4 +7,6 @@ DELETE FROM scout.readmes WHERE repository_id IN (SELECT old_id FROM moved WHERE
 UPDATE scout.readmes SET repository_id = new_id FROM moved WHERE repository_id = old_id;
 DELETE FROM scout.sightings s USING moved, scout.sightings kept WHERE s.repository_id = old_id AND kept.repository_id = new_id AND kept.query = s.query;
 UPDATE scout.sightings SET repository_id = new_id FROM moved WHERE repository_id = old_id;
+DELETE FROM scout.repo_snapshots s USING moved, scout.repo_snapshots kept
+    WHERE s.repository_id = old_id AND kept.repository_id = new_id AND kept.taken_at = s.taken_at;
 UPDATE scout.repo_snapshots SET repository_id = new_id FROM moved WHERE repository_id = old_id;

@@ -104,7 +104,8 @@ func (j *job) loadStored(clauses string) ([]storedRepository, error) {
 	for i := range rows {
 		j.known[rows[i].ID] = &rows[i]
 		if rows[i].IsImported {
-			j.imported[strings.ToLower(rows[i].Name)] = rows[i].ID
+			name := strings.ToLower(rows[i].Name)
+			j.imported[name] = append(j.imported[name], rows[i].ID)
 		}
 	}
 	if errors.Is(err, warehouse.ErrMissing) {
@@ -182,11 +183,10 @@ func (s *storedRepository) isSameAs(row summaryRow) bool {
 
 // adoptImported gives an imported row of the same name GitHub's present id, so that its history carries on.
 func (j *job) adoptImported(row summaryRow) {
-	name := strings.ToLower(row.Name)
-	old := j.known[j.imported[name]]
-	if old != nil && old.isSameAs(row) {
-		delete(j.imported, name)
-		j.rekey(old, row.ID)
+	for _, id := range j.imported[strings.ToLower(row.Name)] {
+		if old := j.known[id]; old != nil && old.IsImported && old.isSameAs(row) {
+			j.rekey(old, row.ID)
+		}
 	}
 }
 

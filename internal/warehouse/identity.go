@@ -32,6 +32,9 @@ func checkSignature(file string) error {
 	return nil
 }
 
+// IsDatabase reports whether file can be read, and is a DuckDB database.
+func IsDatabase(file string) bool { return checkSignature(file) == nil }
+
 // identify attaches file read-only and returns its format version.
 func (db *database) identify(ctx context.Context, file string) (version int, err error) {
 	if err := db.attach(ctx, file, catalogName, "READ_ONLY"); err != nil {

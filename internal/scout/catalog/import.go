@@ -12,19 +12,37 @@ import (
 // Imported counts what an import did. Unreadable rows lack an id, a name or a snapshot's time.
 type Imported struct{ New, Updated, Snapshots, Unreadable int }
 
-// Import merges another warehouse's scout tables, or a GitHub Scout database, in one transaction, and then scores.
+// Import merges another warehouse's scout tables, a GitHub Scout database, or a CSV or Parquet file of snapshots,
+// in one transaction, and then scores.
 func Import(ctx context.Context, w *warehouse.Warehouse, path string, weights config.Weights, now time.Time) (result Imported, err error) {
+	var file *snapshotFile
+	if !warehouse.IsDatabase(path) {
+		file, err = readSnapshots(ctx, path)
+		if err != nil {
+			return result, fmt.Errorf("cannot import %s: %w", path, err)
+		}
+	}
 	release, err := w.Claim(Job)
 	if err != nil {
 		return result, err
 	}
 	defer release()
-	err = w.ForJob(Job).WriteFrom(ctx, path, func(lease *warehouse.Lease) error {
-		if err := stageSource(ctx, lease); err != nil {
-			return fmt.Errorf("cannot import %s: %w", path, err)
+	mergeFrom := func(stage func(context.Context, *warehouse.Lease) error) func(*warehouse.Lease) error {
+		return func(lease *warehouse.Lease) error {
+			if _, err := lease.Exec(ctx, script("import_tables")); err != nil {
+				return err
+			}
+			if err := stage(ctx, lease); err != nil {
+				return fmt.Errorf("cannot import %s: %w", path, err)
+			}
+			return result.merge(ctx, lease)
 		}
-		return result.merge(ctx, lease)
-	})
+	}
+	if file != nil {
+		err = w.ForJob(Job).Write(ctx, mergeFrom(file.stage))
+	} else {
+		err = w.ForJob(Job).WriteFrom(ctx, path, mergeFrom(stageSource))
+	}
 	if err != nil {
 		return Imported{}, err
 	}

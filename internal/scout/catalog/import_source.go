@@ -17,6 +17,9 @@ var scoutNames = map[string]string{
 	"size_kb": "disk_usage_kb", "readme_length": "readme_length_chars", "latest_release": "latest_release_tag",
 }
 
+// soundValues gives the condition that a value must meet, for the columns that rankings rest on.
+var soundValues = map[string]string{"created_at": "isfinite(%s)", "stars": "%s >= 0"}
+
 // stageSource copies the source into the temporary tables new_repositories, new_snapshots, new_readmes and new_sightings.
 func stageSource(ctx context.Context, lease *warehouse.Lease) error {
 	have, err := warehouse.Select[string](ctx, lease, `SELECT lower(concat_ws('.', schema_name, table_name, column_name))
@@ -24,12 +27,8 @@ func stageSource(ctx context.Context, lease *warehouse.Lease) error {
 	if err != nil {
 		return err
 	}
-	_, err = lease.Exec(ctx, `CREATE TEMP TABLE new_repositories AS FROM scout.repositories LIMIT 0; CREATE TEMP TABLE new_snapshots AS FROM scout.repo_snapshots LIMIT 0;
-		CREATE TEMP TABLE new_readmes AS FROM scout.readmes LIMIT 0; CREATE TEMP TABLE new_sightings AS FROM scout.sightings LIMIT 0`)
 	s := source{lease, have}
 	switch {
-	case err != nil:
-		return err
 	case s.has("main.hubtally_file.github_host") && s.has("scout.repositories.id"):
 		return s.stageWarehouse(ctx)
 	case s.has("main.repositories.id") && s.has("main.repositories.full_name"):
@@ -88,12 +87,16 @@ func (s source) stageGitHubScout(ctx context.Context) error {
 	return err
 }
 
-// copy takes the columns that the source has, under our names or those given. A value of the wrong type becomes null.
+// copy takes the columns that the source has, under our names or those given. A value of the wrong type becomes null,
+// unless rankings rest on it.
 func (s source) copy(ctx context.Context, from, to string, names map[string]string) error {
 	columns, err := warehouse.Select[table.Column](ctx, s.lease,
 		"SELECT column_name, data_type FROM duckdb_columns() WHERE database_name = 'temp' AND table_name = ?", to)
 	if err != nil {
 		return err
+	}
+	if (to == "new_repositories" || to == "new_snapshots") && !s.has(from+".stars") {
+		return fmt.Errorf("its table %s has no column stars: restore that column", from)
 	}
 	var casts []string
 	for _, c := range columns {
@@ -105,12 +108,40 @@ func (s source) copy(ctx context.Context, from, to string, names map[string]stri
 		if c.Type == "TIMESTAMP" { // by way of a zone, which a plain cast from text would drop
 			value = "TRY_CAST(" + value + " AS TIMESTAMPTZ)"
 		}
-		if s.has(from + "." + name) {
-			casts = append(casts, fmt.Sprintf(`TRY_CAST(%s AS %s) AS "%s"`, value, c.Type, c.Name))
+		if !s.has(from + "." + name) {
+			continue
+		}
+		value = fmt.Sprintf("TRY_CAST(%s AS %s)", value, c.Type)
+		casts = append(casts, fmt.Sprintf(`%s AS "%s"`, value, c.Name))
+		if condition, isChecked := soundValues[c.Name]; isChecked {
+			if err := s.checkColumn(ctx, from, name, fmt.Sprintf(condition, value)); err != nil {
+				return err
+			}
 		}
 	}
 	if len(casts) > 0 {
 		_, err = s.lease.Exec(ctx, fmt.Sprintf("INSERT INTO %s BY NAME SELECT %s FROM source.%s t", to, strings.Join(casts, ", "), from))
 	}
 	return err
+}
+
+// checkColumn refuses the first row with a value that does not meet the condition. Null stays unknown.
+func (s source) checkColumn(ctx context.Context, from, column, condition string) error {
+	type fault struct {
+		Row   int64  `db:"row"`
+		Name  string `db:"label"`
+		Value string `db:"value"`
+	}
+	label := "NULL"
+	for _, name := range []string{"repository_id", "repo_id", "name", "full_name"} { // the last is the most telling
+		if s.has(from + "." + name) {
+			label = "t." + name
+		}
+	}
+	faults, err := warehouse.Select[fault](ctx, s.lease, fmt.Sprintf(`SELECT t.rowid + 1 AS "row", %s::VARCHAR AS label, t.%s::VARCHAR AS value
+		FROM source.%s t WHERE t.%[2]s IS NOT NULL AND (%[4]s) IS NOT TRUE ORDER BY 1 LIMIT 1`, label, column, from, condition))
+	if err != nil || len(faults) == 0 {
+		return err
+	}
+	return fmt.Errorf("row %d of %s (%.140q): %s %.80q cannot be read: correct it, or set it to null", faults[0].Row, from, faults[0].Name, column, faults[0].Value)
 }

@@ -18,6 +18,10 @@ SELECT n.* REPLACE (target_id AS id, min(scraped_at) OVER (PARTITION BY target_i
 FROM new_repositories n JOIN matches ON source_id = n.id
 QUALIFY row_number() OVER (PARTITION BY target_id ORDER BY checked_at DESC, source_id) = 1;
 
+-- A file of snapshots may round a creation time or change a name's case, so what is stored stands.
+UPDATE incoming n SET name = r.name, owner = r.owner, created_at = coalesce(r.created_at, n.created_at)
+FROM scout.repositories r, matches WHERE r.id = n.id AND target_id = n.id AND starts_with(source_id, 'import:');
+
 CREATE TEMP TABLE fresher AS
 SELECT id, coalesce(n.checked_at > r.checked_at, r.checked_at IS NULL AND n.checked_at IS NOT NULL) AS in_summary,
     coalesce(n.enriched_at > r.enriched_at, r.enriched_at IS NULL AND (n.enriched_at IS NOT NULL OR in_summary)) AS in_details
