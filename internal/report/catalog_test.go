@@ -35,14 +35,14 @@ func TestEveryCountHasThatManyRows(t *testing.T) {
 	}
 }
 
-// everyShape gives a request for each set of columns that the report can have.
+// everyShape gives a request for each set of columns that the report can have. The fixture has no files to group by path.
 func everyShape(r *Report) []Request {
 	shapes := []Request{{}}
 	if r.Takes(metric.Find("compare")) {
 		shapes = append(shapes, Request{Options: metric.Options{Compare: true}})
 	}
 	for _, per := range metric.Find("per").Allowed() {
-		if r.Takes(metric.Find("per")) && per != r.Subject && r.Takes(metric.Find(per)) {
+		if r.Takes(metric.Find("per")) && per != r.Subject && per != "path" && r.Takes(metric.Find(per)) {
 			shapes = append(shapes, Request{Options: metric.Options{Per: per}})
 		}
 	}

@@ -86,7 +86,7 @@ func TestCategories(t *testing.T) {
 		{per, "files of 1 of the pull requests are not read", `"fixes"`},
 		{per, `category label "debugg" matches nothing (did you mean "debug"?)`, `"upkeep"`},
 		{in("issues", "fixes"), `category type "Epic" matches nothing`, "--with files"},
-		{ask("throughput", metric.Options{Per: "category", Filters: metric.Filters{"repo": {"app"}}}), `category "secret" matches nothing`, "--with files"},
+		{ask("throughput", metric.Options{Per: "category", Filters: metric.Filters{"repo": {"app"}}}), `category "secret" matches nothing`, "are not read"},
 		{public, "--with files", "matches nothing"},
 		{unconfigured, "hubtally init", "matches nothing"},
 		{ask("throughput", metric.Options{}), "", "categor"},

@@ -18,7 +18,8 @@ func (r *run) streams() (streams []string) {
 			streams = append(streams, source.stream)
 		}
 	}
-	if slices.Contains(r.TablesRead(), metric.FilesTable) {
+	// Only pull requests have files, so a category's rule for paths cannot change a report on issues.
+	if slices.Contains(r.TablesRead(), metric.FilesTable) && slices.Contains(r.TablesRead(), "pull_requests") {
 		streams = append(streams, "files")
 	}
 	slices.Sort(streams)

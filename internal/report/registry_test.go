@@ -47,6 +47,7 @@ func TestEveryReportRunsUnderEveryFilterThatItTakes(t *testing.T) {
 		"workflow": nil, "job": nil, "branch": nil, "event": nil, // nor a run: see the tests of CI
 		"assignee": {"heron", metric.Nobody}, "exclude-label": {"debug"}, "had-label": {"feature"},
 		"type": {"Bug", metric.Nobody}, "milestone": {metric.Nobody},
+		"path": nil, // nor files: see the tests of paths
 	}
 	var requests []Request
 	for _, r := range append(Reports(), overview) {
