@@ -11,7 +11,6 @@ import (
 
 	"github.com/hubtally/hubtally/internal/scout/catalog"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
-	"github.com/hubtally/hubtally/internal/usage"
 )
 
 const rangeHelp = "A range is N, >N, >=N, <N, <=N or A..B, of numbers, dates or RFC 3339 times.\nRepeated ranges all hold, and repeated names are alternatives."
@@ -32,39 +31,19 @@ func newTopCommand(a *app) *cobra.Command {
 
 func newScoutSearchCommand(a *app) *cobra.Command {
 	var filter catalog.Filter
+	var sample catalog.Sample
 	command := &cobra.Command{
 		Use:     "search",
 		Short:   "Filter and sort the stored repositories, offline",
 		Long:    "Filter and sort the stored repositories, offline.\n" + rangeHelp,
 		Example: "  hubtally scout search --topic llm --stars 100..5000 --pushed '>2026-01-01' --archived=false --sort stars",
 		Args:    cobra.NoArgs,
-		RunE:    a.offline(func(command *cobra.Command, _ []string) error { return a.listRepositories(command.Context(), filter) }),
 	}
 	registerCatalogFilter(command, &filter, 50)
-	return command
-}
-
-func newScoutExportCommand(a *app) *cobra.Command {
-	var filter catalog.Filter
-	var path string
-	command := &cobra.Command{
-		Use:     "export -o FILE",
-		Short:   "Write the stored repositories as CSV, Parquet or JSON",
-		Long:    "Write the stored repositories to a file, with the filters of search.\n" + rangeHelp,
-		Example: "  hubtally scout export -o rising.csv --score '>=70'",
-		Args:    cobra.NoArgs,
-	}
-	registerCatalogFilter(command, &filter, 0)
-	command.Flags().StringVarP(&path, "output", "o", "", "`file` to write or replace: .csv, .parquet or .json")
+	registerSample(command, &sample)
+	namesOnly := command.Flags().Bool("names", false, "print only each owner/name, one to a line, as 'hubtally sync -' reads them")
 	command.RunE = a.offline(func(command *cobra.Command, _ []string) error {
-		if path == "" {
-			return usage.Errorf("name the file to write, as in -o repositories.csv")
-		}
-		rows, err := catalog.Export(command.Context(), a.warehouse(), a.timed(filter), path)
-		if err != nil {
-			return err
-		}
-		return a.printRow([]string{"rows", "path"}, rows, path)
+		return a.searchCatalog(command, filter, sample, *namesOnly)
 	})
 	return command
 }
@@ -126,9 +105,7 @@ func (a *app) listRepositories(ctx context.Context, filter catalog.Filter) error
 	if err != nil {
 		return err
 	}
-	if len(page.Table.Rows) < page.Total || page.Total == 0 {
-		defer a.infof("Shown: %s of %s matches.", termtext.Number(len(page.Table.Rows)), termtext.Number(page.Total))
-	}
+	defer a.sayIfCut(page)
 	a.warnOfUnknownOrder(filter, page)
 	if !a.isForPeople() {
 		return a.print(page.Table)
@@ -150,4 +127,10 @@ func (a *app) listRepositories(ctx context.Context, filter catalog.Filter) error
 		table.Columns[table.Index(name)].Detail = rank + 1
 	}
 	return a.print(a.roundedForPeople(table))
+}
+
+func (a *app) sayIfCut(page catalog.Page) {
+	if len(page.Table.Rows) < page.Total || page.Total == 0 {
+		a.infof("Shown: %s of %s matches.", termtext.Number(len(page.Table.Rows)), termtext.Number(page.Total))
+	}
 }

@@ -25,6 +25,8 @@ type Filter struct {
 	IsFork, IsArchived *bool
 	PublicOnly         bool
 	IncludeGone        bool
+	// IDs, unless nil, are the only repositories that can match.
+	IDs []string
 
 	// Sort is one of Sorts, by default the score. The largest or newest is first, but names run from A.
 	Sort    string
@@ -119,6 +121,9 @@ func (f Filter) where() (*conditions, error) {
 	c := &conditions{}
 	for _, field := range TextFields {
 		c.addAny(field.condition, f.Texts[field.Name])
+	}
+	if f.IDs != nil {
+		c.add("id IN (SELECT unnest(?::VARCHAR[]))", f.IDs)
 	}
 	if f.IsFork != nil {
 		c.add("coalesce(is_fork, false) = ?", *f.IsFork)
