@@ -73,7 +73,6 @@ func TestTheResearchPageGoesFromACrawlToAComparison(t *testing.T) {
 			}
 		}
 	}
-	t.Log(&messages, &out, read("sample.csv.manifest.json"))
 
 	tiers, err := csv.NewReader(&out).ReadAll()
 	check(err)

@@ -21,10 +21,11 @@ type Origin struct {
 	Queries      []Query    `json:"queries"`
 }
 
-// Query is a search that found some of the matches.
+// Query is a search that found some of the matches. Stored counts all that it found, whatever the filter.
 type Query struct {
 	Text         string     `db:"query" json:"query"`
 	Matches      int        `db:"matches" json:"matches"`
+	Stored       int        `db:"stored" json:"stored"`
 	FirstFoundAt *time.Time `db:"first_found_at" json:"first_found_at"`
 	LastFoundAt  *time.Time `db:"last_found_at" json:"last_found_at"`
 	Crawls       []CrawlRun `json:"crawls"`
@@ -96,6 +97,8 @@ func (q Query) caveat() string {
 		return "its last crawl did not complete"
 	case last.Coverage != nil && *last.Coverage < 1:
 		return fmt.Sprintf("its last crawl found %d of GitHub's %d matches", *last.Found, *last.Matches)
+	case last.Found != nil && q.Stored < *last.Found:
+		return fmt.Sprintf("of the %d that its last crawl found, only %d are still stored", *last.Found, q.Stored)
 	case last.Shard != "":
 		return "its last crawl read only the shard " + last.Shard
 	}

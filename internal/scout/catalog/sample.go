@@ -56,7 +56,7 @@ type candidate struct {
 
 var stratumOf = map[string]func(candidate) string{
 	"language": func(c candidate) string { return cmp.Or(strings.ToLower(c.Language), "(none)") },
-	// The stored tiers would not do: they move with the clock and with each scoring.
+	// The stored tiers would not do: they move with the clock and with each scoring. The bounds are part of the cited method.
 	"tier": func(c candidate) string {
 		switch {
 		case c.Stars < 100:

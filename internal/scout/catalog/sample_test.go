@@ -61,14 +61,15 @@ func TestStrataGetTheirShareAndTheTotalIsExact(t *testing.T) {
 
 func TestOriginSaysWhatMayBeMissing(t *testing.T) {
 	w := filled(t, twentyRepositories+`
-		INSERT INTO scout.sightings (repository_id, query) VALUES (0, 'healed'), (1, 'imported'), (2, 'killed'), (3, 'shard'), (4, 'short');
+		INSERT INTO scout.sightings (repository_id, query) VALUES (0, 'cleaned'), (0, 'healed'), (1, 'imported'), (2, 'killed'), (3, 'shard'), (4, 'short');
 		INSERT INTO scout.crawl_runs (id, query, shard, outcome, matches, found) VALUES (1, 'healed', NULL, 'failed', 9, 1),
-			(2, 'healed', NULL, 'complete', 9, 9), (3, 'killed', NULL, NULL, NULL, NULL), (4, 'shard', '1/2', 'complete', 9, 9),
-			(5, 'short', NULL, 'complete', 9, 4), (6, 'unrelated', NULL, 'failed', 9, 0)`)
+			(2, 'healed', NULL, 'complete', 1, 1), (3, 'killed', NULL, NULL, NULL, NULL), (4, 'shard', '1/2', 'complete', 1, 1),
+			(5, 'short', NULL, 'complete', 9, 4), (6, 'unrelated', NULL, 'failed', 9, 0), (7, 'cleaned', NULL, 'complete', 9, 9)`)
 	origin, err := Trace(t.Context(), w, Filter{})
 	must(t, err)
 	same(t, origin.NamesSHA256, "f8199e0cc3e22da326246973a818078719626c3a7bde8890ebd385088e8dc225")
-	same(t, origin.Caveats(), `[repositories may be missing for the query "imported": this warehouse has no record of its crawl `+
+	same(t, origin.Caveats(), `[repositories may be missing for the query "cleaned": of the 9 that its last crawl found, only 1 are still stored `+
+		`repositories may be missing for the query "imported": this warehouse has no record of its crawl `+
 		`repositories may be missing for the query "killed": its last crawl did not complete `+
 		`repositories may be missing for the query "shard": its last crawl read only the shard 1/2 `+
 		`repositories may be missing for the query "short": its last crawl found 4 of GitHub's 9 matches `+

@@ -1,2 +1,2 @@
-SELECT query, count(*) AS matches, min(first_found_at) AS first_found_at, max(last_found_at) AS last_found_at
-FROM scout.sightings WHERE repository_id IN (SELECT id FROM picked) GROUP BY query ORDER BY query
+SELECT query, count(picked.id) AS matches, count(*) AS stored, min(first_found_at) AS first_found_at, max(last_found_at) AS last_found_at
+FROM scout.sightings LEFT JOIN picked ON picked.id = repository_id GROUP BY query HAVING count(picked.id) > 0 ORDER BY query
