@@ -114,7 +114,7 @@ func TestImportedRowsTakeGitHubsIDs(t *testing.T) {
 	r := newRig(t, 2, nil)
 	imported := func(id, name string) {
 		r.exec(fmt.Sprintf(`INSERT INTO scout.repositories (id, name, scraped_at, is_imported) VALUES ('%s', upper('%s'), '2025-01-01', true);
-			INSERT INTO scout.repo_snapshots VALUES ('%[1]s', '2025-01-01', 1, 1, 1)`, id, name))
+			INSERT INTO scout.repo_snapshots VALUES ('%[1]s', '2025-01-0' || right('%[1]s', 1), 1, 1, 1)`, id, name))
 	}
 	const history = `SELECT count(*), count(*) FILTER (is_imported OR year(scraped_at) > 2025),
 		(SELECT count(*) FROM scout.repo_snapshots WHERE year(taken_at) = 2025 AND repository_id IN (SELECT id FROM scout.repositories)) FROM scout.repositories`
