@@ -12,7 +12,12 @@ import (
 
 // scoresSQL selects id, score, the tiers and the factors of each repository that is not gone.
 func (m Moment) scoresSQL(weights config.Weights) string {
-	factors := m.fill("factors", "{repositories}", m.repositoriesSQL(), "{recent}", m.momentumSQL("scout.repositories"),
+	return m.scoresAmongSQL(m.repositoriesSQL(), weights)
+}
+
+// scoresAmongSQL is scoresSQL for the rows of a query that has the columns of scout.repositories.
+func (m Moment) scoresAmongSQL(repositories string, weights config.Weights) string {
+	factors := m.fill("factors", "{repositories}", repositories, "{recent}", m.momentumSQL("scout.repositories"),
 		"{velocity}", percentile("stars_per_day"), "{activity}", percentile("log_activity"), "{momentum}", percentile("coalesce(stars_gained_per_day, 0)"))
 	return "SELECT *, " + scoreSQL(weights) + " AS score FROM (" + factors + ")"
 }
