@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hubtally/hubtally/internal/scout/catalog"
+	"github.com/hubtally/hubtally/internal/table"
 )
 
 func (a *app) moment() catalog.Moment { return catalog.Moment{Now: a.Now(), AsOf: a.asOf} }
@@ -45,5 +47,15 @@ func (a *app) warnOfUnknownOrder(filter catalog.Filter, page catalog.Page) {
 	isKnown := slices.ContainsFunc(page.Table.Rows, func(row []any) bool { return row[column] != nil })
 	if filter.SortsByGrowth() && len(page.Table.Rows) > 0 && !isKnown {
 		a.warnf("%s is unknown for all of these, for want of recent snapshots: run `hubtally scout poll`, or give --as-of a day that has some", filter.SortColumn())
+	}
+}
+
+// roundForecasts gives whole stars, since a fraction would overstate how exact the guess is.
+func roundForecasts(result *table.Table) {
+	column := result.Index("forecast_stars")
+	for _, row := range result.Rows {
+		if stars, ok := row[column].(float64); ok {
+			row[column] = math.Round(stars)
+		}
 	}
 }

@@ -118,6 +118,7 @@ func (a *app) listRepositories(ctx context.Context, filter catalog.Filter) error
 	}
 	table := page.Table.Pick(positions...)
 	table.Columns[1].Name = "score"
+	roundForecasts(table)
 	for name, short := range map[string]string{
 		"forecast_stars": "forecast", "stars_gained": "gained", "primary_language": "language", "age_tier": "age", "maturity_tier": "maturity",
 	} {
