@@ -49,7 +49,7 @@ func TestSnapshotsAsTheyAreSaved(t *testing.T) {
 		"American": "\ufeffStars by day\r\n\r\nName,Created At,Taken At,Stars,Forks,Note\r\no/a,1/2/2025,5/3/2026 4:00 AM,\"1,234\",,\"two\r\nlines\"\r\n,,,,,\r\n" +
 			"o/a,1/2/2025,5/20/26 4:30 PM,\"2,000\",7,\r\n",
 		"German": "sep=;\nNAME;CREATED_AT;TAKEN_AT;STARS;FORKS\no/a;02.01.2025;03.05.2026 04:00;1.234,00;\no/a;02.01.2025;20.05.2026 16:30;2 000;7,0\n",
-		"R":      snapshotHeader + "o/a,2 Jan 2025,1777780800,1234,NA\no/a,\"January 2, 2025\",2026-05-20 16:30:00 UTC,2e+03,7\n",
+		"R":      snapshotHeader + "o/a,2 Jan 2025,1777780800,1.234E+03,NA\no/a,\"January 2, 2025\",2026-05-20 16:30:00 UTC,2e+03,7\n",
 	} {
 		t.Run(name, func(t *testing.T) {
 			file, err := readSnapshots(t.Context(), saved(t, content))
@@ -80,6 +80,7 @@ func TestImportRefusesBadSnapshots(t *testing.T) {
 		cleanSnapshots + "o/b,2025-01-01,2026-05-01,1.234,1":        "thousands separator",
 		cleanSnapshots + "o/b,2025-01-01,2026-05-01,-1,1":           "row 4: stars",
 		cleanSnapshots + "o/b,2025-01-01,2026-05-01,1,234,":         "row 4 has 6 values",
+		cleanSnapshots + "o/b,2025-01-01,2026-05-01,1.23E+05,1":     "may be rounded",
 		cleanSnapshots + "b,2025-01-01,2026-05-01,1,1":              "owner/name",
 		cleanSnapshots + "\"o/b,2025-01-01,2026-05-01,1,1":          "row 4",
 		cleanSnapshots + "O/A,2025-01-02,2026-05-03T04:00:00Z,99,1": "rows 2 and 4",

@@ -14,6 +14,7 @@ import (
 var (
 	errNotCount       = errors.New("is not a count: write a whole number, such as 1234")
 	errAmbiguousCount = errors.New("may have a decimal point or a thousands separator: write it in digits alone")
+	errRoundedCount   = errors.New("may be rounded: format the column as whole numbers, and save it again")
 	errNotTime        = errors.New("is not a time: write it as 2026-01-31 or 2026-01-31T09:30:00Z")
 	errAmbiguousDate  = errors.New("may have the day or the month first: write it as year-month-day, such as 2026-01-31")
 	errUnlikelyTime   = errors.New("is before GitHub began, or far in the future: correct its year")
@@ -28,10 +29,9 @@ var (
 		regexp.MustCompile(`^(\d+)[.,]0+$`),
 	}
 	ambiguousCount = regexp.MustCompile(`^[1-9]\d{0,2}\.\d{3}$`)
-	// R and NumPy write exact numbers so. A spreadsheet's 1.23E+05 is rounded, and is left out.
-	exponentCount = regexp.MustCompile(`^\d(\.\d+)?e\+0\d$`)
-	nonDigits     = regexp.MustCompile(`\D`)
-	missingValues = []string{"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", `\n`, "-"}
+	exponentCount  = regexp.MustCompile(`^\d(?:\.(\d+))?([eE])\+0(\d)$`)
+	nonDigits      = regexp.MustCompile(`\D`)
+	missingValues  = []string{"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", `\n`, "-"}
 )
 
 func parseCount(text string) (int64, error) {
@@ -46,10 +46,21 @@ func parseCount(text string) (int64, error) {
 			return parseCount(nonDigits.ReplaceAllString(match[1], ""))
 		}
 	}
-	if count, err := strconv.ParseFloat(text, 64); err == nil && exponentCount.MatchString(text) && count == math.Trunc(count) {
-		return int64(count), nil
+	return parseExponent(text)
+}
+
+// parseExponent reads R's 1e+05, which is exact. A spreadsheet's 1.23E+05 is rounded, so that form must show every digit.
+func parseExponent(text string) (int64, error) {
+	match := exponentCount.FindStringSubmatch(text)
+	count, err := strconv.ParseFloat(text, 64)
+	if match == nil || err != nil || count != math.Trunc(count) {
+		return 0, errNotCount
 	}
-	return 0, errNotCount
+	decimals, exponent := len(match[1]), int(match[3][0]-'0')
+	if match[2] == "E" && decimals < exponent {
+		return 0, errRoundedCount
+	}
+	return int64(count), nil
 }
 
 func parseOptionalCount(text string) (*int64, error) {
