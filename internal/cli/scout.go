@@ -19,7 +19,7 @@ func newScoutCommand(a *app) *cobra.Command {
 		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
 	command.AddCommand(newCrawlCommand(a), newPollCommand(a), newScoreCommand(a), newBacktestCommand(a), newTopCommand(a), newScoutStatsCommand(a),
-		newScoutSearchCommand(a), newScoutExportCommand(a), newImportCommand(a), newCleanCommand(a))
+		newScoutSearchCommand(a), newScoutShowCommand(a), newScoutExportCommand(a), newImportCommand(a), newCleanCommand(a))
 	return command
 }
 

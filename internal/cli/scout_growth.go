@@ -23,6 +23,10 @@ func (a *app) timed(filter catalog.Filter) catalog.Filter {
 func registerOrder(command *cobra.Command, filter *catalog.Filter) {
 	command.Flags().StringVar(&filter.Sort, "sort", "score", "`field` to order by: forecast, gained, growth, name, or any that search takes a range of")
 	completeWith(command, "sort", catalog.Sorts()...)
+	registerWindow(command, filter)
+}
+
+func registerWindow(command *cobra.Command, filter *catalog.Filter) {
 	filter.Window = catalog.DefaultWindow
 	command.Flags().Var((*windowFlag)(&filter.Window), "window", "`days` that stars_gained covers")
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/hubtally/hubtally/internal/scout/catalog"
 	"github.com/hubtally/hubtally/internal/table"
-	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
@@ -38,12 +37,8 @@ func (a *app) explainScore(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	table := render.NewTable("factor", "measure", "input", "value", "weight", "points")
-	for _, f := range e.Factors {
-		table.Rows = append(table.Rows, []any{f.Name, f.Measure, f.Input, f.Value, f.Weight, f.Points})
-	}
 	defer a.infof("%s scores %.2f. Its cohort is %s and %s, of size %s.", termtext.Line(name), e.Score, e.AgeTier, e.MaturityTier, termtext.Number(e.CohortSize))
-	return a.print(a.roundedForPeople(table))
+	return a.print(a.roundedForPeople(e.FactorTable()))
 }
 
 // roundedForPeople cuts a table's fractions to two places, except in the formats that programs read.

@@ -37,6 +37,7 @@ var apiCalls = []string{
 	"scout/search?name=otter", "scout/search?query=nothing", "scout/search?language=go", "scout/search?license=mit", "scout/search?label=nothing",
 	"scout/search?topic=cli", "scout/search?tier=seed", "scout/search?fork=true", "scout/search?archived=true", "scout/search?public", "scout/search?gone",
 	"scout/search?sort=stars", "scout/search?reverse", "scout/search?limit=3", "scout/search?offset=3", "scout/search?format=csv",
+	"scout/search?sort=forecast", "scout/search?sort=gained", "scout/search?sort=growth", "scout/search?window=7", "scout/search?as-of=2026-01-15",
 	"scout/search?stars=100..500", "scout/search?created=2020-01-01..2025-01-01",
 }
 

@@ -33,7 +33,7 @@ func TestTiesMomentumAndWeights(t *testing.T) {
 	e, err := Explain(t.Context(), w, "O/A", usualWeights, Moment{Now: now})
 	must(t, err)
 	same(t, fmt.Sprintf("%d %.2f %v", e.CohortSize, e.Score, e.Factors[3]), "3 66.25 {momentum stars gained per day 1 0.5 0.15 7.5}")
-	history, err := History(t.Context(), w, "o/b")
+	profile, err := Show(t.Context(), w, "o/b", Filter{Moment: Moment{Now: now}, Weights: usualWeights})
 	must(t, err)
-	same(t, history, "[{2026-05-30 00:00:00 +0000 UTC 6 0 0} {2026-06-01 00:00:00 +0000 UTC 10 0 0}]")
+	same(t, profile.History.Only("taken_at", "stars").Rows, "[[2026-05-30 00:00:00 +0000 UTC 6] [2026-06-01 00:00:00 +0000 UTC 10]]")
 }

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/usage"
@@ -87,38 +86,6 @@ func (f Filter) query() (query string, where *conditions, err error) {
 	}
 	return "WITH picked AS (" + shownSQL + f.matches(where) + before + ") " +
 		"FROM picked LEFT JOIN (" + f.Moment.growthSQL("picked", f.Window) + ") USING (id)" + after, where, nil
-}
-
-// Snapshot is a repository's counts at one time.
-type Snapshot struct {
-	TakenAt    time.Time `db:"taken_at" json:"taken_at"`
-	Stars      int64     `db:"stars" json:"stars"`
-	Forks      int64     `db:"forks" json:"forks"`
-	OpenIssues int64     `db:"open_issues" json:"open_issues"`
-}
-
-// History gives the snapshots of the repository named owner/name, the oldest first.
-func History(ctx context.Context, w *warehouse.Warehouse, name string) (snapshots []Snapshot, err error) {
-	err = w.Read(ctx, func(lease *warehouse.Lease) error {
-		id, err := idOf(ctx, lease, name)
-		if err != nil {
-			return err
-		}
-		snapshots, err = warehouse.Select[Snapshot](ctx, lease,
-			"SELECT taken_at, stars, forks, open_issues FROM scout.repo_snapshots WHERE repository_id = ? ORDER BY taken_at", id)
-		return err
-	})
-	return snapshots, err
-}
-
-// idOf finds the repository that had a name most recently.
-func idOf(ctx context.Context, lease *warehouse.Lease, name string) (string, error) {
-	id, err := warehouse.First[string](ctx, lease, `SELECT id FROM scout.repositories WHERE lower(name) = lower(?)
-		ORDER BY gone_at IS NOT NULL, checked_at DESC, id LIMIT 1`, strings.TrimSpace(name))
-	if err == nil && id == "" {
-		return "", usage.Errorf("no repository named %.140q is stored: find its OWNER/NAME with `hubtally scout search --name TEXT`", name)
-	}
-	return id, err
 }
 
 func count(ctx context.Context, lease *warehouse.Lease, from string, args ...any) (int, error) {

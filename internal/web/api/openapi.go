@@ -76,7 +76,7 @@ func reportParameters() []parameter {
 	for _, p := range metric.Parameters {
 		parameters = append(parameters, describeParameter(p, p.Allowed()))
 	}
-	return append(parameters, inQuery("as-of", textLike("2026-03-05", "2026-03-05T12:00:00Z"), "The time to take for now"), inQuery("format", stringSchema(apiFormats...), "JSON by default"))
+	return append(parameters, asOfParameter(), inQuery("format", stringSchema(apiFormats...), "JSON by default"))
 }
 
 // describeParameter offers the allowed values or, if any text will do, what the filter bar suggests.
@@ -102,6 +102,10 @@ func listParameters() []parameter {
 	}
 }
 
+func asOfParameter() parameter {
+	return inQuery("as-of", textLike("2026-03-05", "2026-03-05T12:00:00Z"), "The time to take for now")
+}
+
 func scoutParameters() []parameter {
 	texts := arraySchema(stringSchema())
 	parameters := []parameter{
@@ -109,6 +113,7 @@ func scoutParameters() []parameter {
 		inQuery("fork", booleanSchema, "Only forks, or none"), inQuery("archived", booleanSchema, "Only archived ones, or none"),
 		inQuery("public", booleanSchema, "Leave out private ones"), inQuery("gone", booleanSchema, "Include deleted or hidden ones"),
 		inQuery("sort", stringSchema(catalog.Sorts()...), "The field to order by"), inQuery("reverse", booleanSchema, "Smallest or oldest first"),
+		inQuery("window", textLike("7", "90d"), "The days that stars_gained covers, 30 by default"), asOfParameter(),
 	}
 	for _, field := range catalog.TextFields {
 		parameters = append(parameters, inQuery(field.Name, texts, "Any of these: "+strings.ReplaceAll(field.Help, "`", "")))

@@ -153,6 +153,9 @@ func cellOf(result *table.Table, row []any, column int, zone *time.Location) cel
 		if name == "potential_score" {
 			return cell{Text: fmt.Sprintf("%.1f", value)}
 		}
+		if name == "forecast_stars" {
+			return cell{Text: forecastText(value)}
+		}
 	case int64:
 		if name == "number" {
 			return cell{Text: fmt.Sprint("#", value)}

@@ -7,14 +7,11 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/hubtally/hubtally/internal/scout/catalog"
 	"github.com/hubtally/hubtally/internal/table"
-	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
 	"github.com/hubtally/hubtally/internal/usage"
-	"github.com/hubtally/hubtally/internal/web/chart"
 	"github.com/hubtally/hubtally/internal/web/params"
 	"github.com/hubtally/hubtally/internal/web/source"
 )
@@ -30,7 +27,8 @@ func scoutPage(v *view) error {
 		{Name: "name", Label: "Name"}, {Name: "language", Label: "Language"}, {Name: "topic", Label: "Topic"},
 		{Name: "stars", Label: "Stars", Hint: ">500 or 100..900"},
 		{Name: "tier", Label: "Tier", Options: optionsOf("All tiers", catalog.Tiers()...)},
-		{Name: "sort", Label: "Sort by", Default: "score", Options: optionsOf("", catalog.Sorts()...)},
+		{Name: "sort", Label: "Sort by", Default: "score", Options: scoutSorts()},
+		windowField,
 	} {
 		f.Value = cmp.Or(v.query.Get(f.Name), f.Default)
 		v.Form.add(f)
@@ -70,12 +68,21 @@ func scoutPage(v *view) error {
 	list := v.scoutList(found, filter)
 	list.Pager = v.pagerOf(list, shown, v.query)
 	v.linkHeads(list, v.scoutSortedBy)
+	if err := v.addTrails(list, found.Table, filter); err != nil {
+		return err
+	}
 	if stars := v.query.Get("stars"); found.Total == 0 && stars != "" && !strings.ContainsAny(stars, "<>") && !strings.Contains(stars, "..") {
 		list.Note = "None has exactly that many stars."
 		list.More = []Link{{Text: "At least " + stars, Href: v.site.href(v.page.path, params.With(v.query, "stars", ">="+stars))}}
 	}
 	v.add(list)
 	return nil
+}
+
+// scoutSorts puts the rankings before the many plain fields.
+func scoutSorts() []option {
+	rankings := []string{"score", "forecast", "gained", "growth"}
+	return optionsOf("", slices.Concat(rankings, except(catalog.Sorts(), rankings...))...)
 }
 
 // scoutOrder gives the order that a search's sort and reverse come to.
@@ -98,20 +105,31 @@ func (v *view) scoutSortedBy(wanted order) url.Values {
 	return nil
 }
 
-func (v *view) scoutList(found catalog.Page, filter catalog.Filter) *block {
-	labels := map[string]string{"potential_score": "score", "primary_language": "language", "age_tier": "age", "maturity_tier": "maturity"}
-	for i, c := range found.Table.Columns {
-		found.Table.Columns[i].Label = labels[c.Name]
+// markCounts has a query's whole numbers worded as counts.
+func markCounts(result *table.Table) {
+	for i, c := range result.Columns {
 		if c.Type == "BIGINT" {
-			found.Table.Columns[i].Unit = table.Count
+			result.Columns[i].Unit = table.Count
 		}
 	}
-	columns := []string{"name", "potential_score", "stars", "forks", "contributors", "primary_language", "age_tier", "maturity_tier", "description"}
-	if sorted := filter.SortColumn(); !strings.Contains(strings.Join(columns, " ")+" ", sorted+" ") {
+}
+
+func (v *view) scoutList(found catalog.Page, filter catalog.Filter) *block {
+	labels := map[string]string{
+		"potential_score": "score", "primary_language": "language", "age_tier": "age", "maturity_tier": "maturity",
+		"forecast_stars": "forecast", "stars_gained": "gained", "forecast_growth": "growth",
+	}
+	for i, c := range found.Table.Columns {
+		found.Table.Columns[i].Label = labels[c.Name]
+	}
+	markCounts(found.Table)
+	found.Table.Columns[found.Table.Index("forecast_growth")].Unit = table.Share
+	columns := []string{"name", "potential_score", "stars", "stars_gained", "forecast_stars", "forecast_growth", "primary_language", "age_tier", "maturity_tier", "description"}
+	if sorted := filter.SortColumn(); !slices.Contains(columns, sorted) {
 		columns = append(columns[:len(columns)-1], sorted, "description")
 	}
 	show := func(row table.Record) string {
-		return v.site.href(v.page.path, params.With(nil, "show", row.Text("name")))
+		return v.site.href(v.page.path, params.With(params.Pick(v.query, "window", "as-of"), "show", row.Text("name")))
 	}
 	download := func(ctx context.Context) (*table.Table, error) {
 		if found.Total > source.MaxRows && !v.site.isStatic {
@@ -125,63 +143,5 @@ func (v *view) scoutList(found catalog.Page, filter catalog.Filter) *block {
 	options := gridOptions{columns: columns, links: links{"name": show}, sorted: scoutOrder(filter)}
 	b := partListing("Repositories ("+termtext.Number(found.Total)+")", found.Table, options, download)
 	b.isMainList = true
-	return b.defined("Score", "0 to 100, from stars per day, youth, activity, recent growth and the README, against repositories of the same two tiers")
-}
-
-// scoutRepository shows how one repository's score comes about, and its stars over time.
-func (v *view) scoutRepository(name string) error {
-	site := v.site
-	explained, err := catalog.Explain(v.ctx, site.Warehouse, name, site.Project().Scout.Weights, site.Moment())
-	if err != nil {
-		return err
-	}
-	snapshots, err := catalog.History(v.ctx, site.Warehouse, name)
-	if err != nil {
-		return err
-	}
-	byName := catalog.Filter{Texts: map[string][]string{"name": {name}}, Sort: "name", Limit: source.MaxRows}
-	found, err := catalog.Search(v.ctx, site.Warehouse, byName)
-	if err != nil {
-		return err
-	}
-	own := found.Table.Where(func(row table.Record) bool { return strings.EqualFold(row.Text("name"), name) })
-	v.Title = name
-	isCurrent := v.summarizeScore(own, explained)
-	if len(own.Rows) > 0 {
-		// The latest crawl may have passed this repository by.
-		checked, _ := own.Records()[0].Get("checked_at").(time.Time)
-		v.showAgeOfScores(checked)
-	}
-
-	factors := render.NewTable("factor", "measure", "input", "value", "weight", "points")
-	factors.Columns[3].Unit, factors.Columns[4].Unit = table.Share, table.Share
-	var entries []rank
-	for _, f := range explained.Factors {
-		factors.Rows = append(factors.Rows, []any{f.Name, f.Measure, f.Input, f.Value, f.Weight, f.Points})
-		entries = append(entries, rank{Name: f.Name, Href: "#factors", value: f.Points})
-	}
-	history := render.NewTable("taken_at", "stars", "forks", "open_issues")
-	data := chart.Data{Kind: chart.Lines, Unit: table.Count, Series: []chart.Series{{Name: "stars"}}}
-	for i, s := range snapshots {
-		history.Rows = append(history.Rows, []any{s.TakenAt, s.Stars, s.Forks, s.OpenIssues})
-		if i >= len(snapshots)-maxSteps {
-			data.Steps = append(data.Steps, chart.Step{Label: s.TakenAt.Format("2 Jan"), Name: s.TakenAt.Format("2 Jan 2006 15:04")})
-			data.Series[0].Points = append(data.Series[0].Points, chart.Point{Value: float64(s.Stars), HasValue: true, Href: "#snapshots"})
-		}
-	}
-	points := ranking("Points from each factor", Half, table.Count, entries, factors).
-		defined("Points", "100 × the factor's weight × its value today. They add up to within a point of the score")
-	if !isCurrent {
-		// They would add up to a second score.
-		points = &block{Title: points.Title, Span: Half, Note: "These show once `hubtally scout score` has run."}
-		factors = factors.Only("factor", "measure", "input", "value", "weight")
-	}
-	v.add(
-		listing("Repository", Full, own, gridOptions{columns: []string{"name", "description", "primary_language", "license", "topics", "created_at", "pushed_at"}}),
-		points,
-		drawing("Star history", Half, data, history).defined("Stars", "The count at each snapshot, in turn"),
-		listing("Factors", Full-Third, factors, gridOptions{}),
-		listing("Snapshots", Third, history, gridOptions{limit: maxSteps}),
-	)
-	return nil
+	return defineGrowth(b.defined("Score", "0 to 100, from stars per day, youth, activity, recent growth and the README, against repositories of the same two tiers"))
 }

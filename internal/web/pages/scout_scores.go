@@ -2,7 +2,6 @@ package pages
 
 import (
 	"fmt"
-	"math"
 	"strings"
 	"time"
 
@@ -10,12 +9,8 @@ import (
 	"github.com/hubtally/hubtally/internal/table"
 )
 
-const (
-	// scoresLast is how long the counts behind the scores pass as current. A score's growth is that of a week.
-	scoresLast = 7 * 24 * time.Hour
-	// scoreDrift is how many points a stored score may lie from today's, since every day ages a repository a little.
-	scoreDrift = 1
-)
+// scoresLast is how long the counts behind the scores pass as current. A score's growth is that of a week.
+const scoresLast = 7 * 24 * time.Hour
 
 // showAgeOfScores says when the counts were last read, if ever, and warns if that is long ago.
 func (v *view) showAgeOfScores(last time.Time) {
@@ -31,7 +26,7 @@ func (v *view) showAgeOfScores(last time.Time) {
 
 // summarizeScore states the stored score, which the list shows too, and reports whether today's factors still add up to it.
 func (v *view) summarizeScore(own *table.Table, today *catalog.Explanation) (isCurrent bool) {
-	if len(own.Rows) == 0 || own.Records()[0].Get("potential_score") == nil {
+	if own.Records()[0].Get("potential_score") == nil {
 		v.Summary = "Not scored yet."
 		return false
 	}
@@ -39,7 +34,7 @@ func (v *view) summarizeScore(own *table.Table, today *catalog.Explanation) (isC
 	score := stored.Get("potential_score").(float64)
 	v.Summary = fmt.Sprintf("Scored among the %s repositories of %s maturity.", strings.ToLower(stored.Text("age_tier")), strings.ToLower(stored.Text("maturity_tier")))
 	v.openWithTiles(tile{Title: "Score", Value: fmt.Sprintf("%.1f", score), Note: "out of 100"})
-	if math.Abs(score-today.Score) < scoreDrift {
+	if today == nil || today.AgreesWith(score) {
 		return true
 	}
 	v.Notices = append(v.Notices, "This score is old: ages, counts or weights have changed since it was worked out. Run `hubtally scout score` to renew all scores")

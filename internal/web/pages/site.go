@@ -71,7 +71,7 @@ func pages() []*page {
 		{path: "/people", title: "People", summary: "Who contributes what.", filters: except(filtersOf("throughput", "reviews", "commits"), "authors", "working-hours"), build: peoplePage},
 		{path: "/community", title: "Community", summary: "Who comes, who stays, and who is waiting for a response.", filters: filtersOf("community"), build: communityPage},
 		{path: "/bots", title: "Bots", summary: "What bots do on pull requests.", filters: except(filtersOf("bots", "throughput"), "authors"), build: botsPage},
-		{path: "/scout", title: "Scout", opensGroup: "More", redefines: []string{"label"}, summary: "Discovered repositories, ranked by their potential.", needsNoSync: true, build: scoutPage},
+		{path: "/scout", title: "Scout", opensGroup: "More", redefines: []string{"label"}, summary: "Discovered repositories, ranked by their potential or their growth.", needsNoSync: true, build: scoutPage},
 		{path: "/data", title: "Data", summary: "How fresh and how complete the copy is, and what it costs.", needsNoSync: true, build: dataPage},
 		{path: searchPath, title: "Search", summary: "Pull requests, issues and discussions by their text. Matches in the title come first.", filters: searchFilters(), isHidden: true, build: searchPage},
 		{path: threadPath, title: "Thread", isHidden: true, build: threadPage},
