@@ -77,6 +77,7 @@ func checkAPIParameters(t *testing.T, address string) {
 		tested[endpoint+" "+name] = true
 
 		want, code := printedBy(t.Context(), commandFor(call))
+		want = strings.ReplaceAll(want, " --db "+demoDB, "") // a command in the answer repeats the caller's own flags
 		got, _ := await(t, address+"/api/v1/"+call, "")
 		if withoutSpaces(got) != withoutSpaces(want) || code != exitDone {
 			t.Errorf("%s gave\n%.300s\nbut %s exited %d with\n%.300s", call, got, commandFor(call), code, want)

@@ -24,6 +24,9 @@ func smallAPI(t *testing.T) http.Handler {
 	err := w.Write(t.Context(), func(l *warehouse.Lease) error {
 		_, err := l.Exec(t.Context(), `INSERT INTO repositories (id, name) VALUES ('R', 'acme/app');
 			INSERT INTO actors (id, login, kind) VALUES ('A', 'otter', 'User');
+			INSERT INTO pull_requests (id, repository_id, number, title, body, state, created_at, updated_at) VALUES ('P', 'R', 11, 'Tidy', '', 'OPEN', '2026-05-01', '2026-05-01');
+			INSERT INTO file_listings (pull_request_id) VALUES ('P');
+			INSERT INTO pull_request_files (pull_request_id, path) VALUES ('P', 'db/tidy.go');
 			INSERT INTO boards (id, owner, number, title) VALUES ('B', 'acme', 1, 'Roadmap');
 			INSERT INTO issues (id, repository_id, number, title, body, state, created_at, updated_at) VALUES
 				('I', 'R', 12, 'A crash', '', 'OPEN', '2026-05-01', '2026-05-01'), ('J', 'R', 13, 'Slow', 'Another crash', 'CLOSED', '2026-05-02', '2026-05-02')`)

@@ -18,8 +18,10 @@ var countMarks = []string{
 	`<a href="(/rows[^"]+)">([\d,]+)</a>`,
 }
 
-// isCount is false for the median of a whole number, such as of lines added.
-func isCount(query url.Values) bool { return !strings.HasPrefix(query.Get("rows"), "median_") }
+// isCount is false for the median of a whole number, such as of lines added, and for the bus factor, whose rows are all the authors.
+func isCount(query url.Values) bool {
+	return !strings.HasPrefix(query.Get("rows"), "median_") && query.Get("rows") != "bus_factor"
+}
 
 // Marks that differ only in their dates or names are built alike, so the first and last of each kind stand for all.
 // HUBTALLY_EVERY_MARK=1 follows every one.
