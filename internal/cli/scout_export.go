@@ -76,6 +76,10 @@ func (a *app) exportCatalog(command *cobra.Command, filter catalog.Filter, sampl
 	if drawing != nil && (drawing.Matches != origin.Matches || int(rows) != len(drawing.IDs)) {
 		return errChangedMeanwhile
 	}
+	laterStars, err := a.warnOfLaterStars(ctx, filter)
+	if err != nil {
+		return err
+	}
 	manifestPath := catalog.ManifestPath(path)
 	if !withManifest {
 		if _, err := os.Stat(manifestPath); err == nil {
@@ -86,6 +90,9 @@ func (a *app) exportCatalog(command *cobra.Command, filter catalog.Filter, sampl
 	manifest := catalog.Manifest{
 		Version: strings.TrimSpace(versionLine()), ExportedAt: a.Now().UTC().Truncate(time.Second), AsOf: a.asOf, File: catalog.DataFile{Rows: rows},
 		Filters: givenFilters(command), Sample: drawing, Population: origin, Caveats: origin.Caveats(),
+	}
+	if laterStars != "" {
+		manifest.Caveats = append(manifest.Caveats, laterStars)
 	}
 	if err := manifest.WriteBeside(path); err != nil {
 		return fmt.Errorf("the data is written, but %s cannot be: export under another name (%w)", manifestPath, err)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"math"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/scout/catalog"
 	"github.com/hubtally/hubtally/internal/table"
+	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
 func (a *app) moment() catalog.Moment { return catalog.Moment{Now: a.Now(), AsOf: a.asOf} }
@@ -51,6 +53,29 @@ func (a *app) warnOfUnknownOrder(filter catalog.Filter, page catalog.Page) {
 	isKnown := slices.ContainsFunc(page.Table.Rows, func(row []any) bool { return row[column] != nil })
 	if filter.SortsByGrowth() && len(page.Table.Rows) > 0 && !isKnown {
 		a.warnf("%s is unknown for all of these, for want of recent snapshots: run `hubtally scout poll`, or give --as-of a day that has some", filter.SortColumn())
+	}
+}
+
+// warnOfLaterStars keeps counts from after --as-of from passing as that day's. It returns what it said.
+func (a *app) warnOfLaterStars(ctx context.Context, filter catalog.Filter) (string, error) {
+	caveat, err := catalog.LaterStars(ctx, a.warehouse(), a.timed(filter))
+	if caveat != "" {
+		a.warnf("%s", caveat)
+	}
+	return caveat, err
+}
+
+// sayIfGainIsShort stands in for days_measured, which a table for people leaves out.
+func (a *app) sayIfGainIsShort(result *table.Table, window time.Duration) {
+	short := 0
+	for _, row := range result.Records() {
+		if catalog.IsShortOf(row, window) {
+			short++
+		}
+	}
+	if short > 0 {
+		a.infof("The gain covers less than %s days for %s of these, whose history is shorter: JSON and CSV give days_measured.",
+			(*windowFlag)(&window).String(), termtext.Number(short))
 	}
 }
 

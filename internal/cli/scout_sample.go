@@ -97,6 +97,9 @@ func (a *app) listNames(ctx context.Context, filter catalog.Filter) error {
 	if err != nil {
 		return err
 	}
+	if _, err := a.warnOfLaterStars(ctx, filter); err != nil {
+		return err
+	}
 	defer a.sayIfCut(page)
 	a.warnOfUnknownOrder(filter, page)
 	for _, record := range page.Table.Records() {

@@ -105,11 +105,15 @@ func (a *app) listRepositories(ctx context.Context, filter catalog.Filter) error
 	if err != nil {
 		return err
 	}
+	if _, err := a.warnOfLaterStars(ctx, filter); err != nil {
+		return err
+	}
 	defer a.sayIfCut(page)
 	a.warnOfUnknownOrder(filter, page)
 	if !a.isForPeople() {
 		return a.print(page.Table)
 	}
+	defer a.sayIfGainIsShort(page.Table, filter.Window)
 	var positions []int
 	for _, name := range []string{"name", "potential_score", "stars", "forecast_stars", "stars_gained", filter.SortColumn(), "primary_language", "age_tier", "maturity_tier", "description"} {
 		if at := page.Table.Index(name); !slices.Contains(positions, at) {

@@ -24,6 +24,9 @@ func newScoutStatsCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if _, err := a.warnOfLaterStars(command.Context(), filter); err != nil {
+				return err
+			}
 			if a.format == render.Table {
 				drawCountBars(s.Languages, "repositories")
 				drawCountBars(s.Scores, "repositories")
@@ -41,6 +44,9 @@ func newScoutStatsCommand(a *app) *cobra.Command {
 				if len(a.roundedForPeople(section.Table).Rows) == 0 {
 					sections[i].Note = "None."
 				}
+			}
+			if len(s.Trending.Rows) == 0 {
+				sections[len(sections)-1].Note += " A trend needs two snapshots, the newer from the last 14 days."
 			}
 			return a.printSections(sections...)
 		}),

@@ -20,6 +20,8 @@ type Profile struct {
 	Facts, History *table.Table
 	// Explanation is nil if the repository is gone, since it is then not scored.
 	Explanation *Explanation
+	// isRewound says that the profile is of an earlier day, whose snapshots no poll can supply.
+	isRewound bool
 }
 
 // Show describes the repository named owner/name. Of the filter, only the moment, the window and the weights count.
@@ -36,7 +38,7 @@ func Show(ctx context.Context, w *warehouse.Warehouse, name string, at Filter) (
 	if err != nil {
 		return nil, err
 	}
-	p := &Profile{Facts: found.Table}
+	p := &Profile{Facts: found.Table, isRewound: !at.Moment.AsOf.IsZero()}
 	// With no row it was created after the moment, and Explain says so.
 	if len(p.Facts.Rows) == 0 || p.Facts.Records()[0].Get("gone_at") == nil {
 		p.Explanation, err = Explain(ctx, w, name, at.Weights, at.Moment)
@@ -68,6 +70,8 @@ func (p *Profile) UnknownGrowth() string {
 		return "It is gone from GitHub, so these are its last figures."
 	case facts.Get("forecast_stars") != nil && facts.Get("stars_gained") != nil:
 		return ""
+	case p.isRewound && len(p.History.Rows) == 0:
+		return "It has no snapshot that early, so its growth is unknown, and its stars and score rest on a later count."
 	case facts.Get("created_at") == nil:
 		return "A forecast needs its age, which is unknown: run `hubtally scout poll`."
 	case facts.Get("forecast_stars") == nil:
