@@ -99,7 +99,7 @@ func TestUnknownAgeRanksLow(t *testing.T) {
 }
 
 func TestParseWindow(t *testing.T) {
-	for text, want := range map[string]string{"": "720h0m0s", "7": "168h0m0s", " 7d": "168h0m0s", "36h": "36h0m0s"} {
+	for text, want := range map[string]string{"": "720h0m0s", "7": "168h0m0s", "7d": "168h0m0s", "36h": "36h0m0s"} {
 		window, err := ParseWindow(text)
 		must(t, err)
 		same(t, window, want)

@@ -79,9 +79,10 @@ func nearestTo(times []time.Time, at int) (left, width float64) {
 func (c *Chart) labelTimes(times []time.Time) {
 	const day = 24 * time.Hour
 	first, last := times[0], times[len(times)-1]
-	every, year := (last.Sub(first)/day/maxLabels+1)*day, ""
-	for n := last.Sub(first) / every; n >= 0; n-- {
-		moment := last.Add(-n * every)
+	days := int(last.Sub(first) / day)
+	every, year := days/maxLabels+1, ""
+	for n := days / every; n >= 0; n-- {
+		moment := last.Add(-time.Duration(n*every) * day)
 		label := Tick{At: round(placeOf(times, moment)), Text: moment.Format("2 Jan"), IsMinor: n%2 == 1}
 		if !label.IsMinor && moment.Format("2006") != year {
 			year = moment.Format("2006")

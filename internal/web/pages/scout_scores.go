@@ -18,7 +18,7 @@ func (v *view) showAgeOfScores(last time.Time) {
 		return
 	}
 	day := last.In(v.zone()).Format("2 Jan 2006")
-	v.openWithTiles(tile{Title: "Last crawl", Value: day, Note: "no count is newer"})
+	v.openWithTiles(tile{Title: "Last checked", Value: day, Note: "no count is newer"})
 	if v.now().Sub(last) > scoresLast {
 		v.Notices = append(v.Notices, "The scores are old: they rest on counts from "+day+" or before. Run `hubtally scout crawl` for new ones")
 	}
