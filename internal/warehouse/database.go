@@ -21,7 +21,10 @@ const catalogName = "hubtally"
 // A lease ends in a checkpoint, which is atomic, so a write-ahead log would
 // only write everything twice. A checkpoint rewrites each table's last row
 // group, so small groups keep its cost from growing with the file.
-const writeOptions = "RECOVERY_MODE 'no_wal_writes', ROW_GROUP_SIZE 16384"
+const writeOptions = "RECOVERY_MODE 'no_wal_writes', " + rowGroups
+
+// The file does not record this size. A reader that is not told it scans up to 122,880 rows on one core.
+const rowGroups = "ROW_GROUP_SIZE 16384"
 
 // Format 1.5 takes less than half the CPU time of 1.2 to checkpoint text.
 const createOptions = writeOptions + ", STORAGE_VERSION 'v1.5.0'"

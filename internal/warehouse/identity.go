@@ -37,7 +37,7 @@ func IsDatabase(file string) bool { return checkSignature(file) == nil }
 
 // identify attaches file read-only and returns its format version.
 func (db *database) identify(ctx context.Context, file string) (version int, err error) {
-	if err := db.attach(ctx, file, catalogName, "READ_ONLY"); err != nil {
+	if err := db.attach(ctx, file, catalogName, "READ_ONLY, "+rowGroups); err != nil {
 		if ctx.Err() != nil || holderOf(err) != "" || forbidden.MatchString(err.Error()) || causeOf(file, err) != "" {
 			return 0, err
 		}
