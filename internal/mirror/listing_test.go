@@ -3,6 +3,7 @@ package mirror
 import (
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -180,4 +181,26 @@ func TestIDsInAnotherFormDoubleNothing(t *testing.T) {
 	g.edit(func() { s.app.ID += "x" }) // the stored id is unknown from here on
 	wantRefusal(Request{})
 	wantRefusal(of("acme/app"))
+}
+
+func TestALongFirstListingIsReadFromBothEnds(t *testing.T) {
+	s := newScene()
+	issues := s.closedIssues(1250)
+	g := newRig(t, s.World)
+	var fromTop, fromBottom atomic.Int32
+	g.hub.SetFaults(fakehub.Faults{OnRequest: func(request fakehub.Request) {
+		fromTop.Add(int32(strings.Count(request.Query, "DESC } ){...IssuePage")))
+		if !strings.Contains(request.Query, "ASC } ){...IssuePage") {
+			return
+		}
+		page := fromBottom.Add(1)
+		if page == 3 { // neither end has reached the item, and now neither will
+			g.edit(func() { s.Retitle(issues[625], s.otter, "Changed") })
+		}
+	}})
+	wantTally(t, g.sync(issuesSince("all")), Tally{New: 1250})
+	g.wantRows("SELECT count(*) FILTER (title = 'Changed'), (SELECT count(*) FROM gaps) FROM issues", "1 0")
+	if top, bottom := fromTop.Load(), fromBottom.Load(); top < 5 || bottom < 5 || top+bottom > 16 {
+		t.Errorf("%d pages were read from the top and %d from the bottom, want about half of 13 from each", top, bottom)
+	}
 }

@@ -67,6 +67,9 @@ func (p *pass) takeProbe(probe *itemProbe) error {
 // trustsOrder is false for a verification, which lists to the end: it could not find what a sync's shortcut skips by taking it too.
 func (p *pass) trustsOrder() bool { return !p.env.Sink.DoubtsStored() }
 
+// listsAll reports whether the listing is to reach every item. A dry run reads only a first page.
+func (p *pass) listsAll() bool { return p.relisting && p.floor.IsZero() && p.env.Sink.OfferListing(nil) }
+
 // list reads stubs, the latest updated first, until a whole page lies below the floor. One old row proves nothing, as the order is not strict.
 func (p *pass) list() {
 	walk := p.walk("List", p.total)
@@ -76,6 +79,7 @@ func (p *pass) list() {
 	_, last := p.env.Coverage.Of(p.key)
 	isFirstPage, oldInARow := true, 0
 	nullsAmongOld := 0 // they are old too, unless a newer row follows
+	oldest := p.listOldest()
 	walk.OnPage = func(page *batch.Page[stub], _ []string) (bool, error) {
 		if isFirstPage {
 			p.total, isFirstPage = page.TotalCount, false
@@ -104,12 +108,18 @@ func (p *pass) list() {
 				p.consider(s)
 			}
 		}
+		if oldest.hasReached(stubs) {
+			return false, nil
+		}
 		if oldInARow >= max(len(stubs), fewestOldRows) && p.trustsOrder() {
 			return false, nil
 		}
 		return !p.isToppingUp || len(p.seen) < p.total, nil
 	}
-	walk.OnEnd = p.afterListing
+	walk.OnEnd = func(listErr error) error {
+		oldest.hasEnded = true
+		return p.afterListing(listErr)
+	}
 	walk.Start(p.env.Queue)
 }
 
@@ -172,7 +182,7 @@ func (p *pass) readable(page *batch.Page[stub]) (stubs []*stub) {
 func (p *pass) afterListing(listErr error) error {
 	_, last := p.env.Coverage.Of(p.key)
 	expected := last.Total + p.arrivals
-	listedAll := p.relisting && p.floor.IsZero() && p.env.Sink.OfferListing(nil)
+	listedAll := p.listsAll()
 	switch {
 	case listErr != nil:
 		p.work.Fail(fmt.Errorf("listing its %s: %w", p.kind.stream, listErr))

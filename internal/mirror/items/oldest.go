@@ -1,0 +1,49 @@
+package items
+
+import "github.com/hubtally/hubtally/internal/github/batch"
+
+const (
+	// longListing is the length from which a first listing is read from both ends. That costs up to two pages more.
+	longListing = 1000
+	// maxOldest leaves most of a limited quota to the newest items.
+	maxOldest = 10_000
+)
+
+// oldestFirst is a listing from the old end. A page has to wait for the one before it, and the items
+// of one page are too few to keep all connections busy.
+type oldestFirst struct {
+	ids      map[string]bool
+	hasEnded bool
+}
+
+// listOldest starts one, if the listing is long and nothing of it is stored. If it fails, the listing from the top
+// reads on. If an item slips between the two, GitHub's count shows that, as it does for one that jumps to the top.
+func (p *pass) listOldest() *oldestFirst {
+	oldest := &oldestFirst{ids: map[string]bool{}}
+	if !p.listsAll() || !p.trustsOrder() || len(p.known) > 0 || p.isToppingUp || p.total < longListing {
+		return oldest
+	}
+	p.work.Add()
+	walk := p.walk("OldestList", p.total)
+	walk.OnPage = func(page *batch.Page[stub], _ []string) (bool, error) {
+		for _, s := range page.Nodes {
+			if s != nil && !oldest.hasEnded {
+				oldest.hasEnded = p.seen[s.ID] && !oldest.ids[s.ID]
+				oldest.ids[s.ID] = true
+				p.consider(s)
+			}
+		}
+		return !oldest.hasEnded && len(oldest.ids) < maxOldest && len(p.seen) < p.total, nil
+	}
+	walk.OnEnd = func(error) error {
+		p.work.Done()
+		return nil
+	}
+	walk.Start(p.env.Queue)
+	return oldest
+}
+
+// hasReached reports whether it has read all that lies below this page from the top.
+func (o *oldestFirst) hasReached(page []*stub) bool {
+	return len(page) > 0 && o.ids[page[len(page)-1].ID]
+}
