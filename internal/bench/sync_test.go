@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"testing"
 	"time"
 
@@ -53,19 +54,20 @@ func firstSync(b *testing.B, pulls int) {
 	b.ReportMetric(float64(hub.Stats().Points-stats.Points), "idle-points")
 }
 
+// BenchmarkSlowNetwork compares a first sync with its floor: the time that its requests take with every connection always busy.
 func BenchmarkSlowNetwork(b *testing.B) {
-	for _, concurrency := range []string{"1", "8"} {
-		b.Run("concurrency="+concurrency, func(b *testing.B) {
-			hub := fakehub.Start(sample.Uniform(1000), fakehub.Options{Limit: ampleQuota})
-			defer hub.Close()
-			hub.SetFaults(fakehub.Faults{Latency: 300 * time.Millisecond})
-			for b.Loop() {
-				b.StopTimer()
-				w := newWorkspace(b, hub.URL)
-				b.StartTimer()
-				w.run("sync", "acme/uniform", "--concurrency", concurrency)
-			}
-			b.ReportMetric(float64(hub.Stats().Requests)/float64(b.N), "requests")
-		})
+	const latency, connections = 300 * time.Millisecond, 8
+	hub := fakehub.Start(sample.Uniform(3000), fakehub.Options{Limit: ampleQuota})
+	defer hub.Close()
+	hub.SetFaults(fakehub.Faults{Latency: latency})
+	for b.Loop() {
+		b.StopTimer()
+		w := newWorkspace(b, hub.URL)
+		b.StartTimer()
+		w.run("sync", "acme/uniform", "--concurrency", strconv.Itoa(connections))
 	}
+	requests := hub.Stats().Requests
+	floor := time.Duration(requests) * latency / connections
+	b.ReportMetric(float64(requests)/float64(b.N), "requests")
+	b.ReportMetric(b.Elapsed().Seconds()/floor.Seconds(), "x-floor")
 }

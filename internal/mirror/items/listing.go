@@ -68,7 +68,9 @@ func (p *pass) takeProbe(probe *itemProbe) error {
 func (p *pass) trustsOrder() bool { return !p.env.Sink.DoubtsStored() }
 
 // listsAll reports whether the listing is to reach every item. A dry run reads only a first page.
-func (p *pass) listsAll() bool { return p.relisting && p.floor.IsZero() && p.env.Sink.OfferListing(nil) }
+func (p *pass) listsAll() bool {
+	return p.relisting && p.floor.IsZero() && p.env.Sink.OfferListing(nil)
+}
 
 // list reads stubs, the latest updated first, until a whole page lies below the floor. One old row proves nothing, as the order is not strict.
 func (p *pass) list() {
