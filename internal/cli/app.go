@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"log/slog"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/charmbracelet/colorprofile"
@@ -29,7 +31,8 @@ type app struct {
 	format   render.Format
 	asOf     time.Time
 	messages *messageStream
-	parsed   bool // the command line is valid, so a later error is not one of usage
+	command  string // such as "hubtally sql"
+	parsed   bool   // the command line is valid, so a later error is not one of usage
 }
 
 // now is the present for an offline command.
@@ -41,8 +44,14 @@ func (a *app) now() time.Time {
 }
 
 func (a *app) warehouse() *warehouse.Warehouse {
-	return warehouse.New(warehouse.Options{Path: a.settings.DB, Notify: func(message string) { a.infof("%s", message) }})
+	return warehouse.New(warehouse.Options{
+		Path: a.settings.DB, Command: a.command,
+		Notify:     func(message string) { a.infof("%s", message) },
+		WaitingFor: func(holder string) { a.messages.heldBy.Store(&holder) },
+	})
 }
+
+func (a *app) warehouseHolder() string { return *cmp.Or(a.messages.heldBy.Load(), new(string)) }
 
 // models is the warehouse with its models under the present config.
 func (a *app) models() *warehouse.Warehouse {
@@ -81,7 +90,7 @@ func underPanel[T any](a *app, title string, status func() github.Status, job fu
 	tracker := progress.New()
 	display := panel.Start(panel.Options{
 		Out: a.Err, Terminal: a.ErrWidth > 0 && a.getenv("TERM") != "dumb", Environ: a.Environ,
-		Level: a.settings.LogLevel, Title: title, Tracker: tracker, Status: status,
+		Level: a.settings.LogLevel, Title: title, Tracker: tracker, Status: status, HeldBy: a.warehouseHolder,
 	})
 	defer display.Stop()
 	a.messages.redirect(display)
@@ -149,6 +158,8 @@ func (a *app) say(level slog.Level, message string) {
 type messageStream struct {
 	mu  sync.Mutex
 	out io.Writer
+	// heldBy names, for the panel, whoever keeps the warehouse from this command.
+	heldBy atomic.Pointer[string]
 }
 
 func (m *messageStream) Write(lines []byte) (int, error) {

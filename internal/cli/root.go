@@ -157,7 +157,7 @@ func (a *app) prepare(command *cobra.Command, global globalFlags) (err error) {
 	if err != nil {
 		return err
 	}
-	a.parsed = true
+	a.parsed, a.command = true, command.CommandPath()
 
 	// These must work beside a broken config.
 	path := strings.Fields(strings.TrimPrefix(command.CommandPath(), command.Root().DisplayName()))

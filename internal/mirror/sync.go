@@ -99,7 +99,8 @@ func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 		plan.save(c)
 		record.start(c, env.StartedAt)
 	})
-	if err := env.Sink.Commit(); err != nil {
+	// No read rests on this commit. It shows the run to others, and finds out early if the file cannot be written.
+	if err := committer.CommitUnlessHeldUp(ctx); err != nil {
 		return nil, err
 	}
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"sync"
-	"sync/atomic"
 )
 
 // handles maps a resolved path to its *handle. DuckDB's file lock belongs to
@@ -16,9 +15,6 @@ var errOpenHere = errors.New("the file is open in another lease of this process"
 // handle is this process's one open database for a file. It closes when the
 // last lease leaves.
 type handle struct {
-	// leaseLocks counts those that this process holds on the file.
-	leaseLocks atomic.Int32
-
 	mu       sync.Mutex
 	left     *sync.Cond
 	db       *database

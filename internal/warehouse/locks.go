@@ -1,11 +1,13 @@
 package warehouse
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -16,6 +18,9 @@ const (
 	// end by themselves, though an export's or a query's may take minutes.
 	ownPatience = 20
 	noticeAfter = time.Second
+	// longLease is the age at which a lease first counts as long.
+	longLease       = time.Second
+	longLeaseGrowth = 4
 	// interruptGrace is how long an interrupted write still waits, which is enough for an ordinary lease to end.
 	interruptGrace = 2 * time.Second
 	lockPoll       = 3 * time.Millisecond
@@ -25,45 +30,75 @@ const (
 // lockShared creates no lock files. If they are absent or out of reach, as in
 // a read-only folder, DuckDB's own lock still keeps the reader safe.
 func (w *Warehouse) lockShared(ctx context.Context, file string) (unlock func(), err error) {
-	unlock, err = w.passTurnstile(ctx, file, os.O_RDONLY, (*flock.Flock).TryRLock)
-	if errors.Is(err, os.ErrNotExist) || errors.Is(err, os.ErrPermission) {
-		return func() {}, nil
-	}
-	return unlock, err
-}
-
-func (w *Warehouse) lockExclusive(ctx context.Context, file string) (unlock func(), err error) {
-	return w.passTurnstile(ctx, file, os.O_CREATE|os.O_RDWR, (*flock.Flock).TryLock)
-}
-
-// passTurnstile holds the turnstile while it waits for the lease lock. So new
-// readers queue behind a waiting writer, and a writer's next lease behind a
-// waiting reader.
-func (w *Warehouse) passTurnstile(ctx context.Context, file string, flag int, try func(*flock.Flock) (bool, error)) (unlock func(), err error) {
-	turnstile, lease := newLock(file+".turnstile", flag), newLock(file+".lock", flag)
+	turnstile, lease := newLocks(file, os.O_RDONLY)
 	defer func() { _ = turnstile.Unlock() }()
-	heldHere := &handleFor(file).leaseLocks
 	err = w.await(ctx, w.wait*ownPatience, lockPoll, func() (string, error) {
-		locked, err := turnstile.TryLock()
-		if locked {
-			locked, err = try(lease)
-		}
+		locked, err := passTurnstile(turnstile, lease.TryRLock)
 		if locked || err != nil {
 			return "", err
 		}
-		if heldHere.Load() > 0 {
-			return "another task of this process", nil
+		return w.describe(holdersOf(file)), nil
+	})
+	if errors.Is(err, os.ErrNotExist) || errors.Is(err, os.ErrPermission) {
+		return func() {}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return w.hold(file, lease), nil
+}
+
+// lockExclusive stands aside for long leases, so that readers are not kept out for as long as those last.
+// Each time that it comes back, it takes fewer leases for long, or overlapping ones could starve it.
+func (w *Warehouse) lockExclusive(ctx context.Context, file string) (unlock func(), err error) {
+	turnstile, lease := newLocks(file, os.O_CREATE|os.O_RDWR)
+	defer func() { _ = turnstile.Unlock() }()
+	var long []holder
+	limit := longLease
+	err = w.await(ctx, w.wait*ownPatience, lockPoll, func() (string, error) {
+		long = slices.DeleteFunc(long, holder.hasLeft)
+		if len(long) > 0 {
+			w.standingAside()
+			return w.describe(long), turnstile.Unlock()
 		}
-		return "another hubtally command", nil
+		locked, err := passTurnstile(turnstile, lease.TryLock)
+		if locked || err != nil {
+			return "", err
+		}
+		holders := holdersOf(file)
+		long = slices.DeleteFunc(slices.Clone(holders), func(h holder) bool { return time.Since(h.since) < limit })
+		if len(long) > 0 {
+			limit *= longLeaseGrowth
+		}
+		return w.describe(holders), nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	heldHere.Add(1)
+	_ = os.RemoveAll(file + holdersSuffix) // the notes of killed commands
+	return w.hold(file, lease), nil
+}
+
+// passTurnstile keeps the turnstile if the lease lock is taken. So new readers queue
+// behind a waiting writer, and a writer's next lease behind a waiting reader.
+func passTurnstile(turnstile *flock.Flock, tryLease func() (bool, error)) (locked bool, err error) {
+	locked, err = turnstile.TryLock()
+	if !locked {
+		return false, err
+	}
+	return tryLease()
+}
+
+func (w *Warehouse) hold(file string, lease *flock.Flock) (unlock func()) {
+	removeNote := w.leaveNote(file)
 	return func() {
+		removeNote()
 		_ = lease.Unlock()
-		heldHere.Add(-1)
-	}, nil
+	}
+}
+
+func newLocks(file string, flag int) (turnstile, lease *flock.Flock) {
+	return newLock(file+".turnstile", flag), newLock(file+".lock", flag)
 }
 
 func newLock(path string, flag int) *flock.Flock {
@@ -83,16 +118,26 @@ func (w *Warehouse) whileHeld(ctx context.Context, open func() error) error {
 
 // await repeats try until it names no holder.
 func (w *Warehouse) await(ctx context.Context, limit, pause time.Duration, try func() (holder string, err error)) error {
-	start, told := time.Now(), false
+	var start time.Time
+	told := false
+	defer func() {
+		if told {
+			w.waitingFor("")
+		}
+	}()
 	for {
 		holder, err := try()
-		if holder == "" {
+		if holder == "" || err != nil {
 			return err
 		}
+		start = cmp.Or(start, time.Now())
 		waited := time.Since(start)
 		if !told && waited >= min(noticeAfter, limit/2) {
 			w.notify(fmt.Sprintf("%s is open in %s; waiting up to %s for it to close", w.path, holder, limit))
 			told = true
+		}
+		if told {
+			w.waitingFor(holder)
 		}
 		if waited >= limit {
 			return fmt.Errorf("%w: %s still holds the lock on %s after %s; close it there and run this again (nothing was lost)", ErrHeld, holder, w.path, limit)

@@ -21,7 +21,7 @@ import (
 
 func TestMain(m *testing.M) {
 	if role := os.Getenv("WAREHOUSE_TEST_ROLE"); role != "" {
-		fmt.Println(play(context.Background(), role, New(Options{Path: os.Args[1]})))
+		fmt.Println(play(context.Background(), role, New(Options{Path: os.Args[1], Command: "hubtally " + role})))
 		return
 	}
 	m.Run()
@@ -40,6 +40,20 @@ func play(ctx context.Context, role string, w *Warehouse) (err error) {
 		for err == nil {
 			err = w.Read(ctx, func(*Lease) error { ready(); time.Sleep(100 * time.Millisecond); return nil })
 		}
+	case "slow reader":
+		for err == nil {
+			err = w.Read(ctx, func(*Lease) error { ready(); time.Sleep(2 * longLease); return nil })
+		}
+	case "sql":
+		return w.Read(ctx, func(*Lease) error { ready(); time.Sleep(time.Minute); return nil })
+	case "read-only client":
+		db, err := sql.Open("duckdb", w.Path()+"?access_mode=read_only")
+		if err != nil {
+			return err
+		}
+		ready()
+		time.Sleep(time.Minute)
+		return db.Close()
 	case "sync":
 		for _, err = w.Claim("sync"); err == nil; ready() {
 			err = w.Write(ctx, replaceAll)
@@ -112,6 +126,62 @@ func TestOverlappingReadersLetTheWriterIn(t *testing.T) {
 		write(t, w, "UPDATE item_labels SET name = name || '!'")
 	}
 	wantLabels(t, w, "bug!!!")
+}
+
+func TestOverlappingLongReadersLetTheWriterIn(t *testing.T) {
+	t.Parallel()
+	w := New(Options{Path: seeded(t).Path(), Wait: 30 * time.Second / ownPatience})
+	for range 4 {
+		start(t, "slow reader", w)
+		time.Sleep(longLease / 2)
+	}
+	write(t, w, "UPDATE item_labels SET name = 'defect'")
+	wantLabels(t, w, "defect")
+}
+
+func TestReadersGoOnWhileAWriterWaitsForALongOne(t *testing.T) {
+	for role, name := range map[string]string{
+		"sql": "`hubtally sql` (process %d, since 20", "export": "`hubtally export` (process %d, since 20", "read-only client": "PID %d",
+	} {
+		t.Run(role, func(t *testing.T) {
+			t.Parallel()
+			w, notices := impatient(seeded(t)), make(chan string, 10)
+			pid, _, kill := start(t, role, w)
+			writer, written := New(Options{Path: w.Path(), Notify: func(m string) { notices <- m }}), make(chan error)
+			go func() {
+				written <- writer.Write(t.Context(), func(l *Lease) error {
+					_, err := l.Exec(t.Context(), "UPDATE item_labels SET name = 'defect'")
+					return err
+				})
+			}()
+			if notice, want := <-notices, fmt.Sprintf(name, pid); !strings.Contains(notice, want) {
+				t.Errorf("the writer says %q, want %q in it", notice, want)
+			}
+			for range 3 {
+				wantLabels(t, w, "bug")
+			}
+			kill()
+			must(t, <-written)
+			wantLabels(t, w, "defect")
+			if _, err := os.Stat(w.Path() + holdersSuffix); !errors.Is(err, os.ErrNotExist) {
+				t.Errorf("the killed reader's note is still there: %v", err)
+			}
+		})
+	}
+}
+
+func TestAHeldUpCommitLandsBeforeTheNext(t *testing.T) {
+	t.Parallel()
+	w := impatient(seeded(t))
+	committer := &Committer[Batch]{Warehouse: w, Apply: func(ctx context.Context, l *Lease, b *Batch) error { return b.Apply(ctx, l) }}
+	_, _, kill := start(t, "sql", w)
+	committer.Add(func(b *Batch) { b.Exec("UPDATE item_labels SET name = name || ' first'") })
+	must(t, committer.CommitUnlessHeldUp(t.Context()))
+	committer.Add(func(b *Batch) { b.Exec("UPDATE item_labels SET name = name || ' second'") })
+	wantLabels(t, w, "bug")
+	kill()
+	must(t, committer.Commit(t.Context()))
+	wantLabels(t, w, "bug first second")
 }
 
 func TestABusyWriterLetsReadersIn(t *testing.T) {

@@ -23,16 +23,24 @@ type Options struct {
 	Wait time.Duration
 	// Notify, if set, is told when a wait is long enough to notice.
 	Notify func(message string)
+	// WaitingFor, if set, is told again and again during such a wait who has the file, and "" at its end.
+	WaitingFor func(holder string)
+	// Command, such as "hubtally sql", is what those who wait for this one are told. It must hold no arguments.
+	Command string
 }
 
 // Warehouse names a file and holds nothing open between leases. It is safe for
 // concurrent use.
 type Warehouse struct {
-	path     string
-	wait     time.Duration
-	notify   func(string)
-	settings *Settings
-	job      *job
+	path       string
+	wait       time.Duration
+	command    string
+	notify     func(string)
+	waitingFor func(string)
+	// standingAside is called again and again while a write waits for a long lease.
+	standingAside func()
+	settings      *Settings
+	job           *job
 	// interrupted, once closed, cuts short the waits of a write whose own context lives on.
 	interrupted <-chan struct{}
 	// writesLittle says that each write is small enough to be saved in limited memory.
@@ -41,9 +49,15 @@ type Warehouse struct {
 
 // New touches nothing on disk.
 func New(opts Options) *Warehouse {
-	w := &Warehouse{path: opts.Path, wait: cmp.Or(opts.Wait, DefaultWait), notify: opts.Notify}
+	w := &Warehouse{
+		path: opts.Path, wait: cmp.Or(opts.Wait, DefaultWait), command: cmp.Or(opts.Command, "hubtally"),
+		notify: opts.Notify, waitingFor: opts.WaitingFor, standingAside: func() {},
+	}
 	if w.notify == nil {
 		w.notify = func(string) {}
+	}
+	if w.waitingFor == nil {
+		w.waitingFor = func(string) {}
 	}
 	return w
 }
@@ -115,11 +129,33 @@ func (w *Warehouse) exclusively(ctx context.Context, fn func(file string, h *han
 	if err != nil {
 		return err
 	}
-	unlock, err := w.lockExclusive(ctx, file)
+	h := handleFor(file)
+	var unlock func()
+	// The lock is given up between tries, so that reading goes on while another program has the file open read-only.
+	err = w.whileHeld(ctx, func() (err error) {
+		unlock, err = w.lockExclusive(ctx, file)
+		if err != nil {
+			return err
+		}
+		if err := w.openLocked(ctx, file, h); err != nil {
+			unlock()
+			return err
+		}
+		return nil
+	})
 	if err != nil {
 		return err
 	}
 	defer unlock()
+	defer h.leave()
+	for _, notice := range h.db.notices {
+		w.notify(notice)
+	}
+	return fn(file, h)
+}
+
+// openLocked opens the file for the holder of the exclusive lock, and first creates it if need be.
+func (w *Warehouse) openLocked(ctx context.Context, file string, h *handle) error {
 	w.clearLeftovers(file)
 	// The wait for the lock may have been long.
 	if err := w.checkPresent(file); err != nil {
@@ -130,15 +166,7 @@ func (w *Warehouse) exclusively(ctx context.Context, fn func(file string, h *han
 			return err
 		}
 	}
-	h := handleFor(file)
-	if err := w.whileHeld(ctx, func() error { return h.openForWriter(ctx, file) }); err != nil {
-		return err
-	}
-	defer h.leave()
-	for _, notice := range h.db.notices {
-		w.notify(notice)
-	}
-	return fn(file, h)
+	return h.openForWriter(ctx, file)
 }
 
 // file resolves links, so that every name for one file shares its locks.

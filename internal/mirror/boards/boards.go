@@ -57,6 +57,8 @@ type reader struct {
 	listedEmpty []stream.Target
 	// seesOwners has the repository targets whose owner shows boards to the token.
 	seesOwners map[string]bool
+	// bearsOnItems is set once a card has changed, or a board has gone or come back. Which items are due depends on those.
+	bearsOnItems bool
 }
 
 func open(env *stream.Env) (stream.Reader, error) {
@@ -100,6 +102,9 @@ func (r *reader) sweepAll() error {
 		return err
 	}
 	r.env.Tracker.Task(Name).Finish()
+	if !r.bearsOnItems {
+		return nil
+	}
 	return r.env.Sink.Commit()
 }
 
@@ -163,6 +168,7 @@ func (r *reader) takeList(t stream.Target, nodes []*boardNode, holes stream.Hole
 func (r *reader) admitBoard(n *boardNode, t stream.Target) {
 	old, isStored := r.boards[n.ID]
 	row := boardRow{n.ID, n.Owner.Login, n.Owner.ID, n.Number, n.Title, n.URL, n.Public, n.Closed, old.CardCount, n.CreatedAt, old.SweptAt, time.Time{}}
+	r.bearsOnItems = r.bearsOnItems || !old.GoneAt.IsZero()
 	admitted := n.Public || !t.PublicOnly
 	if admitted || isStored {
 		row.save(r.env.Sink)
@@ -186,7 +192,7 @@ func (r *reader) lookUpBoard(row boardRow, t stream.Target) {
 	stream.LookUp(r.env.Queue, stream.Ask(row.ID, "BoardByID", boardWork), func(node *boardNode, err error) {
 		switch {
 		case stream.IsNotFound(err):
-			row.GoneAt = r.env.StartedAt
+			row.GoneAt, r.bearsOnItems = r.env.StartedAt, true
 			row.save(r.env.Sink)
 			r.env.Gaps.Set(stream.Key{ID: row.ID, Stream: Name})
 			r.env.Tracker.Warn(row.name() + " was deleted, or hidden from this token: its cards and history stay")

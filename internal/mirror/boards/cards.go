@@ -244,7 +244,7 @@ func (s *sweep) save(old, fresh *card) {
 	isTouched := old == nil || fresh == nil || old.ItemID != fresh.ItemID || old.Status != fresh.Status || old.IsArchived != fresh.IsArchived ||
 		!old.UpdatedAt.Equal(fresh.UpdatedAt) || !old.StatusUpdatedAt.Equal(fresh.StatusUpdatedAt)
 	s.env.Sink.Note(stream.Difference(old != nil, fresh != nil), cmp.Or(c.ItemName, c.ID)+" on "+s.board.name(), Name)
-	c.ValueCount = len(c.values)
+	c.ValueCount, s.bearsOnItems = len(c.values), true
 	s.env.Sink.Write(func(w *stream.Changes) {
 		if fresh == nil {
 			w.Remove(cardScope, c.ID)

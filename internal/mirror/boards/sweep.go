@@ -133,6 +133,7 @@ func (s *sweep) take(node *cardNode) {
 	case !s.ownsCard(fresh):
 		// A draft that became an issue, or a transferred one, is another shard's now. It has not left the board.
 		if old != nil {
+			s.bearsOnItems = true
 			s.env.Sink.Write(func(c *stream.Changes) {
 				c.Remove(cardScope, old.ID)
 				c.Remove(cardValueScope, old.ID)

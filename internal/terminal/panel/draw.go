@@ -58,8 +58,8 @@ func draw(f frame, width int) string {
 		if len(quotas) > 0 {
 			lines = append(append(lines, "", bold.Render("Quota left")), columns.draw(quotas)...)
 		}
-		if f.wait.reason != "" {
-			lines = append(lines, paragraph(f.wait.String(), width, yellow)...)
+		for _, text := range f.waits() {
+			lines = append(lines, paragraph(text, width, yellow)...)
 		}
 	}
 	for i, line := range lines {

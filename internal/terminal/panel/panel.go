@@ -24,6 +24,7 @@ type Options struct {
 	Title    string     // such as "Syncing acme"
 	Tracker  *progress.Tracker
 	Status   func() github.Status // may be nil
+	HeldBy   func() string        // who keeps the warehouse from the job, if anyone; may be nil
 }
 
 // Panel is a display that runs until Stop. It never reads input, so the terminal stays in its usual mode,
@@ -91,6 +92,9 @@ func (p *Panel) refresh(final bool) {
 	if p.options.Status != nil {
 		f.setStatus(p.options.Status(), now)
 	}
+	if p.options.HeldBy != nil {
+		f.heldBy = p.options.HeldBy()
+	}
 	f.left = p.pace.timeLeft(f)
 	if p.options.Level <= slog.LevelWarn {
 		for _, message := range f.Warnings[p.warned:] {
@@ -115,7 +119,19 @@ type frame struct {
 	left    time.Duration // zero while unknown
 	quotas  []quota
 	wait    wait
+	heldBy  string
 	final   bool
+}
+
+// waits says what the job is waiting for.
+func (f *frame) waits() (lines []string) {
+	if f.wait.reason != "" {
+		lines = append(lines, f.wait.String())
+	}
+	if f.heldBy != "" {
+		lines = append(lines, "waiting for "+termtext.Line(f.heldBy)+" to close the warehouse")
+	}
+	return lines
 }
 
 // quota is one of GitHub's allowances. Its limit is zero until GitHub has stated it.

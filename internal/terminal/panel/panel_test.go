@@ -25,7 +25,7 @@ func TestPlainLines(t *testing.T) {
 			}
 			return s
 		}
-		panel := Start(Options{Out: &out, Tracker: tracker, Status: status})
+		panel := Start(Options{Out: &out, Tracker: tracker, Status: status, HeldBy: func() string { return "`hubtally sql`" }})
 		pulls := tracker.Task("pulls")
 		pulls.AddTotal(2000)
 		time.Sleep(refreshEvery / 2)
@@ -37,7 +37,7 @@ func TestPlainLines(t *testing.T) {
 		pulls.Finish()
 		panel.Stop()
 		want := "warning: no \ufffd[2Jscope\n" +
-			"[10s] pulls 1,000 of 2,000; about 10s left; GraphQL quota 4,000\n" +
+			"[10s] pulls 1,000 of 2,000; about 10s left; GraphQL quota 4,000; waiting for `hubtally sql` to close the warehouse\n" +
 			"waiting 5s: secondary limit\n" +
 			"pulls: 1,500 of 2,000 done\n"
 		if diff := cmp.Diff(want, out.String()); diff != "" {
@@ -67,7 +67,7 @@ func TestDrawFitsEveryWidth(t *testing.T) {
 			Counters: []progress.Counter{{Name: "new", Value: 1204}},
 		},
 		title: strings.Repeat("Syncing acme ", 20), elapsed: time.Minute, left: time.Hour,
-		quotas: []quota{{"GraphQL", 200, 5000, time.Hour}}, wait: wait{"the GraphQL quota is at its reserve", time.Hour},
+		quotas: []quota{{"GraphQL", 200, 5000, time.Hour}}, wait: wait{"the GraphQL quota is at its reserve", time.Hour}, heldBy: "`hubtally\a sql`",
 	}
 	for width := 2; width < 140; width++ {
 		drawn := ansi.Strip(draw(f, width))
@@ -76,7 +76,7 @@ func TestDrawFitsEveryWidth(t *testing.T) {
 				t.Fatalf("at %d columns: %q", width, line)
 			}
 		}
-		for _, want := range []string{"61,204 of 100,000", "about 1h00m left", "1,204 new", "200 of 5,000", "waiting 1h00m", "reserve"} {
+		for _, want := range []string{"61,204 of 100,000", "about 1h00m left", "1,204 new", "200 of 5,000", "waiting 1h00m", "reserve", "sql`"} {
 			if width >= 32 && !strings.Contains(drawn, want) {
 				t.Fatalf("at %d columns, %q is missing from\n%s", width, want, drawn)
 			}

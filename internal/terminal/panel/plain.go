@@ -61,9 +61,7 @@ func progressLine(f frame) string {
 			parts = append(parts, q.name+" quota "+termtext.Number(q.remaining))
 		}
 	}
-	if f.wait.reason != "" {
-		parts = append(parts, f.wait.String())
-	}
+	parts = append(parts, f.waits()...)
 	if len(parts) == 0 {
 		parts = []string{f.title}
 	}
