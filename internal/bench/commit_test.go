@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hubtally/hubtally/internal/fakehub"
+	"github.com/hubtally/hubtally/internal/fakehub/sample"
 	"github.com/hubtally/hubtally/internal/fakehub/world"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
@@ -43,6 +44,52 @@ func BenchmarkHeldUpCommit(b *testing.B) {
 			b.Fatalf("the sync stored %q, want %q", stored, want)
 		}
 	}
+}
+
+// BenchmarkSlowQuery sets `status` and /metrics, while a sync waits for a query that does not end, against the same
+// with no sync. It also gives the share of its requests that the sync makes before the query ends.
+func BenchmarkSlowQuery(b *testing.B) {
+	const glances = 20
+	hub := fakehub.Start(sample.Uniform(syncedPulls), fakehub.Options{Limit: ampleQuota})
+	defer hub.Close()
+	year := filledWorkspace(b, yearOf(servedPulls))
+	year.apiURL = hub.URL
+	var quiet, heldUp []time.Duration
+	var early, all int
+	for b.Loop() {
+		w := year.copyFor(b)
+		root, stopServer := w.serve()
+		glance := func() (times []time.Duration) {
+			for range glances {
+				started := time.Now()
+				w.run("status")
+				if _, err := visit(b.Context(), root+"/metrics"); err != nil {
+					b.Fatal(err)
+				}
+				times = append(times, time.Since(started))
+			}
+			return times
+		}
+		stopQuery := w.start("sql", "SELECT sleep_ms(600000)")
+		quiet = append(quiet, glance()...)
+
+		hub.ResetStats()
+		synced := make(chan struct{})
+		go func() {
+			defer close(synced)
+			w.timeSync()
+		}()
+		for before := -1; hub.Stats().Requests != before; time.Sleep(3 * time.Second) {
+			before = hub.Stats().Requests
+		}
+		heldUp, early = append(heldUp, glance()...), early+hub.Stats().Requests
+		stopQuery()
+		<-synced
+		all += hub.Stats().Requests
+		stopServer()
+	}
+	b.ReportMetric(percentile(95, heldUp)/percentile(95, quiet), "p95/no-sync")
+	b.ReportMetric(float64(early)/float64(all), "fetched-meanwhile")
 }
 
 func holdOnceStoring(ctx context.Context, path string, hold time.Duration) {

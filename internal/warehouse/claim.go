@@ -23,6 +23,12 @@ func (e *BusyError) Error() string {
 	return fmt.Sprintf("another %s is already running on %s%s: wait for it to finish, or stop it", e.Job, e.Path, holder)
 }
 
+// claimNote is what the holder of a job's lock tells others.
+type claimNote struct {
+	BusyError
+	VersionBefore string `json:"version_before"`
+}
+
 // Claim takes the lock of a job, such as "sync", until release is called or
 // the process ends. It fails at once with a *BusyError if the job is taken.
 func (w *Warehouse) Claim(job string) (release func(), err error) {
@@ -52,7 +58,7 @@ func (w *Warehouse) Claim(job string) (release func(), err error) {
 			_ = lock.Unlock()
 		}
 	}
-	holder, err := json.Marshal(BusyError{PID: os.Getpid(), Since: time.Now().UTC()})
+	holder, err := json.Marshal(claimNote{BusyError{PID: os.Getpid(), Since: time.Now().UTC()}, w.Version()})
 	if err == nil {
 		err = os.WriteFile(note, holder, 0o600)
 	}
@@ -76,6 +82,27 @@ func (w *Warehouse) busy(job, note string) *BusyError {
 func (w *Warehouse) Running(job string) bool {
 	file, err := w.file()
 	return err == nil && isClaimed(jobFile(file, job, "lock"))
+}
+
+// Version changes with each write to the file.
+func (w *Warehouse) Version() string {
+	info, err := os.Stat(w.path)
+	if err != nil {
+		return "no file"
+	}
+	return fmt.Sprint(info.ModTime().UnixNano(), info.Size())
+}
+
+// SettledVersion is Version, except that it stands still while job runs. It moves on as soon as a run has ended, even if another follows.
+func (w *Warehouse) SettledVersion(job string) (version string, isRunning bool) {
+	if file, err := w.file(); err == nil && isClaimed(jobFile(file, job, "lock")) {
+		var note claimNote
+		text, _ := os.ReadFile(jobFile(file, job, "pid"))
+		if json.Unmarshal(text, &note) == nil && note.VersionBefore != "" {
+			return note.VersionBefore, true
+		}
+	}
+	return w.Version(), false
 }
 
 func isClaimed(path string) bool {

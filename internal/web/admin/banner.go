@@ -3,8 +3,6 @@ package admin
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"time"
 
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
@@ -19,11 +17,7 @@ const (
 
 // readHealth follows the warehouse, which other commands write too. If it fails, a banner only has an older age or none.
 func (s *Schedule) readHealth(ctx context.Context) {
-	info, err := os.Stat(s.source.Warehouse.Path())
-	if err != nil {
-		return
-	}
-	version := fmt.Sprint(info.ModTime().UnixNano(), info.Size())
+	version := s.source.Warehouse.Version()
 	if version == s.State().storedVersion {
 		return
 	}

@@ -78,6 +78,14 @@ func (f *Frame) SearchAction() string {
 	return searchPath
 }
 
+// DrawnBlocks is most of a page, and the same for every visitor, so a kept view draws it once.
+func (v *view) DrawnBlocks() (template.HTML, error) {
+	return v.drawn.get("once", func() (template.HTML, error) {
+		blocks, err := execute(templates.Lookup("blocks"), v)
+		return template.HTML(blocks), err // the template has escaped it
+	})
+}
+
 func execute(t *template.Template, data any) ([]byte, error) {
 	var out bytes.Buffer
 	err := t.Execute(&out, data)

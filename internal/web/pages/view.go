@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"html/template"
 	"net/url"
 	"slices"
 	"strconv"
@@ -51,6 +52,8 @@ type view struct {
 	// StaticLinks stand in for Form on a static site. They lead to the staticViews.
 	StaticLinks []Link
 	staticViews []staticView
+
+	drawn memo[template.HTML]
 }
 
 // block is one card on a page. It has one of the kinds of content.
