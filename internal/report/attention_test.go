@@ -23,7 +23,7 @@ SELECT 'p' || n, repo, n, CASE WHEN n = 32 THEN 'ci' WHEN n IN (35, 36) THEN 'wr
   CASE n WHEN 25 THEN 'REVIEW_REQUIRED' WHEN 37 THEN 'APPROVED' END
 FROM (VALUES (1, 'wait', 28), (2, 'wait', 28), (3, 'wait', 28), (4, 'wait', 90), (5, 'wait', 89)
   UNION ALL SELECT n, 'idle', 60 FROM range(10, 18) t(n) UNION ALL SELECT n, 'turn', 20 FROM range(20, 26) t(n)
-  UNION ALL SELECT n, 'said', 20 FROM range(40, 44) t(n)
+  UNION ALL SELECT n, 'said', 20 FROM range(40, 45) t(n)
   UNION ALL SELECT n, 'queue', 0 FROM range(31, 39) t(n) UNION ALL SELECT n, 'many', if(n < 110, 8, 0) FROM range(100, 200) t(n)) v(n, repo, age);
 INSERT INTO events (id, item_id, type, actor_id, created_at, position) SELECT item || '-' || d, item, type || 'Event', who, ago(d), 100 - d FROM (VALUES
   ('p1', 'ReadyForReview', 'otter', 0), ('p2', 'ReadyForReview', 'otter', 20), ('p2', 'ConvertToDraft', 'otter', 10), ('p2', 'ReadyForReview', 'ci', 3),
@@ -38,13 +38,14 @@ INSERT INTO reviews (id, pull_request_id, author_id, state, submitted_at, body) 
   ('p25', 'heron', 'CHANGES_REQUESTED', 3), ('p35', 'heron', 'CHANGES_REQUESTED', 0), ('p37', 'heron', 'APPROVED', 0)) v(item, who, state, d);
 INSERT INTO review_requests (pull_request_id, actor_id) VALUES ('p20', 'lynx'), ('p25', 'lynx'), ('p31', 'wren'), ('p32', 'wren'), ('p34', 'wren'), ('p37', 'wren');
 INSERT INTO review_requests (pull_request_id, team_id, team) VALUES ('p33', 'T', 'acme/birds'), ('p36', 'T', 'acme/birds'), ('p38', 'U', 'other/Cats');
--- heron is asked to review 40 and 41 and says ACK, and is asked again on 41. They say it on 42 after requesting changes, and only reply on 43.
+-- heron is asked to review 40 and 41 and says ACK, and is asked again on 41. They say it on 42 after requesting changes and on 44 before, and only reply on 43.
 INSERT INTO review_requests (pull_request_id, actor_id) VALUES ('p40', 'heron'), ('p41', 'heron');
 INSERT INTO events (id, item_id, type, target_id, created_at, position) SELECT item || '-' || d, item, 'ReviewRequestedEvent', 'heron', ago(d), 100 - d
 FROM (VALUES ('p40', 9), ('p41', 9), ('p41', 2)) v(item, d);
-INSERT INTO comments (id, item_id, author_id, created_at, body) SELECT 'ack' || n, 'p' || n, 'heron', ago(3), 'ACK' FROM range(40, 43) t(n);
+INSERT INTO comments (id, item_id, author_id, created_at, body) SELECT 'ack' || n, 'p' || n, 'heron', ago(3), 'ACK' FROM unnest([40, 41, 42, 44]) t(n);
 INSERT INTO reviews (id, pull_request_id, author_id, state, submitted_at, body, comment_count) VALUES
-  ('objection', 'p42', 'heron', 'CHANGES_REQUESTED', ago(5), '', 0), ('reply', 'p43', 'heron', 'COMMENTED', ago(3), '', 1);
+  ('objection', 'p42', 'heron', 'CHANGES_REQUESTED', ago(5), '', 0), ('second thought', 'p44', 'heron', 'CHANGES_REQUESTED', ago(2), '', 0),
+  ('reply', 'p43', 'heron', 'COMMENTED', ago(3), '', 1);
 INSERT INTO review_comments (id, pull_request_id, review_id, author_id, created_at, reply_to_id) VALUES ('i', 'p43', 'reply', 'heron', ago(3), 'x');`
 
 func TestAttentionOnOpenWork(t *testing.T) {
@@ -68,9 +69,9 @@ func TestAttentionOnOpenWork(t *testing.T) {
 
 	for _, c := range []expectation{
 		{"a reply or a comment is no review", in("attention", "said"), "number reasons waiting_for",
-			"40 [unreviewed aging] [heron] | 41 [unreviewed aging] [heron] | 43 [unreviewed aging] [] | 42 [changes_requested aging] [otter]"},
+			"40 [unreviewed aging] [heron] | 41 [unreviewed aging] [heron] | 43 [unreviewed aging] [] | 42 [changes_requested aging] [otter] | 44 [changes_requested aging] [otter]"},
 		{"an approving comment answers a request", configured(in("attention", "said"), approving), "number reasons waiting_for",
-			"43 [unreviewed aging] [] | 40 [aging] [otter] | 41 [aging] [heron] | 42 [aging] [otter]"},
+			"43 [unreviewed aging] [] | 44 [changes_requested aging] [otter] | 40 [aging] [otter] | 41 [aging] [heron] | 42 [aging] [otter]"},
 		{"and leaves the queue", configured(in("attention", "said", "heron"), approving), "number", "41"},
 		{"draft time is no wait, and the abandoned come last", in("attention", "wait"), "number age_days waiting_days priority reasons",
 			"5 89 89 244.5 [unreviewed stale aging] | 2 28 3 55 [unreviewed stale] | 3 28 28 35.5 [draft_stale] | 4 90 90 247 [unreviewed stale aging abandoned]"},

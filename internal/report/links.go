@@ -26,17 +26,21 @@ var (
 	}
 )
 
-// withEnds opens a query with the links that hold, and each issue at either end.
-func withEnds(r *run, types ...string) string {
-	return sqlOf("links/ends", "$types", r.SQL.List(types), "$is_wanted", r.Where(metric.LinkedIssues))
+// withEnds opens a query with some types of the links in a table, and each issue at either end.
+func withEnds(r *run, links string, types ...string) string {
+	return sqlOf("links/ends", "$links", links, "$types", r.SQL.List(types), "$is_wanted", r.Where(metric.LinkedIssues))
 }
 
 func linkSections(r *run) ([]Section, error) {
-	blocked, err := r.Select(withEnds(r, "blocked_by") + sqlOf("links/blocked", "$now", r.SQL.Moment(r.Present)) + r.LimitClause())
+	held, err := r.Copy("FROM link_intervals WHERE ended_at IS NULL")
 	if err != nil {
 		return nil, err
 	}
-	trees, err := treeRows(r)
+	blocked, err := r.Select(withEnds(r, held, "blocked_by") + sqlOf("links/blocked", "$now", r.SQL.Moment(r.Present)) + r.LimitClause())
+	if err != nil {
+		return nil, err
+	}
+	trees, err := treeRows(r, held)
 	return []Section{
 		{Name: "blocked", Title: "Blocked", Table: &table.Table{Columns: blockedColumns, Rows: blocked}},
 		{Name: "trees", Title: "Sub-issues", Table: &table.Table{Columns: treeColumns, Rows: r.onePage(trees)}},
@@ -60,8 +64,8 @@ func (n *treeNode) isAtOrAbove(other *treeNode) bool {
 }
 
 // treeRows lists, depth first, each tree that has an issue which the filter admits.
-func treeRows(r *run) (listed [][]any, err error) {
-	rows, err := r.Select(withEnds(r, "sub_issue", "parent") + sqlOf("links/parents"))
+func treeRows(r *run, held string) (listed [][]any, err error) {
+	rows, err := r.Select(withEnds(r, held, "sub_issue", "parent") + sqlOf("links/parents"))
 	nodes := map[any]*treeNode{nil: {}}
 	for _, row := range rows {
 		nodes[row[0]] = &treeNode{cells: row[4:], isWanted: metric.IsTrue(row[2]), isDropped: metric.IsTrue(row[3])}

@@ -1,5 +1,5 @@
 WITH held AS MATERIALIZED (
-  FROM link_intervals WHERE ended_at IS NULL AND type IN ($types)
+  FROM $links WHERE type IN ($types)
 ), named AS (
   SELECT id, max(name) AS name FROM (SELECT target_id AS id, target_name AS name FROM held UNION ALL SELECT item_id, NULL FROM held) GROUP BY id
 ), ends AS (

@@ -11,7 +11,7 @@ WITH given AS (
   SELECT pull_request_id, id, 'review_comment', NULL, author_id, created_at, NULL FROM review_comments WHERE review_id IN (SELECT id FROM given)
 ), asking AS (
   SELECT item_id, target_id AS actor_id, created_at AS happened_at, position, if(type = 'ReviewRequestedEvent', 'request', 'withdrawal') AS step, NULL AS id
-  FROM events WHERE type IN ('ReviewRequestedEvent', 'ReviewRequestRemovedEvent') AND target_id IS NOT NULL AND item_id IN (FROM changed_items)
+  FROM events WHERE is_among(type, ['ReviewRequestedEvent', 'ReviewRequestRemovedEvent']) AND target_id IS NOT NULL AND item_id IN (FROM changed_items)
 ), exchange AS (
   FROM asking
   UNION ALL

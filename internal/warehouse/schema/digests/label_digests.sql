@@ -7,7 +7,7 @@ WITH items AS (
 ), changes AS (
   -- Adding a label that is on changes nothing, and nor does removing one that is off.
   SELECT item_id, label, lower(label) AS folded, created_at, position, id, type = 'LabeledEvent' AS adds
-  FROM events WHERE type IN ('LabeledEvent', 'UnlabeledEvent') AND label IS NOT NULL AND item_id IN (FROM changed_items)
+  FROM events WHERE is_among(type, ['LabeledEvent', 'UnlabeledEvent']) AND label IS NOT NULL AND item_id IN (FROM changed_items)
   QUALIFY adds <> lag(adds, 1, false) OVER (PARTITION BY item_id, folded ORDER BY created_at, position, id)
 ), spans AS (
   SELECT item_id, folded, label, (row_number() OVER in_order + 1) // 2 AS turn, created_at AS added_at, lead(created_at) OVER in_order AS removed_at

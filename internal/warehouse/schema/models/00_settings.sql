@@ -42,3 +42,6 @@ CREATE MACRO IF NOT EXISTS settings_path_rule(path) AS NULL::INTEGER;
 CREATE OR REPLACE MACRO as_of() AS 'infinity'::TIMESTAMP;
 
 CREATE OR REPLACE MACRO hours_between(earlier, later) AS (epoch_us(later) - epoch_us(earlier)) / 3.6e9;
+
+-- DuckDB tests this as it scans, once for each distinct text. With IN, it first reads every row whole.
+CREATE OR REPLACE MACRO is_among(text, texts) AS list_contains(texts, text);

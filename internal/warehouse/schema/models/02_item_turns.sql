@@ -3,7 +3,7 @@
 CREATE OR REPLACE MACRO item_turns(items) AS TABLE
 WITH said AS (
   SELECT item_id, created_at AS turned_at, position, type = 'ClosedEvent' AS closes
-  FROM events WHERE type IN ('ClosedEvent', 'ReopenedEvent') AND item_id IN (SELECT id FROM query_table(items))
+  FROM events WHERE is_among(type, ['ClosedEvent', 'ReopenedEvent']) AND item_id IN (SELECT id FROM query_table(items))
 ), ended AS (
   FROM said
   UNION ALL

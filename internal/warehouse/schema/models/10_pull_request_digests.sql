@@ -22,5 +22,13 @@ CREATE OR REPLACE TABLE pull_request_digests ( -- Bookkeeping: each pull request
   reverted_repository VARCHAR, -- If its body starts as that of GitHub's revert button does, the repository that it names, in lower case
   reverted_number BIGINT, -- The pull request that it names there
   responses STRUCT(created_at TIMESTAMP, author_id VARCHAR)[], -- The first comment or submitted review of each other account, in order
-  author_association VARCHAR -- The author's tie to the repository
+  author_association VARCHAR, -- The author's tie to the repository
+  is_open BOOLEAN, -- True while it is open
+  is_draft BOOLEAN, -- True while it is a draft
+  review_decision VARCHAR, -- GitHub's review decision
+  changed_files BIGINT, -- Files changed
+  updated_at TIMESTAMP, -- If it is open, GitHub's time of the last change
+  ready_at TIMESTAMP, -- If it is open, when it was last marked as ready for review
+  moves STRUCT(moved_at TIMESTAMP, actor_id VARCHAR)[], -- If it is open, the last thing that each account did to move it on, the newest first
+  reviewers STRUCT(author_id VARCHAR, objection STRUCT(acted_at TIMESTAMP, id VARCHAR))[] -- If it is open, the others who reviewed it, each with their latest verdict if that asks for changes
 );

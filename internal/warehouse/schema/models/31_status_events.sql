@@ -18,7 +18,7 @@ WITH RECURSIVE said AS MATERIALIZED (
     coalesce(previous_status, '') AS source, if(removes, '', coalesce(status, '')) AS target,
     row_number() OVER timeline AS place, lag(target, 1, '') OVER timeline AS standing,
     coalesce(created_at IN (lag(created_at) OVER timeline, lead(created_at) OVER timeline), false) AS is_tied
-  FROM events WHERE type IN ('ProjectV2ItemStatusChangedEvent', 'RemovedFromProjectV2Event') AND board_id IS NOT NULL AND created_at IS NOT NULL
+  FROM events WHERE is_among(type, ['ProjectV2ItemStatusChangedEvent', 'RemovedFromProjectV2Event']) AND board_id IS NOT NULL AND created_at IS NOT NULL
   WINDOW timeline AS (PARTITION BY item_id, board_id ORDER BY created_at, position, id)
 ), chained AS (
   SELECT item_id, board_id, created_at, 0 AS turn, arg_min(standing, place) AS standing,

@@ -1,3 +1,11 @@
+-- The type of link that an event adds, and that it removes. DuckDB works these out once for each type of event, which it would not in a join.
+CREATE OR REPLACE MACRO link_added(event) AS MAP {
+  'SubIssueAddedEvent': 'sub_issue', 'ParentIssueAddedEvent': 'parent', 'BlockedByAddedEvent': 'blocked_by',
+  'BlockingAddedEvent': 'blocking', 'ConnectedEvent': 'connected', 'MarkedAsDuplicateEvent': 'duplicate_of'}[event];
+CREATE OR REPLACE MACRO link_removed(event) AS MAP {
+  'SubIssueRemovedEvent': 'sub_issue', 'ParentIssueRemovedEvent': 'parent', 'BlockedByRemovedEvent': 'blocked_by',
+  'BlockingRemovedEvent': 'blocking', 'DisconnectedEvent': 'connected', 'UnmarkedAsDuplicateEvent': 'duplicate_of'}[event];
+
 CREATE OR REPLACE VIEW link_intervals ( -- Each time that a link held, with a row for each stored end
   item_id, -- The issue or pull request
   type, -- What the target is to it, as in links
@@ -7,23 +15,19 @@ CREATE OR REPLACE VIEW link_intervals ( -- Each time that a link held, with a ro
   ended_at, -- When it was removed; null while it lasts. For a link that went with no event, the last sync
   evidence -- event, or observed if it rests on the links that a sync found
 ) AS
-WITH items AS (
+WITH said AS (
+  SELECT item_id, coalesce(link_added(e.type), link_removed(e.type)) AS type, target_id, target_name, created_at, link_added(e.type) IS NOT NULL AS adds
+  FROM events e
+  WHERE coalesce(link_added(e.type), link_removed(e.type)) IS NOT NULL AND target_id IS NOT NULL AND value IS DISTINCT FROM 'duplicated_by'
+), items AS (
   SELECT i.id, r.name || '#' || number AS name, repository_id, created_at, link_count
   FROM (SELECT id, repository_id, number, created_at, link_count FROM issues
     UNION ALL SELECT id, repository_id, number, created_at, link_count FROM pull_requests) i LEFT JOIN repository_names() r ON r.id = repository_id
-), said AS (
-  SELECT item_id, k.type, target_id, target_name, created_at, e.type = added AS adds
-  FROM events e JOIN (SELECT *, unnest([added, removed]) AS event FROM (VALUES
-    ('sub_issue', 'SubIssueAddedEvent', 'SubIssueRemovedEvent'), ('parent', 'ParentIssueAddedEvent', 'ParentIssueRemovedEvent'),
-    ('blocked_by', 'BlockedByAddedEvent', 'BlockedByRemovedEvent'), ('blocking', 'BlockingAddedEvent', 'BlockingRemovedEvent'),
-    ('connected', 'ConnectedEvent', 'DisconnectedEvent'), ('duplicate_of', 'MarkedAsDuplicateEvent', 'UnmarkedAsDuplicateEvent')
-  ) v(type, added, removed)) k ON k.event = e.type
-  WHERE target_id IS NOT NULL AND value IS DISTINCT FROM 'duplicated_by'
+  WHERE i.id IN (SELECT unnest([item_id, target_id]) FROM said UNION SELECT unnest([item_id, target_id]) FROM links)
 ), both_ends AS (
   FROM said
   UNION ALL
-  SELECT target_id, type, item_id, i.name, s.created_at, adds FROM said s LEFT JOIN items i ON i.id = item_id
-  WHERE type = 'connected' AND target_id IN (SELECT id FROM items)
+  SELECT target_id, type, item_id, NULL, created_at, adds FROM said WHERE type = 'connected' AND target_id IN (SELECT id FROM items)
 ), turns AS (
   -- Within a second the add comes first, so that nothing is left open.
   FROM both_ends QUALIFY adds IS DISTINCT FROM lag(adds) OVER (PARTITION BY item_id, type, target_id ORDER BY created_at, adds DESC)

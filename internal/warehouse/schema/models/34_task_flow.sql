@@ -41,7 +41,7 @@ WITH tasks AS (
     category = 'done' AND (ended_at IS NULL OR board_went IS TRUE) AS is_done FROM spans
   UNION ALL
   SELECT item_id, unnest(['', board_id]), if(type = 'RemovedFromProjectV2Event', created_at, NULL), false
-  FROM events WHERE type IN ('AddedToProjectV2Event', 'RemovedFromProjectV2Event') AND board_id IS NOT NULL AND created_at <= as_of()
+  FROM events WHERE is_among(type, ['AddedToProjectV2Event', 'RemovedFromProjectV2Event']) AND board_id IS NOT NULL AND created_at <= as_of()
   UNION ALL SELECT item_id, board_id, NULL, false FROM cards WHERE (created_at > as_of()) IS NOT TRUE
   UNION ALL SELECT item_id, board_id, NULL, false FROM card_changes WHERE change = 'added' AND changed_at <= as_of()
   UNION ALL SELECT id, '', NULL, false FROM tasks

@@ -4,7 +4,7 @@ CREATE OR REPLACE MACRO board_stays(board_ids) AS TABLE
 WITH spans AS MATERIALIZED (FROM status_spans WHERE list_contains(board_ids, board_id)), members AS (
   SELECT board_id, item_id, id AS card_id FROM cards WHERE list_contains(board_ids, board_id) AND (created_at > as_of()) IS NOT TRUE
   UNION ALL
-  SELECT board_id, item_id, NULL FROM events WHERE list_contains(board_ids, board_id) AND type IN ('AddedToProjectV2Event', 'RemovedFromProjectV2Event')
+  SELECT board_id, item_id, NULL FROM events WHERE list_contains(board_ids, board_id) AND is_among(type, ['AddedToProjectV2Event', 'RemovedFromProjectV2Event'])
   GROUP BY ALL HAVING arg_max(type, (created_at, position)) FILTER (created_at <= as_of()) = 'AddedToProjectV2Event'
     AND bool_or(type = 'RemovedFromProjectV2Event' AND created_at > as_of())
 ), unsorted AS (

@@ -2,27 +2,22 @@
 CREATE OR REPLACE MACRO rollouts_so_far() AS TABLE
 SELECT *, lead(deployed_at) OVER (PARTITION BY repository_id ORDER BY position) AS replaced_at FROM rollouts WHERE deployed_at <= as_of();
 
-CREATE OR REPLACE MACRO has_label_among(labels, lower_names) AS
-len(labels) > 0 AND list_has_any(list_transform(labels, lambda label: lower(label)), lower_names);
-
 -- The merged hotfixes and reverts. A revert's body keeps the name that its repository had then,
 -- so the branch that GitHub's button makes also shows that the victim is in the same repository.
 CREATE OR REPLACE MACRO repairs() AS TABLE
 WITH marked AS (
   SELECT p.id, repository_id, number,
-    coalesce(starts_with(head_ref, 'hotfix/'), false) OR has_label_among(labels, hotfix_labels) AS is_hotfix,
+    coalesce(starts_with(head_ref, 'hotfix/'), false) OR p.id IN (SELECT item_id FROM item_labels WHERE lower(name) IN (FROM settings_hotfix_labels)) AS is_hotfix,
     CASE WHEN reverted_number IS NULL THEN NULL
       WHEN reverted_repository = lower(r.name) OR starts_with(head_ref, 'revert-' || reverted_number || '-') THEN reverted_number END AS victim_number
-  FROM pull_request_digests p LEFT JOIN repository_names() r ON r.id = p.repository_id,
-    (SELECT coalesce(list(name), []) AS hotfix_labels FROM settings_hotfix_labels)
+  FROM pull_request_digests p LEFT JOIN repository_names() r ON r.id = p.repository_id
   WHERE counted_merge(merged_at, closed_at, closer_type, labels) <= as_of()
 )
 FROM marked WHERE is_hotfix OR victim_number IS NOT NULL;
 
 CREATE OR REPLACE MACRO incidents() AS TABLE
 SELECT repository_id, number, created_at, closed_as_of(closed_at, turns) AS closed_at
-FROM issue_digests, (SELECT coalesce(list(name), []) AS incident_labels FROM settings_incident_labels)
-WHERE created_at <= as_of() AND has_label_among(labels, incident_labels);
+FROM issue_digests WHERE created_at <= as_of() AND id IN (SELECT item_id FROM item_labels WHERE lower(name) IN (FROM settings_incident_labels));
 
 -- Who wrote what each deployment shipped. The empty text stands for a deleted account.
 CREATE OR REPLACE MACRO shipped_authors() AS TABLE
