@@ -77,6 +77,8 @@ type Faults struct {
 	// OldEnterprise has no rate limits, issue types, sub-issues, dependencies, duplicateOf,
 	// closedByPullRequestsReferences, board events, archivedStates or multi-select fields.
 	OldEnterprise bool
+	// OmitIdentity leaves the token's scopes and the server's version off GraphQL answers, as a proxy may.
+	OmitIdentity bool
 
 	// OnRequest runs before each answer, outside the hub's lock: it may block, or call Edit or SetFaults.
 	OnRequest func(Request)

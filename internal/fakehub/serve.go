@@ -101,6 +101,10 @@ func (h *Hub) respond(request Request, malformed error) reply {
 	if h.faults.Scopes != nil {
 		header["X-Oauth-Scopes"] = strings.Join(h.faults.Scopes, ", ")
 	}
+	if h.faults.OmitIdentity {
+		delete(header, "X-Github-Enterprise-Version")
+		delete(header, "X-Oauth-Scopes")
+	}
 	maps.Copy(header, answer.header)
 	answer.header = header
 	return answer

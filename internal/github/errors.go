@@ -29,6 +29,8 @@ var (
 type ScopeError struct {
 	// Scopes holds, for each error, the first scope that it names.
 	Scopes []string
+	// Under is the Identity.ScopeList of the answer that refused.
+	Under string
 }
 
 func (e *ScopeError) Error() string {
@@ -43,6 +45,8 @@ func (e *ScopeError) Error() string {
 // one, does not know a field, type, argument or enum value in it.
 type SchemaError struct {
 	Errors []GraphQLError
+	// Under is the Identity.Version of the answer that refused.
+	Under string
 }
 
 func (e *SchemaError) Error() string {

@@ -85,7 +85,7 @@ func readGraphQL(got *answer) (*Response, *failure) {
 	if body.Data != nil {
 		return &Response{Data: body.Data, Errors: errs}, nil
 	}
-	if refusal := scopeOrSchemaError(errs); refusal != nil {
+	if refusal := scopeOrSchemaError(errs, identityIn(got.header)); refusal != nil {
 		return nil, fatal(refusal)
 	}
 	if len(errs) == 0 || slices.ContainsFunc(errs, GraphQLError.isServerFault) {

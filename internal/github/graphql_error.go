@@ -75,7 +75,7 @@ func (e GraphQLError) isUnknownToServer() bool {
 }
 
 // scopeOrSchemaError returns the refusals that a query with fewer fields would avoid.
-func scopeOrSchemaError(errs []GraphQLError) error {
+func scopeOrSchemaError(errs []GraphQLError, under Identity) error {
 	var scopes []string
 	var unknown []GraphQLError
 	lacksScope := false
@@ -92,9 +92,9 @@ func scopeOrSchemaError(errs []GraphQLError) error {
 	}
 	switch {
 	case len(unknown) > 0:
-		return &SchemaError{Errors: unknown}
+		return &SchemaError{Errors: unknown, Under: under.Version}
 	case lacksScope:
-		return &ScopeError{Scopes: scopes}
+		return &ScopeError{Scopes: scopes, Under: under.ScopeList()}
 	}
 	return nil
 }

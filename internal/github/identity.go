@@ -1,7 +1,9 @@
 package github
 
 import (
+	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 )
 
@@ -56,7 +58,8 @@ type Identity struct {
 // Identity reads the headers of the latest good answer.
 func (c *Client) Identity() Identity {
 	header, _ := c.goodHeader.Load().(http.Header)
-	identity := Identity{Product: "another server", Version: header.Get("X-Github-Enterprise-Version"), TokenSource: c.credentials.String()}
+	identity := identityIn(header)
+	identity.Product, identity.TokenSource = "another server", c.credentials.String()
 	switch {
 	case c.endpoint.Host == dotCom:
 		identity.Product = dotCom
@@ -65,10 +68,23 @@ func (c *Client) Identity() Identity {
 	case identity.Version != "" || c.endpoint.isEnterpriseServer():
 		identity.Product = "Enterprise Server"
 	}
+	return identity
+}
+
+func identityIn(header http.Header) Identity {
+	identity := Identity{Version: header.Get("X-Github-Enterprise-Version")}
 	if listed := header.Values("X-Oauth-Scopes"); listed != nil {
 		identity.Scopes = append([]string{}, strings.Fields(strings.ReplaceAll(listed[0], ",", " "))...)
 	}
 	return identity
+}
+
+// ScopeList is the same for the same scopes. It is "" only if GitHub does not list them.
+func (i Identity) ScopeList() string {
+	if i.Scopes == nil {
+		return ""
+	}
+	return fmt.Sprint(slices.Sorted(slices.Values(i.Scopes)))
 }
 
 func (c *Client) keepIdentity(response *http.Response) {

@@ -11,7 +11,7 @@ func collect(env *stream.Env, targets []*resolution) error {
 	for _, s := range streams {
 		showProgress(env, s, targets)
 	}
-	env.Features.Probe(true)
+	env.Features.ProbeDependent()
 	ahead, err := open(env, stream.Ahead, targets)
 	if err != nil {
 		return err
@@ -95,17 +95,18 @@ func open(env *stream.Env, when stream.Phase, targets []*resolution) (opened pha
 			opened = append(opened, openStream{s, reader})
 		}
 	}
+	// A target's questions lead to several more in a row, which the repositories' requests can then take along.
+	for _, one := range targets {
+		for _, s := range opened {
+			if s.Target != nil && one.reads(s.Stream) && (one.repository == nil || one.admits(one.repository.row())) {
+				s.Target(one.forStreams())
+			}
+		}
+	}
 	for _, repo := range env.Repositories {
 		for _, s := range opened {
 			if s.Repository != nil && (repo.Wants(s.Name) || slices.ContainsFunc(s.AlsoReads, repo.Wants)) {
 				s.Repository(repo)
-			}
-		}
-	}
-	for _, one := range targets {
-		for _, s := range opened {
-			if s.Target != nil && one.reads(s.Stream) && (one.repository == nil || one.admits(one.repository.row())) {
-				s.Target(stream.Target{ID: one.ID, Name: one.Name, IsRepository: one.Kind == repositoryKind, PublicOnly: one.PublicOnly})
 			}
 		}
 	}

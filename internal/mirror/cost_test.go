@@ -21,8 +21,8 @@ func TestRequestBudgets(t *testing.T) {
 	if first.cost.Requests > 80 || first.cost.Points > 80 {
 		t.Errorf("the first sync took %d requests and %d points, want at most 80", first.cost.Requests, first.cost.Points)
 	}
-	if again.Requests > 4 {
-		t.Errorf("a sync with nothing changed took %d requests, want at most 4", again.Requests)
+	if again.Requests > 2 {
+		t.Errorf("a sync with nothing changed took %d requests, want at most 2", again.Requests)
 	}
 	for _, task := range first.shown.Tasks {
 		if !task.Finished || (task.Total != 0 && task.Done != task.Total) || (task.Name == "pulls" && task.Total != 1000) {

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/github/batch"
 	"github.com/hubtally/hubtally/internal/mirror/stream"
 	"github.com/hubtally/hubtally/internal/usage"
@@ -39,8 +39,8 @@ type plan struct {
 	admitted           map[string]*stream.Repository
 }
 
-// newPlan resolves the targets, and completes env. now is GitHub's clock.
-func newPlan(env *stream.Env, request Request, result *Result, now func() time.Time) (*plan, error) {
+// newPlan resolves the targets, and completes env.
+func newPlan(env *stream.Env, request Request, result *Result, client *github.Client) (*plan, error) {
 	p := &plan{env: env, request: request, result: result, storedRepositories: map[string]repositoryRow{}, admitted: map[string]*stream.Repository{}}
 	if err := checkStreams(AddedStreams(request.Project.With)); err != nil {
 		return nil, usage.Errorf("the config file's with: %w", err)
@@ -54,13 +54,17 @@ func newPlan(env *stream.Env, request Request, result *Result, now func() time.T
 		}
 		env.Share.Shard = *wanted
 	}
-	env.Features.Probe(false)
+	env.Features.ProbeLikely()
 	resolved, err := p.resolveTargets()
 	if err != nil {
 		return nil, err
 	}
-	env.StartedAt = now()
-	if err := env.Load(now); err != nil {
+	env.Features.ProbeMissing(client.Identity(), client.Now())
+	if err := env.Queue.Run(env.Ctx); err != nil {
+		return nil, unansweredError{err}
+	}
+	env.StartedAt = client.Now()
+	if err := env.Load(client.Now); err != nil {
 		return nil, err
 	}
 	p.targets = p.adoptTargets(resolved)
@@ -71,6 +75,11 @@ func newPlan(env *stream.Env, request Request, result *Result, now func() time.T
 }
 
 func (p *plan) load(lease *warehouse.Lease) (err error) {
+	if !p.env.Full {
+		if err := p.env.Features.Recall(p.env.Ctx, lease); err != nil {
+			return err
+		}
+	}
 	targets, targetsErr := warehouse.Select[target](p.env.Ctx, lease, "FROM targets ORDER BY lower(name)")
 	for i := range targets {
 		p.storedTargets = append(p.storedTargets, &targets[i])
@@ -134,6 +143,7 @@ func (p *plan) resolveTargets() ([]*resolution, error) {
 	}
 	for _, one := range asked {
 		p.env.Queue.Add(one.ask())
+		p.foresee(p.storedTarget(one.ID, Name(one.Name)))
 	}
 	p.checkSampleIDs()
 	err := p.env.Queue.Run(p.env.Ctx)
@@ -144,6 +154,27 @@ func (p *plan) resolveTargets() ([]*resolution, error) {
 		err = cmp.Or(err, p.checkRepositoryIDs(one.repository))
 	}
 	return asked, err
+}
+
+// foresee lets the first lists of a target whose id is known share the request that resolves it.
+func (p *plan) foresee(t *target) {
+	if t == nil || t.ID == "" {
+		return
+	}
+	if t.Kind != repositoryKind {
+		ownedRepositories(t).Foresee(p.env.Queue)
+	}
+	wanted := *t
+	wanted.Options = p.request.over(t.Options)
+	for _, s := range streams {
+		if s.Foresee != nil && wanted.wants(s) {
+			s.Foresee(p.env, t.forStreams())
+		}
+	}
+}
+
+func (t *target) forStreams() stream.Target {
+	return stream.Target{ID: t.ID, Name: t.Name, IsRepository: t.Kind == repositoryKind, PublicOnly: t.PublicOnly}
 }
 
 func (one *resolution) ask() batch.Ask {

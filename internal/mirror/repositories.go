@@ -129,12 +129,13 @@ func (p *plan) saveRepository(row repositoryRow) {
 	p.env.Sink.Write(func(c *stream.Changes) { stream.Put(c, stream.Scope("repositories", "id"), row.ID, row) })
 }
 
+func ownedRepositories(t *target) batch.Walk[repositoryNode] {
+	return batch.Walk[repositoryNode]{Ask: stream.Ask(t.ID, "OwnedRepositories", repositoryWork), Path: []string{"repositories"}, Optional: []string{"nodes"}}
+}
+
 // listRepositories admits an owner's repositories.
 func (p *plan) listRepositories(t *target) {
-	batch.Walk[repositoryNode]{
-		Ask:  stream.Ask(t.ID, "OwnedRepositories", repositoryWork),
-		Path: []string{"repositories"}, Optional: []string{"nodes"},
-	}.Collect(p.env.Queue, func(all *batch.Page[repositoryNode], _ []string, listErr error) error {
+	ownedRepositories(t).Collect(p.env.Queue, func(all *batch.Page[repositoryNode], _ []string, listErr error) error {
 		if err := p.checkRepositoryIDs(all.Nodes...); err != nil {
 			return err
 		}

@@ -91,7 +91,7 @@ func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 	record := runRecord{client: client, request: request, result: result, spentBefore: client.Status()}
 
 	// Until the plan stands, no file is created.
-	plan, err := newPlan(env, request, result, client.Now)
+	plan, err := newPlan(env, request, result, client)
 	if err != nil {
 		return nil, record.failedToStart(env, err)
 	}
@@ -128,6 +128,7 @@ func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 	}
 	env.Sink.Write(func(c *stream.Changes) {
 		propagateRenames(&c.Batch)
+		env.Features.Remember(c, env.StartedAt)
 		record.end(c, stopped)
 		c.After = append(c.After, func(ctx context.Context, lease *warehouse.Lease, _ *Tally) error {
 			return lease.StorePace(ctx, warehouse.Pace(client.Status().Pace))

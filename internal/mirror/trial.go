@@ -72,7 +72,7 @@ func (t *Trial) VisibleTarget() (Name, error) {
 // Read tries every stream, whether or not it is on by default. What it has read counts however it ends.
 func (t *Trial) Read(targets []Name) (err error) {
 	every := Streams()
-	t.plan, err = newPlan(t.env, Request{Targets: targets, Choices: Choices{Only: &every}}, &t.Result, t.client.Now)
+	t.plan, err = newPlan(t.env, Request{Targets: targets, Choices: Choices{Only: &every}}, &t.Result, t.client)
 	if err != nil {
 		return err
 	}

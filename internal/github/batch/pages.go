@@ -100,10 +100,15 @@ func (w Walk[T]) Start(q *Queue) {
 	w.ask(q, w.Ask.After, tighter(w.Ask.First, MaxPage))
 }
 
-func (w *Walk[T]) ask(q *Queue, after string, first int) {
+func (w *Walk[T]) page(after string, first int) Ask {
 	ask := w.Ask
 	ask.After, ask.First, ask.rowWork = after, first, w.Ask.Work
 	ask.Work *= tighter(first, max(0, w.Expected))
+	return ask
+}
+
+func (w *Walk[T]) ask(q *Queue, after string, first int) {
+	ask := w.page(after, first)
 	ask.Done = func(answer Answer) error {
 		page, withheld, err := w.decode(answer)
 		if err != nil {

@@ -42,11 +42,18 @@ type Queue struct {
 	pages        pageCeilings
 	maxTimelines int
 	failures     int // requests that failed since the last that did not
+
+	foreseen      map[question]*foreseen
+	foreseenKinds map[string]bool // spares most asks the working out of their question
+	claimed       []*foreseen
 }
 
 // NewQueue returns an empty queue.
 func NewQueue(client Client, library *Library) *Queue {
-	return &Queue{client: client, library: library, sizer: newSizer(), pages: pageCeilings{}, maxTimelines: MaxTimelines}
+	return &Queue{
+		client: client, library: library, sizer: newSizer(), pages: pageCeilings{}, maxTimelines: MaxTimelines,
+		foreseen: map[question]*foreseen{}, foreseenKinds: map[string]bool{},
+	}
 }
 
 // Library returns the fragments in use.
@@ -65,6 +72,9 @@ func (q *Queue) Add(ask Ask) {
 	}
 	if ask.Alone {
 		ask.maxPeers = 1
+	}
+	if q.claim(&ask) {
+		return
 	}
 	lane := normalLane
 	if ask.Urgent {
@@ -97,6 +107,9 @@ func (q *Queue) Run(ctx context.Context) error {
 	}()
 	var spent error
 	for {
+		if err := q.answerClaimed(); err != nil {
+			return err
+		}
 		for spent == nil && q.inFlight < q.client.Concurrency() {
 			next := q.pack()
 			if next == nil && !q.hasCalls() {

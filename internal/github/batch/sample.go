@@ -10,6 +10,7 @@ func (q *Queue) SampleRows() int { return q.sampleRows }
 // Clear drops the asks and calls that a run has left, without answering them, and trusts a full batch of timelines again.
 func (q *Queue) Clear() {
 	q.lanes, q.calls, q.maxTimelines = [len(q.lanes)][]*Ask{}, [len(q.calls)][]*Call{}, MaxTimelines
+	q.foreseen, q.claimed = map[question]*foreseen{}, nil
 }
 
 // sampled gives the walk as the queue's sampling cuts it.

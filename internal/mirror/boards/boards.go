@@ -120,15 +120,29 @@ func (r *reader) sweptAllOf(repo *stream.Repository) bool {
 
 func listKey(t stream.Target) stream.Key { return stream.Key{ID: t.ID + " list", Stream: Name} }
 
-func (r *reader) listBoards(t stream.Target) {
+func boardList(t stream.Target) batch.Walk[boardNode] {
 	fragment := "OwnerBoards"
 	if t.IsRepository {
 		fragment = "RepositoryBoards"
-		r.lookAtOwner(t)
 	}
-	batch.Walk[boardNode]{
+	return batch.Walk[boardNode]{
 		Ask: stream.Ask(t.ID, fragment, boardWork), Path: []string{"projectsV2"}, Expected: typicalBoards, Optional: []string{"nodes"},
-	}.Collect(r.env.Queue, func(all *batch.Page[boardNode], _ []string, listErr error) error {
+	}
+}
+
+func foresee(env *stream.Env, t stream.Target) {
+	if !env.Features.IsExpected(boardsFeature) {
+		return
+	}
+	boardList(t).Foresee(env.Queue)
+	if ask, isNeeded := askAboutOwner(env, t); isNeeded {
+		env.Queue.Foresee(ask)
+	}
+}
+
+func (r *reader) listBoards(t stream.Target) {
+	r.lookAtOwner(t)
+	boardList(t).Collect(r.env.Queue, func(all *batch.Page[boardNode], _ []string, listErr error) error {
 		key := listKey(t)
 		if listErr != nil {
 			r.env.Features.DisableOnScopeError(listErr)

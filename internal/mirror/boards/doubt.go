@@ -26,16 +26,21 @@ func refusalGap(t stream.Target) stream.Gap {
 		"grant the token the organization's Projects permission; if there are no boards, sync with --refetch or --skip boards")
 }
 
+func askAboutOwner(env *stream.Env, t stream.Target) (ask batch.Ask, isNeeded bool) {
+	return stream.Ask(t.ID, "OwnerHasBoards", boardWork), t.IsRepository && env.Token.HasPermissions()
+}
+
 // lookAtOwner asks whether a repository's owner shows any board, which clears the token of doubt.
 // It shares the request of the repository's own list.
 func (r *reader) lookAtOwner(t stream.Target) {
-	if !r.env.Token.HasPermissions() {
+	ask, isNeeded := askAboutOwner(r.env, t)
+	if !isNeeded {
 		return
 	}
 	type repository struct {
 		Owner struct{ ProjectsV2 batch.Page[stream.Reference] }
 	}
-	stream.LookUp(r.env.Queue, stream.Ask(t.ID, "OwnerHasBoards", boardWork), func(found *repository, err error) {
+	stream.LookUp(r.env.Queue, ask, func(found *repository, err error) {
 		r.seesOwners[t.ID] = err == nil && len(found.Owner.ProjectsV2.Nodes) > 0
 	})
 }

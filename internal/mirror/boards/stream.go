@@ -29,7 +29,7 @@ var (
 
 // Stream is read ahead of the items, as it is the cards that tell which timelines are stale.
 var Stream = &stream.Stream{
-	Name: Name, OnByDefault: true, Phase: stream.Ahead, Fragments: fragments, Open: open, Forget: forget,
+	Name: Name, OnByDefault: true, Phase: stream.Ahead, Fragments: fragments, Foresee: foresee, Open: open, Forget: forget,
 	Features: []*stream.Feature{
 		boardsFeature, Events, archivedCardsFeature,
 		// A server without these types of field has no such values to lose.

@@ -23,6 +23,8 @@ const (
 
 	// commitWork is for a commit with its parents. It keeps a request far below the 75 histories at which GitHub times out.
 	commitWork = 8
+	// tipWork is for a branch and its commit.
+	tipWork = 2 * stream.LookupWork
 	// olderInARow ends a walk: one commit before --since proves nothing, as clocks are often wrong.
 	olderInARow = 20
 	// maxCatchUp is how far a walk looks for the old tip before it takes the history for rewritten.
@@ -130,7 +132,7 @@ type tipProbe struct {
 }
 
 func probe(env *stream.Env, repo *stream.Repository, stored int) {
-	stream.LookUp(env.Queue, stream.Ask(repo.ID, "BranchTip", stream.ProbeWork), func(found *tipProbe, err error) {
+	stream.LookUp(env.Queue, stream.Ask(repo.ID, "BranchTip", tipWork), func(found *tipProbe, err error) {
 		if err != nil {
 			env.Coverage.Fail(repo, name, err)
 			return

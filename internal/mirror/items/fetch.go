@@ -244,6 +244,11 @@ func (f *fetch) finish() {
 		f.pass.work.Done()
 		return
 	}
+	// A feature that was lost meanwhile may be missing from the answer, and the fingerprint would claim it.
+	if f.parts != f.pass.parts() {
+		f.pass.env.Queue.Add(f.ask())
+		return
+	}
 	// A review deleted under a drain, or a scope found missing, is cured by starting over.
 	if !f.isRetry {
 		lackedScope := f.pass.env.Features.DisableOnScopeError(f.failure)

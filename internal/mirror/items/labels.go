@@ -1,6 +1,7 @@
 package items
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/hubtally/hubtally/internal/github/batch"
@@ -8,7 +9,7 @@ import (
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
-// typicalLabels sizes the list of a repository's labels, which is light in any case.
+// typicalLabels sizes a list of labels of which none is stored, which is light in any case.
 const typicalLabels = 30
 
 type repositoryLabelRow struct {
@@ -17,13 +18,17 @@ type repositoryLabelRow struct {
 	Name         string `db:"name"`
 }
 
+func (r *reader) expectedLabels(repo *stream.Repository) int {
+	return cmp.Or(r.labelCounts[repo.ID], typicalLabels)
+}
+
 // listLabels carries a label's new name to every item that has it. A rename changes nothing in their fingerprints.
 func (r *reader) listLabels(repo *stream.Repository) {
 	if !r.env.Sink.OfferListing(nil) || !wantsItems(repo) {
 		return
 	}
 	batch.Walk[repositoryLabelRow]{
-		Ask: stream.Ask(repo.ID, "RepositoryLabels", 1), Path: []string{"labels"}, Expected: typicalLabels, Optional: []string{"nodes"},
+		Ask: stream.Ask(repo.ID, "RepositoryLabels", 1), Path: []string{"labels"}, Expected: r.expectedLabels(repo), Optional: []string{"nodes"},
 	}.Collect(r.env.Queue, func(all *batch.Page[repositoryLabelRow], _ []string, listErr error) error {
 		key := repo.Key("labels")
 		if listErr != nil {

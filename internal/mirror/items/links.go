@@ -66,6 +66,14 @@ func hasLinkLists(sets []linkSet) bool {
 	return slices.ContainsFunc(sets, func(set linkSet) bool { return set.size > 0 })
 }
 
+// showsSameLinks reports whether all the lists were read whole, and are those of a stored fingerprint.
+func showsSameLinks(stored string, sets []linkSet) bool {
+	isUnread := func(set linkSet) bool {
+		return set.size > 0 && (!(*set.page).IsWhole() || (*set.page).PageInfo.HasNextPage)
+	}
+	return !slices.ContainsFunc(sets, isUnread) && holds(stored, linkWords(sets, true))
+}
+
 // linkWords is the links' part of a fingerprint: a word for each set with its count or single
 // end, and, once the lists are read, a word for their ids, which shows one link replacing another.
 func linkWords(sets []linkSet, withLists bool) string {

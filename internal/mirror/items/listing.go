@@ -74,10 +74,7 @@ func (p *pass) listsAll() bool {
 
 // list reads stubs, the latest updated first, until a whole page lies below the floor. One old row proves nothing, as the order is not strict.
 func (p *pass) list() {
-	walk := p.walk("List", p.total)
-	if !p.relisting {
-		walk.Ask.First = firstRecentPage
-	}
+	walk := p.listing(p.total)
 	_, last := p.env.Coverage.Of(p.key)
 	isFirstPage, oldInARow := true, 0
 	nullsAmongOld := 0 // they are old too, unless a newer row follows
@@ -113,7 +110,7 @@ func (p *pass) list() {
 		if oldest.hasReached(stubs) {
 			return false, nil
 		}
-		if oldInARow >= max(len(stubs), fewestOldRows) && p.trustsOrder() {
+		if p.hasSeenEnough(oldInARow, len(stubs)) {
 			return false, nil
 		}
 		return !p.isToppingUp || len(p.seen) < p.total, nil
@@ -123,6 +120,20 @@ func (p *pass) list() {
 		return p.afterListing(listErr)
 	}
 	walk.Start(p.env.Queue)
+}
+
+func (p *pass) listing(expected int) batch.Walk[stub] {
+	walk := p.walk("List", expected)
+	if !p.relisting {
+		walk.Ask.First = firstRecentPage
+	}
+	return walk
+}
+
+// hasSeenEnough reports whether so many old rows end a listing. Where nothing has changed, as many do as in a probe.
+func (p *pass) hasSeenEnough(oldInARow, pageRows int) bool {
+	isIdle := !p.relisting && !p.hasNews
+	return oldInARow >= fewestOldRows && (oldInARow >= pageRows || isIdle) && p.trustsOrder()
 }
 
 // extrapolate takes a first page for typical of a repository that is not stored yet.

@@ -53,6 +53,7 @@ type pass struct {
 
 	newestUpdate time.Time // among the probe's rows
 	census       census
+	hasNews      bool // an item differed from its stored copy
 	hasHunted    bool // every stored item was looked up
 
 	known    map[string]storedItem
@@ -96,7 +97,10 @@ func (r *reader) newPass(repo *stream.Repository, kind *itemKind) *pass {
 }
 
 // consider fetches an item unless the stored copy is current.
-func (p *pass) consider(s *stub) {
+func (p *pass) consider(s *stub) { p.considerWith(s, &linkPages{}) }
+
+// considerWith also takes the lists of links that came with the stub.
+func (p *pass) considerWith(s *stub, pages *linkPages) {
 	if p.seen[s.ID] {
 		return
 	}
@@ -105,7 +109,7 @@ func (p *pass) consider(s *stub) {
 		p.census.set(s.Number, true)
 	}
 	stored, parts := p.known[s.ID], p.parts()
-	links := p.kind.linkSets(&s.linkStub, &linkPages{}, parts)
+	links := p.kind.linkSets(&s.linkStub, pages, parts)
 	isTrusted := !p.env.Refetch && !stored.IsPending && p.damaged[s.ID] == ""
 	isCurrent := isTrusted && holds(stored.Fingerprint, s.fingerprint(parts)+linkWords(links, false))
 	if isCurrent && p.detailsDiffer(s) {
@@ -122,8 +126,9 @@ func (p *pass) consider(s *stub) {
 		p.task.AddTotal(1)
 	}
 	if !isCurrent {
+		p.hasNews = true
 		p.fetch(s)
-	} else if hasLinkLists(links) {
+	} else if hasLinkLists(links) && !showsSameLinks(stored.Fingerprint, links) {
 		p.compareLinks(s)
 	}
 }

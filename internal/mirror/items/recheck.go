@@ -5,8 +5,10 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"slices"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/github/batch"
 	"github.com/hubtally/hubtally/internal/mirror/boards"
 	"github.com/hubtally/hubtally/internal/mirror/stream"
 	"github.com/hubtally/hubtally/internal/warehouse"
@@ -19,6 +21,9 @@ type storedItem struct {
 	Number       int    `db:"number"`
 	Fingerprint  string `db:"fingerprint"`
 	IsPending    bool   `db:"is_pending"`
+	IsOpen       bool   `db:"is_open"`
+	// LinkTypes has the type of each link of an open item.
+	LinkTypes []string `db:"link_types"`
 }
 
 //go:embed known.sql
@@ -59,8 +64,19 @@ func loadItems(ctx context.Context, lease *warehouse.Lease, passes ...*pass) err
 	return nil
 }
 
+// recheckAsk reads an item's stub, and the lists in which it had links, whose comparison then needs no other request.
+func (p *pass) recheckAsk(item storedItem) batch.Ask {
+	ask := stream.Ask(item.ID, p.stubFragment("Stub"), stubWork+min(len(item.LinkTypes), batch.MaxPage))
+	for _, set := range p.kind.linkSets(&linkStub{}, &linkPages{}, p.parts()) {
+		if set.page != nil && slices.Contains(item.LinkTypes, set.linkType) {
+			ask.Fragments = append(ask.Fragments, set.fragment)
+		}
+	}
+	return ask
+}
+
 func (p *pass) recheck(item storedItem) {
-	p.lookUp(item, p.stubFragment("Stub"), stubWork, p.consider)
+	p.lookUp(item, p.recheckAsk(item), func(found *linkedStub) { p.considerWith(&found.stub, &found.linkPages) })
 }
 
 // huntDeleted looks every stored item up, for when GitHub counts fewer than it should.
@@ -70,23 +86,32 @@ func (p *pass) huntDeleted() error {
 	items, err := stream.Select[storedItem](p.env, "SELECT id, number FROM "+p.kind.table+" WHERE repository_id = ?", p.repo.ID)
 	for _, item := range items {
 		if _, isRechecked := p.known[item.ID]; !p.seen[item.ID] && !isRechecked {
-			p.lookUp(item, "Whereabouts", stream.LookupWork, func(*stub) {})
+			p.lookUp(item, stream.Ask(item.ID, "Whereabouts", stream.LookupWork), func(*linkedStub) {})
 		}
 	}
 	return err
 }
 
+// linkedStub is a stub with those lists of links that were asked for.
+type linkedStub struct {
+	stub
+	linkPages
+}
+
 // lookUp asks for a stored item, and calls found if it is still in this repository.
-func (p *pass) lookUp(item storedItem, fragment string, work int, found func(*stub)) {
-	stream.LookUpFor(p.work, stream.Ask(item.ID, fragment, work), func(s *stub, err error) {
+func (p *pass) lookUp(item storedItem, ask batch.Ask, found func(*linkedStub)) {
+	stream.LookUpFor(p.work, ask, func(s *linkedStub, err error) {
 		switch {
 		case stream.IsNotFound(err):
 			p.suspects = append(p.suspects, item.ID)
 			p.census.set(item.Number, false)
+		case err != nil && len(ask.Fragments) > 1: // a list of links may be to blame, and a fetch can do without it
+			ask.Fragments = ask.Fragments[:1]
+			p.lookUp(item, ask, found)
 		case err != nil:
 			p.postpone(item.ID, item.Number, err)
 		case s.ID != item.ID || s.Repository.ID != p.repo.ID:
-			p.moved(item.ID, s)
+			p.moved(item.ID, &s.stub)
 			p.census.set(item.Number, false)
 		default:
 			found(s)

@@ -43,13 +43,14 @@ type reader struct {
 	damaged     map[string]string   // ids of items that have lost rows
 	details     map[string]*details // as stored, by id; only under --full and verify
 	reclaimed   map[string]bool     // ids of mannequins whose items have passed to someone else
+	labelCounts map[string]int      // as stored, by repository
 	falseAlarms int                 // timelines that looked short and were not
 }
 
 func open(env *stream.Env) (stream.Reader, error) {
 	r := &reader{
 		env: env, labels: map[string]repositoryLabelRow{}, details: map[string]*details{}, reclaimed: map[string]bool{},
-		passes: map[stream.Key]*pass{}, timelines: map[timelineKey]*timeline{}, damaged: map[string]string{},
+		passes: map[stream.Key]*pass{}, timelines: map[timelineKey]*timeline{}, damaged: map[string]string{}, labelCounts: map[string]int{},
 	}
 	var passes []*pass
 	for _, repo := range env.Repositories {
@@ -65,10 +66,21 @@ func open(env *stream.Env) (stream.Reader, error) {
 			loadItems(env.Ctx, lease, passes...), loadCensuses(env.Ctx, lease, r.passes),
 			stream.Index(env.Ctx, lease, "FROM labels", r.labels, func(row repositoryLabelRow) string { return row.ID }))
 	})
-	for _, p := range passes {
-		p.probe(p.takeProbe)
+	for _, label := range r.labels {
+		r.labelCounts[label.RepositoryID]++
 	}
-	return stream.Reader{Repository: r.listLabels, FetchPending: r.fetchPending, Finish: r.recordLinkAndBoardCoverage}, err
+	return stream.Reader{Repository: r.start, FetchPending: r.fetchPending, Finish: r.recordLinkAndBoardCoverage}, err
+}
+
+// start queues the first questions about a repository.
+func (r *reader) start(repo *stream.Repository) {
+	for _, kind := range itemKinds {
+		if p := r.passes[repo.Key(kind.stream)]; p != nil {
+			p.probe(p.takeProbe)
+			p.foresee()
+		}
+	}
+	r.listLabels(repo)
 }
 
 // loadDamaged finds the items that have fewer rows than were written for them. No fingerprint can show that.

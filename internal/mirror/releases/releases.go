@@ -62,7 +62,12 @@ type releaseRow struct {
 // probe relists a repository's releases when their count or the newest ones have
 // changed. They cannot be ordered by update, and are few, so --since does not apply.
 func (r reader) probe(repo *stream.Repository) {
-	r.env.Queue.Add(batch.Ask{ID: repo.ID, Fragments: []string{"ReleaseProbe"}, Work: stream.ProbeWork, Done: func(answer batch.Answer) error {
+	covered, last := r.env.Coverage.Of(repo.Key(name))
+	work := stream.ProbeWork
+	if !covered.To.IsZero() {
+		work = min(work, stream.LookupWork+last.Total)
+	}
+	r.env.Queue.Add(batch.Ask{ID: repo.ID, Fragments: []string{"ReleaseProbe"}, Work: work, Done: func(answer batch.Answer) error {
 		var probe struct{ Releases stream.Count }
 		if _, err := answer.Decode(&probe, "nodes"); err != nil {
 			r.env.Coverage.Fail(repo, name, err)
@@ -70,7 +75,6 @@ func (r reader) probe(repo *stream.Repository) {
 		}
 		seen := stream.Mark{Fingerprint: version + " " + stream.Digest(string(answer.Data)), Total: probe.Releases.TotalCount}
 		seen.IsAtCap = seen.Total >= listCap
-		_, last := r.env.Coverage.Of(repo.Key(name))
 		isUnchanged := seen.Fingerprint == last.Fingerprint && seen.IsAtCap == last.IsAtCap
 		if (seen.Total == 0 && last.Total == 0) || (isUnchanged && !r.env.Full) {
 			r.env.Coverage.Cover(repo.Key(name), time.Time{}, true, seen)

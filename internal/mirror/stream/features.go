@@ -3,6 +3,7 @@ package stream
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/github/batch"
@@ -25,6 +26,10 @@ type Features struct {
 	queue   *batch.Queue
 	all     []*Feature
 	lacking map[*Feature]error
+
+	recalled map[string]probeResult // from earlier syncs, by name
+	asked    map[*Feature]bool
+	found    []probeResult
 }
 
 // NewFeatures takes the streams' features for present until a probe or an error shows otherwise.
@@ -33,7 +38,10 @@ func NewFeatures(queue *batch.Queue, streams []*Stream) *Features {
 	for _, s := range streams {
 		all = append(all, s.Features...)
 	}
-	return &Features{queue, Distinct(all, func(f *Feature) string { return f.Name }), map[*Feature]error{}}
+	return &Features{
+		queue: queue, all: Distinct(all, func(f *Feature) string { return f.Name }),
+		lacking: map[*Feature]error{}, recalled: map[string]probeResult{}, asked: map[*Feature]bool{},
+	}
 }
 
 // Has reports whether a feature can be read.
@@ -42,23 +50,61 @@ func (s *Features) Has(f *Feature) bool { return s.lacking[f] == nil }
 // Lack gives the reason why a feature cannot be read, or nil.
 func (s *Features) Lack(f *Feature) error { return s.lacking[f] }
 
-// Probe asks for the features that need no other, or else for those that do. Probes
-// that fail are found by halving, so a token with no board scope is spared four of them.
-func (s *Features) Probe(dependent bool) {
+// IsExpected reports whether a feature was there at the last sync, as was any that it needs.
+func (s *Features) IsExpected(f *Feature) bool {
+	last, isRecalled := s.recalled[f.Name]
+	return isRecalled && !last.IsMissing && (f.Needs == nil || s.IsExpected(f.Needs))
+}
+
+// ProbeLikely queues the probes that are likely to pass. They share a sync's first request, so a loss is noticed at no cost.
+func (s *Features) ProbeLikely() {
 	for _, f := range s.all {
-		switch {
-		case (f.Needs != nil) != dependent:
-		case dependent && !s.Has(f.Needs):
-			s.disable(f, s.lacking[f.Needs])
-		default:
-			s.queue.Add(batch.Ask{Fragments: []string{f.Probe}, Done: func(answer batch.Answer) error {
-				if batch.IsUnsupported(answer.Err) {
-					s.disable(f, answer.Err)
-				}
-				return nil
-			}})
+		if s.IsExpected(f) || (f.Needs == nil && !s.recalled[f.Name].IsMissing) {
+			s.probe(f)
 		}
 	}
+}
+
+// ProbeMissing follows GitHub's first answer. It settles the features that need no other and were missing at the last sync.
+func (s *Features) ProbeMissing(identity github.Identity, now time.Time) {
+	for _, f := range s.all {
+		if refusal := s.recalled[f.Name].standingRefusal(identity, now); refusal != nil {
+			s.disable(f, refusal)
+		} else if f.Needs == nil {
+			s.probe(f)
+		}
+	}
+}
+
+// ProbeDependent settles the features that need another. Probes that fail are found
+// by halving, so a token with no board scope is spared four of them.
+func (s *Features) ProbeDependent() {
+	for _, f := range s.all {
+		switch {
+		case f.Needs == nil:
+		case !s.Has(f.Needs):
+			s.disable(f, s.lacking[f.Needs])
+		case s.Has(f):
+			s.probe(f)
+		}
+	}
+}
+
+// probe asks for a feature, unless this sync has done so.
+func (s *Features) probe(f *Feature) {
+	if s.asked[f] {
+		return
+	}
+	s.asked[f] = true
+	s.queue.Add(batch.Ask{Fragments: []string{f.Probe}, Alone: s.recalled[f.Name].IsMissing, Done: func(answer batch.Answer) error {
+		if batch.IsUnsupported(answer.Err) {
+			s.disable(f, answer.Err)
+			s.found = append(s.found, resultOf(f, answer.Err))
+		} else {
+			s.found = append(s.found, resultOf(f, nil))
+		}
+		return nil
+	}})
 }
 
 func (s *Features) disable(f *Feature, cause error) {

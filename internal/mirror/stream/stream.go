@@ -24,6 +24,9 @@ type Stream struct {
 	// Features are the optional fields that its queries use.
 	Features  []*Feature
 	Fragments fs.FS
+	// Foresee, if set, has the queue foresee questions about a stored target in the sync's first request. Of the Env, only Queue, Features
+	// and Token are ready. The answers are older than StartedAt, so it suits only a list that every sync reads whole.
+	Foresee func(*Env, Target)
 	// Open prepares the stream for one sync. It is called even if no target wants the stream.
 	Open func(*Env) (Reader, error)
 	// AfterAll, if set, fetches what follows from the rows of several streams, once all are read.

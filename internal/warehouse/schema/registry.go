@@ -103,6 +103,7 @@ var Tables = []Table{
 	{Name: "pending_items", Kind: Record, Parent: ofRepository, IsBookkeeping: true},
 	{Name: "forgotten_repositories", Kind: Record, IsBookkeeping: true},
 	{Name: "collector", Kind: Record, IsBookkeeping: true, Public: withParent},
+	{Name: "features", Kind: Record, IsBookkeeping: true},
 	{Name: "job_commits", Kind: Record, IsBookkeeping: true},
 	{Name: "hubtally_columns", Kind: Record, IsBookkeeping: true},
 	{Name: "hubtally_file", Kind: Record, IsBookkeeping: true},

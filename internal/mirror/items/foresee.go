@@ -1,0 +1,22 @@
+package items
+
+// foreseenRechecks is about a request's worth, which is the most that is wasted if the listing meets them all.
+const foreseenRechecks = 200
+
+// foresee lets what follows from the probe when nothing has changed share the probe's request.
+func (p *pass) foresee() {
+	if p.relisting {
+		return
+	}
+	// An update shortly before the last sync lies within the overlap, and is listed again.
+	if _, last := p.env.Coverage.Of(p.key); last.Total > 0 && !last.NewestUpdate.Before(p.floor) {
+		p.listing(last.Total).Foresee(p.env.Queue)
+	}
+	count := 0
+	for _, item := range p.known {
+		if item.IsOpen && !item.IsPending && count < foreseenRechecks {
+			p.env.Queue.Foresee(p.recheckAsk(item))
+			count++
+		}
+	}
+}
