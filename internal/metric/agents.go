@@ -44,6 +44,9 @@ func (q *Query) AgentNotes() ([]string, error) {
 
 // UnreadCoauthorsNotes say how many of the range's commits may have co-authors that are not counted.
 func (q *Query) UnreadCoauthorsNotes() ([]string, error) {
+	if isEmpty, err := q.IsEmpty(Commits); isEmpty || err != nil {
+		return nil, err
+	}
 	where := All("NOT coauthors_are_read", q.inChosenRepositories(), q.SinceStart("committed_at"), q.BeforeEnd("committed_at"))
 	unread, err := q.countRows(Commits.Name, where)
 	if unread == 0 {

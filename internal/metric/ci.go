@@ -6,7 +6,7 @@ var ciListed = []string{"repository", "workflow", "number", "title", "branch", "
 
 // The models of CI. Measures are declared on CIRuns, and read CIJobs in its place when a query is about jobs.
 var (
-	CIRuns = &Model{Name: "ci_runs", Streams: []string{"ci"}, Listed: ciListed, tables: []string{"workflow_runs", "workflow_jobs"}}
+	CIRuns = &Model{Name: "ci_runs", Streams: []string{"ci"}, Listed: ciListed, tables: []string{"workflow_runs", "workflow_jobs"}, rowsFrom: "workflow_runs"}
 	CIJobs = &Model{Name: "ci_jobs", Streams: CIRuns.Streams, Listed: slices.Replace(slices.Clone(ciListed), 1, 2, "job"), tables: CIRuns.tables}
 )
 

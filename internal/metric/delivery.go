@@ -6,7 +6,7 @@ var deliveryStreams = []string{"deployments", "releases", "commits", "pulls", "i
 // The models of the delivery report.
 var (
 	Deployments = &Model{
-		Name: "deployment_flow", Streams: deliveryStreams,
+		Name: "deployment_flow", Streams: deliveryStreams, rowsFrom: "rollouts",
 		Listed: []string{"repository", "name", "oid", "deployed_at", "pull_requests", "rework", "evidence", "recovered_at", "recovery_hours", "note", "url"},
 		tables: []string{"deployments", "deployment_statuses", "releases", "commits", "side_commits", "pull_requests"},
 		tablesBehind: map[string][]string{
@@ -14,13 +14,13 @@ var (
 		},
 	}
 	ShippedPullRequests = &Model{
-		Name: "shipped_pull_requests", Streams: deliveryStreams,
+		Name: "shipped_pull_requests", Streams: deliveryStreams, rowsFrom: "rollouts",
 		Listed:       []string{"repository", "number", "title", "author", "merged_at", "deployment", "deployed_at", "lead_hours", "deploy_wait_hours", "note", "url"},
 		tables:       Deployments.tables,
 		tablesBehind: map[string][]string{"lead_hours": {"pull_request_commits"}},
 	}
 	UnshippedPullRequests = &Model{
-		Name: "unshipped_pull_requests", Streams: deliveryStreams,
+		Name: "unshipped_pull_requests", Streams: deliveryStreams, rowsFrom: "rollouts",
 		Listed: []string{"repository", "number", "title", "author", "merged_at", "url"},
 		tables: Deployments.tables,
 	}

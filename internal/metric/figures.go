@@ -91,7 +91,7 @@ func (f *Figures) runScans(q *Query) error {
 			}
 			copies[s.Model] = name
 		}
-		rows, err := q.Select(q.scanSQL(s, cmp.Or(copies[s.Model], q.relation(s.Model))))
+		rows, err := q.selectUnlessEmpty(s.Model, q.scanSQL(s, cmp.Or(copies[s.Model], q.relation(s.Model))))
 		if err != nil {
 			return err
 		}
@@ -213,4 +213,19 @@ func (f *Figures) Value(l Line, period int, m *Measure) any {
 func (f *Figures) Number(l Line, period int, m *Measure) float64 {
 	value, _ := Number(f.Value(l, period, m))
 	return value
+}
+
+// Items gives how many items a cell rests on. The measures must have been taken WithItems.
+func (f *Figures) Items(l Line, period int, m *Measure) float64 {
+	return f.Number(l, period, f.Measures[indexOfEqual(f.Measures, m.Items())])
+}
+
+// LastPeriods gives the figures of only the last few periods. The cells are shared.
+func (f *Figures) LastPeriods(count int) *Figures {
+	last, first := *f, len(f.Periods)-count
+	last.Periods, last.Cells = f.Periods[first:], map[Line][][]any{}
+	for l, byPeriod := range f.Cells {
+		last.Cells[l] = byPeriod[first:]
+	}
+	return &last
 }

@@ -147,6 +147,22 @@ func (m *Measure) Items() *Measure {
 	return m
 }
 
+// WithItems gives the measures, followed by the counts of the items that they rest on.
+func WithItems(measures []*Measure) []*Measure {
+	all := slices.Clone(measures)
+	for _, m := range measures {
+		if items := m.Items(); indexOfEqual(all, items) < 0 {
+			all = append(all, items)
+		}
+	}
+	return all
+}
+
+// indexOfEqual compares declarations, since Items makes a new one at each call.
+func indexOfEqual(measures []*Measure, wanted *Measure) int {
+	return slices.IndexFunc(measures, func(m *Measure) bool { return *m == *wanted })
+}
+
 // OfEveryone gives a measure that is declared for each person as one figure for all. Like their rows, it leaves out what has no account.
 func (m *Measure) OfEveryone() *Measure {
 	all := *m

@@ -15,6 +15,8 @@ type Model struct {
 	// need, by the column or value that their SQL names. A gap in any other table cannot change a figure.
 	tables       []string
 	tablesBehind map[string][]string
+	// rowsFrom, if set, is a table that is often empty, and without which the model is.
+	rowsFrom string
 	// sinceOpened replaces columns under --clock opened.
 	sinceOpened map[string]string
 	// ages are columns that a query works out: the days from the named time to the present.
@@ -50,7 +52,7 @@ var (
 		},
 	}
 	Issues = &Model{
-		Name: "issue_flow", Streams: []string{"issues"},
+		Name: "issue_flow", Streams: []string{"issues"}, rowsFrom: "issues",
 		Listed: []string{
 			"repository", "number", "title", "author", "is_bug", "created_at", "first_response_at", "closed_at", "first_response_hours", "resolution_days", "url",
 		},
@@ -70,14 +72,14 @@ var (
 	}
 	Releases = &Model{
 		Name: "published_releases", Streams: []string{"releases"}, Listed: []string{"repository", "tag", "author", "published_at", "url"},
-		tables: []string{"releases"},
+		tables: []string{"releases"}, rowsFrom: "releases",
 	}
 	Commits = &Model{
 		Name: "credited_commits", Streams: []string{"commits"}, Listed: []string{"repository", "oid", "headline", "author", "committed_at", "url"},
-		tables: []string{"commits"},
+		tables: []string{"commits"}, rowsFrom: "commits",
 	}
 	// CoauthoredCommits has the co-author in the place of the author.
-	CoauthoredCommits = &Model{Name: "coauthored_commits", Streams: Commits.Streams, Listed: Commits.Listed, tables: Commits.tables}
+	CoauthoredCommits = &Model{Name: "coauthored_commits", Streams: Commits.Streams, Listed: Commits.Listed, tables: Commits.tables, rowsFrom: Commits.rowsFrom}
 )
 
 // The models that only lists read.

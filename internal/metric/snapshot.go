@@ -27,6 +27,7 @@ type Snapshot struct {
 	repositories []Repository
 	logins       map[string][]string // account ids by login in lower case, read on first use
 	allTeams     []*team             // read on first use
+	hasRows      map[string]bool     // by table, read on first use
 	copies       int                 // temporary tables made so far
 }
 
@@ -42,7 +43,7 @@ func Read(ctx context.Context, w *warehouse.Warehouse, options Options, fn func(
 }
 
 func newSnapshot(ctx context.Context, engine Engine, sql *Dialect, options Options) (*Snapshot, error) {
-	s := &Snapshot{SQL: sql, ctx: ctx, engine: engine, project: options.Project, log: options.Log}
+	s := &Snapshot{SQL: sql, ctx: ctx, engine: engine, project: options.Project, log: options.Log, hasRows: map[string]bool{}}
 	return s, s.loadRepositories()
 }
 

@@ -25,19 +25,28 @@ var attentionColumns = []table.Column{
 var queueColumns = []table.Column{{Name: "waiting"}, {Name: "pull_requests", Unit: table.Count}}
 
 func attentionSections(r *run) ([]Section, error) {
-	var names []string
-	for _, c := range attentionColumns {
-		names = append(names, c.Name)
-	}
 	isQueue := r.Resolved("waiting-for") != nil
-	rows, err := r.Select("SELECT " + strings.Join(names, ", ") + " " + fromOpenPulls(r, isQueue) +
-		" ORDER BY abandoned, priority DESC, repository, number" + r.LimitClause())
-	sections := []Section{{Table: &table.Table{Columns: attentionColumns, Rows: rows}}}
+	urgent, err := byUrgency(r, fromOpenPulls(r, isQueue))
+	sections := []Section{{Table: urgent}}
 	if err != nil || !r.request.WantsQueues {
 		return sections, err
 	}
 	queues, err := queueLengths(*r)
 	return append(sections, Section{Name: "queues", Table: queues}), err
+}
+
+func attentionSelection() string {
+	var names []string
+	for _, c := range attentionColumns {
+		names = append(names, c.Name)
+	}
+	return strings.Join(names, ", ")
+}
+
+// byUrgency takes the FROM of a query over open pull requests, and gives a page of them.
+func byUrgency(r *run, from string) (*table.Table, error) {
+	rows, err := r.Select("SELECT " + attentionSelection() + " " + from + " ORDER BY abandoned, priority DESC, repository, number" + r.LimitClause())
+	return &table.Table{Columns: attentionColumns, Rows: rows}, err
 }
 
 // queueLengths gives the number of rows that --waiting-for lists, for everyone who is waited for by name.

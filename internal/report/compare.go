@@ -48,31 +48,29 @@ type Comparison struct {
 // compare sets each measure over the range beside its value over the range before.
 func compare(r *run, measures ...*metric.Measure) (Section, error) {
 	r.EndToday()
-	taken, itemsOf := slices.Clone(measures), map[*metric.Measure]*metric.Measure{}
-	for _, m := range measures {
-		itemsOf[m] = m.Items()
-		if !slices.Contains(taken, itemsOf[m]) {
-			taken = append(taken, itemsOf[m])
-		}
-	}
-	f, err := r.takeForTable(r.WithEarlier(2), taken...)
+	f, err := r.takeForTable(r.WithEarlier(2), metric.WithItems(measures)...)
 	if err != nil {
 		return Section{}, err
 	}
+	return comparisonOf(r, f, measures...), nil
+}
+
+// comparisonOf compares figures that were taken with their items over the two ranges.
+func comparisonOf(r *run, f *metric.Figures, measures ...*metric.Measure) Section {
 	covered, historyOf := r.covered(), r.histories(r.scope())
 	isComplete := r.isComplete(r.Range, covered) && covered.Holds(f.Periods[earlier].Start, f.Periods[earlier].End)
 	section := Section{Table: &table.Table{Columns: append(lineColumns(r), comparisonColumns...)}, Earlier: f.Periods[earlier]}
 	for _, l := range f.Lines {
 		history := historyOf(l)
 		for _, m := range measures {
-			c := Comparison{Measure: m, Value: f.Value(l, latest, m), Previous: f.Value(l, earlier, m), Items: int(f.Number(l, latest, itemsOf[m]))}
-			c.judge(r, history, int(f.Number(l, earlier, itemsOf[m])))
+			c := Comparison{Measure: m, Value: f.Value(l, latest, m), Previous: f.Value(l, earlier, m), Items: int(f.Items(l, latest, m))}
+			c.judge(r, history, int(f.Items(l, earlier, m)))
 			section.Comparisons = append(section.Comparisons, c)
 			section.Table.Rows = append(section.Table.Rows, append(lineCells(r, l),
 				m.Name, c.Value, c.Previous, c.Change, string(m.Column().Unit), isComplete, c.Points, orNull(c.Trend), orNull(c.Note)))
 		}
 	}
-	return section, nil
+	return section
 }
 
 // judge fills in the change and the trend as far as they mean something, and else the reason.

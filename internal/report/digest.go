@@ -21,32 +21,32 @@ var digest = &Report{
 }
 
 func digestSections(r *run) ([]Section, error) {
-	headlines, err := compareHeadlines(r)
-	if err != nil {
+	var published, shipped, stuck, newcomers, unanswered *table.Table
+	var whyNoNewcomers string
+	readNewcomers := func(r *run) (err error) {
+		newcomers, whyNoNewcomers, err = newcomersInRange(r)
+		return err
+	}
+	figures := wantHeadlines()
+	lists := []part{keep(&stuck, stuckPulls), keep(&unanswered, unansweredUntilEnd), readNewcomers, keep(&shipped, mergedInRange)}
+	if err := r.together(slices.Concat(lists, figures.parts(), []part{keep(&published, publishedInRange)})...); err != nil {
 		return nil, err
 	}
+	r.whyUnknown = whyNoNewcomers
+	headlines := compareHeadlines(r, figures)
 	headlines.Name, headlines.Title = "headlines", "Figures"
-	sections, stuckTitle := []Section{headlines}, "What is stuck"
+	stuckTitle := "What is stuck"
 	if r.isOver() {
 		stuckTitle += " today"
 	}
-	for _, part := range []struct {
-		name, title string
-		read        func(*run) (*table.Table, error)
-	}{
-		{"releases", "Releases", publishedInRange},
-		{"shipped", "What shipped", mergedInRange},
-		{"stuck", stuckTitle, stuckPulls},
-		{"newcomers", "Newcomers to thank", newcomersInRange},
-		{"unanswered", "Unanswered", unansweredUntilEnd},
-	} {
-		rows, err := part.read(r)
-		if err != nil {
-			return nil, err
-		}
-		sections = append(sections, Section{Name: part.name, Title: part.title, Table: rows})
-	}
-	return sections, nil
+	return []Section{
+		headlines,
+		{Name: "releases", Title: "Releases", Table: published},
+		{Name: "shipped", Title: "What shipped", Table: shipped},
+		{Name: "stuck", Title: stuckTitle, Table: stuck},
+		{Name: "newcomers", Title: "Newcomers to thank", Table: newcomers},
+		{Name: "unanswered", Title: "Unanswered", Table: unanswered},
+	}, nil
 }
 
 // whole gives a run of another report whose lists are not paged, since the text counts all their rows.
@@ -62,7 +62,14 @@ func publishedInRange(r *run) (*table.Table, error) {
 }
 
 func mergedInRange(r *run) (*table.Table, error) {
+	neverDeployed, err := r.IsEmpty(metric.UnshippedPullRequests)
+	if err != nil {
+		return nil, err
+	}
 	isWaiting := "id IN (SELECT id FROM " + metric.UnshippedPullRequests.Name + ")"
+	if neverDeployed {
+		isWaiting = "false"
+	}
 	return mergedWhere(r, metric.All(r.SinceStart("merged_at"), r.BeforeEnd("merged_at")), isWaiting+" AS is_unshipped", "comments + reviews DESC, merged_at, url")
 }
 

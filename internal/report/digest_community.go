@@ -11,15 +11,14 @@ import (
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
 )
 
-// newcomersInRange tells the run why there are none to list, where the history is too short to know them.
-func newcomersInRange(r *run) (*table.Table, error) {
+// newcomersInRange also says why there are none to list, where the history is too short to know them.
+func newcomersInRange(r *run) (_ *table.Table, whyUnknown string, _ error) {
 	asked := r.whole(community)
 	listed, _, err := asked.listKnown(newContributors)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	r.whyUnknown = asked.whyUnknown
-	return listed.Only("repository", "number", "title", "author", "state", "created_at", "url"), nil
+	return listed.Only("repository", "number", "title", "author", "state", "created_at", "url"), asked.whyUnknown, nil
 }
 
 // unansweredUntilEnd has the threads from before the range too, since they still wait.

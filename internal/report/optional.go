@@ -15,9 +15,6 @@ func (r *run) shows(other *Report) (bool, error) {
 	if !other.IsOptional() {
 		return true, nil
 	}
-	if isShown, isKnown := r.shown[other]; isKnown {
-		return isShown, nil
-	}
 	if r.filtersRefusedBy(other) != nil {
 		return false, nil
 	}
@@ -25,8 +22,7 @@ func (r *run) shows(other *Report) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	r.shown[other] = f.Number(metric.Line{}, earlier, other.shownWith)+f.Number(metric.Line{}, latest, other.shownWith) > 0
-	return r.shown[other], nil
+	return f.Number(metric.Line{}, earlier, other.shownWith)+f.Number(metric.Line{}, latest, other.shownWith) > 0, nil
 }
 
 // filtersRefusedBy names the run's filters that another report does not take.
@@ -38,56 +34,4 @@ func (r *run) filtersRefusedBy(other *Report) (flags []string) {
 		}
 	}
 	return flags
-}
-
-// readOptionalSignals reads the measure of each signal whose report is optional and shown. The others get no reading, and so no row.
-func readOptionalSignals(r *run, into readings) error {
-	byReport := map[*Report][]Signal{}
-	for _, s := range Signals(r.Project.Signals) {
-		if s.Report.IsOptional() {
-			byReport[s.Report] = append(byReport[s.Report], s)
-		}
-	}
-	for report, own := range byReport {
-		isShown, err := r.shows(report)
-		if err == nil && isShown {
-			err = readMeasures(r.as(report), own, into)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func readMeasures(r *run, signals []Signal, into readings) error {
-	var measures []*metric.Measure
-	items := make([]*metric.Measure, len(signals))
-	for i, s := range signals {
-		items[i] = s.measure.Items()
-		for _, m := range []*metric.Measure{s.measure, items[i]} {
-			if !slices.Contains(measures, m) {
-				measures = append(measures, m)
-			}
-		}
-	}
-	f, err := r.WithEarlier(2).Take(measures...)
-	if err != nil {
-		return err
-	}
-	for period := range f.Periods {
-		for i, s := range signals {
-			into[period][s.Name] = reading{value: f.Value(metric.Line{}, period, s.measure), items: f.Number(metric.Line{}, period, items[i])}
-		}
-	}
-	for _, s := range signals {
-		if s.doubt == nil {
-			continue
-		}
-		into[latest][s.Name], err = s.doubt(r, into[latest][s.Name])
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
@@ -46,24 +47,49 @@ func overviewSections(r *run) ([]Section, error) {
 	if r.From == "" {
 		r.KeepLastDays(recentDays)
 	}
-	recent, err := compareHeadlines(r)
+	figures := wantHeadlines()
+	inputs := wantSignals(r, figures)
+	var urgent, busiest *table.Table
+	readOpen := keep(&urgent, func(r *run) (*table.Table, error) { return mostUrgent(r, inputs) })
+	if err := r.together(slices.Concat([]part{readOpen}, figures.parts(), []part{keep(&busiest, busiestRepositories), inputs.takeCommits})...); err != nil {
+		return nil, err
+	}
+	graded, err := gradeSignals(r, inputs)
 	if err != nil {
 		return nil, err
 	}
-	recent.Title = r.report.Summary
+	headlines := compareHeadlines(r, figures)
+	headlines.Title = r.report.Summary
 	if r.From != "" || r.To != "" {
-		recent.Title = "The range, against the one before"
+		headlines.Title = "The range, against the one before"
 	}
-	graded, err := gradeSignals(r)
+	urgentTitle := "Most in need of attention"
+	if r.isOver() {
+		urgentTitle += " today"
+	}
+	return []Section{
+		headlines,
+		{Name: "signals", Title: "Signals", Table: graded},
+		{Name: "attention", Title: urgentTitle, Table: urgent},
+		{Name: "repositories", Title: "Busiest repositories", Table: busiest},
+	}, nil
+}
+
+// mostUrgent gives the top of the attention report. The signals count the same pull requests, which are costly to judge, so both read one copy.
+func mostUrgent(r *run, inputs *signalInputs) (*table.Table, error) {
+	open := r.as(attention)
+	open.Limit = cmp.Or(r.Limit, overviewRows)
+	copied, err := open.Copy("SELECT " + attentionSelection() + ", stale, unreviewed, abandoned " + fromOpenPulls(open, true))
 	if err != nil {
 		return nil, err
 	}
-	mostUrgent := r.as(attention)
-	mostUrgent.Limit = cmp.Or(r.Limit, overviewRows)
-	urgent, err := attentionSections(mostUrgent)
-	if err != nil {
+	if err := inputs.countOpenPulls(r, "FROM "+copied); err != nil {
 		return nil, err
 	}
+	return byUrgency(open, "FROM "+copied+" WHERE len(reasons) > 0")
+}
+
+func busiestRepositories(r *run) (*table.Table, error) {
 	perRepository := r.as(throughput)
 	perRepository.Per = "repo"
 	merged, err := perRepository.Take(pullsMerged)
@@ -71,41 +97,30 @@ func overviewSections(r *run) ([]Section, error) {
 		return nil, err
 	}
 	busiest := ranking(merged, "repository")
-	busiest.Rows = busiest.Rows[:min(len(busiest.Rows), mostUrgent.Limit)]
-	urgentTitle := "Most in need of attention"
-	if r.isOver() {
-		urgentTitle += " today"
-	}
-	return []Section{
-		recent,
-		{Name: "signals", Title: "Signals", Table: graded[0].Table},
-		{Name: "attention", Title: urgentTitle, Table: urgent[0].Table},
-		{Name: "repositories", Title: "Busiest repositories", Table: busiest},
-	}, nil
+	busiest.Rows = busiest.Rows[:min(len(busiest.Rows), cmp.Or(r.Limit, overviewRows))]
+	return busiest, nil
 }
 
-// compareHeadlines compares each headline under its own report's defaults. Neighbours from one report are taken together.
-func compareHeadlines(r *run) (Section, error) {
-	recent, headlines := Section{Name: "recent", Table: &table.Table{Columns: comparisonColumns}, Earlier: r.Earlier()}, Headlines()
-	var measures []*metric.Measure
-	for i, h := range headlines {
-		isShown, err := r.shows(h.Report)
-		if err != nil {
-			return recent, err
-		}
-		if !isShown {
-			continue
-		}
-		measures = append(measures, renamed(*h.Measure, h.Name))
-		if i+1 < len(headlines) && headlines[i+1].Report == h.Report {
-			continue
-		}
-		compared, err := compare(r.as(h.Report), measures...)
-		if err != nil {
-			return recent, err
-		}
-		recent.Table.Rows = append(recent.Table.Rows, compared.Table.Rows...)
-		recent.Comparisons, measures = append(recent.Comparisons, compared.Comparisons...), nil
+func wantHeadlines() *recent {
+	figures := &recent{}
+	for _, h := range Headlines() {
+		figures.want(h.Report, h.Measure, 2)
 	}
-	return recent, nil
+	return figures
+}
+
+// compareHeadlines compares each headline whose report is shown.
+func compareHeadlines(r *run, figures *recent) Section {
+	all := Section{Name: "recent", Table: &table.Table{Columns: comparisonColumns}, Earlier: r.Earlier()}
+	for _, h := range Headlines() {
+		f, own := figures.compared(h.Report), r.as(h.Report)
+		if f == nil {
+			continue
+		}
+		own.blankUnknown(f)
+		one := comparisonOf(own, f, h.Measure)
+		one.Comparisons[0].Measure, one.Table.Rows[0][0] = renamed(*h.Measure, h.Name), h.Name
+		all.Table.Rows, all.Comparisons = append(all.Table.Rows, one.Table.Rows...), append(all.Comparisons, one.Comparisons...)
+	}
+	return all
 }

@@ -32,29 +32,36 @@ func personSections(r *run) ([]Section, error) {
 	if err != nil {
 		return nil, err
 	}
-	asAuthor, asReviewer := *r, *r
-	asAuthor.Narrow("author", ids)
-	asReviewer.Narrow("reviewer", ids)
-	perAuthor, perReviewer := asReviewer, asAuthor
-	perAuthor.Per, perReviewer.Population = "author", reviews.Population
-
-	months, err := periodTable(&asAuthor, ownMeasures...)
-	if err != nil {
-		return nil, err
+	asAuthor := func(r *run) *run {
+		r.Narrow("author", ids)
+		return r
 	}
-	given, err := asReviewer.Take(givenMeasures...)
-	if err != nil {
-		return nil, err
-	}
-	otherCommits, err := asAuthor.Take(commits.Measure("merges"), commits.Measure("coauthored"))
-	if err != nil {
-		return nil, err
-	}
-	reviewed, err := perAuthor.Take(peerReviews)
-	if err != nil {
-		return nil, err
-	}
-	reviewedBy, err := perReviewer.Take(peerReviews)
+	var months, shipped, waiting *table.Table
+	var given, otherCommits, reviewedBy *metric.Figures
+	err = r.together(
+		keep(&waiting, func(r *run) (*table.Table, error) {
+			queue := r.as(attention)
+			queue.NarrowToQueue(ids)
+			return byUrgency(queue, fromOpenPulls(queue, true))
+		}),
+		keep(&months, func(r *run) (*table.Table, error) { return periodTable(asAuthor(r), ownMeasures...) }),
+		keep(&given, func(r *run) (*metric.Figures, error) {
+			r.Narrow("reviewer", ids)
+			r.Per = "author"
+			return r.Take(givenMeasures...)
+		}),
+		keep(&shipped, func(r *run) (*table.Table, error) {
+			listed, _, err := asAuthor(r).List(pullsMerged)
+			return listed, err
+		}),
+		keep(&reviewedBy, func(r *run) (*metric.Figures, error) {
+			r.Population = reviews.Population
+			return asAuthor(r).Take(peerReviews)
+		}),
+		keep(&otherCommits, func(r *run) (*metric.Figures, error) {
+			return asAuthor(r).Take(commits.Measure("merges"), commits.Measure("coauthored"))
+		}),
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -66,23 +73,30 @@ func personSections(r *run) ([]Section, error) {
 		months.Columns = append(months.Columns, m.Column())
 	}
 	for i, own := range months.Rows {
-		colleagues := []any{busiestFirst(reviewed, i), busiestFirst(reviewedBy, i)}
-		months.Rows[i] = slices.Concat(own, given.Cells[metric.Line{}][i], colleagues, otherCommits.Cells[metric.Line{}][i])
+		colleagues := []any{busiestFirst(given, i), busiestFirst(reviewedBy, i)}
+		months.Rows[i] = slices.Concat(own, countsOfAll(given, i), colleagues, otherCommits.Cells[metric.Line{}][i])
 	}
-	queue := r.as(attention)
-	queue.NarrowToQueue(ids)
-	waiting, err := attentionSections(queue)
-	if err != nil {
-		return nil, err
-	}
-	shipped, _, err := asAuthor.List(pullsMerged)
+	reviewed := ranking(given, "author")
+	reviewed.Columns[1] = peerReviews.Column() // as in the table of reviewers
 	return []Section{
 		{Name: "months", Title: "Activity", Table: months},
-		{Name: "reviewed", Title: "Reviewed", Table: ranking(reviewed, "author")},
+		{Name: "reviewed", Title: "Reviewed", Table: reviewed},
 		{Name: "reviewed_by", Title: "Reviewed by", Table: ranking(reviewedBy, "reviewer")},
 		{Name: "shipped", Title: "Shipped", Table: shipped},
-		{Name: "waiting", Title: "Waiting for them now", Table: waiting[0].Table},
-	}, err
+		{Name: "waiting", Title: "Waiting for them now", Table: waiting},
+	}, nil
+}
+
+// countsOfAll adds each count up over the lines.
+func countsOfAll(f *metric.Figures, period int) (counts []any) {
+	for _, m := range f.Measures {
+		var total int64
+		for _, l := range f.Lines {
+			total += f.Value(l, period, m).(int64)
+		}
+		counts = append(counts, total)
+	}
+	return counts
 }
 
 func busiestFirst(f *metric.Figures, period int) []any {

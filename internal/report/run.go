@@ -69,8 +69,6 @@ type run struct {
 	basis   string
 	// released is set if a digest lies between two releases.
 	released *releaseSpan
-	// shown remembers which optional reports have data. A run's copies share it.
-	shown map[*Report]bool
 }
 
 // Run answers a request from the warehouse.
@@ -132,7 +130,7 @@ func newRun(request Request) (*run, error) {
 	if request.By == "" && request.IsPer(report.ranksPer) {
 		query.Period = "all"
 	}
-	return &run{Query: query, request: request, report: report, shown: map[*Report]bool{}}, err
+	return &run{Query: query, request: request, report: report}, err
 }
 
 func (r *run) answer(s *metric.Snapshot) (*Result, error) {

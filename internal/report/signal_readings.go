@@ -30,28 +30,80 @@ const (
 // readings are by range, and then by the signal's name.
 type readings [2]map[string]reading
 
-func readFlow(r *run, into readings) error {
-	firstReview, merge, coverage := flow.Measure("median_first_review_hours"), flow.Measure("median_merge_hours"), flow.Measure("review_coverage")
-	f, err := r.as(flow).WithEarlier(2).Take(firstReview, merge, coverage)
-	if err != nil {
-		return err
-	}
-	for period := range f.Periods {
-		of := func(m, items *metric.Measure) reading {
-			return reading{value: f.Value(metric.Line{}, period, m), items: f.Number(metric.Line{}, period, items)}
+// signalInputs are what the signals are read from.
+type signalInputs struct {
+	recent *recent
+	// commits is by repository and author, and nil under a filter that commits lack.
+	commits *metric.Figures
+	// open counts the stale, the unreviewed and all but the drafts. It is nil unless the range reaches the present.
+	open []any
+}
+
+// wantSignals adds the signals' measures to those that are to be taken.
+func wantSignals(r *run, figures *recent) *signalInputs {
+	for _, s := range Signals(r.Project.Signals) {
+		if s.measure != nil {
+			figures.want(s.Report, s.measure, 2)
 		}
-		into[period]["first_review_hours"] = of(firstReview, pullsReviewed)
-		into[period]["merge_hours"] = of(merge, pullsMerged)
-		into[period]["review_coverage"] = of(coverage, pullsMerged)
+	}
+	figures.want(throughput, pullsMerged, 3) // the earlier drop needs one more
+	figures.want(reviews, peerReviews, 2)
+	return &signalInputs{recent: figures}
+}
+
+func (in *signalInputs) takeCommits(r *run) (err error) {
+	if r.filtersRefusedBy(commits) != nil {
+		return nil
+	}
+	r = r.as(commits)
+	r.Per = "repo"
+	in.commits, err = r.WithEarlier(2).Take(commits.Measure("commits"))
+	return err
+}
+
+// countOpenPulls takes the FROM of a query over all that are open.
+func (in *signalInputs) countOpenPulls(r *run, from string) error {
+	if r.isOver() || r.looksBackBy(health.OldAfter) {
+		return nil
+	}
+	counts, err := r.Select("SELECT count(*) FILTER (stale), count(*) FILTER (unreviewed), count(*) FILTER (NOT is_draft) " + from)
+	if err == nil {
+		in.open = counts[0]
+	}
+	return err
+}
+
+func (in *signalInputs) read(r *run) (readings, error) {
+	all := readings{earlier: {}, latest: {}}
+	readThroughputDrop(r, in.recent.of(throughput).figures, all)
+	readTopReviewer(in.recent.compared(reviews), all)
+	readUrgentPulls(r, in.open, all)
+	readOnePersonRepositories(r, in.commits, all)
+	return all, readMeasures(r, in.recent, all)
+}
+
+// readMeasures reads each signal that grades a measure as it is. Those of a report that is left out get no reading.
+func readMeasures(r *run, figures *recent, into readings) (err error) {
+	for _, s := range Signals(r.Project.Signals) {
+		if s.measure == nil || figures.compared(s.Report) == nil {
+			continue
+		}
+		f := figures.compared(s.Report)
+		for period := range f.Periods {
+			into[period][s.Name] = reading{value: f.Value(metric.Line{}, period, s.measure), items: f.Items(metric.Line{}, period, s.measure)}
+		}
+		if s.doubt != nil {
+			into[latest][s.Name], err = s.doubt(r.as(s.Report), into[latest][s.Name])
+		}
+		if err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-func readThroughputDrop(r *run, into readings) error {
-	f, err := r.as(throughput).WithEarlier(3).Take(pullsMerged)
-	if err != nil {
-		return err
-	}
+// readThroughputDrop takes the merges of three ranges.
+func readThroughputDrop(r *run, f *metric.Figures, into readings) {
 	for _, period := range []int{earlier, latest} {
 		drop := reading{items: f.Number(metric.Line{}, period, pullsMerged)}
 		// A range that was never synced would look like a rise.
@@ -66,53 +118,35 @@ func readThroughputDrop(r *run, into readings) error {
 		}
 		into[period]["throughput_drop"] = drop
 	}
-	return nil
 }
 
-func readTopReviewer(r *run, into readings) error {
-	f, err := r.as(reviews).WithEarlier(2).Take(peerReviews)
-	if err != nil {
-		return err
-	}
+func readTopReviewer(f *metric.Figures, into readings) {
 	for period := range f.Periods {
 		into[period]["top_reviewer_share"] = topShares(f, period)[""]
 	}
-	return nil
 }
 
-func readUrgentPulls(r *run, into readings) error {
+func readUrgentPulls(r *run, counts []any, into readings) {
 	const stale, unreviewed = "stale_pull_requests", "unreviewed_pull_requests"
-	if r.isOver() || r.looksBackBy(health.OldAfter) {
+	if counts == nil {
 		unknown := reading{note: "known only for the present"}
 		into[latest][stale], into[latest][unreviewed] = unknown, unknown
-		return nil
-	}
-	counts, err := r.Select("SELECT count(*) FILTER (stale), count(*) FILTER (unreviewed), count(*) FILTER (NOT is_draft) " +
-		fromOpenPulls(r.as(attention), true))
-	if err != nil {
-		return err
+		return
 	}
 	// A count is graded however small it is.
 	enough := float64(r.Project.Signals.MinItems)
-	open, _ := metric.Number(counts[0][2])
+	open, _ := metric.Number(counts[2])
 	note := "of " + termtext.Number(int(open)) + " open, without drafts"
 	for i, name := range []string{stale, unreviewed} {
-		into[latest][name] = reading{value: counts[0][i], items: enough, note: note, open: open}
+		into[latest][name] = reading{value: counts[i], items: enough, note: note, open: open}
 	}
-	return nil
 }
 
-func readOnePersonRepositories(r *run, into readings) error {
+func readOnePersonRepositories(r *run, f *metric.Figures, into readings) {
 	const name = "one_person_repositories"
-	if lacking := r.filtersRefusedBy(commits); lacking != nil {
-		into[latest][name] = reading{note: "commits cannot be filtered by " + strings.Join(lacking, " or ")}
-		return nil
-	}
-	r = r.as(commits)
-	r.Per = "repo"
-	f, err := r.WithEarlier(2).Take(commits.Measures...)
-	if err != nil {
-		return err
+	if f == nil {
+		into[latest][name] = reading{note: "commits cannot be filtered by " + strings.Join(r.filtersRefusedBy(commits), " or ")}
+		return
 	}
 	limits := r.Project.Signals
 	for period := range f.Periods {
@@ -130,7 +164,6 @@ func readOnePersonRepositories(r *run, into readings) error {
 		slices.Sort(repositories)
 		into[period][name] = reading{value: int64(len(repositories)), items: items, note: strings.Join(repositories, ", ")}
 	}
-	return nil
 }
 
 // topShares gives, for each group, the share of the first measure that its busiest person has.

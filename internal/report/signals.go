@@ -40,7 +40,7 @@ type Signal struct {
 	grades config.Grades
 	// measure, if set, is the one that the signal grades as it is. The other signals count or measure a fault, so lower is better.
 	measure *metric.Measure
-	// doubt, if set, amends the latest reading of an optional report's measure where it would mislead.
+	// doubt, if set, amends the latest reading of the measure where it would mislead.
 	doubt func(*run, reading) (reading, error)
 }
 
@@ -79,20 +79,25 @@ func Signals(limits config.Signals) []Signal {
 
 func signalSections(r *run) ([]Section, error) {
 	r.KeepLastDays(recentDays)
-	return gradeSignals(r)
+	figures := &recent{}
+	inputs := wantSignals(r, figures)
+	countOpen := func(r *run) error { return inputs.countOpenPulls(r, fromOpenPulls(r.as(attention), true)) }
+	if err := r.together(slices.Concat([]part{countOpen}, figures.parts(), []part{inputs.takeCommits})...); err != nil {
+		return nil, err
+	}
+	graded, err := gradeSignals(r, inputs)
+	return []Section{{Table: graded}}, err
 }
 
 // gradeSignals grades the run's range.
-func gradeSignals(r *run) ([]Section, error) {
-	all := readings{earlier: {}, latest: {}}
-	for _, read := range []func(*run, readings) error{readFlow, readThroughputDrop, readTopReviewer, readUrgentPulls, readOnePersonRepositories, readOptionalSignals} {
-		if err := read(r, all); err != nil {
-			return nil, err
-		}
+func gradeSignals(r *run, inputs *signalInputs) (*table.Table, error) {
+	all, err := inputs.read(r)
+	if err != nil {
+		return nil, err
 	}
 	result := &table.Table{Columns: signalColumns}
 	for _, s := range Signals(r.Project.Signals) {
-		if s.Report.IsOptional() && !r.shown[s.Report] {
+		if s.Report.IsOptional() && inputs.recent.compared(s.Report) == nil {
 			continue
 		}
 		before, now := s.whereSynced(r, all[earlier][s.Name], all[latest][s.Name])
@@ -102,7 +107,7 @@ func gradeSignals(r *run) ([]Section, error) {
 		grade, trend, note := s.judge(now, before, float64(r.Project.Signals.MinItems))
 		result.Rows = append(result.Rows, []any{s.Name, grade, now.value, before.value, trend, s.grades.Warn, s.grades.Bad, string(s.unit), note, s.command(r)})
 	}
-	return []Section{{Table: result}}, nil
+	return result, nil
 }
 
 // scaled grows a count's default thresholds in step with the number open, or a large project would be graded bad for its size.

@@ -199,7 +199,7 @@ func (db *database) lease(ctx context.Context, begin string, fn func(*Lease) err
 			err = closeErr
 		}
 	}()
-	l := &Lease{conn: conn}
+	l := &Lease{conn: conn, db: db}
 	if _, err := l.Exec(ctx, "USE "+catalogName+".main; "+begin); err != nil {
 		return err
 	}

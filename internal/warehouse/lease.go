@@ -18,6 +18,9 @@ type Lease struct {
 	conn *sql.Conn
 	// uncheckedDelivery is a reader's config, until the stored rollouts have been checked against it.
 	uncheckedDelivery *config.Delivery
+	// db is what it was taken from, and under is set if that was by a reader with settings.
+	db    *database
+	under *Warehouse
 }
 
 // Exec runs statements. Arguments go to the last one.

@@ -57,9 +57,7 @@ func (l *Lease) staleSources(ctx context.Context, delivery config.Delivery) ([]s
 	if err != nil {
 		return nil, fmt.Errorf("find the sources of deployments: %w", err)
 	}
-	histories, err := l.byRepository(ctx, shipping.FactsSQL+`SELECT repository_id, sum(digest)::VARCHAR AS text FROM (
-		SELECT repository_id, hash(oid, parent_oids, committed_at) AS digest FROM ancestry
-		UNION ALL SELECT repository_id, hash(id, commit_oid, merged_at) FROM merged)`+inRepositories+" GROUP BY ALL", withAttempts(sources))
+	histories, err := l.historyDigests(ctx, withAttempts(sources))
 	if err != nil {
 		return nil, err
 	}
@@ -68,6 +66,16 @@ func (l *Lease) staleSources(ctx context.Context, delivery config.Delivery) ([]s
 		sources[i].Fingerprint = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, shipping.Version, source, histories[source.RepositoryID])))
 	}
 	return slices.DeleteFunc(sources, func(s shipping.Source) bool { return stored[s.RepositoryID] == s.Fingerprint }), err
+}
+
+// historyDigests sums up the commits and merges of these repositories.
+func (l *Lease) historyDigests(ctx context.Context, ids []string) (map[string]string, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	return l.byRepository(ctx, shipping.FactsSQL+`SELECT repository_id, sum(digest)::VARCHAR AS text FROM (
+		SELECT repository_id, hash(oid, parent_oids, committed_at) AS digest FROM ancestry
+		UNION ALL SELECT repository_id, hash(id, commit_oid, merged_at) FROM merged)`+inRepositories+" GROUP BY ALL", ids)
 }
 
 // withAttempts gives the ids of the repositories whose history matters.

@@ -147,7 +147,7 @@ func (w *Warehouse) shadowed(ctx context.Context, fn func(*Lease) error) func(*L
 		if _, err := l.Exec(ctx, script.String()+keepTemporaries); err != nil {
 			return err
 		}
-		l.uncheckedDelivery = &w.settings.Project.Delivery
+		l.under, l.uncheckedDelivery = w, &w.settings.Project.Delivery
 		return fn(l)
 	}
 }

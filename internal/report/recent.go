@@ -1,0 +1,67 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/hubtally/hubtally/internal/metric"
+)
+
+// recent gathers what the headlines and the signals need of other reports, so that each report's measures are taken once.
+type recent struct{ reports []*recentReport }
+
+// recentReport is some of a report's measures, under its own defaults, over the run's range and those before.
+type recentReport struct {
+	report   *Report
+	measures []*metric.Measure
+	ranges   int
+	// figures is nil until they are taken, and where the report is left out.
+	figures *metric.Figures
+}
+
+func (all *recent) of(report *Report) *recentReport {
+	if at := slices.IndexFunc(all.reports, func(one *recentReport) bool { return one.report == report }); at >= 0 {
+		return all.reports[at]
+	}
+	return nil
+}
+
+// want asks for a measure over so many ranges, of which the run's is the last.
+func (all *recent) want(report *Report, m *metric.Measure, ranges int) {
+	one := all.of(report)
+	if one == nil {
+		one = &recentReport{report: report}
+		all.reports = append(all.reports, one)
+	}
+	one.ranges = max(one.ranges, ranges)
+	if !slices.Contains(one.measures, m) {
+		one.measures = append(one.measures, m)
+	}
+}
+
+// parts has one for each report. The optional ones come first, as they are the slowest where they have data.
+func (all *recent) parts() (parts []part) {
+	for _, one := range all.reports {
+		if one.report.IsOptional() {
+			parts = slices.Insert(parts, 0, one.take)
+		} else {
+			parts = append(parts, one.take)
+		}
+	}
+	return parts
+}
+
+func (one *recentReport) take(r *run) error {
+	isShown, err := r.shows(one.report)
+	if err == nil && isShown {
+		one.figures, err = r.as(one.report).WithEarlier(one.ranges).Take(metric.WithItems(one.measures)...)
+	}
+	return err
+}
+
+// compared gives a report's figures over the earlier and the latest range, or nil if it is left out.
+func (all *recent) compared(report *Report) *metric.Figures {
+	if f := all.of(report).figures; f != nil {
+		return f.LastPeriods(2)
+	}
+	return nil
+}
