@@ -20,7 +20,7 @@ func BenchmarkFirstCrawl(b *testing.B) {
 		b.StartTimer()
 		_, used := w.run("scout", "crawl", "--query", "stars:>=0 fork:true")
 		b.StopTimer()
-		total = usage{total.CPU + used.CPU, max(total.PeakBytes, used.PeakBytes)}
+		total = usage{CPU: total.CPU + used.CPU, PeakBytes: max(total.PeakBytes, used.PeakBytes)}
 		stored, _ := w.run("sql", "--format", "csv", "SELECT count(enriched_at) AS enriched, count(contributors) AS counted FROM scout.repositories")
 		if want := fmt.Sprintf("enriched,counted\n%d,%[1]d\n", size); string(stored) != want {
 			b.Fatalf("the crawl stored %q, want %q", stored, want)

@@ -36,6 +36,7 @@ func TestMain(m *testing.M) {
 
 // usage is what one run of the binary took.
 type usage struct {
+	Wall      time.Duration // without the launcher's own start
 	CPU       time.Duration // user and system
 	PeakBytes int64         // resident; 0 where the system does not tell
 }
@@ -43,11 +44,12 @@ type usage struct {
 func launch(usageFile, program string, args []string) error {
 	child := exec.Command(program, args...)
 	child.Stdout, child.Stderr = os.Stdout, os.Stderr
+	started := time.Now()
 	if err := child.Run(); err != nil {
 		return err
 	}
 	state := child.ProcessState
-	text, err := json.Marshal(usage{state.UserTime() + state.SystemTime(), peakBytes(state)})
+	text, err := json.Marshal(usage{time.Since(started), state.UserTime() + state.SystemTime(), peakBytes(state)})
 	if err != nil {
 		return err
 	}

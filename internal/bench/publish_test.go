@@ -22,7 +22,7 @@ func BenchmarkPublish(b *testing.B) {
 		for run.Loop() {
 			database = scratchDatabase(b, server)
 			sent, used := w.publish(run, database)
-			rows, total = rows+sent, usage{total.CPU + used.CPU, max(total.PeakBytes, used.PeakBytes)}
+			rows, total = rows+sent, usage{CPU: total.CPU + used.CPU, PeakBytes: max(total.PeakBytes, used.PeakBytes)}
 		}
 		run.ReportMetric(float64(rows)/float64(run.N), "rows")
 		run.ReportMetric(float64(rows)/run.Elapsed().Seconds(), "rows/s")

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -21,7 +22,9 @@ const (
 	// nowhere is the address for commands that must not collect.
 	nowhere = "http://127.0.0.1:1"
 	// runsPerReport is enough for a median that one slow start does not move.
-	runsPerReport = 5
+	runsPerReport = 7
+	// bareQuery is the least that a report could cost: the program's start, and one aggregate over one table.
+	bareQuery = "SELECT date_trunc('month', merged_at) AS month, median(epoch(merged_at - created_at)) AS seconds FROM pull_requests GROUP BY ALL"
 )
 
 // filledWorkspace has a warehouse that a script has filled.
@@ -45,8 +48,9 @@ func yearOf(pulls int) string {
 	return fmt.Sprintf("CREATE TEMP MACRO pulls() AS %d;\n%s", pulls, yearSQL)
 }
 
+// BenchmarkReport gives each report's time, and its ratio to the bare query. The target for that is 2.5 on 100,000 pull requests.
 func BenchmarkReport(b *testing.B) {
-	for _, pulls := range []int{10_000, 1_000_000} {
+	for _, pulls := range []int{10_000, 100_000, 1_000_000} {
 		b.Run(fmt.Sprintf("pulls=%d", pulls), func(b *testing.B) {
 			w := filledWorkspace(b, yearOf(pulls))
 			for _, r := range append(report.Reports(), &report.Report{}) {
@@ -55,17 +59,26 @@ func BenchmarkReport(b *testing.B) {
 					args = append(args, "user-7")
 				}
 				b.Run(cmp.Or(r.Name, "overview"), func(b *testing.B) {
-					var times []time.Duration
-					for b.Loop() {
-						for range runsPerReport {
-							started := time.Now()
-							w.run(args...)
-							times = append(times, time.Since(started))
-						}
-					}
-					b.ReportMetric(percentile(50, times), "median-ms")
+					w.b = b
+					w.timeAgainstBareQuery(args)
 				})
 			}
 		})
 	}
+}
+
+// timeAgainstBareQuery runs the two in turns, so that a busy moment slows both.
+func (w workspace) timeAgainstBareQuery(args []string) {
+	var times []time.Duration
+	var ratios []float64
+	for w.b.Loop() {
+		for range runsPerReport {
+			_, own := w.run(args...)
+			_, bare := w.run("sql", "--format", "json", bareQuery)
+			times, ratios = append(times, own.Wall), append(ratios, own.Wall.Seconds()/bare.Wall.Seconds())
+		}
+	}
+	slices.Sort(ratios)
+	w.b.ReportMetric(percentile(50, times), "median-ms")
+	w.b.ReportMetric(ratios[len(ratios)/2], "x-bare-query")
 }

@@ -32,7 +32,7 @@ func firstSync(b *testing.B, pulls int) {
 		b.StartTimer()
 		_, used := w.run("sync", "acme/uniform")
 		b.StopTimer()
-		total = usage{total.CPU + used.CPU, max(total.PeakBytes, used.PeakBytes)}
+		total = usage{CPU: total.CPU + used.CPU, PeakBytes: max(total.PeakBytes, used.PeakBytes)}
 		stored, _ := w.run("sql", "--format", "csv", "SELECT (SELECT count(*) FROM pull_requests) AS pulls, count(*) AS inline FROM review_comments")
 		if want := fmt.Sprintf("pulls,inline\n%d,%d\n", pulls, 2*pulls); string(stored) != want {
 			b.Fatalf("the sync stored %q, want %q", stored, want)
