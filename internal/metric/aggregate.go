@@ -27,7 +27,9 @@ func scansOf(measures []*Measure) (scans []*scan) {
 		if m.Aggregate == Firsts || m.Aggregate == Running || m.Aggregate == Spanned || m.Aggregate == FewestForHalf {
 			kind = m.Aggregate
 		}
-		at := slices.IndexFunc(scans, func(s *scan) bool { return s.Source == m.Source && s.kind == kind })
+		// Each person's counts add up to everyone's, so a count can share the scan of a FewestForHalf.
+		isShared := func(s *scan) bool { return s.kind == kind || (s.kind == FewestForHalf && m.Aggregate == Count) }
+		at := slices.IndexFunc(scans, func(s *scan) bool { return s.Source == m.Source && isShared(s) })
 		if at >= 0 && (kind == Count || kind == Running) {
 			scans[at].measures = append(scans[at].measures, m)
 		} else {

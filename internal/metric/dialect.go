@@ -44,7 +44,7 @@ var duckDB = &Dialect{
 	periodOf: map[string]string{
 		"day":     "%s // 86400",
 		"week":    "(%s // 86400 + 3) // 7 * 7 - 3",
-		"month":   "epoch_ms(date_trunc('month', make_timestamp(%s * 1000000))) // 86400000",
+		"month":   "%[1]s // 86400 + 1 - day(make_timestamp(%[1]s * 1000000))",
 		"quarter": "epoch_ms(date_trunc('quarter', make_timestamp(%s * 1000000))) // 86400000",
 		"year":    "epoch_ms(date_trunc('year', make_timestamp(%s * 1000000))) // 86400000",
 	},

@@ -79,7 +79,7 @@ func (f *Figures) runScans(q *Query) error {
 			continue
 		}
 		if s.kind == FewestForHalf {
-			if err := f.fillFewestForHalf(q, s.measures[0]); err != nil {
+			if err := f.fillFewestForHalf(q, s.measures[0], s.measures[1:]); err != nil {
 				return err
 			}
 			continue

@@ -2,11 +2,12 @@ package metric
 
 import "slices"
 
-// fillFewestForHalf takes a FewestForHalf measure from each person's count of rows.
-func (f *Figures) fillFewestForHalf(q *Query, m *Measure) error {
+// fillFewestForHalf takes a FewestForHalf measure from each person's count of rows, and with it some counts from the same source.
+func (f *Figures) fillFewestForHalf(q *Query, m *Measure, counted []*Measure) error {
 	perPerson := *q
 	perPerson.Subject = "person"
-	rows, err := q.Select(perPerson.scanSQL(&scan{m.Source, Count, []*Measure{m.Items()}}, q.relation(m.Source.Model)))
+	byPerson := &scan{m.Source, Count, append([]*Measure{m.Items()}, counted...)}
+	rows, err := q.Select(perPerson.scanSQL(byPerson, q.relation(m.Source.Model)))
 	if err != nil {
 		return err
 	}
@@ -15,10 +16,15 @@ func (f *Figures) fillFewestForHalf(q *Query, m *Measure) error {
 		group, subgroup string
 	}
 	counts := map[cell][]int64{}
+	var shares [][]any
 	for _, row := range rows {
 		day, _ := row[0].(int64)
 		at := cell{day, Text(row[1]), Text(row[2])}
 		counts[at] = append(counts[at], row[4].(int64))
+		shares = append(shares, append([]any{day, at.group, at.subgroup, ""}, row[5:]...))
+	}
+	if err := f.fill(&scan{measures: counted}, shares); err != nil {
+		return err
 	}
 	var figures [][]any
 	for at, each := range counts {

@@ -79,11 +79,11 @@ func (q *Query) personKey() string {
 	return "author_id"
 }
 
-// perPerson aggregates a view's rows for each person, in the repositories asked for. No other filter
+// perPerson aggregates a relation's rows for each person, in the repositories asked for. No other filter
 // applies here, or a regular's first pull request with some label would make them a newcomer.
-func (q *Query) perPerson(view, where, aggregates string) string {
+func (q *Query) perPerson(relation, where, aggregates string) string {
 	inRepositories := Find("repo").Dimension.where(q, &Source{Model: Threads}, q.resolved["repo"])
-	return fmt.Sprintf("SELECT %s, %s FROM %s WHERE %s GROUP BY %[1]s", q.personKey(), aggregates, q.SQL.Table(view), All(where, inRepositories))
+	return fmt.Sprintf("SELECT %s, %s FROM %s WHERE %s GROUP BY %[1]s", q.personKey(), aggregates, relation, All(where, inRepositories))
 }
 
 // threadsAmong gives the threads whose id a query has, with that query's other columns.
@@ -95,19 +95,22 @@ const openingOrder = "(created_at, number, repository_id)"
 
 func (q *Query) newcomersRelation() string {
 	opened := q.seconds("created_at")
-	people := q.perPerson(Threads.Name, ByContributor, fmt.Sprintf("%s AS first_id, min(%s) AS first_opened, %s AS second_opened",
+	people := q.perPerson(q.SQL.Table(Threads.Name), ByContributor, fmt.Sprintf("%s AS first_id, min(%s) AS first_opened, %s AS second_opened",
 		fmt.Sprintf(q.SQL.atLeast, "id", openingOrder), opened, fmt.Sprintf(q.SQL.nthSmallest, opened, 2)))
 	isReturn := fmt.Sprintf("second_opened - first_opened <= %d", ReturnDays*secondsPerDay)
 	return q.threadsAmong(fmt.Sprintf("SELECT first_id AS id, %s AS returned_at FROM (%s)",
 		fmt.Sprintf(q.SQL.pick, isReturn, q.timeAt("coalesce(second_opened, 0)"), "NULL"), people))
 }
 
+// quietRegularsRelation finds the quiet first, since they opened few of the pull requests.
 func (q *Query) quietRegularsRelation() string {
+	const quietFor = quietDays * secondsPerDay
+	quiet := q.perPerson(q.SQL.Table("last_activity"), "", "max("+q.seconds("active_at")+") AS active_until") +
+		fmt.Sprintf(" HAVING active_until <= %d", q.ObservedUntil().Unix()-quietFor)
+	theirs := fmt.Sprintf(q.SQL.joined, "SELECT * FROM "+q.SQL.Table(Threads.Name), quiet, q.personKey())
 	opened := q.seconds("created_at")
-	regulars := q.perPerson(Threads.Name, ByContributor, fmt.Sprintf(q.SQL.atMost, "id", openingOrder)+" AS last_id, count(*) AS pull_requests") +
+	regulars := q.perPerson(theirs, ByContributor, fmt.Sprintf(q.SQL.atMost, "id", openingOrder)+" AS last_id, count(*) AS pull_requests, max(active_until) AS last_active") +
 		fmt.Sprintf(" HAVING coalesce(max(%s) + %s <= %d, 1 = 0)", opened, fmt.Sprintf(q.SQL.nthSmallest, "-"+opened, regularPulls), regularDays*secondsPerDay)
-	active := q.perPerson("last_activity", "", "max("+q.seconds("active_at")+") AS last_active")
-	quiet := fmt.Sprintf("last_active + %d", quietDays*secondsPerDay)
-	return q.threadsAmong(fmt.Sprintf("SELECT last_id AS id, pull_requests, %s AS last_active_at, %s AS quiet_at FROM %s WHERE %s <= %d",
-		q.timeAt("last_active"), q.timeAt(quiet), fmt.Sprintf(q.SQL.joined, regulars, active, q.personKey()), quiet, q.ObservedUntil().Unix()))
+	return q.threadsAmong(fmt.Sprintf("SELECT last_id AS id, pull_requests, %s AS last_active_at, %s AS quiet_at FROM (%s)",
+		q.timeAt("last_active"), q.timeAt(fmt.Sprint("last_active + ", quietFor)), regulars))
 }

@@ -114,8 +114,8 @@ func olderUnansweredNote(r *run) ([]string, error) {
 func instantResponsesNote(q *metric.Query) (string, error) {
 	// People are that quick now and then, but not ten times and on one thread in ten.
 	const fewest, leastShare = 10, 0.1
-	rows, err := q.Select("SELECT count(*), count(CASE WHEN first_response_hours * 60 < 1 THEN 1 END) FROM " + q.SQL.Table(metric.Threads.Name) +
-		" WHERE " + metric.All(q.Where(metric.Threads), q.SinceStart("created_at"), q.BeforeEnd("created_at"), "first_response_at IS NOT NULL"))
+	rows, err := q.Select("SELECT count(first_response_hours), count(CASE WHEN first_response_hours * 60 < 1 THEN 1 END) FROM " + q.SQL.Table(metric.Threads.Name) +
+		" WHERE " + metric.All(q.Where(metric.Threads), q.SinceStart("created_at"), q.BeforeEnd("created_at")))
 	if err != nil {
 		return "", err
 	}

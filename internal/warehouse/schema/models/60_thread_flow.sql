@@ -46,5 +46,5 @@ SELECT t.id, kind, repository_id, r.name, number, title, r.url || path || number
     WHEN len(list_filter(drafts, lambda d: d.started_at <= as_of() AND coalesce(d.ended_at > as_of(), true))) > 0 THEN 'draft' ELSE 'open' END,
   author_id, a.login, false, author_association, labels, created_at, first_response_at, hours_between(created_at, first_response_at),
   closed_at, if(merged_at <= as_of(), merged_at, NULL), is_question, if(accepted_at <= as_of(), accepted_at, NULL)
-FROM (FROM threads ANTI JOIN bots ON bots.id = threads.author_id WHERE created_at <= as_of()) t
-  LEFT JOIN repository_names() r ON r.id = t.repository_id LEFT JOIN logins() a ON a.id = t.author_id;
+FROM threads t LEFT JOIN repository_names() r ON r.id = t.repository_id LEFT JOIN logins() a ON a.id = t.author_id
+WHERE created_at <= as_of() AND a.is_bot IS NOT TRUE;
