@@ -15,10 +15,12 @@ func TestNotesOnDeploymentsAndCI(t *testing.T) {
 		stream, sql, want string
 		incomplete        int
 	}{
-		"ci never switched on": {"ci", "", "the workflow runs of acme/app are not synced (off until `hubtally sync --with ci`)", 0},
-		"ci not finished":      {"ci", withCI, "a sync of ci has not finished for acme/app: run `hubtally sync`", 1},
-		"older discussions":    {"discussions", "", "the discussions of acme/app are not synced (new in this version: run `hubtally sync`)", 0},
-		"an older warehouse":   {"deployments", "", "the deployments of acme/app are not synced (new in this version: run `hubtally sync`)", 0},
+		"ci never switched on":    {"ci", "", "the workflow runs of acme/app are not synced (off until `hubtally sync --with ci`)", 0},
+		"files never switched on": {"files", "", "the files of acme/app are not synced (off until `hubtally sync --with files`)", 0},
+		"files without pulls":     {"files", "INSERT INTO unsynced_streams VALUES ('R', 'pulls', 'skipped')", "the files of acme/app are not synced (skipped)", 0},
+		"ci not finished":         {"ci", withCI, "a sync of ci has not finished for acme/app: run `hubtally sync`", 1},
+		"older discussions":       {"discussions", "", "the discussions of acme/app are not synced (new in this version: run `hubtally sync`)", 0},
+		"an older warehouse":      {"deployments", "", "the deployments of acme/app are not synced (new in this version: run `hubtally sync`)", 0},
 		"deployments not finished": {
 			"deployments", "INSERT INTO unsynced_streams VALUES ('R', 'ci', 'off')", "a sync of deployments has not finished for acme/app: run `hubtally sync`", 1,
 		},

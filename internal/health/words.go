@@ -181,7 +181,7 @@ func andMore(names []string) string {
 // nouns words streams for a sentence that has "the" before them.
 func nouns(streams []string) string {
 	words := slices.Clone(streams)
-	if at := slices.Index(words, ci); at >= 0 {
+	if at := slices.Index(words, "ci"); at >= 0 {
 		words[at] = "workflow runs"
 	}
 	return series(words)

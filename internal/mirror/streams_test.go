@@ -2,6 +2,7 @@ package mirror
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hubtally/hubtally/internal/mirror/stream"
@@ -23,6 +24,26 @@ func TestTheListOfStreamsAgreesWithTheRegistryOfTables(t *testing.T) {
 			if !slices.Contains(Streams(), name) {
 				t.Errorf("%s belongs to %s, which is not in the list of streams", table.Name, name)
 			}
+		}
+	}
+}
+
+func TestEveryLaterStreamIsAmongTheAddedOnes(t *testing.T) {
+	t.Parallel()
+	first := []string{"pulls", "issues", "releases", "commits", "people", "boards", "links"}
+	var listed []string
+	for _, added := range slices.Concat(schema.AddedStreams...) {
+		listed = append(listed, added.Name)
+		agrees := func(s *stream.Stream) bool {
+			return s.Name == added.Name && s.OnByDefault != added.IsOptional && strings.Join(s.ComesWith, " ") == added.ComesWith
+		}
+		if !slices.ContainsFunc(streams, agrees) {
+			t.Errorf("no stream is declared as %+v", added)
+		}
+	}
+	for _, name := range Streams() {
+		if !slices.Contains(first, name) && !slices.Contains(listed, name) {
+			t.Errorf("schema.AddedStreams lacks %s", name)
 		}
 	}
 }

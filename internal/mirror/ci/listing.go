@@ -10,6 +10,7 @@ import (
 	"github.com/hubtally/hubtally/internal/github/batch"
 	"github.com/hubtally/hubtally/internal/mirror/stream"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
+	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
 const (
@@ -35,7 +36,7 @@ func (s period) has(t time.Time) bool { return !t.Before(s.from) && !t.After(s.t
 // split cuts a period of at least two seconds, which holds so many runs, into slices that are likely to be under the cap.
 func (s period) split(runs int) (parts []period) {
 	// Few repositories have runs from before the default retention, so even slices of a longer period would be mostly empty.
-	if recent := s.to.Add(-defaultRetention); s.from.Before(recent.Add(-defaultRetention)) {
+	if recent := s.to.Add(-schema.Retention); s.from.Before(recent.Add(-schema.Retention)) {
 		return []period{{recent, s.to}, {s.from, recent.Add(-time.Second)}}
 	}
 	seconds := int(s.to.Unix()-s.from.Unix()) + 1

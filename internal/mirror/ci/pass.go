@@ -11,6 +11,7 @@ import (
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/github/batch"
 	"github.com/hubtally/hubtally/internal/mirror/stream"
+	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
 // overlap is how far a listing reaches back into the last one, since a run may be listed some time after its creation.
@@ -42,7 +43,7 @@ type pass struct {
 }
 
 func newPass(r *reader, repo *stream.Repository) *pass {
-	p := &pass{reader: r, repo: repo, retention: defaultRetention, listed: map[string]bool{}, oldest: r.env.StartedAt}
+	p := &pass{reader: r, repo: repo, retention: schema.Retention, listed: map[string]bool{}, oldest: r.env.StartedAt}
 	p.covered, p.last = r.env.Coverage.Of(repo.Key(name))
 	p.mark = p.last
 	since := repo.Spans[name].Since

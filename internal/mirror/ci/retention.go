@@ -9,12 +9,8 @@ import (
 	"github.com/hubtally/hubtally/internal/mirror/stream"
 )
 
-const (
-	// defaultRetention is how long GitHub keeps runs unless a setting says otherwise.
-	defaultRetention = 90 * day
-	// longPause is the time between two syncs after which a shorter setting is worth a call.
-	longPause = 7 * day
-)
+// longPause is the time between two syncs after which a shorter setting is worth a call.
+const longPause = 7 * day
 
 // readRetention looks for a setting shorter than the default, which only an administrator's token may read.
 // A longer one proves nothing, as it may have been raised yesterday: the oldest run shows how far it reaches.

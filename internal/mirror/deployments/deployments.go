@@ -16,8 +16,6 @@ const (
 	// version stands in each fingerprint. Raising it makes a sync fetch the stored history again.
 	version = "v1"
 
-	// retention is how long GitHub keeps a status that is not its deployment's newest.
-	retention = 90 * 24 * time.Hour
 	// grace is how long an abandoned deployment is looked up. GitHub calls one so after 30 minutes without news, yet a slow rollout still reports.
 	grace = 7 * 24 * time.Hour
 	// probed is the page size of the DeploymentProbe fragment.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/github/batch"
 	"github.com/hubtally/hubtally/internal/mirror/stream"
+	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
 // deletedAccount is the login that stands in for a deleted creator, since that field cannot be null.
@@ -120,7 +121,7 @@ func statusRows(n *deploymentNode) (rows []statusRow) {
 
 // noteExpiry moves the start of the coverage past a deployment whose statuses may have been discarded before they were read.
 func (p *pass) noteExpiry(row Row, isStored bool) {
-	keptFrom := p.env.StartedAt.Add(-retention)
+	keptFrom := p.env.StartedAt.Add(-schema.Retention)
 	if !row.CreatedAt.Before(keptFrom) || (isStored && p.covered.To.After(keptFrom)) {
 		return
 	}

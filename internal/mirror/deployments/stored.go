@@ -8,6 +8,7 @@ import (
 
 	"github.com/hubtally/hubtally/internal/mirror/stream"
 	"github.com/hubtally/hubtally/internal/warehouse"
+	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
 // storedDeployment is a stored row, with the keys of its statuses.
@@ -55,7 +56,7 @@ func (r *reader) load() error {
 		for _, count := range counts {
 			r.storedCounts[count.RepositoryID] = count.Total
 		}
-		awaited, err := warehouse.Select[storedDeployment](r.env.Ctx, lease, storedSQL(isAwaited), retention.Seconds(), grace.Seconds(), r.env.StartedAt)
+		awaited, err := warehouse.Select[storedDeployment](r.env.Ctx, lease, storedSQL(isAwaited), schema.Retention.Seconds(), grace.Seconds(), r.env.StartedAt)
 		for _, d := range awaited {
 			r.unfinished[d.RepositoryID] = append(r.unfinished[d.RepositoryID], d)
 		}
@@ -84,7 +85,7 @@ func (p *pass) perhapsReplaced() (ids []string) {
 	newestFirst := slices.SortedFunc(maps.Values(p.known), func(a, b storedDeployment) int {
 		return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(b.ID, a.ID))
 	})
-	recent := p.covered.To.Add(-retention)
+	recent := p.covered.To.Add(-schema.Retention)
 	hasLater, taken := map[string]bool{}, map[string]int{}
 	for _, d := range newestFirst {
 		if d.isLive() && hasLater[d.Environment] && taken[d.Environment] < liveLookups {
