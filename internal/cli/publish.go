@@ -58,6 +58,7 @@ func newPublishCommand(a *app) *cobra.Command {
 	}
 	flags.register(command.Flags())
 	command.Flags().BoolVar(&flags.TakeOver, "take-over", false, "replace the rows that another warehouse has published for this source and shard")
+	command.Flags().BoolVar(&flags.Full, "full", false, "compare every row, as after changes made with another DuckDB client")
 	return command
 }
 

@@ -19,7 +19,7 @@ var (
 
 	// bookkeeping is the tables and columns that describe syncs, not GitHub.
 	bookkeeping = []string{
-		"targets", "coverage", "runs", "sync_marks", "collector", "features", "job_commits", "forgotten_repositories", "unsynced_streams", "hubtally_file", "hubtally_columns",
+		"targets", "coverage", "runs", "sync_marks", "collector", "features", "job_commits", "forgotten_repositories", "unsynced_streams", "hubtally_file", "hubtally_columns", "hubtally_stamps",
 		"pull_requests.fingerprint", "issues.fingerprint", "discussions.fingerprint", "commits.seen_from_oid", "actors.checked_at",
 		"file_listings.fingerprint", "column_renames", "side_commits",
 		"card_changes", "boards.swept_at", "cards.fingerprint", "cards.value_count", "pull_requests.child_count", "issues.child_count",

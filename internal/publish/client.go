@@ -1,7 +1,7 @@
 // Package publish keeps a copy of the warehouse in ClickHouse, over its HTTP interface.
 //
-// It keeps no state of its own. Each row there carries a key and a hash, and a publish sends
-// what differs from those, so repeating or killing one ends in the same state.
+// Each row there carries a key and a hash, and a publish sends what differs from those, so repeating or
+// killing one ends in the same state. A finished publish leaves notes there, which tell the next where to look.
 package publish
 
 import (

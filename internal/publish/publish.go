@@ -2,10 +2,12 @@ package publish
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -13,6 +15,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/shipping"
+	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/terminal/progress"
 	"github.com/hubtally/hubtally/internal/usage"
 	"github.com/hubtally/hubtally/internal/warehouse"
@@ -28,6 +32,8 @@ type Destination struct {
 	Nodes   []Server
 	// TakeOver lets this warehouse replace another as the publisher of its shard.
 	TakeOver bool
+	// Full compares every row, whatever the last publish noted.
+	Full bool
 }
 
 var label = regexp.MustCompile(`^[\w.-]{1,100}$`)
@@ -61,8 +67,14 @@ type run struct {
 	warehouse string // its id
 	shard     config.Shard
 	// version is above that of every row which this shard has sent before.
-	version uint64
+	version int64
 	dir     string
+	inputs  []input
+	// modelRules is all that decides the models' rows, other than the stored tables.
+	modelRules string
+	// notes are those of the last publish, and survey is the latest of this one.
+	notes  notes
+	survey survey
 	// begin marks the copy as unfinished. It waits for the first row to change, since reports are whole until then.
 	begin func() error
 }
@@ -70,7 +82,8 @@ type run struct {
 // Publish sends the rows that differ, with the models as the project's config makes them.
 // The warehouse is held only while those rows are copied to files beside it.
 func Publish(ctx context.Context, w *warehouse.Warehouse, project config.Project, to Destination, tracker *progress.Tracker) ([]Change, error) {
-	r := &run{Destination: to, ctx: ctx, version: uint64(time.Now().UnixMicro())}
+	r := &run{Destination: to, ctx: ctx, version: time.Now().UnixMicro()}
+	r.modelRules = fmt.Sprintln(schema.ModelsDigest, shipping.Version, shipping.FactsSQL, warehouse.SettingsDigest(project))
 	tables, err := r.describe(w)
 	if err != nil {
 		return nil, err
@@ -86,15 +99,8 @@ func Publish(ctx context.Context, w *warehouse.Warehouse, project config.Project
 	if err := to.prepare(ctx, append([]remoteTable{publishersTable}, tables...)); err != nil {
 		return nil, err
 	}
-	transfers := make([]*transfer, len(tables))
-	for i, t := range tables {
-		transfers[i] = &transfer{run: r, remoteTable: t, change: Change{Table: t.name}}
-		if err := transfers[i].readSummary(); err != nil {
-			return nil, err
-		}
-	}
-	// The publishers' own rows have versions to outrank as well.
-	if err := (&transfer{run: r, remoteTable: publishersTable}).readSummary(); err != nil {
+	transfers, err := r.plan(w, tables)
+	if err != nil {
 		return nil, err
 	}
 	r.dir, err = w.PublishDir()
@@ -102,16 +108,74 @@ func Publish(ctx context.Context, w *warehouse.Warehouse, project config.Project
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(r.dir) }()
-	r.begin = sync.OnceValue(func() error { return r.announce(false) })
-	changes, err := r.transferAll(w.Under(warehouse.Settings{Project: project}), transfers, tracker)
+	r.begin = sync.OnceValue(func() error { return r.announce(nil) })
+	if slices.ContainsFunc(transfers, func(t *transfer) bool { return t.buckets != "" }) {
+		if err := r.transferAll(w.Under(warehouse.Settings{Project: project}), transfers, tracker); err != nil {
+			return nil, err
+		}
+	}
+	var changes []Change
+	left := notes{Survey: r.survey, Tables: map[string]tableNote{}}
+	for _, t := range transfers {
+		left.Tables[t.name] = tableNote{t.basis, t.held}
+		if t.change.Sent+t.change.Deleted > 0 {
+			changes = append(changes, t.change)
+		}
+	}
+	return changes, r.announce(&left)
+}
+
+// plan finds out what may differ, and asks the server for all that must be known before the warehouse is held.
+func (r *run) plan(w *warehouse.Warehouse, tables []remoteTable) (transfers []*transfer, err error) {
+	holdings, err := r.readHoldings(append([]remoteTable{publishersTable}, tables...))
 	if err != nil {
 		return nil, err
 	}
-	return changes, r.announce(true)
+	for _, held := range holdings {
+		// A clock that was set back must not make new rows lose to old ones.
+		r.version = max(r.version, held.Version+2)
+	}
+	if !r.Full {
+		r.notes, err = r.readNotes()
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, t := range tables {
+		one := &transfer{run: r, remoteTable: t, held: holdings[t.name], change: Change{Table: t.name}}
+		if err := one.trust(r.notes.Tables[t.name]); err != nil {
+			return nil, err
+		}
+		transfers = append(transfers, one)
+	}
+	r.survey = r.notes.Survey
+	if err := w.Read(r.ctx, func(lease *warehouse.Lease) error { return r.narrowAll(lease, transfers) }); err != nil {
+		return nil, err
+	}
+	for _, t := range transfers {
+		if t.buckets == everyBucket && t.held.Stored > 0 {
+			if err := t.readSummary(); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return transfers, nil
+}
+
+// narrowAll brings the survey up to date, and with it each transfer's choice of buckets.
+func (r *run) narrowAll(lease *warehouse.Lease, transfers []*transfer) (err error) {
+	r.survey, err = takeSurvey(r.ctx, lease, r.inputs, r.survey)
+	if err != nil {
+		return err
+	}
+	for _, t := range transfers {
+		t.narrow(r.survey)
+	}
+	return nil
 }
 
 // transferAll sends each table while the next ones are being spooled, and the last one only after all others.
-func (r *run) transferAll(w *warehouse.Warehouse, transfers []*transfer, tracker *progress.Tracker) ([]Change, error) {
+func (r *run) transferAll(w *warehouse.Warehouse, transfers []*transfer, tracker *progress.Tracker) error {
 	comparing, sending := tracker.Task("compare"), tracker.Task("send")
 	comparing.AddTotal(len(transfers))
 	send := func(t *transfer) error {
@@ -142,6 +206,10 @@ func (r *run) transferAll(w *warehouse.Warehouse, transfers []*transfer, tracker
 	group.Go(func() error {
 		defer close(ready)
 		return w.Spool(ctx, r.dir, func(lease *warehouse.Lease) error {
+			// A sync may have written since the plan, and the notes must tell of the very rows that are sent.
+			if err := r.narrowAll(lease, transfers); err != nil {
+				return err
+			}
 			for _, t := range transfers {
 				if err := t.spool(lease); err != nil {
 					return fmt.Errorf("copy the changes of %s: %w", t.local, err)
@@ -157,19 +225,13 @@ func (r *run) transferAll(w *warehouse.Warehouse, transfers []*transfer, tracker
 		})
 	})
 	if err := group.Wait(); err != nil {
-		return nil, err
+		return err
 	}
 	if err := send(last); err != nil {
-		return nil, err
+		return err
 	}
 	sending.Finish()
-	var changes []Change
-	for _, t := range transfers {
-		if t.change.Sent+t.change.Deleted > 0 {
-			changes = append(changes, t.change)
-		}
-	}
-	return changes, nil
+	return nil
 }
 
 func (r *run) describe(w *warehouse.Warehouse) (tables []remoteTable, err error) {
@@ -178,18 +240,23 @@ func (r *run) describe(w *warehouse.Warehouse) (tables []remoteTable, err error)
 		if err != nil {
 			return err
 		}
+		columns := map[string][]table.Column{}
 		for _, relation := range relations {
+			columns[relation.Name] = relation.Columns
 			declared, isOurs := schema.Find(relation.Name)
 			if !isOurs || declared.IsBookkeeping {
 				continue
 			}
+			t := tableOf(declared, relation.Columns)
+			t.dependencies = dependenciesOf(declared)
 			// Coverage goes last, so that it never claims rows which have not arrived.
-			if t := tableOf(declared, relation.Columns); t.name == "coverage" {
+			if t.name == "coverage" {
 				tables = append(tables, t)
 			} else {
 				tables = append([]remoteTable{t}, tables...)
 			}
 		}
+		r.inputs = inputsOf(tables, columns)
 		r.warehouse, r.shard, err = lease.Collector(r.ctx)
 		return err
 	})
@@ -213,19 +280,20 @@ func (r *run) checkPublishers() error {
 	return err
 }
 
-// announce records who publishes this shard, and whether the copy is whole.
-func (r *run) announce(isFinished bool) error {
-	finishedAt, version := `\N`, r.version
-	if isFinished {
+// announce records who publishes this shard. With notes, it says that the copy is whole.
+func (r *run) announce(left *notes) error {
+	finishedAt, version, text := `\N`, r.version, []byte(`\N`)
+	if left != nil {
 		finishedAt, version = time.Now().UTC().Format(time.DateTime), version+1
+		text, _ = json.Marshal(left) // it holds only names, numbers and bytes, which need no escapes either
 	}
-	row := fmt.Sprintf("%032d\t%s\t%s\t%s\t%d%s", r.shard.Index, r.shard, r.warehouse, finishedAt, len(schema.Migrations), r.stamp(version))
-	return r.insert(publishersTable, append([]string{"_key"}, publishersTable.columnNames()...), strings.NewReader(row))
+	row := fmt.Sprintf("%032d\t%s\t%s\t%s\t%s\t%d%s", r.shard.Index, text, r.shard, r.warehouse, finishedAt, len(schema.Migrations), r.stamp(version))
+	return r.insert(publishersTable, append([]string{"_key", notesColumn}, publishersTable.columnNames()...), strings.NewReader(row))
 }
 
 // stamp ends a row with the fields that say whose it is, whose values need no escapes. They go last because
 // a server may take a broken request's end for a row's end, and only the version can be cut short with no harm.
-func (r *run) stamp(version uint64) string {
+func (r *run) stamp(version int64) string {
 	return fmt.Sprintf("\t%s\t%s\t%d\n", r.Source, r.shard, version)
 }
 

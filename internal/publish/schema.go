@@ -128,7 +128,7 @@ func (s *serverSchema) statements(t remoteTable) (statements []string, err error
 		statements = append(s.table(t.localName(), t, merging),
 			s.table(t.rowsName(), t, fmt.Sprintf("Distributed(%s, %s, %s, cityHash64(_key))", Quote(s.cluster), Quote(s.database), Quote(t.localName())))...)
 	}
-	if len(s.missing(t.name, t)) == 0 {
+	if len(s.missing(t.name, t.columns)) == 0 {
 		return statements, nil
 	}
 	names := []string{"_source"}
@@ -144,14 +144,14 @@ func (s *serverSchema) statements(t remoteTable) (statements []string, err error
 		view, strings.Join(names, ", "), s.qualified(t.rowsName()))), nil
 }
 
-func (s *serverSchema) missing(name string, t remoteTable) []table.Column {
-	return slices.DeleteFunc(slices.Clone(t.columns), func(c table.Column) bool { return slices.Contains(s.columns[name], c.Name) })
+func (s *serverSchema) missing(name string, columns []table.Column) []table.Column {
+	return slices.DeleteFunc(slices.Clone(columns), func(c table.Column) bool { return slices.Contains(s.columns[name], c.Name) })
 }
 
 // table creates a table, or adds the columns that it lacks.
 func (s *serverSchema) table(name string, t remoteTable, engine string) []string {
 	var definitions []string
-	for _, c := range s.missing(name, t) {
+	for _, c := range s.missing(name, slices.Concat(t.columns, t.hidden)) {
 		columnType, _ := conversion(c)
 		definitions = append(definitions, "`"+c.Name+"` "+columnType)
 	}

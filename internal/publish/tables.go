@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,12 +16,17 @@ type remoteTable struct {
 	columns     []table.Column
 	key         []string // SQL
 	isKeyless   bool     // all columns are the key, so a change is a deletion and an insertion
+	isModel     bool
+	bucket      string // SQL
+	dependencies
+	// hidden are further columns, which the view leaves out.
+	hidden []table.Column
 }
 
 var publishersTable = remoteTable{name: "publishers", columns: []table.Column{
 	{Name: "shard", Type: "VARCHAR"}, {Name: "warehouse", Type: "VARCHAR"}, {Name: "finished_at", Type: "TIMESTAMP"},
 	{Name: "warehouse_format", Type: "BIGINT"},
-}}
+}, hidden: []table.Column{{Name: notesColumn, Type: "VARCHAR"}}}
 
 func tableOf(declared schema.Table, columns []table.Column) remoteTable {
 	t := remoteTable{local: declared.Name, name: strings.ReplaceAll(declared.Name, ".", "_"), key: declared.Key, isKeyless: declared.Key == nil}
@@ -34,6 +40,9 @@ func tableOf(declared schema.Table, columns []table.Column) remoteTable {
 			t.key = append(t.key, `"`+c.Name+`"`)
 		}
 	}
+	t.isModel = declared.Kind == schema.Model
+	// A subject's rows share a bucket, in all tables.
+	t.bucket = fmt.Sprintf("hash(%s) %% %d", cmp.Or(declared.About().Column, strings.Join(t.key, ", ")), bucketCount)
 	return t
 }
 

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// Rows fall into buckets by key. Only those of a bucket whose count or hashes differ are compared one by one.
+	// Rows fall into buckets by subject, or else by key. Only those of a bucket whose count or hashes differ are compared one by one.
 	bucketCount = 1 << 16
 	// maxNamedBuckets is where naming buckets stops being cheaper than taking all.
 	maxNamedBuckets = bucketCount / 3
@@ -27,21 +27,34 @@ const (
 
 type rowKey [32]byte
 
+// rowMark tells whether a row must be sent again. An older hubtally chose other buckets.
+type rowMark struct {
+	hash   uint64
+	bucket uint16
+}
+
+// parseMark reads the two fields that a line begins with.
+func parseMark(line []byte) (rowMark, error) {
+	hashField, rest, _ := bytes.Cut(line, []byte("\t"))
+	bucketField, _, _ := bytes.Cut(rest, []byte("\t"))
+	hash, hashErr := strconv.ParseUint(string(hashField), 10, 64)
+	bucket, bucketErr := strconv.ParseUint(string(bucketField), 10, 16)
+	return rowMark{hash, uint16(bucket)}, errors.Join(hashErr, bucketErr)
+}
+
 // transfer brings one table up to date.
 type transfer struct {
 	*run
 	remoteTable
+	held holding
+	// basis is for the next tableNote. notedBasis is that of the last one, if it can be trusted.
+	basis, notedBasis string
 	// summary is the server's buckets, as lines of number, count and hashes.
 	summary []string
-	// buckets is the condition for those that differ, in either engine's SQL, or empty if none does.
+	// buckets is the condition for those that may differ, in either engine's SQL, or empty if none does.
 	buckets string
 	spooled int
 	change  Change
-}
-
-// own selects the rows that this shard has sent, deleted ones too.
-func (t *transfer) own() string {
-	return fmt.Sprintf("%s FINAL WHERE _source = %s AND _shard = %s", t.Server.qualified(t.rowsName()), Quote(t.Source), Quote(t.shard.String()))
 }
 
 // lines hands each row of a query to take, split at its tabs.
@@ -62,40 +75,48 @@ func (t *transfer) lines(query string, fields int, take func(fields []string) er
 }
 
 func (t *transfer) readSummary() error {
-	query := "SELECT _bucket, countIf(_deleted = 0), groupBitXor(if(_deleted = 0, _hash, 0)), max(_version) FROM " + t.own() + " GROUP BY _bucket"
-	return t.lines(query, 4, func(fields []string) error {
-		if fields[1] != "0" {
-			t.summary = append(t.summary, strings.Join(fields[:3], " "))
-		}
-		// A clock that was set back must not make new rows lose to old ones.
-		version, err := strconv.ParseUint(fields[3], 10, 64)
-		t.version = max(t.version, version+2)
+	t.held.Live = 0
+	query := "SELECT _bucket, count(), groupBitXor(_hash) FROM " + t.ownRows(t.remoteTable) + " AND _deleted = 0 GROUP BY _bucket"
+	return t.lines(query, 3, func(fields []string) error {
+		t.summary = append(t.summary, strings.Join(fields, " "))
+		count, err := strconv.Atoi(fields[1])
+		t.held.Live += count
 		return err
 	})
 }
 
 func (t *transfer) path() string { return filepath.Join(t.dir, t.name+".tsv") }
 
-// spool writes the rows of the buckets that differ to a file, each led by its key and hash.
-func (t *transfer) spool(lease *warehouse.Lease) error {
-	var names, values []string
+// hashedRows is a subquery for the table's rows, each with its bucket and hash.
+func (t remoteTable) hashedRows() string {
+	// DuckDB joins the last column's hash by XOR. Without the outer hash, the same change to two rows would cancel out in their bucket.
+	return fmt.Sprintf(`(SELECT %s *, %s AS _bucket, hash(hash("%s")) AS _hash FROM %s)`,
+		map[bool]string{true: "DISTINCT"}[t.isKeyless], t.bucket, strings.Join(t.columnNames(), `", "`), t.local)
+}
+
+// spoolQuery gives the rows as they are sent, each led by its key, hash and bucket.
+func (t remoteTable) spoolQuery() string {
+	var values []string
 	for _, c := range t.columns {
 		_, value := conversion(c)
-		names, values = append(names, `"`+c.Name+`"`), append(values, value+` AS "`+c.Name+`"`)
+		values = append(values, value+` AS "`+c.Name+`"`)
 	}
 	key := strings.Join(t.key, ", ")
 	if len(t.key) > 1 {
 		key = "row(" + key + ")::VARCHAR"
 	}
-	// DuckDB joins the last column's hash by XOR. Without the outer hash, the same change to two rows would cancel out in their bucket.
-	rows := fmt.Sprintf("(SELECT %s *, hash(%s) %% %d AS _bucket, hash(hash(%s)) AS _hash FROM %s)",
-		map[bool]string{true: "DISTINCT"}[t.isKeyless], strings.Join(t.key, ", "), bucketCount, strings.Join(names, ", "), t.local)
+	return fmt.Sprintf("SELECT md5(%s) AS _key, _hash, _bucket, %s FROM %s", key, strings.Join(values, ", "), t.hashedRows())
+}
 
-	t.buckets = "1 = 1"
-	if len(t.summary) > 0 {
+// spool writes the rows of the buckets that may differ to a file.
+func (t *transfer) spool(lease *warehouse.Lease) error {
+	if t.buckets == "" {
+		return nil
+	}
+	if t.buckets == everyBucket && len(t.summary) > 0 {
 		differing, err := warehouse.Select[string](t.ctx, lease, `
 			SELECT DISTINCT split_part(line, ' ', 1) FROM (
-				SELECT concat_ws(' ', _bucket, count(*), bit_xor(_hash)) AS line FROM `+rows+` GROUP BY _bucket
+				SELECT concat_ws(' ', _bucket, count(*), bit_xor(_hash)) AS line FROM `+t.hashedRows()+` GROUP BY _bucket
 				UNION ALL SELECT unnest(string_split(?, ','))
 			) GROUP BY line HAVING count(*) = 1`, strings.Join(t.summary, ","))
 		if err != nil || len(differing) == 0 {
@@ -106,27 +127,27 @@ func (t *transfer) spool(lease *warehouse.Lease) error {
 			t.buckets = "_bucket IN (" + strings.Join(differing, ",") + ")"
 		}
 	}
-	copied, err := lease.Exec(t.ctx, fmt.Sprintf("COPY (SELECT md5(%s) AS _key, _hash, _bucket, %s FROM %s WHERE %s) TO %s (%s)",
-		key, strings.Join(values, ", "), rows, t.buckets, warehouse.QuoteText(t.path()), spoolFormat))
+	copied, err := lease.Exec(t.ctx, fmt.Sprintf("COPY (%s WHERE %s) TO %s (%s)", t.spoolQuery(), t.buckets, warehouse.QuoteText(t.path()), spoolFormat))
 	t.spooled = int(copied)
 	return err
 }
 
 // send streams the spooled rows that the server lacks, and a tombstone for each that only the server has.
 func (t *transfer) send() error {
-	if t.buckets == "" || t.spooled+len(t.summary) == 0 {
+	if t.buckets == "" || t.spooled+t.held.Live == 0 {
 		return nil
 	}
-	theirs := map[rowKey]uint64{}
-	err := t.lines("SELECT _key, _hash FROM "+t.own()+" AND _deleted = 0 AND "+t.buckets, 2, func(fields []string) (err error) {
+	theirs := map[rowKey]rowMark{}
+	err := t.lines("SELECT _key, _hash, _bucket FROM "+t.ownRows(t.remoteTable)+" AND _deleted = 0 AND "+t.buckets, 3, func(fields []string) (err error) {
 		var key rowKey
 		copy(key[:], fields[0])
-		theirs[key], err = strconv.ParseUint(fields[1], 10, 64)
+		theirs[key], err = parseMark([]byte(fields[1] + "\t" + fields[2]))
 		return err
 	})
 	if err != nil {
 		return err
 	}
+	t.held.Live += t.spooled - len(theirs)
 	spooled, err := os.Open(t.path())
 	if err != nil {
 		return err
@@ -152,10 +173,13 @@ func (t *transfer) send() error {
 		return err
 	}
 	t.change.Deleted = len(theirs)
+	if inserted := t.change.Sent + t.change.Deleted; inserted > 0 {
+		t.held.Stored, t.held.Version = t.held.Stored+inserted, t.version
+	}
 	return t.bury(theirs)
 }
 
-func (t *transfer) bury(keys map[rowKey]uint64) error {
+func (t *transfer) bury(keys map[rowKey]rowMark) error {
 	var tombstones bytes.Buffer
 	stamp := t.stamp(t.version)
 	for key := range keys {
@@ -179,7 +203,7 @@ func (t *transfer) insertAny(columns []string, from io.Reader) error {
 }
 
 // writeRows takes each spooled row's key out of theirs, which leaves the rows that are gone.
-func (t *transfer) writeRows(to io.Writer, spooled io.Reader, theirs map[rowKey]uint64) error {
+func (t *transfer) writeRows(to io.Writer, spooled io.Reader, theirs map[rowKey]rowMark) error {
 	const hashAt = len(rowKey{}) + 1
 	out, stamp := bufio.NewWriterSize(to, 1<<20), t.stamp(t.version)
 	lines := bufio.NewScanner(spooled)
@@ -189,7 +213,7 @@ func (t *transfer) writeRows(to io.Writer, spooled io.Reader, theirs map[rowKey]
 		key := rowKey(line)
 		if old, isThere := theirs[key]; isThere {
 			delete(theirs, key)
-			if hash, _, _ := bytes.Cut(line[hashAt:], []byte("\t")); string(hash) == strconv.FormatUint(old, 10) {
+			if mark, err := parseMark(line[hashAt:]); err == nil && mark == old {
 				continue
 			}
 		}

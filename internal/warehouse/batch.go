@@ -181,6 +181,7 @@ func (l *Lease) appendRows(ctx context.Context, catalog string, sets []rowSet) e
 	for i, f := range fields {
 		columns[i] = f.column
 	}
+	l.written.add(sets[0].table)
 	schema, table := splitTable(sets[0].table)
 	return l.conn.Raw(func(conn any) error {
 		appender, err := duckdb.NewAppenderWithColumns(conn.(driver.Conn), catalog, schema, table, columns)

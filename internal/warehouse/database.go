@@ -179,7 +179,11 @@ func (db *database) snapshot(ctx context.Context, fn func(*Lease) error) error {
 
 func (db *database) transact(ctx context.Context, fn func(*Lease) error) error {
 	return db.lease(ctx, "BEGIN", func(l *Lease) error {
+		l.written = writtenTables{}
 		if err := fn(l); err != nil {
+			return err
+		}
+		if err := l.renewStamps(ctx); err != nil {
 			return err
 		}
 		// COMMIT rolls back in silence after a failed statement; any other statement reports it.

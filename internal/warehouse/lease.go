@@ -21,6 +21,8 @@ type Lease struct {
 	// db is what it was taken from, and under is set if that was by a reader with settings.
 	db    *database
 	under *Warehouse
+	// written is set in a write lease.
+	written writtenTables
 }
 
 // Exec runs statements. Arguments go to the last one.
@@ -32,13 +34,18 @@ func (l *Lease) Exec(ctx context.Context, query string, args ...any) (rowsAffect
 	if err != nil {
 		return 0, queryError(ctx, err)
 	}
-	return result.RowsAffected()
+	rowsAffected, err = result.RowsAffected()
+	if rowsAffected > 0 || !countsItsRows(query) {
+		l.written.addTargets(query)
+	}
+	return rowsAffected, err
 }
 
 func (l *Lease) query(ctx context.Context, query string, args []any, read func(*sql.Rows) error) error {
 	if err := l.shadowRollouts(ctx, query); err != nil {
 		return err
 	}
+	l.written.addTargets(query)
 	rows, err := l.conn.QueryContext(ctx, query, arguments(args)...)
 	if err != nil {
 		return queryError(ctx, err)

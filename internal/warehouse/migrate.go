@@ -79,6 +79,9 @@ func (l *Lease) makeModels(ctx context.Context) error {
 	if _, err := l.Exec(ctx, "UPDATE hubtally_file SET models_digest = ?", schema.ModelsDigest); err != nil {
 		return err
 	}
+	if err := l.fillStamps(ctx); err != nil {
+		return err
+	}
 	return l.RefreshAllItems(ctx)
 }
 

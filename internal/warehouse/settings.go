@@ -2,6 +2,7 @@ package warehouse
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -110,6 +111,18 @@ func TablesBehind(conventions config.Conventions, read []string) (tables []strin
 		tables = append(tables, "item_labels")
 	}
 	return tables
+}
+
+// SettingsDigest changes with all that the models and the rollouts take from a config.
+func SettingsDigest(project config.Project) string {
+	lines := settingsMacros(project)
+	for _, table := range settingsTables(project) {
+		for _, row := range table.rows {
+			lines = append(lines, fmt.Sprintf("%s %q", table.name, row))
+		}
+	}
+	slices.Sort(lines) // some rows come from maps
+	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%q %#v", lines, project.Delivery)))
 }
 
 // StoreSettings saves the config for other DuckDB clients to see the models under.

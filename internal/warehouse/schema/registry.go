@@ -25,6 +25,7 @@ var (
 	ofItem, ofPull               = Reference{"item_id", Item}, Reference{"pull_request_id", Item}
 	ofBoard, ofCard              = Reference{"board_id", Board}, Reference{"card_id", Card}
 	targetName                   = NameCopy{"target_name", "target_id"}
+	aboutCommit                  = Subject{"commit", "oid"}
 )
 
 const itemName = "(SELECT name FROM repositories r WHERE r.id = repository_id) || '#' || number"
@@ -59,7 +60,7 @@ var Tables = []Table{
 	{Name: "pull_request_commits", Streams: pulls, Key: []string{"pull_request_id", "oid"}, Parent: ofPull, Accounts: author, Personal: gitAuthor, IsDetail: true, Public: withParent},
 	{
 		Name: "commits", Streams: []string{"commits"}, Key: []string{"repository_id", "oid"}, Parent: ofRepository, Accounts: author,
-		Personal: gitAuthor, Bookkeeping: []string{"seen_from_oid"},
+		Personal: gitAuthor, Bookkeeping: []string{"seen_from_oid"}, Subject: aboutCommit,
 		Public: withParent,
 	},
 	{Name: "releases", Streams: []string{"releases"}, Key: id, Parent: ofRepository, Accounts: author, HasPageURL: true, Personal: body, Public: publicReleases},
@@ -106,6 +107,7 @@ var Tables = []Table{
 	{Name: "features", Kind: Record, IsBookkeeping: true},
 	{Name: "job_commits", Kind: Record, IsBookkeeping: true},
 	{Name: "hubtally_columns", Kind: Record, IsBookkeeping: true},
+	{Name: "hubtally_stamps", Kind: Record, IsBookkeeping: true},
 	{Name: "hubtally_file", Kind: Record, IsBookkeeping: true},
 	{Name: "settings_agents", Kind: Record, Personal: []string{"email_glob"}, IsBookkeeping: true},
 	{Name: "settings_bots", Kind: Record, IsBookkeeping: true},
@@ -126,24 +128,24 @@ var Tables = []Table{
 	{Name: "failed_rollouts", Kind: Record, Parent: ofRepository, IsBookkeeping: true, Public: withParent},
 
 	{Name: "bots", Kind: Model, Key: id},
-	{Name: "pull_request_flow", Kind: Model, Key: id},
-	{Name: "pull_request_acts", Kind: Model, Key: id},
-	{Name: "issue_flow", Kind: Model, Key: id},
+	{Name: "pull_request_flow", Kind: Model, Key: id, Subject: aboutItem("id")},
+	{Name: "pull_request_acts", Kind: Model, Key: id, Subject: aboutItem("pull_request_id")},
+	{Name: "issue_flow", Kind: Model, Key: id, Subject: aboutItem("id")},
 	{Name: "item_categories", Kind: Model, Key: id},
-	{Name: "thread_flow", Kind: Model, Key: id},
+	{Name: "thread_flow", Kind: Model, Key: id, Subject: aboutItem("id")},
 	{Name: "last_activity", Kind: Model, Key: []string{"repository_id", "author_id"}},
-	{Name: "backlog_changes", Kind: Model, Key: []string{"id", "turn"}},
+	{Name: "backlog_changes", Kind: Model, Key: []string{"id", "turn"}, Subject: aboutItem("id")},
 	{Name: "published_releases", Kind: Model, Key: id},
-	{Name: "credited_commits", Kind: Model, Key: []string{"repository_id", "oid"}},
+	{Name: "credited_commits", Kind: Model, Key: []string{"repository_id", "oid"}, Subject: aboutCommit},
 	{Name: "coauthored_commits", Kind: Model, Key: []string{"repository_id", "oid", "author_id"}},
 	{Name: "agents", Kind: Model, Key: id},
-	{Name: "pull_request_agents", Kind: Model, Key: id},
-	{Name: "open_pull_requests", Kind: Model, Key: id},
-	{Name: "contributions", Kind: Model},
+	{Name: "pull_request_agents", Kind: Model, Key: id, Subject: aboutItem("id")},
+	{Name: "open_pull_requests", Kind: Model, Key: id, Subject: aboutItem("id")},
+	{Name: "contributions", Kind: Model, Subject: aboutItem("item_id")},
 	{Name: "status_spans", Kind: Model},
 	{Name: "link_intervals", Kind: Model},
 	{Name: "task_flow", Kind: Model, Key: []string{"id", "board_id"}},
-	{Name: "label_stays", Kind: Model, Key: []string{"item_id", "label", "turn"}},
+	{Name: "label_stays", Kind: Model, Key: []string{"item_id", "label", "turn"}, Subject: aboutItem("item_id")},
 	{Name: "ci_runs", Kind: Model, Key: id},
 	{Name: "ci_jobs", Kind: Model, Key: []string{"run_id", "job_name"}},
 	{Name: "deployment_flow", Kind: Model, Key: id},

@@ -29,6 +29,9 @@ type Table struct {
 	Key []string
 	// Parent is what each row belongs to. The row is deleted with it, and is an orphan without it.
 	Parent Reference
+	// Subject lets a publish work out only the rows of the subjects that changed. A table that belongs to an item needs none.
+	// A model may have one if each of its rows is the same whatever the other subjects' rows are.
+	Subject Subject
 	// ForgottenWith names further owners, which need not be stored. Forgetting one deletes the row.
 	ForgottenWith []Reference
 	// Accounts are the columns that may hold an id from actors.
@@ -57,6 +60,9 @@ type Reference struct {
 	Column string
 	Owner  *Owner
 }
+
+// Subject is the kind of thing that each row is about, and the column that says which one.
+type Subject struct{ Noun, Column string }
 
 // NameCopy is a column with a name, and the column with the id of what it names.
 type NameCopy struct{ Name, ID string }
@@ -100,6 +106,16 @@ func (t Table) ItemColumn() string {
 	}
 	return ""
 }
+
+// About gives the table's subject, or the zero value.
+func (t Table) About() Subject {
+	if t.Parent.Owner == Item || slices.Contains(Item.Tables, t.Name) {
+		return aboutItem(cmp.Or(t.ItemColumn(), t.Parent.Column))
+	}
+	return t.Subject
+}
+
+func aboutItem(column string) Subject { return Subject{Item.Noun, column} }
 
 // AccountUses gives a subquery with a row for each mention of an account: actor_id, and item_id if it is in an item.
 func AccountUses() string {
