@@ -105,28 +105,42 @@ func TestTheSameChangeToManyRowsIsSeen(t *testing.T) {
 	}
 }
 
-// intercepting puts a proxy before a store's first node, and lets onInsert decide what becomes of each insert.
-func intercepting(t *testing.T, s store, onInsert func(table string, body []byte, w http.ResponseWriter, r *http.Request, pass func(http.ResponseWriter, []byte))) store {
+// proxied puts a proxy before a store's first node, and lets handle decide what becomes of each request.
+func proxied(t *testing.T, s store, handle func(body []byte, w http.ResponseWriter, r *http.Request, pass func(http.ResponseWriter, []byte))) store {
 	target, err := url.Parse(s.nodes[0])
 	if err != nil {
 		t.Fatal(err)
 	}
-	proxy, insertInto := httputil.NewSingleHostReverseProxy(target), regexp.MustCompile("^INSERT INTO \\S+`(\\w+)_rows`")
+	proxy := httputil.NewSingleHostReverseProxy(target)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		pass := func(w http.ResponseWriter, body []byte) {
+		body, _ := io.ReadAll(r.Body)
+		handle(body, w, r, func(w http.ResponseWriter, body []byte) {
 			r.Body, r.ContentLength, r.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
 			proxy.ServeHTTP(w, r)
-		}
-		body, _ := io.ReadAll(r.Body)
+		})
+	}))
+	t.Cleanup(server.Close)
+	s.nodes = append([]string{server.URL}, s.nodes[1:]...)
+	return s
+}
+
+func watching(t *testing.T, s store, see func(statement []byte)) store {
+	return proxied(t, s, func(body []byte, w http.ResponseWriter, _ *http.Request, pass func(http.ResponseWriter, []byte)) {
+		see(body)
+		pass(w, body)
+	})
+}
+
+// intercepting lets onInsert decide what becomes of each insert.
+func intercepting(t *testing.T, s store, onInsert func(table string, body []byte, w http.ResponseWriter, r *http.Request, pass func(http.ResponseWriter, []byte))) store {
+	insertInto := regexp.MustCompile("^INSERT INTO \\S+`(\\w+)_rows`")
+	return proxied(t, s, func(body []byte, w http.ResponseWriter, r *http.Request, pass func(http.ResponseWriter, []byte)) {
 		if match := insertInto.FindSubmatch(body); match != nil {
 			onInsert(string(match[1]), body, w, r, pass)
 		} else {
 			pass(w, body)
 		}
-	}))
-	t.Cleanup(server.Close)
-	s.nodes = append([]string{server.URL}, s.nodes[1:]...)
-	return s
+	})
 }
 
 // dying passes half of a table's rows on, and then calls kill.

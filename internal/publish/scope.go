@@ -3,6 +3,8 @@ package publish
 import (
 	"fmt"
 	"strings"
+
+	"github.com/hubtally/hubtally/internal/warehouse/schema"
 )
 
 const (
@@ -44,12 +46,32 @@ func (t *transfer) narrow(now survey) {
 	}
 	t.basis = digestOf(basis...)
 
+	t.parts = nil
 	switch parts := now.changedParts(t.notes.Survey, t.partwise); {
 	case t.basis != t.notedBasis || len(parts) > maxNamedParts:
 		t.buckets = everyBucket
 	case len(parts) == 0:
 		t.buckets = ""
 	default:
-		t.buckets = fmt.Sprintf("_bucket %% %d IN (%s)", partCount, strings.ReplaceAll(strings.Trim(fmt.Sprint(parts), "[]"), " ", ","))
+		t.buckets = inParts("_bucket", parts)
+		t.parts = parts
 	}
+}
+
+func inParts(bucket string, parts []uint16) string {
+	return fmt.Sprintf("%s %% %d IN (%s)", bucket, partCount, strings.ReplaceAll(strings.Trim(fmt.Sprint(parts), "[]"), " ", ","))
+}
+
+// inputsIn gives the conditions under which a model reads all that it needs for some parts.
+// DuckDB would apply a condition on the model's own rows only after working all of them out.
+func (t remoteTable) inputsIn(parts []uint16) map[string]string {
+	if !t.isModel || parts == nil {
+		return nil
+	}
+	conditions := map[string]string{}
+	for _, name := range t.partwise {
+		declared, _ := schema.Find(name)
+		conditions[name] = inParts(tableOf(declared, nil).bucket, parts)
+	}
+	return conditions
 }

@@ -53,6 +53,8 @@ type transfer struct {
 	summary []string
 	// buckets is the condition for those that may differ, in either engine's SQL, or empty if none does.
 	buckets string
+	// parts are those that buckets names, if it names parts.
+	parts []uint16
 	spooled int
 	change  Change
 }
@@ -127,9 +129,11 @@ func (t *transfer) spool(lease *warehouse.Lease) error {
 			t.buckets = "_bucket IN (" + strings.Join(differing, ",") + ")"
 		}
 	}
-	copied, err := lease.Exec(t.ctx, fmt.Sprintf("COPY (%s WHERE %s) TO %s (%s)", t.spoolQuery(), t.buckets, warehouse.QuoteText(t.path()), spoolFormat))
-	t.spooled = int(copied)
-	return err
+	return lease.Filtered(t.ctx, t.inputsIn(t.parts), func() error {
+		copied, err := lease.Exec(t.ctx, fmt.Sprintf("COPY (%s WHERE %s) TO %s (%s)", t.spoolQuery(), t.buckets, warehouse.QuoteText(t.path()), spoolFormat))
+		t.spooled = int(copied)
+		return err
+	})
 }
 
 // send streams the spooled rows that the server lacks, and a tombstone for each that only the server has.
