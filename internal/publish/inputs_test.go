@@ -17,8 +17,13 @@ import (
 // A publish skips a model on the word of its dependencies. So each must give the same rows with all else hidden:
 // the tables and columns that it does not mention, and the rows of other subjects.
 func TestAModelReadsOnlyWhatItDependsOn(t *testing.T) {
-	c := collect(t, serve(t, sample.Company(1, today, 120)), companyConfig, "--with", "ci,files,discussions")
-	project := config.Project{Conventions: config.Conventions{ApprovalComments: []string{"."}, MergedByCommit: true}}
+	company := sample.Company(1, today, 120)
+	api, otter := company.Repository("acme/api"), company.Actor("amber-otter")
+	for range 8 {
+		company.Review(company.OpenPull(api, otter, "Open", company.NewCommit(api, otter, "Open", company.Now)), company.Actor("hazel-finch"), "APPROVED", "")
+	}
+	c := collect(t, serve(t, company), companyConfig, "--with", "ci,files,discussions")
+	project := config.Project{Agents: config.Agents{Logins: []string{"amber-otter"}}, Conventions: config.Conventions{ApprovalComments: []string{"."}, MergedByCommit: true}}
 	w := warehouse.New(warehouse.Options{Path: c.path()}).Under(warehouse.Settings{Project: project})
 	inHalf := func(t schema.Table) string { return fmt.Sprintf("hash(%s) %% 2 = 0", t.About().Column) }
 	err := w.Read(t.Context(), func(lease *warehouse.Lease) error {

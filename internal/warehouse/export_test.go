@@ -41,7 +41,7 @@ func TestExportNoPersonal(t *testing.T) {
 	must(t, err)
 	var kept []string
 	for path, text := range folderContents(t, dir) {
-		if filepath.Base(path) == "hubtally_columns.csv" { // its rows are the names of columns
+		if name := filepath.Base(path); name == "hubtally_columns.csv" || name == "hubtally_stamps.csv" { // their rows are the names of columns and tables
 			continue
 		}
 		// The headers show that a new table's bodies and addresses are marked too.
