@@ -25,7 +25,7 @@ func TestAModelReadsOnlyWhatItDependsOn(t *testing.T) {
 	c := collect(t, serve(t, company), companyConfig, "--with", "ci,files,discussions")
 	project := config.Project{Agents: config.Agents{Logins: []string{"amber-otter"}}, Conventions: config.Conventions{ApprovalComments: []string{"."}, MergedByCommit: true}}
 	w := warehouse.New(warehouse.Options{Path: c.path()}).Under(warehouse.Settings{Project: project})
-	inHalf := func(t schema.Table) string { return fmt.Sprintf("hash(%s) %% 2 = 0", t.About().Column) }
+	inHalf := func(t schema.Table) string { return fmt.Sprintf("hash(%s) %% 4 < 2", t.About().Column) }
 	err := w.Read(t.Context(), func(lease *warehouse.Lease) error {
 		relations, err := lease.Describe(t.Context())
 		if err != nil {

@@ -54,7 +54,7 @@ type transfer struct {
 	// buckets is the condition for those that may differ, in either engine's SQL, or empty if none does.
 	buckets string
 	// parts are those that buckets names, if it names parts.
-	parts []uint16
+	parts   []uint16
 	spooled int
 	change  Change
 }
