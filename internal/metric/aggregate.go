@@ -62,6 +62,9 @@ func (q *Query) input(m *Measure) (value string, how Aggregate) {
 
 // scanSQL gives rows of period, group, subgroup, person and then each of the scan's measures.
 func (q *Query) scanSQL(s *scan, relation string) string {
+	if len(s.times()) > 1 {
+		s, relation = q.underEachTime(s, relation)
+	}
 	subject, kept := "''", ""
 	if q.Subject != "" {
 		subject = q.subjectOf(s.Source)

@@ -42,9 +42,7 @@ func (q *Query) Take(measures ...*Measure) (*Figures, error) {
 			}
 		}
 	}
-	for _, m := range f.Measures {
-		q.noteMeasure(m)
-	}
+	q.NoteShown(f.Measures...)
 	if q.Per == "" && q.Subject == "" {
 		f.addLine(Line{})
 	}
@@ -71,7 +69,7 @@ func (f *Figures) Include(lines ...Line) error {
 
 func (f *Figures) runScans(q *Query) error {
 	copies := map[*Model]string{}
-	for _, s := range scansOf(f.Measures) {
+	for _, s := range q.joinScans(scansOf(f.Measures)) {
 		if s.kind == Spanned {
 			if err := f.fillSpans(q, s.measures[0]); err != nil {
 				return err
@@ -191,7 +189,7 @@ func (f *Figures) sortLines() {
 		}
 	}
 	byName := func(a, b string) int {
-		if a == "" || b == "" {
+		if a == "" || b == "" || a == b {
 			return strings.Compare(b, a) // the null group is last
 		}
 		return cmp.Or(CompareNames(a, b), strings.Compare(a, b))
@@ -228,4 +226,18 @@ func (f *Figures) LastPeriods(count int) *Figures {
 		last.Cells[l] = byPeriod[first:]
 	}
 	return &last
+}
+
+// Summed gives one line with the total of all lines. The measures must be counts or sums.
+func (f *Figures) Summed() *Figures {
+	sum := &Figures{Measures: f.Measures, Periods: f.Periods, Lines: []Line{{}}, Cells: map[Line][][]any{}}
+	sum.addLine(Line{})
+	for _, l := range f.Lines {
+		for period, totals := range sum.Cells[Line{}] {
+			for at, cell := range f.Cells[l][period] {
+				totals[at] = added(totals[at], cell)
+			}
+		}
+	}
+	return sum
 }

@@ -46,5 +46,18 @@ func (q *Query) noteMeasure(m *Measure) {
 	}
 }
 
+// Unnoted returns a query whose reading TablesRead leaves out, for figures that may not be shown.
+func (q Query) Unnoted() *Query {
+	q.tablesRead = map[string]bool{}
+	return &q
+}
+
+// NoteShown makes TablesRead include what these measures rest on.
+func (q *Query) NoteShown(measures ...*Measure) {
+	for _, m := range measures {
+		q.noteMeasure(m)
+	}
+}
+
 // TablesRead lists the tables of facts that the answers of this query and its copies have rested on so far.
 func (q *Query) TablesRead() []string { return slices.Sorted(maps.Keys(q.tablesRead)) }

@@ -147,14 +147,13 @@ func doubtfulDeployments(r *run) (notes []string, err error) {
 }
 
 // doubtFailureRate takes the value from a rate that could only be 0, and notes the repositories that dilute one.
-func doubtFailureRate(r *run, rate reading) (reading, error) {
-	sources, err := deliverySourcesOf(r)
-	deploying := slices.DeleteFunc(sources, func(s deliverySource) bool { return !s.hasDeployed })
+func doubtFailureRate(sources []deliverySource, rate reading) reading {
+	deploying := slices.DeleteFunc(slices.Clone(sources), func(s deliverySource) bool { return !s.hasDeployed })
 	switch hiding := len(slices.DeleteFunc(slices.Clone(deploying), func(s deliverySource) bool { return s.marksFailures })); {
 	case hiding == len(deploying):
 		rate = reading{note: "no failure was ever marked"}
 	case hiding > 0:
 		rate.note = fmt.Sprintf("%d of %d repositories never marked a failure", hiding, len(deploying))
 	}
-	return rate, err
+	return rate
 }

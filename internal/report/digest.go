@@ -28,8 +28,9 @@ func digestSections(r *run) ([]Section, error) {
 		return err
 	}
 	figures := wantHeadlines()
-	lists := []part{keep(&stuck, stuckPulls), keep(&unanswered, unansweredUntilEnd), readNewcomers, keep(&shipped, mergedInRange)}
-	if err := r.together(slices.Concat(lists, figures.parts(), []part{keep(&published, publishedInRange)})...); err != nil {
+	slowLists := []part{keep(&stuck, stuckPulls), keep(&unanswered, unansweredUntilEnd), readNewcomers}
+	quickLists := []part{keep(&shipped, mergedInRange), keep(&published, publishedInRange)}
+	if err := r.together(slices.Concat(slowLists, figures.parts(), quickLists)...); err != nil {
 		return nil, err
 	}
 	r.whyUnknown = whyNoNewcomers

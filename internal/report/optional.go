@@ -9,20 +9,26 @@ import (
 // IsOptional reports whether the signals and the overview leave the report out where it has no data.
 func (r *Report) IsOptional() bool { return r.shownWith != nil }
 
-// shows reports whether another report's signals and headlines have a place in this run.
-// An optional one must take the run's filters, and have data in the range or the one before.
-func (r *run) shows(other *Report) (bool, error) {
-	if !other.IsOptional() {
-		return true, nil
-	}
+// takeOptional takes an optional report's measures, or gives nil if its signals and headlines have no place in this run.
+// It must take the run's filters, and have data in the range or the one before.
+func (r *run) takeOptional(other *Report, measures []*metric.Measure) (*metric.Figures, error) {
 	if r.filtersRefusedBy(other) != nil {
-		return false, nil
+		return nil, nil
 	}
-	f, err := r.as(other).WithEarlier(2).Take(other.shownWith)
+	if !slices.Contains(measures, other.shownWith) {
+		measures = append(measures, other.shownWith)
+	}
+	q := r.as(other).WithEarlier(2)
+	f, err := q.Unnoted().Take(measures...)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
-	return f.Number(metric.Line{}, earlier, other.shownWith)+f.Number(metric.Line{}, latest, other.shownWith) > 0, nil
+	if f.Number(metric.Line{}, earlier, other.shownWith)+f.Number(metric.Line{}, latest, other.shownWith) == 0 {
+		q.NoteShown(other.shownWith)
+		return nil, nil
+	}
+	q.NoteShown(f.Measures...)
+	return f, nil
 }
 
 // filtersRefusedBy names the run's filters that another report does not take.

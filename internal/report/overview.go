@@ -49,13 +49,10 @@ func overviewSections(r *run) ([]Section, error) {
 	}
 	figures := wantHeadlines()
 	inputs := wantSignals(r, figures)
-	var urgent, busiest *table.Table
+	figures.of(throughput).isPerRepository = true
+	var urgent *table.Table
 	readOpen := keep(&urgent, func(r *run) (*table.Table, error) { return mostUrgent(r, inputs) })
-	if err := r.together(slices.Concat([]part{readOpen}, figures.parts(), []part{keep(&busiest, busiestRepositories), inputs.takeCommits})...); err != nil {
-		return nil, err
-	}
-	graded, err := gradeSignals(r, inputs)
-	if err != nil {
+	if err := r.together(slices.Concat([]part{readOpen}, figures.parts(), []part{inputs.takeCommits})...); err != nil {
 		return nil, err
 	}
 	headlines := compareHeadlines(r, figures)
@@ -63,13 +60,15 @@ func overviewSections(r *run) ([]Section, error) {
 	if r.From != "" || r.To != "" {
 		headlines.Title = "The range, against the one before"
 	}
+	busiest := ranking(figures.of(throughput).perRepository.LastPeriods(1), pullsMerged, "repository")
+	busiest.Rows = busiest.Rows[:min(len(busiest.Rows), cmp.Or(r.Limit, overviewRows))]
 	urgentTitle := "Most in need of attention"
 	if r.isOver() {
 		urgentTitle += " today"
 	}
 	return []Section{
 		headlines,
-		{Name: "signals", Title: "Signals", Table: graded},
+		{Name: "signals", Title: "Signals", Table: gradeSignals(r, inputs)},
 		{Name: "attention", Title: urgentTitle, Table: urgent},
 		{Name: "repositories", Title: "Busiest repositories", Table: busiest},
 	}, nil
@@ -87,18 +86,6 @@ func mostUrgent(r *run, inputs *signalInputs) (*table.Table, error) {
 		return nil, err
 	}
 	return byUrgency(open, "FROM "+copied+" WHERE len(reasons) > 0")
-}
-
-func busiestRepositories(r *run) (*table.Table, error) {
-	perRepository := r.as(throughput)
-	perRepository.Per = "repo"
-	merged, err := perRepository.Take(pullsMerged)
-	if err != nil {
-		return nil, err
-	}
-	busiest := ranking(merged, "repository")
-	busiest.Rows = busiest.Rows[:min(len(busiest.Rows), cmp.Or(r.Limit, overviewRows))]
-	return busiest, nil
 }
 
 func wantHeadlines() *recent {

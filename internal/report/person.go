@@ -72,36 +72,25 @@ func personSections(r *run) ([]Section, error) {
 	for _, m := range otherCommits.Measures {
 		months.Columns = append(months.Columns, m.Column())
 	}
+	givenToAll := given.Summed().Cells[metric.Line{}]
 	for i, own := range months.Rows {
 		colleagues := []any{busiestFirst(given, i), busiestFirst(reviewedBy, i)}
-		months.Rows[i] = slices.Concat(own, countsOfAll(given, i), colleagues, otherCommits.Cells[metric.Line{}][i])
+		months.Rows[i] = slices.Concat(own, givenToAll[i], colleagues, otherCommits.Cells[metric.Line{}][i])
 	}
-	reviewed := ranking(given, "author")
+	reviewed := ranking(given, givenMeasures[0], "author")
 	reviewed.Columns[1] = peerReviews.Column() // as in the table of reviewers
 	return []Section{
 		{Name: "months", Title: "Activity", Table: months},
 		{Name: "reviewed", Title: "Reviewed", Table: reviewed},
-		{Name: "reviewed_by", Title: "Reviewed by", Table: ranking(reviewedBy, "reviewer")},
+		{Name: "reviewed_by", Title: "Reviewed by", Table: ranking(reviewedBy, peerReviews, "reviewer")},
 		{Name: "shipped", Title: "Shipped", Table: shipped},
 		{Name: "waiting", Title: "Waiting for them now", Table: waiting},
 	}, nil
 }
 
-// countsOfAll adds each count up over the lines.
-func countsOfAll(f *metric.Figures, period int) (counts []any) {
-	for _, m := range f.Measures {
-		var total int64
-		for _, l := range f.Lines {
-			total += f.Value(l, period, m).(int64)
-		}
-		counts = append(counts, total)
-	}
-	return counts
-}
-
 func busiestFirst(f *metric.Figures, period int) []any {
 	names := []any{}
-	for _, row := range ranking(f, "", period).Rows {
+	for _, row := range ranking(f, f.Measures[0], "", period).Rows {
 		names = append(names, row[0])
 	}
 	return names

@@ -14,8 +14,13 @@ type recentReport struct {
 	report   *Report
 	measures []*metric.Measure
 	ranges   int
+	// isPerRepository, for counts, also asks for each repository's.
+	isPerRepository bool
+	// whenShown, if set, reads what is of use only with the figures.
+	whenShown part
+
 	// figures is nil until they are taken, and where the report is left out.
-	figures *metric.Figures
+	figures, perRepository *metric.Figures
 }
 
 func (all *recent) of(report *Report) *recentReport {
@@ -50,10 +55,27 @@ func (all *recent) parts() (parts []part) {
 	return parts
 }
 
-func (one *recentReport) take(r *run) error {
-	isShown, err := r.shows(one.report)
-	if err == nil && isShown {
-		one.figures, err = r.as(one.report).WithEarlier(one.ranges).Take(metric.WithItems(one.measures)...)
+func (one *recentReport) take(r *run) (err error) {
+	measures := metric.WithItems(one.measures)
+	switch {
+	case one.report.IsOptional():
+		one.figures, err = r.takeOptional(one.report, measures)
+	case one.isPerRepository:
+		err = one.takePerRepository(r.as(one.report), measures)
+	default:
+		one.figures, err = r.as(one.report).WithEarlier(one.ranges).Take(measures...)
+	}
+	if err != nil || one.figures == nil || one.whenShown == nil {
+		return err
+	}
+	return one.whenShown(r)
+}
+
+func (one *recentReport) takePerRepository(r *run, measures []*metric.Measure) (err error) {
+	r.Per = "repo"
+	one.perRepository, err = r.WithEarlier(one.ranges).Take(measures...)
+	if err == nil {
+		one.figures = one.perRepository.Summed()
 	}
 	return err
 }

@@ -37,6 +37,8 @@ type signalInputs struct {
 	commits *metric.Figures
 	// open counts the stale, the unreviewed and all but the drafts. It is nil unless the range reaches the present.
 	open []any
+	// sources are those of the deployments, if any are shown.
+	sources []deliverySource
 }
 
 // wantSignals adds the signals' measures to those that are to be taken.
@@ -48,7 +50,9 @@ func wantSignals(r *run, figures *recent) *signalInputs {
 	}
 	figures.want(throughput, pullsMerged, 3) // the earlier drop needs one more
 	figures.want(reviews, peerReviews, 2)
-	return &signalInputs{recent: figures}
+	in := &signalInputs{recent: figures}
+	figures.of(delivery).whenShown = keep(&in.sources, deliverySourcesOf)
+	return in
 }
 
 func (in *signalInputs) takeCommits(r *run) (err error) {
@@ -73,33 +77,30 @@ func (in *signalInputs) countOpenPulls(r *run, from string) error {
 	return err
 }
 
-func (in *signalInputs) read(r *run) (readings, error) {
+func (in *signalInputs) read(r *run) readings {
 	all := readings{earlier: {}, latest: {}}
 	readThroughputDrop(r, in.recent.of(throughput).figures, all)
 	readTopReviewer(in.recent.compared(reviews), all)
 	readUrgentPulls(r, in.open, all)
 	readOnePersonRepositories(r, in.commits, all)
-	return all, readMeasures(r, in.recent, all)
+	in.readMeasures(r, all)
+	return all
 }
 
 // readMeasures reads each signal that grades a measure as it is. Those of a report that is left out get no reading.
-func readMeasures(r *run, figures *recent, into readings) (err error) {
+func (in *signalInputs) readMeasures(r *run, into readings) {
 	for _, s := range Signals(r.Project.Signals) {
-		if s.measure == nil || figures.compared(s.Report) == nil {
+		if s.measure == nil || in.recent.compared(s.Report) == nil {
 			continue
 		}
-		f := figures.compared(s.Report)
+		f := in.recent.compared(s.Report)
 		for period := range f.Periods {
 			into[period][s.Name] = reading{value: f.Value(metric.Line{}, period, s.measure), items: f.Items(metric.Line{}, period, s.measure)}
 		}
-		if s.doubt != nil {
-			into[latest][s.Name], err = s.doubt(r.as(s.Report), into[latest][s.Name])
-		}
-		if err != nil {
-			return err
+		if s.measure == changeFailureRate {
+			into[latest][s.Name] = doubtFailureRate(in.sources, into[latest][s.Name])
 		}
 	}
-	return nil
 }
 
 // readThroughputDrop takes the merges of three ranges.

@@ -40,8 +40,6 @@ type Signal struct {
 	grades config.Grades
 	// measure, if set, is the one that the signal grades as it is. The other signals count or measure a fault, so lower is better.
 	measure *metric.Measure
-	// doubt, if set, amends the latest reading of the measure where it would mislead.
-	doubt func(*run, reading) (reading, error)
 }
 
 // Signals lists the signals in the order of the report's rows. Those of an optional report may have no row.
@@ -70,7 +68,7 @@ func Signals(limits config.Signals) []Signal {
 			Report: commits, Per: "repo", unit: table.Count, grades: limits.OnePersonRepositories},
 		{Name: "lead_hours", Title: "Lead time", Meaning: "Median time from a pull request's first commit to its deployment",
 			Report: delivery, Rows: medianLead.Name, measure: medianLead, unit: table.Hours, grades: limits.LeadHours},
-		{Name: "change_failure_rate", Title: "Change failure rate", Meaning: changeFailureRate.Meaning, doubt: doubtFailureRate,
+		{Name: "change_failure_rate", Title: "Change failure rate", Meaning: changeFailureRate.Meaning,
 			Report: delivery, Rows: changeFailures.Name, measure: changeFailureRate, unit: table.Share, grades: percent(limits.ChangeFailureRate)},
 		{Name: "recovery_hours", Title: "Time to recover", Meaning: medianRecovery.Meaning,
 			Report: delivery, Rows: medianRecovery.Name, measure: medianRecovery, unit: table.Hours, grades: limits.RecoveryHours},
@@ -85,16 +83,12 @@ func signalSections(r *run) ([]Section, error) {
 	if err := r.together(slices.Concat([]part{countOpen}, figures.parts(), []part{inputs.takeCommits})...); err != nil {
 		return nil, err
 	}
-	graded, err := gradeSignals(r, inputs)
-	return []Section{{Table: graded}}, err
+	return []Section{{Table: gradeSignals(r, inputs)}}, nil
 }
 
 // gradeSignals grades the run's range.
-func gradeSignals(r *run, inputs *signalInputs) (*table.Table, error) {
-	all, err := inputs.read(r)
-	if err != nil {
-		return nil, err
-	}
+func gradeSignals(r *run, inputs *signalInputs) *table.Table {
+	all := inputs.read(r)
 	result := &table.Table{Columns: signalColumns}
 	for _, s := range Signals(r.Project.Signals) {
 		if s.Report.IsOptional() && inputs.recent.compared(s.Report) == nil {
@@ -107,7 +101,7 @@ func gradeSignals(r *run, inputs *signalInputs) (*table.Table, error) {
 		grade, trend, note := s.judge(now, before, float64(r.Project.Signals.MinItems))
 		result.Rows = append(result.Rows, []any{s.Name, grade, now.value, before.value, trend, s.grades.Warn, s.grades.Bad, string(s.unit), note, s.command(r)})
 	}
-	return result, nil
+	return result
 }
 
 // scaled grows a count's default thresholds in step with the number open, or a large project would be graded bad for its size.

@@ -100,14 +100,14 @@ func lineCells(r *run, l metric.Line) (cells []any) {
 	return cells
 }
 
-// ranking adds the first measure up over the given periods, or all, and lists the named lines that have any, the most first.
-func ranking(f *metric.Figures, name string, periods ...int) *table.Table {
-	result := &table.Table{Columns: []table.Column{{Name: name}, f.Measures[0].Column()}}
+// ranking adds a count up over the given periods, or all, and lists the named lines that have any, the most first.
+func ranking(f *metric.Figures, m *metric.Measure, name string, periods ...int) *table.Table {
+	result := &table.Table{Columns: []table.Column{{Name: name}, m.Column()}}
 	for _, l := range f.Lines {
 		var total int64
-		for i, cells := range f.Cells[l] {
+		for i := range f.Periods {
 			if periods == nil || slices.Contains(periods, i) {
-				total += cells[0].(int64)
+				total += f.Value(l, i, m).(int64)
 			}
 		}
 		if total > 0 && l != (metric.Line{}) {

@@ -11,5 +11,8 @@ func (l *Lease) Alongside(ctx context.Context, fn func(*Lease) error) error {
 	if l.under == nil {
 		return errors.New("only a reader under settings can take another connection")
 	}
-	return l.db.snapshot(ctx, l.under.shadowed(ctx, fn))
+	return l.db.snapshot(ctx, l.under.shadowed(ctx, func(other *Lease) error {
+		other.rollouts = l.rollouts
+		return fn(other)
+	}))
 }

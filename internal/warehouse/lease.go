@@ -8,16 +8,15 @@ import (
 	"strings"
 
 	"github.com/duckdb/duckdb-go/v2"
-
-	"github.com/hubtally/hubtally/internal/config"
 )
 
 // Lease is one transaction on one connection. It is valid only inside the
 // function it was passed to, and for one goroutine at a time.
 type Lease struct {
 	conn *sql.Conn
-	// uncheckedDelivery is a reader's config, until the stored rollouts have been checked against it.
-	uncheckedDelivery *config.Delivery
+	// rollouts is set for a reader with settings, and hasShadowedRollouts once it has acted on that check.
+	rollouts            *rolloutCheck
+	hasShadowedRollouts bool
 	// db is what it was taken from, and under is set if that was by a reader with settings.
 	db    *database
 	under *Warehouse

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/shipping"
@@ -25,14 +26,23 @@ func (l *Lease) StoreRollouts(ctx context.Context, delivery config.Delivery) err
 	return l.replaceRollouts(ctx, catalogName, stale)
 }
 
+// rolloutCheck finds the stored rollouts that do not fit a reader's config, once for all of that reader's connections.
+type rolloutCheck struct {
+	delivery config.Delivery
+	once     sync.Once
+	stale    []shipping.Source
+	err      error
+}
+
 // shadowRollouts hides stale rollouts behind temporary tables. It waits for the first statement that reads them, so that others pay nothing.
 func (l *Lease) shadowRollouts(ctx context.Context, statement string) error {
-	if l.uncheckedDelivery == nil || !schema.ReadsRollouts(statement) {
+	if l.rollouts == nil || l.hasShadowedRollouts || !schema.ReadsRollouts(statement) {
 		return nil
 	}
-	delivery := *l.uncheckedDelivery
-	l.uncheckedDelivery = nil
-	stale, err := l.staleSources(ctx, delivery)
+	l.hasShadowedRollouts = true
+	check := l.rollouts
+	check.once.Do(func() { check.stale, check.err = l.staleSources(ctx, check.delivery) })
+	stale, err := check.stale, check.err
 	if err != nil || len(stale) == 0 {
 		return err
 	}

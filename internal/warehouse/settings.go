@@ -160,7 +160,7 @@ func (w *Warehouse) shadowed(ctx context.Context, fn func(*Lease) error) func(*L
 		if _, err := l.Exec(ctx, script.String()+keepTemporaries); err != nil {
 			return err
 		}
-		l.under, l.uncheckedDelivery = w, &w.settings.Project.Delivery
+		l.under, l.rollouts = w, &rolloutCheck{delivery: w.settings.Project.Delivery}
 		return fn(l)
 	}
 }
