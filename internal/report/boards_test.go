@@ -1,7 +1,6 @@
 package report
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -46,16 +45,7 @@ INSERT INTO links VALUES ('i1', 'blocked_by', 'i3', NULL), ('i7', 'blocked_by', 
 
 func boardWarehouse(t *testing.T) *warehouse.Warehouse {
 	t.Helper()
-	w := warehouse.New(warehouse.Options{Path: filepath.Join(t.TempDir(), "test.duckdb")})
-	if err := w.Write(t.Context(), func(lease *warehouse.Lease) error {
-		if _, err := lease.Exec(t.Context(), boardFacts); err != nil {
-			return err
-		}
-		return lease.RefreshAllItems(t.Context())
-	}); err != nil {
-		t.Fatal(err)
-	}
-	return w
+	return warehouseOf(t, boardFacts)
 }
 
 func TestSpansAndIntervals(t *testing.T) {

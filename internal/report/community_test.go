@@ -1,7 +1,6 @@
 package report
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -38,16 +37,7 @@ INSERT INTO discussion_comments (id, discussion_id, reply_to_id, author_id, crea
 
 func communityWarehouse(t *testing.T, changes string) *warehouse.Warehouse {
 	t.Helper()
-	w := warehouse.New(warehouse.Options{Path: filepath.Join(t.TempDir(), "community.duckdb")})
-	if err := w.Write(t.Context(), func(lease *warehouse.Lease) error {
-		if _, err := lease.Exec(t.Context(), communityFacts+changes); err != nil {
-			return err
-		}
-		return lease.RefreshAllItems(t.Context())
-	}); err != nil {
-		t.Fatal(err)
-	}
-	return w
+	return warehouseOf(t, communityFacts+changes)
 }
 
 // communityCase gives a report's name and its options as name=value. The range is by default the whole history, as one period.

@@ -91,6 +91,21 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 
+// warehouseOf gives a test a warehouse of its own, which a script has filled.
+func warehouseOf(t *testing.T, facts string) *warehouse.Warehouse {
+	t.Helper()
+	w := warehouse.New(warehouse.Options{Path: filepath.Join(t.TempDir(), "test.duckdb")})
+	if err := w.Write(t.Context(), func(lease *warehouse.Lease) error {
+		if _, err := lease.Exec(t.Context(), facts); err != nil {
+			return err
+		}
+		return lease.RefreshAllItems(t.Context())
+	}); err != nil {
+		t.Fatal(err)
+	}
+	return w
+}
+
 // configured gives a request the fixture's clock and config.
 func configured(q Request, edits ...func(*config.Project)) Request {
 	q.Now, q.Project = fixtureNow, config.Defaults()

@@ -1,0 +1,65 @@
+package report
+
+import (
+	"bytes"
+	"log/slog"
+	"reflect"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/hubtally/hubtally/internal/config"
+)
+
+// Each connection must have the config's bots, the time of --as-of, and rollouts of its own, as the fixture stores none.
+func TestPartsGiveTheSameOnAnyNumberOfConnections(t *testing.T) {
+	var requests []Request
+	for _, q := range []Request{{}, {Report: "signals"}, inMarch(Request{Report: "digest"}), {Report: "person", Argument: "heron"}} {
+		q.AsOf = fixtureNow.AddDate(0, 0, -25)
+		requests = append(requests, configured(q, func(p *config.Project) { p.Bots.Logins = []string{"lynx"} }))
+	}
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	onOne := answers(t, requests...)
+	runtime.GOMAXPROCS(4)
+	for i, onFour := range answers(t, requests...) {
+		for at, section := range onFour.Sections {
+			if want := onOne[i].Sections[at].Table; !reflect.DeepEqual(section.Table, want) {
+				t.Errorf("%s, %s\n got %v\nwant %v", onFour.Report.Name, section.Name, section.Table.Rows, want.Rows)
+			}
+		}
+	}
+}
+
+func TestTheOverviewPlansEachModelAsSeldomAsItCan(t *testing.T) {
+	var statements bytes.Buffer
+	request := configured(Request{})
+	request.Log = slog.New(slog.NewTextHandler(&statements, &slog.HandlerOptions{Level: slog.LevelDebug}))
+	answers(t, request)
+	// Pull requests are counted for everyone, and timed without bots. The fixture has no workflow runs.
+	for model, want := range map[string]int{"pull_request_flow": 2, "issue_flow": 1, "urgent_pull_requests": 1, "deployment_flow": 1, "ci_runs": 0} {
+		if got := strings.Count(statements.String(), "FROM "+model); got != want {
+			t.Errorf("%s is read %d times, want %d", model, got, want)
+		}
+	}
+}
+
+// Of the signals, only those of deployments rest on labels.
+func TestAGapBehindSignalsThatAreLeftOutIsNotNoted(t *testing.T) {
+	const gap = `; INSERT INTO gaps (subject, stream, reason, is_retryable, subject_id, repository_id, missing_from)
+		VALUES ('acme/app#1', 'pulls', 'fails', false, 'p1', 'app', ['item_labels'])`
+	w := warehouseOf(t, fixtureFacts+gap)
+	for _, c := range []struct {
+		source  config.Source
+		isNoted bool
+	}{{config.Source{Word: "releases"}, true}, {config.Source{Workflow: "never run"}, false}} {
+		request := configured(Request{Report: "signals"})
+		request.Project.Delivery.Sources = map[string]config.Source{"acme/app": c.source}
+		result, err := Run(t.Context(), w, request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if strings.Contains(result.Notice, "gap") != c.isNoted {
+			t.Errorf("with deployments from %v, the notice is %q", c.source, result.Notice)
+		}
+	}
+}
