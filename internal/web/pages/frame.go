@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"html/template"
 	"net/http"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -92,12 +93,21 @@ func execute(t *template.Template, data any) ([]byte, error) {
 	return out.Bytes(), err
 }
 
+// drawSlots leaves half the cores to a sync and to queries, however many visitors ask for kept pages.
+var drawSlots = make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2))
+
+func (f *Frame) drawInTurn() ([]byte, error) {
+	drawSlots <- struct{}{}
+	defer func() { <-drawSlots }()
+	return execute(templates.Lookup("layout.html"), f)
+}
+
 func (s *Site) show(w http.ResponseWriter, r *http.Request, status int, v *view) {
 	f := s.frame(v)
 	if s.Decorate != nil {
 		s.Decorate(r, f)
 	}
-	page, err := execute(templates.Lookup("layout.html"), f)
+	page, err := f.drawInTurn()
 	if err != nil {
 		http.Error(w, s.Explain(err), http.StatusInternalServerError)
 		return

@@ -9,7 +9,8 @@ import (
 func (v *view) menu() (links []Link) {
 	from := v.menuQuery()
 	shared := except(sharedFilters(), v.page.redefines...)
-	for _, p := range pages() {
+	all, _ := v.site.listed.get("once", func() ([]*page, error) { return pages(), nil })
+	for _, p := range all {
 		if !p.isHidden {
 			query := params.Pick(from, except(shared, p.redefines...)...)
 			if p.lacksOutsiders && query.Get("authors") == metric.Outsiders {

@@ -24,6 +24,7 @@ type Site struct {
 	isStatic bool
 	upgraded memo[bool]
 	views    viewCache
+	listed   memo[[]*page]
 	names    memo[map[string][]string]
 	// No filter changes these two, and each reads the whole warehouse.
 	checks memo[[]check.Result]
