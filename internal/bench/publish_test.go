@@ -36,7 +36,7 @@ func BenchmarkPublish(b *testing.B) {
 	for b.Loop() {
 		database := scratchDatabase(b, server)
 		first.add(w, database)
-		for range runsPerReport {
+		for range 3 {
 			unchanged.add(w, database)
 			syncLater()
 			idle.add(w, database)
