@@ -64,7 +64,11 @@ func (a *app) client(options github.Options) (client *github.Client, err error) 
 	if err != nil {
 		return nil, usage.Mark(err)
 	}
-	options.Credentials, err = github.FindCredentials(options.Endpoint, a.settings.Getenv, (*github.App)(a.settings.App))
+	if options.Endpoint.Host == demoHost {
+		options.Credentials = github.StaticToken("demo")
+	} else {
+		options.Credentials, err = github.FindCredentials(options.Endpoint, a.settings.Getenv, (*github.App)(a.settings.App))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +79,8 @@ func (a *app) client(options github.Options) (client *github.Client, err error) 
 func (a *app) endpoint() (github.Endpoint, error) {
 	switch s := a.settings; {
 	case s.APIURL != "":
-		return github.ParseEndpoint(s.APIURL)
+		endpoint, err := github.ParseEndpoint(s.APIURL)
+		return markDemo(endpoint), err
 	case s.Host != "":
 		return github.EndpointForHost(s.Host)
 	case len(s.IgnoredAddresses) > 0:

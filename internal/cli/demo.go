@@ -16,6 +16,7 @@ import (
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/fakehub"
 	"github.com/hubtally/hubtally/internal/fakehub/sample"
+	"github.com/hubtally/hubtally/internal/fakehub/world"
 	"github.com/hubtally/hubtally/internal/github"
 	"github.com/hubtally/hubtally/internal/ledger"
 	"github.com/hubtally/hubtally/internal/mirror"
@@ -35,6 +36,8 @@ const (
 	demoCatalogSize = 400
 	// demoHost marks the demo's file, which the demo may replace and a real sync refuses.
 	demoHost = "demo.invalid"
+	// demoRoot tells the demo's GitHub from any other loopback address, which may be a proxy for a real one.
+	demoRoot = "/hubtally-demo"
 )
 
 // demoPollGaps are the days between the demo's polls, which are as uneven as real ones.
@@ -51,7 +54,7 @@ func newDemoCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "demo",
 		Short: "Try everything on a made-up organization, with no token or network",
-		Long:  "Make up an organization, run the real collector against it into\n" + demoDB + ", and show what to try next.\nAt a terminal, end by serving the dashboard.",
+		Long:  "Make up an organization, run the real collector against it into\n" + demoDB + ", and show what to try next.\nAt a terminal, end by serving the dashboard and the made-up GitHub.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			// The user's own warehouse, teams and bots have nothing to do with made-up data.
@@ -59,10 +62,7 @@ func newDemoCommand(a *app) *cobra.Command {
 			if !command.Flag("db").Changed {
 				a.settings.DB = demoDB
 			}
-			if err := a.demo(command.Context()); err != nil || noServe || a.OutWidth == 0 {
-				return err
-			}
-			return a.serveDemo(command.Context())
+			return a.demo(command.Context(), !noServe && a.OutWidth > 0)
 		},
 	}
 	command.Flags().BoolVar(&noServe, "no-serve", false, "end without serving the dashboard")
@@ -84,7 +84,6 @@ func (a *app) serveDemo(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	a.infof("")
 	live := config.Follow(a.settings, config.Flags{Config: a.settings.File}, func(config.Settings) {})
 	return a.serve(ctx, &web.Server{Config: live}, listener)
 }
@@ -101,18 +100,21 @@ func listenFrom(port int) (listener net.Listener, err error) {
 	return nil, fmt.Errorf("no port from %d on is free: run `hubtally serve --listen ADDRESS` on the demo's file (%w)", port, err)
 }
 
-func (a *app) demo(ctx context.Context) error {
+func (a *app) demo(ctx context.Context, serves bool) error {
 	if err := a.removeOldDemo(ctx); err != nil {
 		return err
 	}
-	hub := fakehub.Start(sample.Demo(demoSeed, a.Now()), fakehub.Options{})
-	defer hub.Close()
-	a.infof("Syncing acme, a made-up organization, from a stand-in for GitHub inside this process.")
-	request := mirror.Request{Targets: []mirror.Name{"acme"}, Choices: mirror.Choices{With: new(mirror.OptionalStreams())}}
-	if err := a.sync(ctx, a.demoClient(hub), request); err != nil {
+	company := sample.Demo(demoSeed, a.Now())
+	if err := a.demoSync(ctx, company); err != nil {
 		return err
 	}
-	if err := a.demoScout(ctx); err != nil {
+	days := 0
+	for _, gap := range demoPollGaps {
+		days += gap
+	}
+	hub := startDemoHub(sample.Strangers(company, demoSeed, a.Now().Add(-time.Duration(days)*24*time.Hour), demoCatalogSize))
+	defer hub.Close()
+	if err := a.demoScout(ctx, hub, days); err != nil {
 		return err
 	}
 	if err := a.demoLedger(ctx); err != nil {
@@ -123,7 +125,33 @@ func (a *app) demo(ctx context.Context) error {
 		return err
 	}
 	a.infof("\n"+strings.TrimSpace(demoNextSteps), termtext.ShellWord(a.settings.DB), termtext.ShellWord(a.demoLedgerDir()))
-	return nil
+	if !serves {
+		return nil
+	}
+	hub.Edit(func(strangers *world.World) { sample.Rejoin(strangers, company) })
+	a.infof("\nWhile this runs, sync, verify, doctor and scout can ask the made-up GitHub. In another terminal:\n"+
+		"  export HUBTALLY_DB=%s GITHUB_API_URL=%s\n", termtext.ShellWord(a.settings.DB), hub.URL)
+	return a.serveDemo(ctx)
+}
+
+func startDemoHub(w *world.World) *fakehub.Hub {
+	return fakehub.Start(w, fakehub.Options{Root: demoRoot})
+}
+
+// markDemo gives the demo's GitHub its own host, so that no warehouse takes both its data and real data.
+func markDemo(endpoint github.Endpoint) github.Endpoint {
+	if endpoint.WebHost() == "" && strings.HasSuffix(endpoint.REST, demoRoot) {
+		endpoint.Host = demoHost
+	}
+	return endpoint
+}
+
+func (a *app) demoSync(ctx context.Context, company *world.World) error {
+	hub := startDemoHub(company)
+	defer hub.Close()
+	a.infof("Syncing acme, a made-up organization, from a stand-in for GitHub inside this process.")
+	request := mirror.Request{Targets: []mirror.Name{"acme"}, Choices: mirror.Choices{With: new(mirror.OptionalStreams())}}
+	return a.sync(ctx, a.demoClient(hub), request)
 }
 
 func (a *app) demoClient(hub *fakehub.Hub) *github.Client {
@@ -164,17 +192,11 @@ func (a *app) removeOldDemo(ctx context.Context) error {
 }
 
 // demoScout crawls a made-up catalog as it was some weeks ago, and polls it from then until now.
-func (a *app) demoScout(ctx context.Context) error {
+func (a *app) demoScout(ctx context.Context, hub *fakehub.Hub, days int) error {
 	query, err := scout.ParseQuery("stars:>=0 fork:true")
 	if err != nil {
 		return err
 	}
-	days := 0
-	for _, gap := range demoPollGaps {
-		days += gap
-	}
-	hub := fakehub.Start(sample.Catalog(demoSeed, a.Now().Add(-time.Duration(days)*24*time.Hour), demoCatalogSize), fakehub.Options{})
-	defer hub.Close()
 	client := a.demoClient(hub)
 	w, weights := a.warehouse(), a.settings.Scout.Weights
 	request := scout.CrawlRequest{Crawl: config.Crawl{MaxEnrichments: a.settings.Concurrency}, Search: query, Weights: weights}

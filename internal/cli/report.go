@@ -26,8 +26,8 @@ func newReportCommand(a *app) *cobra.Command {
 	help += "\n\n`hubtally report NAME --help` describes one."
 	command := &cobra.Command{
 		Use: "report [NAME]", Short: "Show delivery metrics, with the rows behind every figure", Long: help,
-		Example: "  hubtally report flow --team payments --by week --from 90d\n  hubtally report flow --from 2026-03 --to 2026-03 --rows\n" +
-			"  hubtally report throughput --from 30d --compare\n  hubtally report person otter",
+		Example: "  hubtally report flow --team web --by week --from 90d\n  hubtally report flow --from 60d --to 30d --rows\n" +
+			"  hubtally report throughput --from 30d --compare\n  hubtally report person amber-otter",
 		ValidArgs: report.Names(),
 		Args: func(command *cobra.Command, args []string) error {
 			if len(args) == 2 && command.Flag("rows").Changed && args[0] != "person" {

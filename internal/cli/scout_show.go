@@ -22,7 +22,7 @@ func newScoutShowCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:     "show OWNER/NAME",
 		Short:   "Show one repository's facts, forecast, score factors and star history",
-		Example: "  hubtally scout show duckdb/duckdb --window 7",
+		Example: "  hubtally scout show lunar-newt/haze-proxy --window 7",
 		Args:    oneArgument("name one repository, as OWNER/NAME"),
 		RunE: a.offline(func(command *cobra.Command, args []string) error {
 			profile, err := catalog.Show(command.Context(), a.warehouse(), args[0], a.timed(filter))

@@ -16,6 +16,7 @@ type Options struct {
 	Token  string        // when set, any other token gets 401
 	Limit  int           // points per window; 5,000 by default
 	Window time.Duration // an hour by default
+	Root   string        // the path of the API's root, such as /demo
 	// Clock is the hub's time. By default it starts at World.Now and runs at real speed.
 	Clock func() time.Time
 }
@@ -65,9 +66,9 @@ func Start(w *world.World, options Options) *Hub {
 	}
 	h.SetFaults(Faults{})
 	mux := http.NewServeMux()
-	mux.HandleFunc("POST /graphql", h.serveGraphQL)
+	mux.HandleFunc("POST "+options.Root+"/graphql", h.serveGraphQL)
 	mux.HandleFunc("POST /api/graphql", h.serveGraphQL)
-	for _, root := range []string{"", "/api/v3"} {
+	for _, root := range []string{options.Root, "/api/v3"} {
 		mux.HandleFunc("GET "+root+"/repos/{owner}/{name}", h.serveREST(describeRepository))
 		mux.HandleFunc("GET "+root+"/repos/{owner}/{name}/contributors", h.serveREST(listContributors))
 		for path, answer := range h.actionsRoutes() {
@@ -78,7 +79,7 @@ func Start(w *world.World, options Options) *Hub {
 		notFound().send(w)
 	})
 	h.server = httptest.NewServer(mux)
-	h.URL = h.server.URL
+	h.URL = h.server.URL + options.Root
 	return h
 }
 

@@ -39,7 +39,7 @@ func (h *Hub) respondREST(request *http.Request, answer restAnswer) (result repl
 		result = notFound()
 	case !strings.EqualFold(name, r.FullName()):
 		result = messageReply(http.StatusMovedPermanently, "Moved Permanently")
-		result.header = map[string]string{"Location": h.URL + strings.Replace(request.URL.RequestURI(), "/repos/"+name, "/repos/"+r.FullName(), 1)}
+		result.header = map[string]string{"Location": h.server.URL + strings.Replace(request.URL.RequestURI(), "/repos/"+name, "/repos/"+r.FullName(), 1)}
 	default:
 		result = answer(request, r)
 	}

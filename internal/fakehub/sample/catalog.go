@@ -39,13 +39,22 @@ type cataloger struct {
 // Catalog returns so many public repositories, made up from the seed, in the five years before now.
 // Most are young, stars have a long tail, and a few are rising fast. None belongs to acme.
 func Catalog(seed uint64, now time.Time, size int) *world.World {
-	c := &cataloger{world.New(now), rand.New(rand.NewPCG(seed, 0)), map[string]world.Owner{}, map[string]bool{}}
-	now = c.Now
+	return fillCatalog(world.New(now), seed, size, func(*world.Repository) {})
+}
+
+// fillCatalog calls work for each repository just before its last push.
+func fillCatalog(w *world.World, seed uint64, size int, work func(*world.Repository)) *world.World {
+	c := &cataloger{w, rand.New(rand.NewPCG(seed, 0)), map[string]world.Owner{}, map[string]bool{}}
+	for _, actor := range w.Actors {
+		c.owners[actor.Login] = actor
+	}
+	now := c.Now
 	for range size {
 		days := 1 + 1825*math.Pow(c.random.Float64(), 2)
 		c.Now = now.Add(-time.Duration(days * float64(day))).Truncate(time.Second)
 		r := c.add(days)
 		c.Now = now.Add(-time.Duration(days * math.Pow(c.random.Float64(), 6) * float64(day))).Truncate(time.Second)
+		work(r)
 		c.Commit(r, nil, "Update "+r.Name)
 		for minor := range c.random.IntN(5) {
 			c.Release(r, nil, fmt.Sprintf("v0.%d.0", minor+1))
@@ -138,8 +147,10 @@ func PassDay(w *world.World) {
 		if gained > 0 {
 			r.Stars, r.Forks, r.UpdatedAt = r.Stars+gained, r.Forks+(gained+random.IntN(10))/10, w.Now
 		}
-		if r.Totals != nil && !r.Archived && random.IntN(8) == 0 {
-			r.Totals.Commits++
+		if !r.Archived && random.IntN(8) == 0 {
+			if r.Totals != nil {
+				r.Totals.Commits++
+			}
 			w.Commit(r, nil, "Update "+r.Name)
 		}
 	}

@@ -33,5 +33,16 @@ func Demo(seed uint64, now time.Time) *world.World {
 		})
 		planned++
 	}
+	c.at(c.end.Add(-2*day), c.leaveWaiting)
 	return c.finish(seed)
+}
+
+// leaveWaiting opens a newcomer's pull request that nobody takes up, so that the manual's lists of what waits have a row on any day.
+func (c *company) leaveWaiting() {
+	const title = "Explain the exit codes"
+	r, newcomer := c.Repository("acme/cli"), c.AddUser("patient-quail")
+	pull := c.OpenPull(r, newcomer, title, c.NewCommit(r, newcomer, title, c.Now))
+	c.RequestReview(pull, c.reviewBot, c.Actor("amber-otter"))
+	c.RequestTeamReview(pull, c.reviewBot, choose.Find(c.org.Teams, func(t *world.Team) bool { return t.Name == "Web" }))
+	c.Label(pull, c.reviewBot, "needs-rebase")
 }
