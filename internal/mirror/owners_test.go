@@ -91,12 +91,12 @@ func TestRepositoryTargetsThatLoseAccessKeepTheirRows(t *testing.T) {
 
 func TestAccessLostDuringASyncDeletesNothing(t *testing.T) {
 	s := newScene()
-	issue := s.OpenIssue(s.app, s.otter, "Stays")
+	s.OpenIssue(s.app, s.otter, "Stays")
 	g := newRig(t, s.World)
 	g.sync(of("acme"))
 
-	g.at(asking(issue.ID), func() { g.hub.SetFaults(fakehub.Faults{Hidden: []string{s.app.ID}}) })
-	want(t, "unread", gapNames(g.sync(Request{}).Unread()), "acme/app issues")
+	g.at(asking("timelineItems"), func() { g.hub.SetFaults(fakehub.Faults{Hidden: []string{s.app.ID}}) })
+	want(t, "unread", gapNames(g.sync(Request{Refetch: true}).Unread()), "acme/app issues")
 	g.wantMirror(gap("acme/app", "issues", true))
 }
 
