@@ -23,7 +23,11 @@ func TestAModelReadsOnlyWhatItDependsOn(t *testing.T) {
 		company.Review(company.OpenPull(api, otter, "Open", company.NewCommit(api, otter, "Open", company.Now)), company.Actor("hazel-finch"), "APPROVED", "")
 	}
 	c := collect(t, serve(t, company), companyConfig, "--with", "ci,files,discussions")
-	project := config.Project{Agents: config.Agents{Logins: []string{"amber-otter"}}, Conventions: config.Conventions{ApprovalComments: []string{"."}, MergedByCommit: true}}
+	project := config.Project{
+		Agents:      config.Agents{Logins: []string{"amber-otter"}},
+		Conventions: config.Conventions{ApprovalComments: []string{"."}, MergedByCommit: true},
+		Categories:  config.CategoryRules{{Name: "fixes", Labels: []string{"bug"}, Types: []string{"Bug", "Task", "Feature"}}},
+	}
 	w := warehouse.New(warehouse.Options{Path: c.path()}).Under(warehouse.Settings{Project: project})
 	inHalf := func(t schema.Table) string { return fmt.Sprintf("hash(%s) %% 4 < 2", t.About().Column) }
 	err := w.Read(t.Context(), func(lease *warehouse.Lease) error {
