@@ -1,11 +1,12 @@
--- The reviews that count, of a digest's peer_reviews. The digest has left out the author's own and those after
--- the merge, but not those by bots, since the config says who they are.
-CREATE OR REPLACE MACRO counted_reviews(peer_reviews, bot_ids) AS
-list_filter(peer_reviews, lambda r: review_counts(false, list_contains(bot_ids, r.author_id) IS TRUE, r.submitted_at, NULL));
+-- The reviews that count by a moment, of a digest's peer_reviews. The digest has left out the author's own and those after
+-- GitHub's merge, but not those by bots, since the config says who they are.
+CREATE OR REPLACE MACRO counted_reviews(peer_reviews, bot_ids, until) AS
+list_filter(peer_reviews, lambda r: review_counts(false, list_contains(bot_ids, r.author_id) IS TRUE, r.submitted_at, until));
 
 -- Whether a label marks a bug when the config lists none: kind/bug does, and debug and not-a-bug do not.
+-- Each \PL takes milliseconds to compile, in every statement on issues, so it stands once.
 CREATE OR REPLACE MACRO is_bug_label(name) AS
-regexp_matches(lower(name), '(^|\PL)bugs?(\PL|$)') AND NOT regexp_matches(lower(name), '^no[tn]\PL');
+regexp_matches(regexp_replace(regexp_replace(lower(name), '\PL', ' ', 'g'), '^no[tn] .*', ''), '(^| )bugs?( |$)');
 
 -- GitHub wraps each reply in a thread in a review of its own. These are such reviews on the given items.
 CREATE OR REPLACE MACRO reply_reviews(items) AS TABLE
@@ -20,9 +21,13 @@ regexp_matches(regexp_replace(body, '(?m)^[ \t]*>.*|\r', '', 'g'), '(?m)' || pat
 
 -- The part of the time between two moments that a pull request spent as a draft, given its digest's drafts.
 CREATE OR REPLACE MACRO hours_as_draft(drafts, earlier, later) AS
-coalesce(list_sum(list_transform(drafts, lambda d: hours_between(
-  greatest(earlier, least(d.started_at, later)), greatest(earlier, least(d.ended_at, later))))), 0);
+coalesce(CASE WHEN drafts IS NOT NULL THEN list_sum(list_transform(drafts, lambda d: hours_between(
+  greatest(earlier, least(d.started_at, later)), greatest(earlier, least(d.ended_at, later))))) END, 0);
+
+CREATE OR REPLACE MACRO is_human_response(response, bot_ids) AS response['created_at'] <= as_of() AND list_contains(bot_ids, response['author_id']) IS NOT TRUE;
 
 -- When a human first responded, of a digest's responses. The digest has left out the author's own.
+-- Mostly it is the first, which costs far less to test than the list.
 CREATE OR REPLACE MACRO first_human_response(responses, bot_ids) AS
-list_filter(responses, lambda r: r.created_at <= as_of() AND (r.author_id IS NULL OR NOT list_contains(bot_ids, r.author_id)))[1].created_at;
+CASE WHEN is_human_response(responses[1], bot_ids) THEN responses[1].created_at
+  ELSE list_filter(responses, lambda r: is_human_response(r, bot_ids))[1].created_at END;

@@ -36,7 +36,7 @@ WITH digests AS (
   GROUP BY item_id
 ), counted AS (
   SELECT d.* REPLACE (if(merged_at <= as_of(), merged_at, NULL) AS merged_at),
-    list_filter(counted_reviews(peer_reviews, bot_ids), lambda r: r.submitted_at <= least(merged_at, as_of())) AS counted,
+    counted_reviews(peer_reviews, bot_ids, least(merged_at, as_of())) AS counted,
     settings_merged_by_commit() AND merged_at IS NULL AND coalesce(closer_type IN ('unread', 'hidden'), false) AS may_be_merged
   FROM digests d, (SELECT coalesce(list(id), []) AS bot_ids FROM bots)
 ), timed AS (
