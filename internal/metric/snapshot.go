@@ -33,7 +33,7 @@ type Snapshot struct {
 
 // Read calls fn with a snapshot of the warehouse, whose models follow the options' Project and AsOf.
 func Read(ctx context.Context, w *warehouse.Warehouse, options Options, fn func(*Snapshot) error) error {
-	return w.Under(warehouse.Settings{Project: options.Project, AsOf: options.AsOf}).Read(ctx, func(lease *warehouse.Lease) error {
+	return w.Under(warehouse.Settings{Project: options.Project, AsOf: options.AsOf, ListsBotsOnce: true}).Read(ctx, func(lease *warehouse.Lease) error {
 		s, err := newSnapshot(ctx, lease, duckDB, options)
 		if err != nil {
 			return err

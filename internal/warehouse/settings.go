@@ -16,6 +16,8 @@ type Settings struct {
 	Project config.Project
 	// AsOf, if set, makes the models ignore what happened after it.
 	AsOf time.Time
+	// ListsBotsOnce is for a reader with several statements on models. Each would otherwise plan the view of bots a few times.
+	ListsBotsOnce bool
 }
 
 // settingsTable is one settings_* table with its rows. An empty cell is null.
@@ -152,6 +154,9 @@ func (w *Warehouse) shadowed(ctx context.Context, fn func(*Lease) error) func(*L
 	}
 	for _, macro := range settingsMacros(w.settings.Project) {
 		script.WriteString("CREATE TEMP MACRO " + macro + ";")
+	}
+	if w.settings.ListsBotsOnce {
+		script.WriteString("CREATE TEMP TABLE bots AS FROM " + quoteTable("bots") + ";")
 	}
 	if !w.settings.AsOf.IsZero() {
 		fmt.Fprintf(&script, "CREATE TEMP MACRO as_of() AS TIMESTAMP '%s';", w.settings.AsOf.UTC().Format(time.DateTime))
