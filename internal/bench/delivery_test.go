@@ -3,12 +3,8 @@ package bench
 import (
 	_ "embed"
 	"encoding/json"
-	"path/filepath"
 	"testing"
 	"time"
-
-	"github.com/hubtally/hubtally/internal/config"
-	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
 //go:embed testdata/deliveries.sql
@@ -17,12 +13,9 @@ var deliveriesSQL string
 // BenchmarkDelivery measures the report over 100,000 deployments, and what a sync spends on their ancestry.
 func BenchmarkDelivery(b *testing.B) {
 	w := filledWorkspace(b, deliveriesSQL)
-	file := warehouse.New(warehouse.Options{Path: filepath.Join(w.dir, "hubtally.duckdb")})
 	store := func(b *testing.B) {
 		for b.Loop() {
-			if err := file.Write(b.Context(), func(l *warehouse.Lease) error { return l.StoreRollouts(b.Context(), config.Delivery{}) }); err != nil {
-				b.Fatal(err)
-			}
+			w.storeRollouts(b)
 		}
 	}
 	b.Run("stale-report", func(b *testing.B) { w.measureDelivery(b, 1) })

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/report"
 	"github.com/hubtally/hubtally/internal/warehouse"
 )
@@ -44,6 +45,15 @@ func filledWorkspace(b *testing.B, script string) workspace {
 	return w
 }
 
+// storeRollouts does what ends a sync. Without it, each report would work them out for itself.
+func (w workspace) storeRollouts(b *testing.B) {
+	file := warehouse.New(warehouse.Options{Path: filepath.Join(w.dir, "hubtally.duckdb")})
+	err := file.Write(b.Context(), func(l *warehouse.Lease) error { return l.StoreRollouts(b.Context(), config.Delivery{}) })
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
 func yearOf(pulls int) string {
 	return fmt.Sprintf("CREATE TEMP MACRO pulls() AS %d;\n%s", pulls, yearSQL)
 }
@@ -53,14 +63,16 @@ func BenchmarkReport(b *testing.B) {
 	for _, pulls := range []int{10_000, 100_000, 1_000_000} {
 		b.Run(fmt.Sprintf("pulls=%d", pulls), func(b *testing.B) {
 			w := filledWorkspace(b, yearOf(pulls))
+			w.storeRollouts(b)
 			for _, r := range append(report.Reports(), &report.Report{}) {
 				args := []string{"report", "--as-of", yearsEnd, "--format", "json", r.Name}
 				if r.Argument != "" {
 					args = append(args, "user-7")
 				}
 				b.Run(cmp.Or(r.Name, "overview"), func(b *testing.B) {
-					w.b = b
-					w.timeAgainstBareQuery(args)
+					own := w
+					own.b = b
+					own.timeAgainstBareQuery(args)
 				})
 			}
 		})
