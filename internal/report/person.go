@@ -13,13 +13,14 @@ var person = &Report{
 	caveats: unreadCoauthors,
 }
 
-// The measures of a person's own work, and of what they did for others.
+// The measures of a person's own work, of what they did for others, and of the commits that end each row.
 var (
 	ownMeasures = []*metric.Measure{
 		throughput.Measure("opened"), pullsMerged, throughput.Measure("additions"), throughput.Measure("deletions"),
 		renamed(*issues.Measure("opened"), "issues"), commits.Measure("commits"),
 	}
 	givenMeasures = []*metric.Measure{reviews.Measure("reviews"), reviews.Measure("comments"), reviews.Measure("review_comments")}
+	otherCommits  = []*metric.Measure{commits.Measure("merges"), commits.Measure("coauthored")}
 )
 
 func renamed(m metric.Measure, name string) *metric.Measure {
@@ -37,14 +38,16 @@ func personSections(r *run) ([]Section, error) {
 		return r
 	}
 	var months, shipped, waiting *table.Table
-	var given, otherCommits, reviewedBy *metric.Figures
+	var given, reviewedBy *metric.Figures
 	err = r.together(
 		keep(&waiting, func(r *run) (*table.Table, error) {
 			queue := r.as(attention)
 			queue.NarrowToQueue(ids)
 			return byUrgency(queue, fromOpenPulls(queue, true))
 		}),
-		keep(&months, func(r *run) (*table.Table, error) { return periodTable(asAuthor(r), ownMeasures...) }),
+		keep(&months, func(r *run) (*table.Table, error) {
+			return periodTable(asAuthor(r), slices.Concat(ownMeasures, otherCommits)...)
+		}),
 		keep(&given, func(r *run) (*metric.Figures, error) {
 			r.Narrow("reviewer", ids)
 			r.Per = "author"
@@ -58,25 +61,11 @@ func personSections(r *run) ([]Section, error) {
 			r.Population = reviews.Population
 			return asAuthor(r).Take(peerReviews)
 		}),
-		keep(&otherCommits, func(r *run) (*metric.Figures, error) {
-			return asAuthor(r).Take(commits.Measure("merges"), commits.Measure("coauthored"))
-		}),
 	)
 	if err != nil {
 		return nil, err
 	}
-	for _, m := range givenMeasures {
-		months.Columns = append(months.Columns, m.Column())
-	}
-	months.Columns = append(months.Columns, table.Column{Name: "reviewed", Detail: metric.Fine}, table.Column{Name: "reviewed_by", Detail: metric.Fine})
-	for _, m := range otherCommits.Measures {
-		months.Columns = append(months.Columns, m.Column())
-	}
-	givenToAll := given.Summed().Cells[metric.Line{}]
-	for i, own := range months.Rows {
-		colleagues := []any{busiestFirst(given, i), busiestFirst(reviewedBy, i)}
-		months.Rows[i] = slices.Concat(own, givenToAll[i], colleagues, otherCommits.Cells[metric.Line{}][i])
-	}
+	addWorkWithOthers(months, given, reviewedBy)
 	reviewed := ranking(given, givenMeasures[0], "author")
 	reviewed.Columns[1] = peerReviews.Column() // as in the table of reviewers
 	return []Section{
@@ -86,6 +75,21 @@ func personSections(r *run) ([]Section, error) {
 		{Name: "shipped", Title: "Shipped", Table: shipped},
 		{Name: "waiting", Title: "Waiting for them now", Table: waiting},
 	}, nil
+}
+
+// addWorkWithOthers puts what they did for others, and who those are, before the columns of otherCommits.
+func addWorkWithOthers(months *table.Table, given, reviewedBy *metric.Figures) {
+	var columns []table.Column
+	for _, m := range givenMeasures {
+		columns = append(columns, m.Column())
+	}
+	columns = append(columns, table.Column{Name: "reviewed", Detail: metric.Fine}, table.Column{Name: "reviewed_by", Detail: metric.Fine})
+	at, givenToAll := months.Index(otherCommits[0].Name), given.Summed().Cells[metric.Line{}]
+	months.Columns = slices.Insert(months.Columns, at, columns...)
+	for i, own := range months.Rows {
+		colleagues := []any{busiestFirst(given, i), busiestFirst(reviewedBy, i)}
+		months.Rows[i] = slices.Concat(own[:at], givenToAll[i], colleagues, own[at:])
+	}
 }
 
 func busiestFirst(f *metric.Figures, period int) []any {
