@@ -52,8 +52,8 @@ func (w *Warehouse) Finishing(ctx context.Context) (context.Context, *Warehouse)
 // Commit writes what is waiting, even after an interrupt, unless another keeps the file. It fails with an UnsavedError.
 func (c *Committer[C]) Commit(ctx context.Context) error { return c.commit(ctx, func() {}) }
 
-// CommitUnlessHeldUp is Commit, but returns early if a long lease is in the way. The commit then
-// goes on by itself: the next one comes after it, and reports its failure.
+// CommitUnlessHeldUp is Commit, but returns early if a long lease is in the way, or the file has yet to be created.
+// The commit then goes on by itself: the next one comes after it, and reports its failure.
 func (c *Committer[C]) CommitUnlessHeldUp(ctx context.Context) error {
 	heldUp, done := make(chan struct{}), make(chan error, 1)
 	go func() { done <- c.commit(ctx, sync.OnceFunc(func() { close(heldUp) })) }()
@@ -76,7 +76,7 @@ func (c *Committer[C]) commit(ctx context.Context, heldUp func()) error {
 		return c.failure
 	}
 	ctx, w := c.Warehouse.Finishing(ctx)
-	w.writesLittle, w.standingAside = true, heldUp
+	w.writesLittle, w.heldUp = true, heldUp
 	if err := w.Write(ctx, func(lease *Lease) error { return c.Apply(ctx, lease, next) }); err != nil {
 		c.failure = UnsavedError{err}
 	}

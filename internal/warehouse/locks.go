@@ -58,7 +58,7 @@ func (w *Warehouse) lockExclusive(ctx context.Context, file string) (unlock func
 	err = w.await(ctx, w.wait*ownPatience, lockPoll, func() (string, error) {
 		long = slices.DeleteFunc(long, holder.hasLeft)
 		if len(long) > 0 {
-			w.standingAside()
+			w.heldUp()
 			return w.describe(long), turnstile.Unlock()
 		}
 		locked, err := passTurnstile(turnstile, lease.TryLock)

@@ -37,10 +37,10 @@ type Warehouse struct {
 	command    string
 	notify     func(string)
 	waitingFor func(string)
-	// standingAside is called again and again while a write waits for a long lease.
-	standingAside func()
-	settings      *Settings
-	job           *job
+	// heldUp is called when a write has to create the file, and again and again while it waits for a long lease.
+	heldUp   func()
+	settings *Settings
+	job      *job
 	// interrupted, once closed, cuts short the waits of a write whose own context lives on.
 	interrupted <-chan struct{}
 	// writesLittle says that each write is small enough to be saved in limited memory.
@@ -51,7 +51,7 @@ type Warehouse struct {
 func New(opts Options) *Warehouse {
 	w := &Warehouse{
 		path: opts.Path, wait: cmp.Or(opts.Wait, DefaultWait), command: cmp.Or(opts.Command, "hubtally"),
-		notify: opts.Notify, waitingFor: opts.WaitingFor, standingAside: func() {},
+		notify: opts.Notify, waitingFor: opts.WaitingFor, heldUp: func() {},
 	}
 	if w.notify == nil {
 		w.notify = func(string) {}
@@ -162,6 +162,7 @@ func (w *Warehouse) openLocked(ctx context.Context, file string, h *handle) erro
 		return err
 	}
 	if isMissing(file) {
+		w.heldUp()
 		if err := create(ctx, file); err != nil {
 			return err
 		}
