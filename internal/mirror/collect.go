@@ -16,6 +16,7 @@ func collect(env *stream.Env, targets []*resolution) error {
 	if err != nil {
 		return err
 	}
+	foreseeRepositories(env)
 	if err := env.Queue.Run(env.Ctx); err != nil {
 		return err
 	}
@@ -56,6 +57,16 @@ func collect(env *stream.Env, targets []*resolution) error {
 	env.Features.RecordGaps(env.Gaps, env.Repositories)
 	env.Coverage.EndAll()
 	return nil
+}
+
+func foreseeRepositories(env *stream.Env) {
+	for _, repo := range env.Repositories {
+		for _, s := range streams {
+			if s.ForeseeRepository != nil {
+				s.ForeseeRepository(env, repo)
+			}
+		}
+	}
 }
 
 func showProgress(env *stream.Env, s *stream.Stream, targets []*resolution) {

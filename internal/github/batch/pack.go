@@ -10,6 +10,8 @@ const (
 	maxWork = 3000
 	// lookahead bounds the search for asks that still fit.
 	lookahead = 200
+	// fewAsks is about two requests' worth of items.
+	fewAsks = 2 * MaxTimelines
 )
 
 // load is what a request weighs so far, and the limits that its asks have set.
@@ -72,6 +74,16 @@ func (d *load) tryAdd(library *Library, ask *Ask) bool {
 	return true
 }
 
+// laneOrder puts urgent asks first, but not before the last few others: those would be kept out to the end,
+// and what follows from them would then take round trips of its own. The halves of a failed request always go first.
+func (q *Queue) laneOrder() []int {
+	urgent := q.lanes[urgentLane]
+	if len(q.lanes[normalLane]) <= fewAsks && len(urgent) > 0 && urgent[0].maxPeers == 0 {
+		return []int{normalLane, urgentLane}
+	}
+	return []int{urgentLane, normalLane}
+}
+
 // pack takes the next request's asks off the queue. While other requests are out or calls wait, one that
 // is not full waits for them, since their answers bring asks to fill it.
 func (q *Queue) pack() *load {
@@ -79,8 +91,8 @@ func (q *Queue) pack() *load {
 	var passed [len(q.lanes)][]*Ask
 	var reached [len(q.lanes)]int
 	isFull := false
-	for lane, asks := range q.lanes {
-		for _, ask := range asks {
+	for _, lane := range q.laneOrder() {
+		for _, ask := range q.lanes[lane] {
 			if len(passed[lane]) == lookahead {
 				break
 			}

@@ -37,7 +37,7 @@ func (t *assumptionTests) run(env *stream.Env) error {
 	r, longest := &reader{env: env, timelines: map[timelineKey]*timeline{}}, 0
 	for _, repo := range env.Repositories {
 		for _, kind := range itemKinds {
-			stream.LookUp(env.Queue, stream.Ask(repo.ID, kind.prefix+"Probe", stream.ProbeWork), func(probe *itemProbe, err error) {
+			stream.LookUp(env.Queue, kind.probeAsk(repo), func(probe *itemProbe, err error) {
 				if err == nil && probe.Items.TotalCount > longest {
 					t.pass, longest = r.newPass(repo, kind), probe.Items.TotalCount
 				}

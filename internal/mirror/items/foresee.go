@@ -1,5 +1,7 @@
 package items
 
+import "github.com/hubtally/hubtally/internal/mirror/stream"
+
 // foreseenRechecks is about a request's worth, which is the most that is wasted if the listing meets them all.
 const foreseenRechecks = 200
 
@@ -17,6 +19,15 @@ func (p *pass) foresee() {
 		if item.IsOpen && !item.IsPending && count < foreseenRechecks {
 			p.env.Queue.Foresee(p.recheckAsk(item))
 			count++
+		}
+	}
+}
+
+// foreseeFirstProbes lets the listing of a new repository, which takes longest, begin one round trip sooner.
+func foreseeFirstProbes(env *stream.Env, repo *stream.Repository) {
+	for _, kind := range itemKinds {
+		if covered, _ := env.Coverage.Of(repo.Key(kind.stream)); repo.Wants(kind.stream) && covered.To.IsZero() {
+			env.Queue.Foresee(kind.probeAsk(repo))
 		}
 	}
 }

@@ -31,8 +31,13 @@ func (probe *itemProbe) newestUpdate() (newest time.Time) {
 	return newest
 }
 
+func (k *itemKind) probeAsk(repo *stream.Repository) batch.Ask {
+	return stream.Ask(repo.ID, k.prefix+"Probe", stream.ProbeWork)
+}
+
 func (p *pass) probe(take func(*itemProbe) error) {
-	p.env.Queue.Add(batch.Ask{ID: p.repo.ID, Fragments: p.kind.fragment("Probe"), Work: stream.ProbeWork, Done: func(answer batch.Answer) error {
+	ask := p.kind.probeAsk(p.repo)
+	ask.Done = func(answer batch.Answer) error {
 		var probe itemProbe
 		if _, err := answer.Decode(&probe, "nodes"); err != nil {
 			p.work.Fail(err)
@@ -40,7 +45,8 @@ func (p *pass) probe(take func(*itemProbe) error) {
 			return nil
 		}
 		return take(&probe)
-	}})
+	}
+	p.env.Queue.Add(ask)
 }
 
 func (p *pass) takeProbe(probe *itemProbe) error {

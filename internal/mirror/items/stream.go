@@ -28,7 +28,8 @@ var fragments embed.FS
 var (
 	Pulls = &stream.Stream{
 		Name: pullsName, OnByDefault: true, AlsoReads: []string{issuesName, linksName},
-		Fragments: fragments, Features: features, Open: open, RepositoryGone: repositoryGone, TestAssumptions: testAssumptions,
+		Fragments: fragments, Features: features, ForeseeRepository: foreseeFirstProbes, Open: open,
+		RepositoryGone: repositoryGone, TestAssumptions: testAssumptions,
 	}
 	Issues = &stream.Stream{Name: issuesName, OnByDefault: true}
 	Links  = &stream.Stream{Name: linksName, OnByDefault: true, ComesWith: []string{pullsName, issuesName}}

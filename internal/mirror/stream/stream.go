@@ -27,6 +27,8 @@ type Stream struct {
 	// Foresee, if set, has the queue foresee questions about a stored target in the sync's first request. Of the Env, only Queue, Features
 	// and Token are ready. The answers are older than StartedAt, so it suits only a list that every sync reads whole.
 	Foresee func(*Env, Target)
+	// ForeseeRepository, if set, has the queue foresee questions while the Ahead streams are read.
+	ForeseeRepository func(*Env, *Repository)
 	// Open prepares the stream for one sync. It is called even if no target wants the stream.
 	Open func(*Env) (Reader, error)
 	// AfterAll, if set, fetches what follows from the rows of several streams, once all are read.
