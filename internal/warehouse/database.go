@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"runtime"
 	"strings"
 
 	"github.com/duckdb/duckdb-go/v2"
@@ -166,6 +167,11 @@ func (db *database) checkpoint(ctx context.Context) error {
 func (db *database) limitMemory(ctx context.Context) {
 	// It fails if the changes neither fit nor can be spilled, and then they are saved without a limit.
 	_ = db.exec(ctx, "SET memory_limit = '256MB'")
+}
+
+// spareCores is for a collector's commit, beside which fetching and readers go on. On all cores it takes a sixth more CPU time.
+func (db *database) spareCores(ctx context.Context) error {
+	return db.exec(ctx, fmt.Sprintf("SET threads = %d", max(1, runtime.GOMAXPROCS(0)/2)))
 }
 
 func (db *database) exec(ctx context.Context, query string) error {

@@ -112,6 +112,11 @@ func (w *Warehouse) upgrading(ctx context.Context, read func() error) error {
 // It creates and migrates the file as needed. fn must not start another Write.
 func (w *Warehouse) Write(ctx context.Context, fn func(*Lease) error) error {
 	return w.explain(w.exclusively(ctx, func(_ string, h *handle) error {
+		if w.writesLittle {
+			if err := h.db.spareCores(ctx); err != nil {
+				return err
+			}
+		}
 		if err := h.db.seal(ctx); err != nil {
 			return err
 		}

@@ -25,6 +25,7 @@ func (p *pass) listOldest() *oldestFirst {
 	}
 	p.work.Add()
 	walk := p.walk("OldestList", p.total)
+	walk.Ask.First = batch.MaxPage * 3 / 4 // so that it fits in one request with the first page from the top
 	walk.OnPage = func(page *batch.Page[stub], _ []string) (bool, error) {
 		for _, s := range page.Nodes {
 			if s != nil && !oldest.hasEnded {
