@@ -55,7 +55,13 @@ func firstSync(b *testing.B, pulls int) {
 }
 
 // BenchmarkSlowNetwork compares a first sync with its floor: the time that its requests take with every connection always busy.
+// A branch's history can only be read one page after another, so the second case shows the pull requests without it.
 func BenchmarkSlowNetwork(b *testing.B) {
+	b.Run("streams=default", func(b *testing.B) { slowSync(b) })
+	b.Run("skip=commits", func(b *testing.B) { slowSync(b, "--skip", "commits") })
+}
+
+func slowSync(b *testing.B, options ...string) {
 	const latency, connections = 300 * time.Millisecond, 8
 	hub := fakehub.Start(sample.Uniform(3000), fakehub.Options{Limit: ampleQuota})
 	defer hub.Close()
@@ -64,7 +70,7 @@ func BenchmarkSlowNetwork(b *testing.B) {
 		b.StopTimer()
 		w := newWorkspace(b, hub.URL)
 		b.StartTimer()
-		w.run("sync", "acme/uniform", "--concurrency", strconv.Itoa(connections))
+		w.run(append([]string{"sync", "acme/uniform", "--concurrency", strconv.Itoa(connections)}, options...)...)
 	}
 	requests := hub.Stats().Requests
 	floor := time.Duration(requests) * latency / connections

@@ -40,7 +40,7 @@ type Ask struct {
 	MaxTimeouts int
 	// Alone keeps an ask that is likely to fail out of other asks' requests.
 	Alone bool
-	// Urgent asks go first. It is for those that finish something held in memory.
+	// Urgent asks go first. It is for those that finish something held in memory, and for the pages of a long history.
 	Urgent bool
 	// Done receives the answer. Calls never overlap, and may add asks. An error ends the run.
 	Done func(Answer) error
