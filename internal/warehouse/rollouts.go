@@ -20,10 +20,13 @@ const inRepositories = " WHERE repository_id IN (SELECT unnest(?::VARCHAR[]))"
 // The conventions are those of StoreSettings.
 func (l *Lease) StoreRollouts(ctx context.Context, delivery config.Delivery) error {
 	stale, err := l.staleSources(ctx, delivery)
-	if err != nil || len(stale) == 0 {
+	if err == nil && len(stale) > 0 {
+		err = l.replaceRollouts(ctx, catalogName, stale)
+	}
+	if err != nil {
 		return err
 	}
-	return l.replaceRollouts(ctx, catalogName, stale)
+	return l.markRolloutsCurrent(ctx, delivery)
 }
 
 // rolloutCheck finds the stored rollouts that do not fit a reader's config, once for all of that reader's connections.
@@ -41,7 +44,7 @@ func (l *Lease) shadowRollouts(ctx context.Context, statement string) error {
 	}
 	l.hasShadowedRollouts = true
 	check := l.rollouts
-	check.once.Do(func() { check.stale, check.err = l.staleSources(ctx, check.delivery) })
+	check.once.Do(func() { check.stale, check.err = l.staleSinceMarked(ctx, check.delivery) })
 	stale, err := check.stale, check.err
 	if err != nil || len(stale) == 0 {
 		return err

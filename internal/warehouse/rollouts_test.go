@@ -118,3 +118,24 @@ func TestPublicCopyHasOnlyPublicRollouts(t *testing.T) {
 	wantAnswer(t, public, "SELECT repository_id FROM rollouts UNION SELECT repository_id FROM rollout_sources", "app")
 	wantAnswer(t, public.Under(Settings{}), rolloutsInWords, byEnvironments)
 }
+
+func TestReadersTrustRolloutsUntilAnInputIsWritten(t *testing.T) {
+	w := withDeliveryFacts(t)
+	reader := w.Under(Settings{})
+	// Only a reader that compares fingerprints sees this change, which leaves no stamp.
+	must(t, w.Write(t.Context(), func(l *Lease) error {
+		_, err := l.conn.ExecContext(t.Context(), "UPDATE commits SET parent_oids = NULL WHERE oid = 'c5'")
+		return err
+	}))
+	write(t, w, "INSERT INTO actors (id, login, kind) VALUES ('u', 'someone', 'User')")
+	wantAnswer(t, reader, rolloutsInWords, byEnvironments)
+
+	must(t, w.Write(t.Context(), func(l *Lease) error {
+		if err := l.StoreRollouts(t.Context(), config.Delivery{}); err != nil {
+			return err
+		}
+		_, err := l.Exec(t.Context(), "UPDATE deployments SET environment = 'staging' WHERE id = 'last'")
+		return err
+	}))
+	wantAnswer(t, reader, rolloutsInWords, strings.Replace(byEnvironments, " last 7 p4;", "", 1))
+}

@@ -72,16 +72,17 @@ func storedTables() (names []string) {
 
 // fillStamps follows the making of the models. A migration, or another version of hubtally, may have written any table.
 func (l *Lease) fillStamps(ctx context.Context) error {
-	_, err := l.Exec(ctx, "INSERT INTO hubtally_stamps SELECT relation, uuid() FROM unnest(?::VARCHAR[]) t(relation)", storedTables())
+	_, err := l.Exec(ctx, "INSERT INTO hubtally_stamps (relation, stamp) SELECT relation, uuid() FROM unnest(?::VARCHAR[]) t(relation)", storedTables())
 	return err
 }
 
-// renewStamps ends a transaction. A counter would not do: a file restored from a backup would reach the same count with other rows.
+// renewStamps covers the writes since its last call. A counter would not do: a file restored from a backup would reach the same count with other rows.
 func (l *Lease) renewStamps(ctx context.Context) error {
 	if len(l.written) == 0 {
 		return nil
 	}
 	_, err := l.Exec(ctx, "UPDATE hubtally_stamps SET stamp = uuid() WHERE list_contains(?::VARCHAR[], relation)", slices.Collect(maps.Keys(l.written)))
+	clear(l.written)
 	return err
 }
 
