@@ -68,39 +68,69 @@ func (f *Figures) Include(lines ...Line) error {
 }
 
 func (f *Figures) runScans(q *Query) error {
-	copies := map[*Model]string{}
-	for _, s := range q.joinScans(scansOf(f.Measures)) {
-		if s.kind == Spanned {
-			if err := f.fillSpans(q, s.measures[0]); err != nil {
-				return err
+	scans := q.joinScans(scansOf(f.Measures))
+	rows, err := q.selectScans(scans)
+	if err != nil {
+		return err
+	}
+	for i, s := range scans {
+		switch s.kind {
+		case Spanned:
+			err = f.fillSpans(q, s.measures[0], rows[i])
+		case FewestForHalf:
+			err = f.fillFewestForHalf(s, rows[i])
+		default:
+			if q.Subject != "" && q.dropsNobody() {
+				rows[i] = slices.DeleteFunc(rows[i], func(row []any) bool { return Text(row[3]) == "" })
 			}
-			continue
+			err = f.fill(s, rows[i])
 		}
-		if s.kind == FewestForHalf {
-			if err := f.fillFewestForHalf(q, s.measures[0], s.measures[1:]); err != nil {
-				return err
-			}
-			continue
-		}
-		if s.Model.isCostly && q.SQL == duckDB && copies[s.Model] == "" {
-			name, err := q.Copy("FROM " + q.relation(s.Model) + " WHERE " + q.Where(s.Model))
-			if err != nil {
-				return err
-			}
-			copies[s.Model] = name
-		}
-		rows, err := q.selectUnlessEmpty(s.Model, q.scanSQL(s, cmp.Or(copies[s.Model], q.relation(s.Model))))
 		if err != nil {
-			return err
-		}
-		if q.Subject != "" && q.dropsNobody() {
-			rows = slices.DeleteFunc(rows, func(row []any) bool { return Text(row[3]) == "" })
-		}
-		if err := f.fill(s, rows); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// selectScans gives each scan's rows.
+func (q *Query) selectScans(scans []*scan) (_ [][][]any, err error) {
+	rows := make([][][]any, len(scans))
+	if q.SpreadsScans && !q.WorkingHours { // only this connection has the working clock
+		var parts []func(Query) error
+		for i, s := range scans {
+			parts = append(parts, func(own Query) (err error) {
+				rows[i], err = own.selectScan(s, map[*Model]string{})
+				return err
+			})
+		}
+		return rows, q.Together(parts...)
+	}
+	copies := map[*Model]string{}
+	for i, s := range scans {
+		rows[i], err = q.selectScan(s, copies)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return rows, nil
+}
+
+// selectScan reads a costly model from its table in copies, and adds that if it is the first to.
+func (q *Query) selectScan(s *scan, copies map[*Model]string) ([][]any, error) {
+	switch s.kind {
+	case Spanned:
+		return q.Select(q.spansSQL(s.measures[0]))
+	case FewestForHalf:
+		return q.Select(q.fewestForHalfSQL(s))
+	}
+	if s.Model.isCostly && q.SQL == duckDB && copies[s.Model] == "" {
+		name, err := q.Copy("FROM " + q.relation(s.Model) + " WHERE " + q.Where(s.Model))
+		if err != nil {
+			return nil, err
+		}
+		copies[s.Model] = name
+	}
+	return q.selectUnlessEmpty(s.Model, q.scanSQL(s, cmp.Or(copies[s.Model], q.relation(s.Model))))
 }
 
 // dropsNobody also holds under --totals, so that these add up the people's rows.
@@ -226,6 +256,23 @@ func (f *Figures) LastPeriods(count int) *Figures {
 		last.Cells[l] = byPeriod[first:]
 	}
 	return &last
+}
+
+// Without gives a copy of the figures that lacks some measures.
+func (f *Figures) Without(measures ...*Measure) *Figures {
+	rest := *f
+	rest.Measures = slices.DeleteFunc(slices.Clone(f.Measures), func(m *Measure) bool { return slices.Contains(measures, m) })
+	rest.Cells = map[Line][][]any{}
+	for l, byPeriod := range f.Cells {
+		for period := range byPeriod {
+			var cells []any
+			for _, m := range rest.Measures {
+				cells = append(cells, f.Value(l, period, m))
+			}
+			rest.Cells[l] = append(rest.Cells[l], cells)
+		}
+	}
+	return &rest
 }
 
 // Summed gives one line with the total of all lines. The measures must be counts or sums.

@@ -2,15 +2,17 @@ package metric
 
 import "slices"
 
-// fillFewestForHalf takes a FewestForHalf measure from each person's count of rows, and with it some counts from the same source.
-func (f *Figures) fillFewestForHalf(q *Query, m *Measure, counted []*Measure) error {
+// fewestForHalfSQL gives each person's count of rows, and then their part of the counts that share the scan.
+func (q *Query) fewestForHalfSQL(s *scan) string {
 	perPerson := *q
 	perPerson.Subject = "person"
-	byPerson := &scan{m.Source, Count, append([]*Measure{m.Items()}, counted...)}
-	rows, err := q.Select(perPerson.scanSQL(byPerson, q.relation(m.Source.Model)))
-	if err != nil {
-		return err
-	}
+	byPerson := &scan{s.Source, Count, append([]*Measure{s.measures[0].Items()}, s.measures[1:]...)}
+	return perPerson.scanSQL(byPerson, q.relation(s.Model))
+}
+
+// fillFewestForHalf takes a FewestForHalf measure from those rows, and with it the counts.
+func (f *Figures) fillFewestForHalf(s *scan, rows [][]any) error {
+	m, counted := s.measures[0], s.measures[1:]
 	type cell struct {
 		day             int64
 		group, subgroup string

@@ -34,6 +34,8 @@ type Query struct {
 	Range       Range
 	// Period is By, or its default.
 	Period string
+	// SpreadsScans makes Take run its scans Together. That pays where several are slow to plan.
+	SpreadsScans bool
 
 	// resolved has the filters' values as the models hold them. A dimension with nil values admits all.
 	resolved Filters

@@ -18,11 +18,7 @@ func (q *Query) spansSQL(m *Measure) string {
 }
 
 // fillSpans takes a Spanned measure. It is worked out here, as ClickHouse 18 has no window functions to find the overlaps with.
-func (f *Figures) fillSpans(q *Query, m *Measure) error {
-	rows, err := q.Select(q.spansSQL(m))
-	if err != nil {
-		return err
-	}
+func (f *Figures) fillSpans(q *Query, m *Measure, rows [][]any) error {
 	type owner struct{ group, subgroup, repository string }
 	countedUntil, at := map[owner]int64{}, slices.Index(f.Measures, m)
 	for _, row := range rows {

@@ -91,14 +91,24 @@ func (q *Query) threadsAmong(chosen string) string {
 	return fmt.Sprintf(q.SQL.joined, "SELECT * FROM "+q.SQL.Table(Threads.Name)+" WHERE "+ByContributor, chosen, "id")
 }
 
+// openings has at least the threads that are ByContributor, with who opened them, where and when.
+// DuckDB plans its digests in a fraction of the view's time. They hold those of bots too, which threadsAmong drops.
+func (q *Query) openings() string {
+	if q.SQL == duckDB {
+		return "(SELECT *, '" + PullRequestKind + "' AS kind FROM pull_request_digests WHERE created_at <= as_of())"
+	}
+	return q.SQL.Table(Threads.Name)
+}
+
 const openingOrder = "(created_at, number, repository_id)"
 
 func (q *Query) newcomersRelation() string {
 	opened := q.seconds("created_at")
-	people := q.perPerson(q.SQL.Table(Threads.Name), ByContributor, fmt.Sprintf("%s AS first_id, min(%s) AS first_opened, %s AS second_opened",
+	people := q.perPerson(q.openings(), ByContributor, fmt.Sprintf("%s AS first_id, min(%s) AS first_opened, %s AS second_opened",
 		fmt.Sprintf(q.SQL.atLeast, "id", openingOrder), opened, fmt.Sprintf(q.SQL.nthSmallest, opened, 2)))
 	isReturn := fmt.Sprintf("second_opened - first_opened <= %d", ReturnDays*secondsPerDay)
-	return q.threadsAmong(fmt.Sprintf("SELECT first_id AS id, %s AS returned_at FROM (%s)",
+	// The condition always holds. It makes DuckDB expect few people, and so skip the other threads as it scans.
+	return q.threadsAmong(fmt.Sprintf("SELECT first_id AS id, %s AS returned_at FROM (%s) WHERE first_id IS NOT NULL",
 		fmt.Sprintf(q.SQL.pick, isReturn, q.timeAt("coalesce(second_opened, 0)"), "NULL"), people))
 }
 
@@ -107,7 +117,7 @@ func (q *Query) quietRegularsRelation() string {
 	const quietFor = quietDays * secondsPerDay
 	quiet := q.perPerson(q.SQL.Table("last_activity"), "", "max("+q.seconds("active_at")+") AS active_until") +
 		fmt.Sprintf(" HAVING active_until <= %d", q.ObservedUntil().Unix()-quietFor)
-	theirs := fmt.Sprintf(q.SQL.joined, "SELECT * FROM "+q.SQL.Table(Threads.Name), quiet, q.personKey())
+	theirs := fmt.Sprintf(q.SQL.joined, "SELECT * FROM "+q.openings(), quiet, q.personKey())
 	opened := q.seconds("created_at")
 	regulars := q.perPerson(theirs, ByContributor, fmt.Sprintf(q.SQL.atMost, "id", openingOrder)+" AS last_id, count(*) AS pull_requests, max(active_until) AS last_active") +
 		fmt.Sprintf(" HAVING coalesce(max(%s) + %s <= %d, 1 = 0)", opened, fmt.Sprintf(q.SQL.nthSmallest, "-"+opened, regularPulls), regularDays*secondsPerDay)

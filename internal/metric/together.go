@@ -20,6 +20,7 @@ func (q *Query) Together(parts ...func(Query) error) error {
 	queries, errs := make([]Query, len(parts)), make([]error, len(parts))
 	for i := range parts {
 		queries[i] = *q
+		queries[i].SpreadsScans = false // the connections are in use
 		queries[i].tablesRead = maps.Clone(q.tablesRead)
 		waiting <- i
 	}

@@ -28,6 +28,9 @@ var (
 		Where: metric.All(dueThreads.Where, fmt.Sprint("first_response_hours <= ", metric.PromptHours)),
 		Label: "answered in 48h", Detail: metric.Fine, Meaning: "Threads that have had 48 hours, and got a response within them"}
 
+	answeredThreads = &metric.Measure{Name: "answered", Aggregate: metric.Count, Source: openedThreads, Value: "first_response_hours"}
+	instantThreads  = &metric.Measure{Name: "answered_at_once", Aggregate: metric.Count, Source: openedThreads, Where: "first_response_hours * 60 < 1"}
+
 	askedQuestions = &metric.Measure{Name: "questions", Aggregate: metric.Count, Source: openedThreads, Where: "is_question",
 		Detail: metric.Extra, Meaning: "Discussions opened in a category that takes answers"}
 	acceptedQuestions = &metric.Measure{Name: "accepted", Aggregate: metric.Count, Source: openedThreads, Where: "is_question AND accepted_at IS NOT NULL",
@@ -43,7 +46,8 @@ var community = &Report{
 	Name: "community", Summary: "Who comes and who stays, and which threads get a response", defaultRows: "opened",
 	Population:    metric.Population{HumansByDefault: true},
 	leavesOutBots: true,
-	check:         prepareCommunity, amend: dropUnknownCommunityFigures, caveat: instantResponsesNote, caveats: communityNotes,
+	check:         prepareCommunity, amend: dropUnknownCommunityFigures, caveats: communityNotes,
+	noteCounts: []*metric.Measure{answeredThreads, instantThreads}, spreadsScans: true,
 	Measures: []*metric.Measure{
 		contributors, newContributors, returnedNewcomers, returnedShare,
 		{Name: "gone_quiet", Aggregate: metric.Count, Source: &metric.Source{Model: metric.QuietRegulars, Time: "quiet_at"},

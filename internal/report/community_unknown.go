@@ -68,7 +68,12 @@ func (r *run) hasHadTimeToReturn(period metric.Range) bool {
 }
 
 func communityNotes(r *run) ([]string, error) {
-	notes, err := olderUnansweredNote(r)
+	notes, err := instantResponsesNote(r)
+	if err != nil {
+		return nil, err
+	}
+	older, err := olderUnansweredNote(r)
+	notes = append(notes, older...)
 	if r.AsksAboutAgents() {
 		notes = append(notes, "this report leaves out what bots opened, and most coding agents are bots: `hubtally report flow --per agent` has their pull requests")
 	}
@@ -111,19 +116,14 @@ func olderUnansweredNote(r *run) ([]string, error) {
 }
 
 // instantResponsesNote warns of a greeter with an ordinary account, which makes every thread look answered.
-func instantResponsesNote(q *metric.Query) (string, error) {
+func instantResponsesNote(r *run) ([]string, error) {
 	// People are that quick now and then, but not ten times and on one thread in ten.
 	const fewest, leastShare = 10, 0.1
-	rows, err := q.Select("SELECT count(first_response_hours), count(CASE WHEN first_response_hours * 60 < 1 THEN 1 END) FROM " + q.SQL.Table(metric.Threads.Name) +
-		" WHERE " + metric.All(q.Where(metric.Threads), q.SinceStart("created_at"), q.BeforeEnd("created_at")))
-	if err != nil {
-		return "", err
+	counts, err := r.readNoteCounts()
+	answered, instant := counts[answeredThreads], counts[instantThreads]
+	if err != nil || instant < fewest || float64(instant) < leastShare*float64(answered) {
+		return nil, err
 	}
-	answered, _ := metric.Number(rows[0][0])
-	instant, _ := metric.Number(rows[0][1])
-	if instant < fewest || instant < leastShare*answered {
-		return "", nil
-	}
-	return fmt.Sprintf("%s of %s first responses came within a minute, so a bot may pass for a person and hide unanswered threads: "+
-		"add it to `bots` in the config, for which `hubtally init` proposes names", termtext.Number(int(instant)), termtext.Number(int(answered))), nil
+	return []string{fmt.Sprintf("%s of %s first responses came within a minute, so a bot may pass for a person and hide unanswered threads: "+
+		"add it to `bots` in the config, for which `hubtally init` proposes names", termtext.Number(instant), termtext.Number(answered))}, nil
 }

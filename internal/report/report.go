@@ -57,6 +57,10 @@ type Report struct {
 	configNotes func(*metric.Query) ([]string, error)
 	// caveat, if set, gives a note on what the figures leave out, or the empty text.
 	caveat func(*metric.Query) (string, error)
+	// noteCounts are what a note needs of the whole range. They are no columns.
+	noteCounts []*metric.Measure
+	// spreadsScans is true if it has several slow scans, which then run side by side.
+	spreadsScans bool
 	// whenNotSynced, if set, says how to get a stream that is off by default. Periods that no sync reached are then null, not 0.
 	whenNotSynced string
 	// ranksPer names a --per that covers the whole range by default. arrange, if set, orders the table of periods and writes its note.

@@ -67,6 +67,8 @@ type run struct {
 	// sources are those of the delivery report's repositories, and basis is the Result's.
 	sources []deliverySource
 	basis   string
+	// withNoteCounts is set if the table's figures include the report's noteCounts.
+	withNoteCounts *metric.Figures
 	// released is set if a digest lies between two releases.
 	released *releaseSpan
 }
@@ -130,6 +132,7 @@ func newRun(request Request) (*run, error) {
 	if request.By == "" && request.IsPer(report.ranksPer) {
 		query.Period = "all"
 	}
+	query.SpreadsScans = report.spreadsScans
 	return &run{Query: query, request: request, report: report}, err
 }
 

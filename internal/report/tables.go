@@ -54,7 +54,7 @@ func (r *run) sections() (_ []Section, err error) {
 
 // periodTable has a row for each line and period, and a column for each measure.
 func periodTable(r *run, measures ...*metric.Measure) (*table.Table, error) {
-	f, err := r.takeForTable(&r.Query, measures...)
+	f, err := r.takeWithNoteCounts(measures)
 	if err != nil {
 		return nil, err
 	}
