@@ -51,7 +51,10 @@ func TestEveryCommandOfTheManualRunsOnTheDemo(t *testing.T) {
 	if exports == nil {
 		t.Fatalf("the demo names no GitHub on loopback:\n%s", said)
 	}
-	hints, _, _ := strings.Cut(said[strings.Index(said, "Try next:"):], "\n\n")
+	hints := regexp.MustCompile(`(?s)Try next:.*?(\n\n|$)`).FindString(said)
+	if hints == "" {
+		t.Fatalf("the demo gives no hints:\n%s", said)
+	}
 	pages = append(pages, page{name: "the demo's hints", examples: splitShell(hints)})
 
 	answered := map[string]bool{}

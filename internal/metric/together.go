@@ -52,5 +52,5 @@ func (q *Query) Together(parts ...func(Query) error) error {
 	for _, one := range queries {
 		maps.Copy(q.tablesRead, one.tablesRead)
 	}
-	return cmp.Or(append(errs, connectionErrs[:]...)...)
+	return cmp.Or(cmp.Or(errs...), cmp.Or(connectionErrs[:]...))
 }

@@ -9,10 +9,9 @@ import (
 
 // BusyError says that a job is already running on the warehouse.
 type BusyError struct {
-	Job   string    `json:"-"`
-	Path  string    `json:"-"`
-	PID   int       `json:"pid"`
-	Since time.Time `json:"since"`
+	Job, Path string
+	PID       int
+	Since     time.Time
 }
 
 func (e *BusyError) Error() string {
@@ -25,8 +24,9 @@ func (e *BusyError) Error() string {
 
 // claimNote is what the holder of a job's lock tells others.
 type claimNote struct {
-	BusyError
-	VersionBefore string `json:"version_before"`
+	PID           int       `json:"pid"`
+	Since         time.Time `json:"since"`
+	VersionBefore string    `json:"version_before"`
 }
 
 // Claim takes the lock of a job, such as "sync", until release is called or
@@ -49,7 +49,8 @@ func (w *Warehouse) Claim(job string) (release func(), err error) {
 		}
 		// Running takes the lock too, but shared and only for an instant.
 		if isClaimed(lock.Path()) || time.Now().After(giveUp) {
-			return nil, w.busy(job, note)
+			holder := readClaimNote(note)
+			return nil, &BusyError{Job: job, Path: w.path, PID: holder.PID, Since: holder.Since}
 		}
 	}
 	release = func() {
@@ -58,7 +59,7 @@ func (w *Warehouse) Claim(job string) (release func(), err error) {
 			_ = lock.Unlock()
 		}
 	}
-	holder, err := json.Marshal(claimNote{BusyError{PID: os.Getpid(), Since: time.Now().UTC()}, w.Version()})
+	holder, err := json.Marshal(claimNote{os.Getpid(), time.Now().UTC(), w.Version()})
 	if err == nil {
 		err = os.WriteFile(note, holder, 0o600)
 	}
@@ -69,13 +70,12 @@ func (w *Warehouse) Claim(job string) (release func(), err error) {
 	return release, nil
 }
 
-// busy names the holder, unless it has yet to write its note.
-func (w *Warehouse) busy(job, note string) *BusyError {
-	busy := &BusyError{Job: job, Path: w.path}
-	if holder, err := os.ReadFile(note); err == nil {
-		_ = json.Unmarshal(holder, busy)
+// readClaimNote gives an empty note if the holder has yet to write it.
+func readClaimNote(path string) (note claimNote) {
+	if text, err := os.ReadFile(path); err == nil {
+		_ = json.Unmarshal(text, &note)
 	}
-	return busy
+	return note
 }
 
 // Running reports whether some process has claimed job.
@@ -96,9 +96,7 @@ func (w *Warehouse) Version() string {
 // SettledVersion is Version, except that it stands still while job runs. It moves on as soon as a run has ended, even if another follows.
 func (w *Warehouse) SettledVersion(job string) (version string, isRunning bool) {
 	if file, err := w.file(); err == nil && isClaimed(jobFile(file, job, "lock")) {
-		var note claimNote
-		text, _ := os.ReadFile(jobFile(file, job, "pid"))
-		if json.Unmarshal(text, &note) == nil && note.VersionBefore != "" {
+		if note := readClaimNote(jobFile(file, job, "pid")); note.VersionBefore != "" {
 			return note.VersionBefore, true
 		}
 	}
