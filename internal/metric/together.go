@@ -2,8 +2,10 @@ package metric
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"runtime"
+	"runtime/debug"
 	"sync"
 
 	"github.com/hubtally/hubtally/internal/warehouse"
@@ -28,7 +30,7 @@ func (q *Query) Together(parts ...func(Query) error) error {
 	work := func(s *Snapshot) {
 		for i := range waiting {
 			queries[i].Snapshot = s
-			errs[i] = parts[i](queries[i])
+			errs[i] = runPart(parts[i], queries[i])
 		}
 	}
 
@@ -53,4 +55,14 @@ func (q *Query) Together(parts ...func(Query) error) error {
 		maps.Copy(q.tablesRead, one.tablesRead)
 	}
 	return cmp.Or(cmp.Or(errs...), cmp.Or(connectionErrs[:]...))
+}
+
+// runPart turns a panic into an error, since on a goroutine of its own it would end a whole server.
+func runPart(part func(Query) error, q Query) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("this is a fault in hubtally, so please report it: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return part(q)
 }

@@ -6,9 +6,11 @@ import (
 	"reflect"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/hubtally/hubtally/internal/config"
+	"github.com/hubtally/hubtally/internal/metric"
 )
 
 // Each connection must have the config's bots, the time of --as-of, and rollouts of its own, as the fixture stores none.
@@ -61,5 +63,23 @@ func TestAGapBehindSignalsThatAreLeftOutIsNotNoted(t *testing.T) {
 		if strings.Contains(result.Notice, "gap") != c.isNoted {
 			t.Errorf("with deployments from %v, the notice is %q", c.source, result.Notice)
 		}
+	}
+}
+
+// A server recovers from a panic only on the goroutine of the request. On any other, it would end the server and its sync.
+func TestAPartThatPanicsFailsOnlyItsReport(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	err := metric.Read(t.Context(), warehouseOf(t, fixtureFacts), metric.Options{}, func(s *metric.Snapshot) error {
+		var started sync.WaitGroup
+		started.Add(2)
+		broken := func(metric.Query) error {
+			started.Done()
+			started.Wait() // so each has a connection of its own
+			panic("out of range")
+		}
+		return (&metric.Query{Snapshot: s}).Together(broken, broken)
+	})
+	if err == nil || !strings.Contains(err.Error(), "out of range") {
+		t.Errorf("got %v", err)
 	}
 }
