@@ -12,6 +12,8 @@ const notesColumn = "_notes"
 // notes say what a finished publish left in ClickHouse. They are kept there, in the shard's row of publishers, so they
 // are true of that copy whatever became of the warehouse. Any publish that begins to change the copy first replaces that row.
 type notes struct {
+	// Engine is the version of DuckDB. Another may hash the same rows into other parts.
+	Engine string
 	// Survey is that of the warehouse whose rows the copy holds.
 	Survey survey
 	Tables map[string]tableNote
@@ -30,13 +32,13 @@ type holding struct {
 	Version      int64 // the highest
 }
 
-// readNotes gives none if the last publish did not finish, or if an older hubtally made it.
+// readNotes gives none if the last publish did not finish, or if it was made by an older hubtally or with another DuckDB.
 func (r *run) readNotes() (found notes, err error) {
 	rows, err := r.Server.query(r.ctx, "SELECT "+notesColumn+" FROM "+r.ownRows(publishersTable))
 	if err != nil || len(rows.Rows) != 1 {
 		return notes{}, err
 	}
-	if json.Unmarshal([]byte(fmt.Sprint(rows.Rows[0][0])), &found) != nil {
+	if json.Unmarshal([]byte(fmt.Sprint(rows.Rows[0][0])), &found) != nil || found.Engine != r.engine {
 		return notes{}, nil //nolint:nilerr // without notes, everything is compared
 	}
 	return found, nil

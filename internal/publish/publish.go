@@ -65,6 +65,7 @@ type run struct {
 	Destination
 	ctx       context.Context
 	warehouse string // its id
+	engine    string // the version of DuckDB
 	shard     config.Shard
 	// version is above that of every row which this shard has sent before.
 	version int64
@@ -115,7 +116,7 @@ func Publish(ctx context.Context, w *warehouse.Warehouse, project config.Project
 		}
 	}
 	var changes []Change
-	left := notes{Survey: r.survey, Tables: map[string]tableNote{}}
+	left := notes{Engine: r.engine, Survey: r.survey, Tables: map[string]tableNote{}}
 	for _, t := range transfers {
 		left.Tables[t.name] = tableNote{t.basis, t.held}
 		if t.change.Sent+t.change.Deleted > 0 {
@@ -257,6 +258,10 @@ func (r *run) describe(w *warehouse.Warehouse) (tables []remoteTable, err error)
 			}
 		}
 		r.inputs = inputsOf(tables, columns)
+		r.engine, err = warehouse.First[string](r.ctx, lease, "SELECT version()")
+		if err != nil {
+			return err
+		}
 		r.warehouse, r.shard, err = lease.Collector(r.ctx)
 		return err
 	})

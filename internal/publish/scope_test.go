@@ -230,6 +230,19 @@ func TestAWriteDuringAPublishIsNotLost(t *testing.T) {
 	c.wantExact(s)
 }
 
+// Its hashes may put the same rows in other parts, so that comparing some parts would delete rows that are still there.
+func TestNotesFromAnotherDuckDBAreNotUsed(t *testing.T) {
+	s := newStore(t, nodes(t)[0])
+	c := collect(t, serve(t, smallCompany()), "")
+	c.publish(s)
+	const others = "_source, _key, _shard, shard, warehouse, finished_at, warehouse_format"
+	s.ask("INSERT INTO DB.publishers_rows (" + others + ", _version, _notes) SELECT " + others +
+		`, _version + 1, replaceOne(_notes, '"Engine":"v', '"Engine":"v0.') FROM DB.publishers_rows FINAL`)
+	if wholly, _ := c.compared(s); !slices.Contains(wholly, "pull_requests") {
+		t.Errorf("it compared only %q", wholly)
+	}
+}
+
 // An earlier release put each row in the bucket of its key, and left no notes.
 func TestRowsInOtherBucketsAreMoved(t *testing.T) {
 	s := newStore(t, nodes(t)[0])
