@@ -47,6 +47,8 @@ func outcome(ctx context.Context, err error) (code int, message string) {
 	switch {
 	case err == nil:
 		return exitDone, ""
+	case ctx.Err() != nil && is[warehouse.UnsavedError](err):
+		return exitInterrupted, "interrupted\nWhat was fetched since the last successful write is not stored, and the next run fetches it again"
 	case ctx.Err() != nil: // whatever the error: an interrupted query or request words it in its own way
 		return exitInterrupted, "interrupted"
 	case is[closedOutputError](err):

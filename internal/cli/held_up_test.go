@@ -15,6 +15,7 @@ import (
 	"github.com/hubtally/hubtally/internal/config"
 	"github.com/hubtally/hubtally/internal/fakehub"
 	"github.com/hubtally/hubtally/internal/fakehub/world"
+	"github.com/hubtally/hubtally/internal/warehouse"
 )
 
 func TestASlowQueryStopsNeitherReadersNorFetching(t *testing.T) {
@@ -89,4 +90,15 @@ func TestASlowQueryStopsNeitherReadersNorFetching(t *testing.T) {
 	must(err)
 	must(syncing.Wait())
 	wantPulls(1)
+}
+
+func TestAnInterruptThatLosesTheLastWriteSaysSo(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	for stopped, isLost := range map[error]bool{context.Canceled: false, warehouse.UnsavedError{}: true} {
+		code, message := outcome(ctx, stopped)
+		if code != exitInterrupted || strings.Contains(message, "is not stored") != isLost {
+			t.Errorf("after %T: exit code %d, and %q", stopped, code, message)
+		}
+	}
 }
