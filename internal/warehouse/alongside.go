@@ -6,7 +6,8 @@ import (
 )
 
 // Alongside runs fn on another connection, under the same settings, and may be called from any goroutine.
-// Both see the same data, since nothing is committed while a read lease is held. It must return before l's own function does.
+// Both see the same data, since nothing is committed while a read lease is held: a writer in this process
+// waits for the readers that joined it. Alongside must return before l's own function does.
 func (l *Lease) Alongside(ctx context.Context, fn func(*Lease) error) error {
 	if l.under == nil {
 		return errors.New("only a reader under settings can take another connection")

@@ -13,7 +13,7 @@ import (
 )
 
 // holdersSuffix names the folder with a note for each lease in progress. A note is an empty file that its
-// holder keeps locked. Its name says all, because Windows bars reading a locked file.
+// holder keeps locked. The details are in its name, because Windows bars reading a locked file.
 const (
 	holdersSuffix = ".holders"
 	noteName      = "%d %d %s %s"

@@ -17,7 +17,7 @@ type Lease struct {
 	// rollouts is set for a reader with settings, and hasShadowedRollouts once it has acted on that check.
 	rollouts            *rolloutCheck
 	hasShadowedRollouts bool
-	// db is what it was taken from, and under is set if that was by a reader with settings.
+	// db and under let Alongside open a second connection like this one. under is set only for a reader with settings.
 	db    *database
 	under *Warehouse
 	// written is set in a write lease.

@@ -19,7 +19,8 @@ const (
 	ownPatience = 20
 	noticeAfter = time.Second
 	// longLease is the age at which a lease first counts as long.
-	longLease       = time.Second
+	longLease = time.Second
+	// longLeaseGrowth multiplies that age each time a writer stands aside.
 	longLeaseGrowth = 4
 	// interruptGrace is how long an interrupted write still waits, which is enough for an ordinary lease to end.
 	interruptGrace = 2 * time.Second
@@ -49,7 +50,7 @@ func (w *Warehouse) lockShared(ctx context.Context, file string) (unlock func(),
 }
 
 // lockExclusive stands aside for long leases, so that readers are not kept out for as long as those last.
-// Each time that it comes back, it takes fewer leases for long, or overlapping ones could starve it.
+// Each time, it raises the age at which a lease counts as long, or overlapping ones could starve it.
 func (w *Warehouse) lockExclusive(ctx context.Context, file string) (unlock func(), err error) {
 	turnstile, lease := newLocks(file, os.O_CREATE|os.O_RDWR)
 	defer func() { _ = turnstile.Unlock() }()

@@ -54,7 +54,7 @@ func (w writtenTables) addFirst(words []string) {
 	}
 }
 
-// countsItsRows is true of a script that has changed nothing if DuckDB says so. That count is only the last statement's.
+// countsItsRows reports whether DuckDB's count of affected rows covers the whole script. It counts only the last statement's.
 func countsItsRows(script string) bool {
 	verb, _, _ := strings.Cut(script, " ")
 	return slices.Contains([]string{"INSERT", "UPDATE", "DELETE", "MERGE"}, verb) &&
@@ -70,7 +70,7 @@ func storedTables() (names []string) {
 	return names
 }
 
-// fillStamps follows the making of the models. A migration, or another version of hubtally, may have written any table.
+// fillStamps gives every table a new stamp when the models are made, since a migration or another version of hubtally may have written any.
 func (l *Lease) fillStamps(ctx context.Context) error {
 	_, err := l.Exec(ctx, "INSERT INTO hubtally_stamps (relation, stamp) SELECT relation, uuid() FROM unnest(?::VARCHAR[]) t(relation)", storedTables())
 	return err
