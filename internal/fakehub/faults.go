@@ -35,6 +35,8 @@ type Faults struct {
 	CapReleases bool
 	// ListedAt gives items, by id, a place in UPDATED_AT order other than their own time's.
 	ListedAt map[string]time.Time
+	// TiesKeepOrder lists items with the same update time by rising id, whichever direction is asked for.
+	TiesKeepOrder bool
 	// DateSkew is added to the Date header, and to no other time.
 	DateSkew time.Duration
 	// OtherIDForm gives the ids that start with one of these prefixes in another form. Both forms work as input.

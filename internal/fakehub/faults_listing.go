@@ -1,8 +1,10 @@
 package fakehub
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
@@ -30,11 +32,16 @@ func (f *Faults) listedReleases(r *world.Repository) []*world.Release {
 
 // listOutOfOrder pages items in UPDATED_AT order, with those of ListedAt out of their place.
 func listOutOfOrder(c *call, items []*world.Item) any {
+	turnsTies := c.faults.TiesKeepOrder && c.args.input("orderBy").text("direction") == "DESC"
 	key := func(it *world.Item) string {
-		if at, isMisplaced := c.faults.ListedAt[it.ID]; isMisplaced {
-			return timeKey(at, it)
+		at, isMisplaced := c.faults.ListedAt[it.ID]
+		if !isMisplaced {
+			at = it.UpdatedAt
 		}
-		return timeKey(it.UpdatedAt, it)
+		if turnsTies {
+			return at.UTC().Format(time.RFC3339) + fmt.Sprintf("%016x", ^uint64(it.DatabaseID))
+		}
+		return timeKey(at, it)
 	}
 	return byKey(c, sortedBy(items, key), key)
 }

@@ -171,7 +171,7 @@ func listItems(c *call, r *world.Repository, items []*world.Item) any {
 		}), key)
 	})
 	older := sort.Search(len(list), func(i int) bool { return !list[i].UpdatedAt.Before(since) })
-	if order == "UPDATED_AT" && len(c.faults.ListedAt) > 0 {
+	if order == "UPDATED_AT" && (len(c.faults.ListedAt) > 0 || c.faults.TiesKeepOrder) {
 		return listOutOfOrder(c, list[older:])
 	}
 	return byKey(c, list[older:], key)

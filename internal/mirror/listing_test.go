@@ -204,3 +204,25 @@ func TestALongFirstListingIsReadFromBothEnds(t *testing.T) {
 		t.Errorf("%d pages were read from the top and %d from the bottom, want about half of 13 from each", top, bottom)
 	}
 }
+
+// The deletions make GitHub's count agree with a listing that has a hole.
+func TestBothEndsOfAListingLeaveNoHoleWithinOneSecond(t *testing.T) {
+	s := newScene()
+	for range 600 {
+		s.closedIssue(s.app)
+	}
+	newer := s.closedIssues(400)
+	g := newRig(t, s.World)
+	var fromTop atomic.Int32
+	g.hub.SetFaults(fakehub.Faults{TiesKeepOrder: true, OnRequest: func(request fakehub.Request) {
+		if strings.Contains(request.Query, "DESC } ){...IssuePage") && fromTop.Add(1) == 5 {
+			g.edit(func() {
+				for _, issue := range newer {
+					s.DeleteIssue(issue)
+				}
+			})
+		}
+	}})
+	g.sync(issuesSince("all"))
+	g.wantRows("SELECT count(*) FROM issues WHERE number <= 600", "600")
+}

@@ -5,7 +5,7 @@ import "github.com/hubtally/hubtally/internal/mirror/stream"
 // foreseenRechecks is about a request's worth, which is the most that is wasted if the listing meets them all.
 const foreseenRechecks = 200
 
-// foresee lets what follows from the probe when nothing has changed share the probe's request.
+// foresee sends with the probe the questions that follow it even if nothing has changed.
 func (p *pass) foresee() {
 	if p.relisting {
 		return

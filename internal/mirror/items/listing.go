@@ -78,7 +78,7 @@ func (p *pass) listsAll() bool {
 	return p.relisting && p.floor.IsZero() && p.env.Sink.OfferListing(nil)
 }
 
-// list reads stubs, the latest updated first, until a whole page lies below the floor. One old row proves nothing, as the order is not strict.
+// list reads stubs, the latest updated first, until enough rows lie below the floor.
 func (p *pass) list() {
 	walk := p.listing(p.total)
 	_, last := p.env.Coverage.Of(p.key)
@@ -136,7 +136,8 @@ func (p *pass) listing(expected int) batch.Walk[stub] {
 	return walk
 }
 
-// hasSeenEnough reports whether so many old rows end a listing. Where nothing has changed, as many do as in a probe.
+// hasSeenEnough reports whether so many old rows in a row end a listing. One proves nothing, as the order is not strict.
+// It takes a whole page of them, except that a listing that has found no change needs no more than a probe does.
 func (p *pass) hasSeenEnough(oldInARow, pageRows int) bool {
 	isIdle := !p.relisting && !p.hasNews
 	return oldInARow >= fewestOldRows && (oldInARow >= pageRows || isIdle) && p.trustsOrder()

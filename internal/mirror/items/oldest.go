@@ -1,6 +1,10 @@
 package items
 
-import "github.com/hubtally/hubtally/internal/github/batch"
+import (
+	"time"
+
+	"github.com/hubtally/hubtally/internal/github/batch"
+)
 
 const (
 	// longListing is the length from which a first listing is read from both ends. That costs up to two pages more.
@@ -13,11 +17,12 @@ const (
 // of one page are too few to keep all connections busy.
 type oldestFirst struct {
 	ids      map[string]bool
+	readUpTo time.Time // the update time of its last row
 	hasEnded bool
 }
 
-// listOldest starts one, if the listing is long and nothing of it is stored. If it fails, the listing from the top
-// reads on. If an item slips between the two, GitHub's count shows that, as it does for one that jumps to the top.
+// listOldest starts reading from the old end, if the listing is long and nothing of it is stored. If that fails, the listing
+// from the top reads on. An item that changes before either has met it jumps to the top, where a second listing finds it.
 func (p *pass) listOldest() *oldestFirst {
 	oldest := &oldestFirst{ids: map[string]bool{}}
 	if !p.listsAll() || !p.trustsOrder() || len(p.known) > 0 || p.isToppingUp || p.total < longListing {
@@ -30,7 +35,7 @@ func (p *pass) listOldest() *oldestFirst {
 		for _, s := range page.Nodes {
 			if s != nil && !oldest.hasEnded {
 				oldest.hasEnded = p.seen[s.ID] && !oldest.ids[s.ID]
-				oldest.ids[s.ID] = true
+				oldest.ids[s.ID], oldest.readUpTo = true, s.UpdatedAt
 				p.consider(s)
 			}
 		}
@@ -44,7 +49,12 @@ func (p *pass) listOldest() *oldestFirst {
 	return oldest
 }
 
-// hasReached reports whether it has read all that lies below this page from the top.
+// hasReached reports whether it has read all that lies below this page from the top. It must have passed
+// the last row's second, since the two directions may not order the rows of one second as mirror images.
 func (o *oldestFirst) hasReached(page []*stub) bool {
-	return len(page) > 0 && o.ids[page[len(page)-1].ID]
+	if len(page) == 0 {
+		return false
+	}
+	last := page[len(page)-1]
+	return o.ids[last.ID] && last.UpdatedAt.Before(o.readUpTo)
 }

@@ -12,7 +12,7 @@ const (
 	overlap = 5 * time.Minute
 	// firstRecentPage is small because most repositories have few changes, and many share a request.
 	firstRecentPage = 20
-	// fewestOldRows is how many old rows in a row end a listing, if timeouts have shrunk its pages. A probe reads as many.
+	// fewestOldRows is the shortest run of old rows that can end a listing. A probe reads as many.
 	fewestOldRows = 10
 
 	stubWork = 15

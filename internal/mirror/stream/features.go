@@ -65,7 +65,8 @@ func (s *Features) ProbeLikely() {
 	}
 }
 
-// ProbeMissing follows GitHub's first answer. It settles the features that need no other and were missing at the last sync.
+// ProbeMissing settles the features that were missing at the last sync, given the headers of GitHub's first answer.
+// A refusal whose cause is unchanged stands. Any other is probed again: here, or by ProbeDependent if it needs another feature.
 func (s *Features) ProbeMissing(identity github.Identity, now time.Time) {
 	for _, f := range s.all {
 		if refusal := s.recalled[f.Name].standingRefusal(identity, now); refusal != nil {
