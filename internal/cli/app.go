@@ -66,6 +66,7 @@ func (a *app) client(options github.Options) (client *github.Client, err error) 
 	}
 	if options.Endpoint.Host == demoHost {
 		options.Credentials = github.StaticToken("demo")
+		a.messages.askedDemo.Store(true)
 	} else {
 		options.Credentials, err = github.FindCredentials(options.Endpoint, a.settings.Getenv, (*github.App)(a.settings.App))
 	}
@@ -165,6 +166,8 @@ type messageStream struct {
 	out io.Writer
 	// heldBy names, for the panel, whoever keeps the warehouse from this command.
 	heldBy atomic.Pointer[string]
+	// askedDemo has a failure's message say that the GitHub was the demo's.
+	askedDemo atomic.Bool
 }
 
 func (m *messageStream) Write(lines []byte) (int, error) {

@@ -38,6 +38,9 @@ const (
 	demoHost = "demo.invalid"
 	// demoRoot tells the demo's GitHub from any other loopback address, which may be a proxy for a real one.
 	demoRoot = "/hubtally-demo"
+	// demoReminder follows an error, whose own advice is meant for a real GitHub.
+	demoReminder = "This asked the demo's made-up GitHub, which answers only while `hubtally demo` runs.\n" +
+		"For the real one, use a terminal without the demo's GITHUB_API_URL and HUBTALLY_DB."
 )
 
 // demoPollGaps are the days between the demo's polls, which are as uneven as real ones.

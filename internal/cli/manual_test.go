@@ -18,6 +18,7 @@ import (
 )
 
 // manualNow is years after the manual was written, so that an example with fixed dates finds nothing.
+// The demo and every command take it for the present, so the day on which the test runs makes no difference.
 var manualNow = time.Date(2031, 5, 14, 12, 0, 0, 0, time.UTC)
 
 var (
@@ -94,6 +95,15 @@ func TestEveryCommandOfTheManualRunsOnTheDemo(t *testing.T) {
 			if _, code := printedBy(t.Context(), step.line); code != step.want {
 				t.Errorf("%s exits %d, want %d", step.line, code, step.want)
 			}
+		}
+	})
+
+	t.Run("whoever forgets the demo's variables is told", func(t *testing.T) {
+		said := &transcript{}
+		args := []string{"sync", "cli/cli", "--api-url", exports[3]}
+		code := Run(t.Context(), Process{Args: args, Environ: exports[1:3], Out: io.Discard, Err: said, Now: func() time.Time { return manualNow }})
+		if code != exitFailed || !strings.Contains(said.String(), demoReminder) {
+			t.Errorf("the sync exits %d, and says:\n%s", code, said)
 		}
 	})
 }

@@ -36,6 +36,9 @@ func Run(ctx context.Context, process Process) int {
 		err = usage.Errorf("%w\nSee '%s --help'.", err, command.CommandPath())
 	}
 	code, message := outcome(ctx, err)
+	if code == exitFailed && a.messages.askedDemo.Load() {
+		message += "\n" + demoReminder
+	}
 	if message != "" {
 		fmt.Fprintln(process.Err, "hubtally: "+termtext.Block(message))
 	}
