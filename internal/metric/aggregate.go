@@ -78,7 +78,7 @@ func (q *Query) scanSQL(s *scan, relation string) string {
 			aliases[value] = fmt.Sprint("value_", len(aliases))
 			picked = append(picked, value+" AS "+aliases[value])
 		}
-		totals = append(totals, fmt.Sprintf(q.SQL.aggregates[how], aliases[value]))
+		totals = append(totals, fmt.Sprintf(q.SQL.aggregates[how], aliases[value])+" AS "+totalName(len(totals)))
 	}
 
 	period, conditions := q.PeriodOf(q.Period, "dated_at"), All(q.where(s.Source), q.BeforeEnd(q.timeOf(s.Source)))
@@ -98,21 +98,31 @@ func (q *Query) scanSQL(s *scan, relation string) string {
 		kept = q.SinceStart("dated_at")
 	}
 
-	// Only the keys in use are grouped by, since a constant would cost as much as a column.
-	selected := []string{"0 AS no_period_day", "'' AS no_group_name", "'' AS no_subgroup_name", "'' AS no_subject_name"}
-	var keys []string
-	if period != "0" {
-		selected[0], keys = period+" AS period_day", append(keys, "period_day")
-	}
-	for i := range q.Groupings() {
-		selected[1+i], keys = groupKeys[i], append(keys, groupKeys[i])
-	}
+	selected, keys := q.cellKeys(period)
 	if q.Subject != "" {
-		selected[3], keys = "subject_name", append(keys, "subject_name")
+		selected, keys = append(selected, "subject_name"), append(keys, "subject_name")
+	} else {
+		selected = append(selected, "'' AS no_subject_name")
 	}
 	sql := fmt.Sprintf("SELECT %s FROM (%s) WHERE %s", strings.Join(append(selected, totals...), ", "), rows, All(kept))
 	if len(keys) > 0 {
 		sql += " GROUP BY " + strings.Join(keys, ", ")
 	}
 	return sql
+}
+
+// totalName is the column of one of a scan's measures.
+func totalName(index int) string { return fmt.Sprint("total_", index) }
+
+// cellKeys gives the columns of period, group and subgroup, and the names of those to group by.
+// These are only the ones in use, since a constant would cost as much as a column.
+func (q *Query) cellKeys(period string) (selected, keys []string) {
+	selected = []string{"0 AS no_period_day", "'' AS no_group_name", "'' AS no_subgroup_name"}
+	if period != "0" {
+		selected[0], keys = period+" AS period_day", append(keys, "period_day")
+	}
+	for i := range q.Groupings() {
+		selected[1+i], keys = groupKeys[i], append(keys, groupKeys[i])
+	}
+	return selected, keys
 }

@@ -115,7 +115,11 @@ func (q *Query) newcomersRelation() string {
 // quietRegularsRelation finds the quiet first, since they opened few of the pull requests.
 func (q *Query) quietRegularsRelation() string {
 	const quietFor = quietDays * secondsPerDay
-	quiet := q.perPerson(q.SQL.Table("last_activity"), "", "max("+q.seconds("active_at")+") AS active_until") +
+	activity := q.SQL.Table("last_activity")
+	if q.SQL == duckDB {
+		activity = "account_activity()" // the view's rows before it groups them, which would be done twice
+	}
+	quiet := q.perPerson(activity, "", q.seconds("max(active_at)")+" AS active_until") +
 		fmt.Sprintf(" HAVING active_until <= %d", q.ObservedUntil().Unix()-quietFor)
 	theirs := fmt.Sprintf(q.SQL.joined, "SELECT * FROM "+q.openings(), quiet, q.personKey())
 	opened := q.seconds("created_at")

@@ -115,7 +115,12 @@ func TestCommunityByPastLabels(t *testing.T) {
 func TestCommunityWarnsOfAGreeter(t *testing.T) {
 	w := communityWarehouse(t, "INSERT INTO actors (id, login, kind) VALUES ('greeter', 'greeter', 'User');"+
 		"INSERT INTO comments (id, item_id, author_id, created_at) SELECT 'g' || id, id, 'greeter', created_at + INTERVAL 5 SECOND FROM pull_requests")
-	checkCommunity(t, w, time.Time{}, []communityCase{{asked: "community", columns: "unanswered", want: "2", note: "11 of 13 first responses came within a minute"}})
+	const note = "11 of 13 first responses came within a minute"
+	checkCommunity(t, w, time.Time{}, []communityCase{
+		{asked: "community", columns: "unanswered", want: "2", note: note},
+		{asked: "community by=year", columns: "unanswered", want: "2 | 0", note: note},
+		{asked: "community per=kind", columns: "kind", want: "discussion | issue | pull_request", note: note},
+	})
 }
 
 func TestANarrowTableKeepsWhatWasAskedFor(t *testing.T) {
