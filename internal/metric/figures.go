@@ -124,7 +124,7 @@ func (q *Query) selectScan(s *scan, copies map[*Model]string) ([][]any, error) {
 		return q.Select(q.fewestForHalfSQL(s))
 	}
 	if s.Model.isCostly && q.SQL == duckDB && copies[s.Model] == "" {
-		name, err := q.Copy("FROM " + q.relation(s.Model) + " WHERE " + q.Where(s.Model))
+		name, err := q.Copy("SELECT * EXCLUDE (title, url) FROM " + q.relation(s.Model) + " WHERE " + q.Where(s.Model))
 		if err != nil {
 			return nil, err
 		}

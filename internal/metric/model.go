@@ -22,6 +22,7 @@ type Model struct {
 	// ages are columns that a query works out: the days from the named time to the present.
 	ages map[string]string
 	// isCostly is true if it pays to evaluate the view once and let all scans read the copy.
+	// That leaves out title and url, which only lists show.
 	isCostly bool
 }
 

@@ -24,8 +24,9 @@ CREATE OR REPLACE VIEW task_flow ( -- Each issue's way across boards: a row for 
   assignee_ids -- Who it is assigned to now
 ) AS
 WITH tasks AS (
-  SELECT * REPLACE (closed_as_of(closed_at, turns) AS closed_at, list_filter(turns, lambda t: t <= as_of()) AS turns)
-  FROM issue_digests WHERE created_at <= as_of()
+  SELECT id, repository_id, number, title, author_id, labels, created_at, drops,
+    closed_as_of(d.closed_at, d.turns) AS closed_at, list_filter(d.turns, lambda t: t <= as_of()) AS turns
+  FROM issue_digests d WHERE created_at <= as_of()
 ), spans AS MATERIALIZED (
   SELECT item_id AS id, unnest(['', board_id]) AS board_id, category, started_at, ended_at, ended_at = gone_at AS board_went, closed_at
   FROM status_spans s JOIN tasks t ON t.id = item_id LEFT JOIN boards b ON b.id = s.board_id
