@@ -25,7 +25,8 @@ var (
 		tables: Deployments.tables,
 	}
 	FailedAttempts = &Model{
-		Name: "failed_attempts", Streams: deliveryStreams, Listed: []string{"repository", "name", "author", "failed_at", "url"},
+		Name: "failed_attempts", Streams: deliveryStreams, rowsFrom: "failed_rollouts",
+		Listed: []string{"repository", "name", "author", "failed_at", "url"},
 		tables: []string{"deployments", "deployment_statuses"},
 	}
 )

@@ -10,7 +10,7 @@ func (q *Query) countedRows(m *Model) string {
 	switch m {
 	case Commits:
 		// The hash fixes the date. With the date in the key, an engine can narrow to the range first.
-		return fmt.Sprintf(q.SQL.firstOfEach, q.SQL.Table(m.Name), "committed_at, oid", "repository_rank")
+		return fmt.Sprintf(q.SQL.firstOfEach, q.commitsOfAuthorsMoments(), "committed_at, oid", "repository_rank")
 	case CoauthoredCommits:
 		return fmt.Sprintf(q.SQL.firstOfEach, q.SQL.Table(m.Name), "committed_at, oid, author_id", "repository_rank")
 	case Threads:
@@ -21,6 +21,16 @@ func (q *Query) countedRows(m *Model) string {
 		return q.quietRegularsRelation()
 	}
 	return q.SQL.Table(q.ModelRead(m).Name)
+}
+
+// commitsOfAuthorsMoments gives the commits that may be copies of those that --author admits, so that only these are ranked.
+func (q *Query) commitsOfAuthorsMoments() string {
+	all, authors := q.SQL.Table(Commits.Name), q.resolved["author"]
+	if q.SQL != duckDB || len(authors) == 0 {
+		return all
+	}
+	isTheirs := All(Find("author").Dimension.filter(q, &Source{Model: Commits}, authors))
+	return fmt.Sprintf("(FROM %s WHERE committed_at IN (SELECT committed_at FROM %[1]s WHERE %s))", all, isTheirs)
 }
 
 // SharedCommitsNote says how many commits of the chosen repositories are left out because they count in others.

@@ -35,7 +35,8 @@ var delivery = &Report{
 	// A deployment's author only started it, and is often a bot.
 	refuses: []string{"author", "authors"},
 	check:   readDeliverySources, amend: dropFiguresWithoutSource, caveats: deliveryCaveats, configNotes: (*metric.Query).DeliveryNotes,
-	otherRows: map[string]rowLister{"unshipped": unshippedRows, "sources": sourceRows},
+	noteCounts: []*metric.Measure{assumedDeployments, untracedDeployments, allDeployments},
+	otherRows:  map[string]rowLister{"unshipped": unshippedRows, "sources": sourceRows},
 	Measures: []*metric.Measure{
 		deploymentCount,
 		{Name: "pull_requests", Aggregate: metric.Count, Source: shippedPulls, Label: "shipped", Detail: metric.Usual, Meaning: "Pull requests shipped, bots' too"},

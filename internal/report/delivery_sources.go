@@ -125,23 +125,27 @@ func deliveryCaveats(r *run) (notes []string, err error) {
 	return append(notes, doubts...), err
 }
 
+var (
+	assumedDeployments  = &metric.Measure{Aggregate: metric.Count, Source: madeDeployments, Where: "is_assumed"}
+	untracedDeployments = &metric.Measure{Aggregate: metric.Count, Source: madeDeployments, Where: "NOT is_traced"}
+	// allDeployments is apart from deploymentCount, which stays in the table.
+	allDeployments = &metric.Measure{Aggregate: metric.Count, Source: madeDeployments}
+)
+
 // doubtfulDeployments says how many of the range's deployments rest on an assumption, or on history that is missing.
 func doubtfulDeployments(r *run) (notes []string, err error) {
-	assumed := &metric.Measure{Aggregate: metric.Count, Source: madeDeployments, Where: "is_assumed"}
-	untraced := &metric.Measure{Aggregate: metric.Count, Source: madeDeployments, Where: "NOT is_traced"}
-	f, err := r.as(r.report).Take(assumed, untraced, deploymentCount)
+	counts, err := r.readNoteCounts()
 	if err != nil {
 		return nil, err
 	}
-	count := func(m *metric.Measure) int { return int(f.Number(metric.Line{}, 0, m)) }
 	share := func(m *metric.Measure) string {
-		return termtext.Number(count(m)) + " of " + termtext.Number(count(deploymentCount)) + " deployments"
+		return termtext.Number(counts[m]) + " of " + termtext.Number(counts[allDeployments]) + " deployments"
 	}
-	if count(assumed) > 0 {
-		notes = append(notes, "the time of "+share(assumed)+" is assumed to be their creation, as GitHub has discarded their statuses")
+	if counts[assumedDeployments] > 0 {
+		notes = append(notes, "the time of "+share(assumedDeployments)+" is assumed to be their creation, as GitHub has discarded their statuses")
 	}
-	if count(untraced) > 0 {
-		notes = append(notes, "the ancestry of "+share(untraced)+" is not all stored, so what they shipped and rollbacks may be missed: --rows marks them")
+	if counts[untracedDeployments] > 0 {
+		notes = append(notes, "the ancestry of "+share(untracedDeployments)+" is not all stored, so what they shipped and rollbacks may be missed: --rows marks them")
 	}
 	return notes, nil
 }

@@ -52,7 +52,7 @@ func overviewSections(r *run) ([]Section, error) {
 	figures.of(throughput).isPerRepository = true
 	var urgent *table.Table
 	readOpen := keep(&urgent, func(r *run) (*table.Table, error) { return mostUrgent(r, inputs) })
-	if err := r.together(slices.Concat([]part{readOpen}, figures.parts(), []part{inputs.takeCommits})...); err != nil {
+	if err := r.together(slices.Concat([]part{readOpen, inputs.takeCommits}, figures.parts())...); err != nil {
 		return nil, err
 	}
 	headlines := compareHeadlines(r, figures)
