@@ -80,7 +80,7 @@ func signalSections(r *run) ([]Section, error) {
 	figures := &recent{}
 	inputs := wantSignals(r, figures)
 	countOpen := func(r *run) error { return inputs.countOpenPulls(r, fromOpenPulls(r.as(attention), true)) }
-	if err := r.together(slices.Concat([]part{countOpen}, figures.parts(), []part{inputs.takeCommits})...); err != nil {
+	if err := r.together(slices.Concat([]part{countOpen, inputs.takeCommits}, figures.parts())...); err != nil {
 		return nil, err
 	}
 	return []Section{{Table: gradeSignals(r, inputs)}}, nil
