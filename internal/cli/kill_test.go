@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"os/exec"
 	"path/filepath"
 	"testing"
@@ -52,6 +53,9 @@ func TestAKilledSyncLeavesWholeItemsAndIsResumed(t *testing.T) {
 			counts, err = warehouse.Select[int](ctx, lease, query)
 			return err
 		})
+		if errors.Is(err, warehouse.ErrMissing) { // a first sync fetches while the file is being created
+			return 0
+		}
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -79,7 +83,7 @@ func TestAKilledSyncLeavesWholeItemsAndIsResumed(t *testing.T) {
 		t.Fatal(err)
 	}
 	<-running.Done()
-	for count("SELECT count(*) FROM pull_requests") == 0 {
+	for count("SELECT count(*) FROM pull_requests") == 0 && ctx.Err() == nil {
 		time.Sleep(50 * time.Millisecond)
 	}
 	release()

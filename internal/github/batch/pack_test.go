@@ -72,12 +72,22 @@ func TestUrgentAsksGoFirstAndSmallOnesFillTheRoomLeft(t *testing.T) {
 		ask.Fragments = []string{"Title"}
 		r.ask(ask)
 	}
+	r.askMany(fewAsks, Ask{ID: "later", Fragments: []string{"Title"}, Work: maxWork})
 	r.run()
 	var order [][]string
-	for _, c := range client.calls {
+	for _, c := range client.calls[:3] {
 		order = append(order, c.ids)
 	}
 	equal(t, "order", order, [][]string{{"urgent", "small"}, {"large"}, {"larger"}})
+}
+
+func TestTheLastFewAsksGoBeforeUrgentOnes(t *testing.T) {
+	client := &stub{}
+	r := newRig(t, client)
+	r.ask(Ask{ID: "urgent", Fragments: []string{"Title"}, Work: maxWork, Urgent: true})
+	r.ask(Ask{ID: "last", Fragments: []string{"Title"}, Work: maxWork})
+	r.run()
+	equal(t, "first request", client.calls[0].ids, []string{"last"})
 }
 
 func TestAThinRequestWaitsForTheAsksThatAnswersBring(t *testing.T) {
