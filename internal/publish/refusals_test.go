@@ -2,6 +2,7 @@ package publish_test
 
 import (
 	"fmt"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -22,13 +23,22 @@ func stub(t *testing.T, handler http.HandlerFunc) string {
 	return server.URL
 }
 
+// refusingAddress has the port of an outgoing connection. That of a closed server could be given to the next one.
+func refusingAddress(t *testing.T) string {
+	server := strings.TrimPrefix(stub(t, http.NotFound), "http://")
+	outgoing, err := new(net.Dialer).DialContext(t.Context(), "tcp", server)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { outgoing.Close() })
+	return "http://" + outgoing.LocalAddr().String()
+}
+
 func TestBadDestinationsAreRefusedWithoutThePassword(t *testing.T) {
 	c := tiny(t)
 	c.environ = append(c.environ, "CLICKHOUSE_PASSWORD="+password)
 	unasked := stub(t, func(http.ResponseWriter, *http.Request) { t.Error("a request was sent") })
 	host := strings.TrimPrefix(unasked, "http://")
-	closed := httptest.NewServer(nil)
-	closed.Close()
 	for _, test := range []struct {
 		code       int
 		line, text string
@@ -42,7 +52,7 @@ func TestBadDestinationsAreRefusedWithoutThePassword(t *testing.T) {
 		{2, unasked + " --cluster a'b", "--cluster is"},
 		{2, unasked + " --node " + unasked, "add --cluster"},
 		{2, unasked + " --cluster pair --node http://otter:sesame@" + host, "--node"},
-		{1, closed.URL, "cannot reach ClickHouse"},
+		{1, refusingAddress(t), "cannot reach ClickHouse"},
 		{1, stub(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>") }), "does not answer like ClickHouse"},
 		{1, stub(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "{}") }), "does not answer like ClickHouse"},
 		{1, stub(t, func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, unasked, http.StatusFound) }), "302"},
