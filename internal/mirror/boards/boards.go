@@ -118,7 +118,7 @@ func (r *reader) sweptAllOf(repo *stream.Repository) bool {
 	return false
 }
 
-func listKey(t stream.Target) stream.Key { return stream.Key{ID: t.ID + " list", Stream: Name} }
+func listKey(t stream.Target) stream.Key { return stream.ListKey(t.ID, Name) }
 
 func boardList(t stream.Target) batch.Walk[boardNode] {
 	fragment := "OwnerBoards"

@@ -207,8 +207,7 @@ func (b *branch) walk(fragment, tip string) batch.Walk[Node] {
 	}
 }
 
-// holesKey is that of the gap for commits that came as null. It outlasts catch-ups, which do not pass them again.
-func (b *branch) holesKey() stream.Key { return stream.Key{ID: b.repo.ID + " list", Stream: name} }
+func (b *branch) holesKey() stream.Key { return stream.ListKey(b.repo.ID, name) }
 
 func (b *branch) reportHoles(holes stream.Holes) {
 	gap := holes.Gap(b.repo.Name, b.repo.ID, "commits or their parents", "commits")

@@ -44,8 +44,7 @@ func newPass(r *reader, repo *stream.Repository) *pass {
 	return p
 }
 
-// holesKey is that of the gap for rows that came as null. It outlasts catch-ups, which do not pass them again.
-func (p *pass) holesKey() stream.Key { return stream.Key{ID: p.repo.ID + " list", Stream: name} }
+func (p *pass) holesKey() stream.Key { return stream.ListKey(p.repo.ID, name) }
 
 func (p *pass) start() {
 	startsOver := p.env.Full || !strings.HasPrefix(p.mark.Fingerprint, version+" ") || p.from.Before(p.mark.ResumeFrom)

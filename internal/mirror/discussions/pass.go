@@ -177,5 +177,5 @@ func (p *pass) recordHoles() {
 	if holes := p.listHoles.Plus(p.threadHoles); holes.Any() {
 		gaps = append(gaps, holes.Gap(p.repo.Name, p.repo.ID, "discussions or their comments", "discussions", "discussion_comments"))
 	}
-	p.env.Gaps.Set(stream.Key{ID: p.repo.ID + " list", Stream: name}, gaps...)
+	p.env.Gaps.Set(stream.ListKey(p.repo.ID, name), gaps...)
 }

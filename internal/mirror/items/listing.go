@@ -242,9 +242,7 @@ func (p *pass) afterListing(listErr error) error {
 	return nil
 }
 
-func (p *pass) unlistedKey() stream.Key {
-	return stream.Key{ID: p.repo.ID + " list", Stream: p.kind.stream}
-}
+func (p *pass) unlistedKey() stream.Key { return stream.ListKey(p.repo.ID, p.kind.stream) }
 
 // metUnlisted reports whether the listing has shown an item that the last pass counted and could not list.
 func (p *pass) metUnlisted() bool {

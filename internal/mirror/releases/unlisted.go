@@ -22,7 +22,7 @@ func (l listing) length() int { return len(l.rows) + l.holes.Rows }
 
 // settleUnlisted gives the stored releases that must stay although the listing lacks them, and keeps gaps for those never seen.
 func (r reader) settleUnlisted(l listing) (kept []releaseRow, err error) {
-	capKey, unreadKey := stream.Key{ID: l.repo.ID + " cap", Stream: name}, stream.Key{ID: l.repo.ID + " list", Stream: name}
+	capKey, unreadKey := stream.Key{ID: l.repo.ID + " cap", Stream: name}, stream.ListKey(l.repo.ID, name)
 	isCapped := l.length() == listCap
 	if !isCapped {
 		r.env.Gaps.Set(capKey)

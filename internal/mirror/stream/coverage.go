@@ -12,6 +12,10 @@ type Key struct {
 	Stream string `db:"stream"`
 }
 
+// ListKey is that of the gap for rows that a listing did not give, such as those that came as null.
+// It is apart from the stream's own key, so it outlasts catch-ups, which do not pass those rows again.
+func ListKey(id, stream string) Key { return Key{ID: id + " list", Stream: stream} }
+
 // Covered is a row of the coverage table. The zero value means that no pass has finished.
 type Covered struct {
 	RepositoryID string    `db:"repository_id"`
