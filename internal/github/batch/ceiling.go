@@ -72,7 +72,7 @@ type pageCeilings map[string]pageCeiling
 
 type pageCeiling struct {
 	rows int
-	// hold is how many more answers the ceiling lasts for.
+	// hold is how many more pages of its kind the ceiling lasts for.
 	hold int
 }
 
@@ -84,18 +84,20 @@ func (p pageCeilings) lower(ask *Ask) {
 	}
 }
 
+// noteAnswer counts only a kind's own pages against its hold. Otherwise the probes of several kinds would add up.
 func (p pageCeilings) noteAnswer(d *load) {
-	for kind, ceiling := range p {
-		ceiling.hold--
-		p[kind] = ceiling
-		if ceiling.hold <= 0 {
-			delete(p, kind)
-		}
-	}
 	for _, ask := range d.asks {
-		if ask.rowWork > 0 && ask.halvings > 0 {
-			earlier := p[ask.kind()]
-			p[ask.kind()] = pageCeiling{tighter(earlier.rows, ask.First), min(longestHold, earlier.hold+ask.halvings*answersPerTimeout)}
+		if ask.rowWork == 0 {
+			continue
+		}
+		ceiling := p[ask.kind()]
+		ceiling.hold = max(0, ceiling.hold-1)
+		if ask.halvings > 0 {
+			ceiling = pageCeiling{tighter(ceiling.rows, ask.First), min(longestHold, ceiling.hold+ask.halvings*answersPerTimeout)}
+		}
+		p[ask.kind()] = ceiling
+		if ceiling.hold == 0 {
+			delete(p, ask.kind())
 		}
 	}
 }

@@ -78,3 +78,24 @@ func TestAPageSizeThatTimedOutIsProbedRarely(t *testing.T) {
 		t.Errorf("%d of %d requests timed out", stats.Faults, stats.Requests)
 	}
 }
+
+func TestOtherAnswersDoNotUseUpAPageCeiling(t *testing.T) {
+	page := func(rows, halvings int) *Ask {
+		return &Ask{Fragments: []string{"Comments"}, First: rows, rowWork: 1, halvings: halvings}
+	}
+	ceilings := pageCeilings{}
+	nextPage := func() int {
+		next := page(100, 0)
+		ceilings.lower(next)
+		return next.First
+	}
+	ceilings.noteAnswer(&load{asks: []*Ask{page(50, 1)}})
+	for range longestHold {
+		ceilings.noteAnswer(&load{asks: []*Ask{{Fragments: []string{"History"}, First: 100, rowWork: 1}}})
+	}
+	equal(t, "rows after pages of another list", nextPage(), 50)
+	for range answersPerTimeout {
+		ceilings.noteAnswer(&load{asks: []*Ask{page(50, 0)}})
+	}
+	equal(t, "rows after its own pages", nextPage(), 100)
+}
