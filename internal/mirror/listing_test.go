@@ -183,6 +183,24 @@ func TestIDsInAnotherFormDoubleNothing(t *testing.T) {
 	wantRefusal(of("acme/app"))
 }
 
+func TestALoneNewRepositoryIsListedWithItsProbe(t *testing.T) {
+	s := newScene()
+	s.mergedPull(s.app)
+	g := newRig(t, s.World)
+	var listings, withProbe atomic.Int32
+	g.hub.SetFaults(fakehub.Faults{OnRequest: func(request fakehub.Request) {
+		if strings.Contains(request.Query, "DESC } ){...PullPage") {
+			listings.Add(1)
+			withProbe.Add(int32(strings.Count(request.Query, "open:pullRequests")))
+		}
+	}})
+	g.sync(of("acme/app"))
+	g.wantRows("SELECT count(*) FROM pull_requests", "1")
+	if listings.Load() != 1 || withProbe.Load() != 1 {
+		t.Errorf("%d listings, and %d probes with them: want one of each", listings.Load(), withProbe.Load())
+	}
+}
+
 func TestALongFirstListingIsReadFromBothEnds(t *testing.T) {
 	s := newScene()
 	issues := s.closedIssues(1250)

@@ -42,6 +42,8 @@ type Ask struct {
 	Alone bool
 	// Urgent asks go first. It is for those that finish something held in memory, and for the pages of a long history.
 	Urgent bool
+	// IsLast says that the answer is unlikely to lead to further asks, so that no request waits for it to be filled.
+	IsLast bool
 	// Done receives the answer. Calls never overlap, and may add asks. An error ends the run.
 	Done func(Answer) error
 

@@ -1,5 +1,7 @@
 package batch
 
+import "slices"
+
 const (
 	// maxConnections is the most that GitHub's formula still rounds to one point.
 	maxConnections = 149
@@ -27,6 +29,11 @@ type load struct {
 
 // isHalf reports whether the halving of a failed request has set its size.
 func (d *load) isHalf() bool { return len(d.asks) == d.maxPeers }
+
+// isLast reports whether none of its answers is likely to lead to further asks.
+func (d *load) isLast() bool {
+	return !slices.ContainsFunc(d.asks, func(ask *Ask) bool { return !ask.IsLast })
+}
 
 // size is the share of a full request that it does take up.
 func (d *load) size() float64 { return max(float64(d.connections)/maxConnections, WorkShare(d.work)) }
@@ -85,7 +92,7 @@ func (q *Queue) laneOrder() []int {
 }
 
 // pack takes the next request's asks off the queue. While other requests are out or calls wait, one that
-// is not full waits for them, since their answers bring asks to fill it.
+// is not full waits for them, if their answers may bring asks to fill it.
 func (q *Queue) pack() *load {
 	d := &load{scale: q.sizer.allowed(), maxTimelines: q.maxTimelines}
 	var passed [len(q.lanes)][]*Ask
@@ -104,7 +111,7 @@ func (q *Queue) pack() *load {
 			}
 		}
 	}
-	expectsMore := q.inFlight > 0 || q.hasCalls()
+	expectsMore := q.inFlight > q.lastInFlight || q.hasCalls()
 	if len(d.asks) == 0 || (expectsMore && !isFull && float64(d.work) < maxWork*d.scale*2/3) {
 		return nil
 	}

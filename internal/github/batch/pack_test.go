@@ -2,6 +2,8 @@ package batch
 
 import (
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/hubtally/hubtally/internal/fakehub/sample"
 )
@@ -100,4 +102,21 @@ func TestAThinRequestWaitsForTheAsksThatAnswersBring(t *testing.T) {
 	r.ask(Ask{ID: "thin", Fragments: []string{"Title"}, Work: 1})
 	r.run()
 	equal(t, "sizes", client.sizes(), []int{1, 4})
+}
+
+func TestAThinRequestDoesNotWaitForAnswersThatBringNothing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		client := failing(func(call) error {
+			time.Sleep(time.Second)
+			return nil
+		})
+		client.concurrency = 8
+		r := newRig(t, client)
+		r.ask(Ask{ID: "full", Fragments: []string{"Title"}, Work: maxWork, IsLast: true})
+		r.ask(Ask{ID: "thin", Fragments: []string{"Title"}, Work: 1})
+		started := time.Now()
+		r.run()
+		equal(t, "requests", len(client.calls), 2)
+		equal(t, "time on the test's clock", time.Since(started), time.Second)
+	})
 }

@@ -38,6 +38,7 @@ type Queue struct {
 	calls        [2][]*Call
 	sampleRows   int
 	inFlight     int
+	lastInFlight int // those of them whose asks are all marked IsLast
 	sizer        sizer
 	pages        pageCeilings
 	maxTimelines int
@@ -137,9 +138,13 @@ func (q *Queue) Run(ctx context.Context) error {
 
 func (q *Queue) noteEnded(result outcome) {
 	q.inFlight--
-	if result.load != nil {
-		q.sizer.noteEnded(result.load)
+	if result.load == nil {
+		return
 	}
+	if result.load.isLast() {
+		q.lastInFlight--
+	}
+	q.sizer.noteEnded(result.load)
 }
 
 func (q *Queue) send(ctx context.Context, d *load, outcomes chan<- outcome) {
@@ -148,6 +153,9 @@ func (q *Queue) send(ctx context.Context, d *load, outcomes chan<- outcome) {
 	request := q.library.request(groups)
 	request.Shrinkable = len(asks) > 1 || q.canShrink(asks[0]) || asks[0].MaxTimeouts > 0
 	q.inFlight++
+	if d.isLast() {
+		q.lastInFlight++
+	}
 	q.sizer.noteSent(d)
 	go func() {
 		response, err := q.client.Query(ctx, request)

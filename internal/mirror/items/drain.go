@@ -77,6 +77,7 @@ func drain[T any](f *fetch, id string, l list, page **batch.Page[T], key func(*T
 	}
 	rest := walkList[T](f, id, l, got.PageInfo.EndCursor, l.size-len(got.Nodes))
 	rest.IsRepeat = isDoubted
+	rest.Ask.IsLast = read == nil && rest.Expected <= batch.MaxPage
 	f.drains.Add()
 	rest.Collect(f.pass.env.Queue, func(all *batch.Page[T], withheld []string, listErr error) error {
 		if concernsItem(listErr) {

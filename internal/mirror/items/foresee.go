@@ -23,11 +23,15 @@ func (p *pass) foresee() {
 	}
 }
 
-// foreseeFirstProbes lets the listing of a new repository, which takes longest, begin one round trip sooner.
-func foreseeFirstProbes(env *stream.Env, repo *stream.Repository) {
+// foreseeFirstAsks lets the listing of a new repository, which takes longest, begin sooner.
+func foreseeFirstAsks(env *stream.Env, repo *stream.Repository) {
 	for _, kind := range itemKinds {
 		if covered, _ := env.Coverage.Of(repo.Key(kind.stream)); repo.Wants(kind.stream) && covered.To.IsZero() {
 			env.Queue.Foresee(kind.probeAsk(repo))
+			// A page of unknown length takes half a request, which is too dear for many repositories.
+			if kind == pullKind && len(env.Repositories) == 1 {
+				stubWalk(repo, kind.prefix+"List", 0).Foresee(env.Queue)
+			}
 		}
 	}
 }

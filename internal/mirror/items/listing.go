@@ -178,8 +178,12 @@ func (p *pass) listOpen() {
 }
 
 func (p *pass) walk(fragment string, expected int) batch.Walk[stub] {
+	return stubWalk(p.repo, p.stubFragment(fragment), expected)
+}
+
+func stubWalk(repo *stream.Repository, fragment string, expected int) batch.Walk[stub] {
 	return batch.Walk[stub]{
-		Ask:  batch.Ask{ID: p.repo.ID, Fragments: []string{p.stubFragment(fragment)}, Work: stubWork},
+		Ask:  batch.Ask{ID: repo.ID, Fragments: []string{fragment}, Work: stubWork},
 		Path: []string{"items"}, Expected: expected, Optional: []string{"nodes"},
 	}
 }

@@ -28,7 +28,7 @@ var fragments embed.FS
 var (
 	Pulls = &stream.Stream{
 		Name: pullsName, OnByDefault: true, AlsoReads: []string{issuesName, linksName},
-		Fragments: fragments, Features: features, ForeseeRepository: foreseeFirstProbes, Open: open,
+		Fragments: fragments, Features: features, ForeseeRepository: foreseeFirstAsks, Open: open,
 		RepositoryGone: repositoryGone, TestAssumptions: testAssumptions,
 	}
 	Issues = &stream.Stream{Name: issuesName, OnByDefault: true}
