@@ -50,15 +50,13 @@ func (w *Warehouse) Finishing(ctx context.Context) (context.Context, *Warehouse)
 }
 
 // Commit writes what is waiting, even after an interrupt, unless another keeps the file. It fails with an UnsavedError.
-func (c *Committer[C]) Commit(ctx context.Context) error { return c.commit(ctx, *c.Warehouse) }
+func (c *Committer[C]) Commit(ctx context.Context) error { return c.commit(ctx, func() {}) }
 
 // CommitUnlessHeldUp is Commit, but returns early if a long lease is in the way, or the file has yet to be created.
 // The commit then goes on by itself: the next one comes after it, and reports its failure.
 func (c *Committer[C]) CommitUnlessHeldUp(ctx context.Context) error {
 	heldUp, done := make(chan struct{}), make(chan error, 1)
-	watched := *c.Warehouse
-	watched.heldUp = sync.OnceFunc(func() { close(heldUp) })
-	go func() { done <- c.commit(ctx, watched) }()
+	go func() { done <- c.commit(ctx, sync.OnceFunc(func() { close(heldUp) })) }()
 	select {
 	case err := <-done:
 		return err
@@ -67,7 +65,7 @@ func (c *Committer[C]) CommitUnlessHeldUp(ctx context.Context) error {
 	}
 }
 
-func (c *Committer[C]) commit(ctx context.Context, view Warehouse) error {
+func (c *Committer[C]) commit(ctx context.Context, heldUp func()) error {
 	c.committing.Lock()
 	defer c.committing.Unlock()
 	c.mu.Lock()
@@ -77,8 +75,8 @@ func (c *Committer[C]) commit(ctx context.Context, view Warehouse) error {
 	if next == nil || c.failure != nil {
 		return c.failure
 	}
-	view.writesLittle = true
-	ctx, w := view.Finishing(ctx)
+	ctx, w := c.Warehouse.Finishing(ctx)
+	w.writesLittle, w.heldUp = true, heldUp
 	if err := w.Write(ctx, func(lease *Lease) error { return c.Apply(ctx, lease, next) }); err != nil {
 		c.failure = UnsavedError{err}
 	}
@@ -105,8 +103,6 @@ func (c *Committer[C]) CommitIfDue(ctx context.Context) error {
 // collector waits for GitHub. A commit that fails is passed to abort.
 func (c *Committer[C]) CommitRegularly(ctx context.Context, abort func(error)) (stop func()) {
 	done := make(chan struct{})
-	background := *c.Warehouse
-	background.writesInBackground = true
 	var running sync.WaitGroup
 	running.Go(func() {
 		ticker := time.NewTicker(commitEvery)
@@ -116,7 +112,7 @@ func (c *Committer[C]) CommitRegularly(ctx context.Context, abort func(error)) (
 			case <-done:
 				return
 			case <-ticker.C:
-				if err := c.commit(ctx, background); err != nil {
+				if err := c.Commit(ctx); err != nil {
 					abort(err)
 					return
 				}

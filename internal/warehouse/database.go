@@ -169,7 +169,7 @@ func (db *database) limitMemory(ctx context.Context) {
 	_ = db.exec(ctx, "SET memory_limit = '256MB'")
 }
 
-// spareCores is for a commit on the timer, beside which fetching and readers go on. On all cores it takes a sixth more CPU time.
+// spareCores is for a collector's commit, beside which fetching and readers go on. On all cores it takes a sixth more CPU time.
 func (db *database) spareCores(ctx context.Context) error {
 	return db.exec(ctx, fmt.Sprintf("SET threads = %d", max(1, runtime.GOMAXPROCS(0)/2)))
 }

@@ -45,8 +45,6 @@ type Warehouse struct {
 	interrupted <-chan struct{}
 	// writesLittle says that each write is small enough to be saved in limited memory.
 	writesLittle bool
-	// writesInBackground says that fetching goes on during a write.
-	writesInBackground bool
 }
 
 // New touches nothing on disk.
@@ -114,7 +112,7 @@ func (w *Warehouse) upgrading(ctx context.Context, read func() error) error {
 // It creates and migrates the file as needed. fn must not start another Write.
 func (w *Warehouse) Write(ctx context.Context, fn func(*Lease) error) error {
 	return w.explain(w.exclusively(ctx, func(_ string, h *handle) error {
-		if w.writesInBackground {
+		if w.writesLittle {
 			if err := h.db.spareCores(ctx); err != nil {
 				return err
 			}
