@@ -95,7 +95,9 @@ func pageAddress(root, page string, variant int) string {
 }
 
 func BenchmarkPages(b *testing.B) {
-	root, _ := filledWorkspace(b, yearOf(servedPulls)).serve()
+	year := filledWorkspace(b, yearOf(servedPulls))
+	year.storeRollouts(b)
+	root, _ := year.serve()
 	variant := 0
 	for _, page := range servedPages {
 		b.Run(cmp.Or(page, "overview"), func(b *testing.B) {

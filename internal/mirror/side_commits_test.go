@@ -58,6 +58,18 @@ func TestSideCommitsLeadBackToTheDefaultBranch(t *testing.T) {
 	g.wantSideCommits(slices.Concat(tagged, previewed)...)
 }
 
+func TestSideCommitsAreSoughtFromTheFirstRelease(t *testing.T) {
+	s := longHistory(3)
+	tagged := s.branchOff(s.app.Head, 2)
+	g := newRig(t, s.World)
+	g.sync(of("acme"))
+	g.wantSideCommits()
+
+	g.edit(func() { s.Release(s.app, s.otter, "v1.0.1").Commit = tagged[1] })
+	g.sync(Request{})
+	g.wantSideCommits(tagged...)
+}
+
 func TestSideCommitsShareRequests(t *testing.T) {
 	s := longHistory(5)
 	var fixes []*world.Commit

@@ -39,14 +39,30 @@ type trail struct {
 	err   error
 }
 
+func (t *trail) gapKey() stream.Key {
+	return stream.Key{ID: t.repo.ID + " ancestry", Stream: sideStream}
+}
+
+// mayHaveEnds is false if GitHub has just counted no deployment and no release. The search costs a commit of its own.
+func (t *trail) mayHaveEnds() bool {
+	for _, source := range []string{sideStream, "releases"} {
+		covered, seen := t.env.Coverage.Of(t.repo.Key(source))
+		if seen.Total > 0 || !covered.To.Equal(t.env.StartedAt) {
+			return true
+		}
+	}
+	return t.env.Full || t.env.Gaps.Has(t.gapKey())
+}
+
 // followSideCommits works in rounds. Each asks for the history below the loose ends, which the stored rows tell.
 func followSideCommits(env *stream.Env) error {
 	trails := map[string]*trail{}
 	for _, repo := range env.Repositories {
 		// Without the default branch, a trail would meet nothing and run through the whole history.
 		covered, _ := env.Coverage.Of(repo.Key(name))
-		if repo.Wants(sideStream) && repo.Wants(name) && covered.To.Equal(env.StartedAt) {
-			trails[repo.ID] = &trail{env: env, repo: repo}
+		t := &trail{env: env, repo: repo}
+		if repo.Wants(sideStream) && repo.Wants(name) && covered.To.Equal(env.StartedAt) && t.mayHaveEnds() {
+			trails[repo.ID] = t
 		}
 	}
 	if len(trails) == 0 {
@@ -157,5 +173,5 @@ func (t *trail) recordGaps(lost int) {
 	for i := range gaps {
 		gaps[i].Subject, gaps[i].RepositoryID, gaps[i].MissingFrom = t.repo.Name, t.repo.ID, []string{"side_commits"}
 	}
-	t.env.Gaps.Set(stream.Key{ID: t.repo.ID + " ancestry", Stream: sideStream}, gaps...)
+	t.env.Gaps.Set(t.gapKey(), gaps...)
 }
