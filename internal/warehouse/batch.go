@@ -21,6 +21,16 @@ type Scope struct {
 	Where string
 }
 
+// scopeName is equal for equal scopes. That of nil is zero.
+type scopeName struct{ table, columns, where string }
+
+func (s *Scope) name() scopeName {
+	if s == nil {
+		return scopeName{}
+	}
+	return scopeName{s.Table, strings.Join(s.Key, ","), s.Where}
+}
+
 // Batch gathers changes outside a lease, so that the lease can be short. The
 // zero value is empty. It is not safe for concurrent use.
 type Batch struct {
@@ -31,7 +41,10 @@ type Batch struct {
 	textBytes  int
 }
 
-type replacement struct{ table, columns, where, key string }
+type replacement struct {
+	scope scopeName
+	key   string
+}
 
 type rowSet struct {
 	table string
@@ -49,7 +62,7 @@ type statement struct {
 // last call for a scope and key wins.
 func Replace[T any](b *Batch, scope *Scope, key []string, rows ...T) {
 	set := rowSet{table: scope.Table, scope: scope, key: slices.Clone(key), rows: reflect.ValueOf(slices.Clone(rows))}
-	id := replacement{scope.Table, strings.Join(scope.Key, ","), scope.Where, strings.Join(key, "\x00")}
+	id := replacement{scope.name(), strings.Join(key, "\x00")}
 	b.rows += len(rows)
 	b.textBytes += textBytes(set.rows)
 	if i, found := b.replaced[id]; found {
@@ -97,7 +110,7 @@ func (b *Batch) Count(table string) (rows int) {
 
 // Apply makes the changes. It leaves the batch as it is, so a failed lease can be repeated.
 func (b *Batch) Apply(ctx context.Context, l *Lease) error {
-	for _, sets := range groupBy(b.sets, func(s rowSet) string { return fmt.Sprint(s.scope) }) {
+	for _, sets := range groupBy(b.sets, func(s rowSet) scopeName { return s.scope.name() }) {
 		if err := l.deleteKeys(ctx, sets); err != nil {
 			return fmt.Errorf("delete from %s: %w", sets[0].table, err)
 		}
