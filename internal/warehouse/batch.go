@@ -34,16 +34,11 @@ func (s *Scope) name() scopeName {
 // Batch gathers changes outside a lease, so that the lease can be short. The
 // zero value is empty. It is not safe for concurrent use.
 type Batch struct {
-	sets       []rowSet
-	replaced   map[replacement]int // index in sets
+	sets       []*rowSet
+	replaced   map[scopeName]map[string]*rowSet // by key
 	statements []statement
 	rows       int
 	textBytes  int
-}
-
-type replacement struct {
-	scope scopeName
-	key   string
 }
 
 type rowSet struct {
@@ -61,21 +56,33 @@ type statement struct {
 // Replace says that the rows of this scope and key are now exactly these. The
 // last call for a scope and key wins.
 func Replace[T any](b *Batch, scope *Scope, key []string, rows ...T) {
-	set := rowSet{table: scope.Table, scope: scope, key: slices.Clone(key), rows: reflect.ValueOf(slices.Clone(rows))}
-	id := replacement{scope.name(), strings.Join(key, "\x00")}
+	set := b.setOf(scope, key)
+	if set.rows.IsValid() {
+		b.rows -= set.rows.Len()
+		b.textBytes -= textBytes(set.rows)
+	}
+	set.rows = reflect.ValueOf(slices.Clone(rows))
 	b.rows += len(rows)
 	b.textBytes += textBytes(set.rows)
-	if i, found := b.replaced[id]; found {
-		b.rows -= b.sets[i].rows.Len()
-		b.textBytes -= textBytes(b.sets[i].rows)
-		b.sets[i] = set
-		return
-	}
+}
+
+// setOf gives the set of a scope and key, which has no rows yet if it is new.
+func (b *Batch) setOf(scope *Scope, key []string) *rowSet {
+	name, joined := scope.name(), strings.Join(key, "\x00")
 	if b.replaced == nil {
-		b.replaced = map[replacement]int{}
+		b.replaced = map[scopeName]map[string]*rowSet{}
 	}
-	b.replaced[id] = len(b.sets)
-	b.sets = append(b.sets, set)
+	byKey := b.replaced[name]
+	if byKey == nil {
+		byKey = map[string]*rowSet{}
+		b.replaced[name] = byKey
+	}
+	set := byKey[joined]
+	if set == nil {
+		set = &rowSet{table: scope.Table, scope: scope, key: slices.Clone(key)}
+		byKey[joined], b.sets = set, append(b.sets, set)
+	}
+	return set
 }
 
 // Insert adds rows to a table. No Replace in the same batch removes them.
@@ -83,7 +90,7 @@ func Insert[T any](b *Batch, table string, rows ...T) {
 	if len(rows) > 0 {
 		b.rows += len(rows)
 		b.textBytes += textBytes(reflect.ValueOf(rows))
-		b.sets = append(b.sets, rowSet{table: table, rows: reflect.ValueOf(slices.Clone(rows))})
+		b.sets = append(b.sets, &rowSet{table: table, rows: reflect.ValueOf(slices.Clone(rows))})
 	}
 }
 
@@ -110,7 +117,7 @@ func (b *Batch) Count(table string) (rows int) {
 
 // Apply makes the changes. It leaves the batch as it is, so a failed lease can be repeated.
 func (b *Batch) Apply(ctx context.Context, l *Lease) error {
-	for _, sets := range groupBy(b.sets, func(s rowSet) scopeName { return s.scope.name() }) {
+	for _, sets := range groupBy(b.sets, func(s *rowSet) scopeName { return s.scope.name() }) {
 		if err := l.deleteKeys(ctx, sets); err != nil {
 			return fmt.Errorf("delete from %s: %w", sets[0].table, err)
 		}
@@ -119,8 +126,8 @@ func (b *Batch) Apply(ctx context.Context, l *Lease) error {
 		table string
 		rows  reflect.Type
 	}
-	filled := slices.DeleteFunc(slices.Clone(b.sets), func(s rowSet) bool { return s.rows.Len() == 0 })
-	for _, sets := range groupBy(filled, func(s rowSet) destination { return destination{s.table, s.rows.Type()} }) {
+	filled := slices.DeleteFunc(slices.Clone(b.sets), func(s *rowSet) bool { return s.rows.Len() == 0 })
+	for _, sets := range groupBy(filled, func(s *rowSet) destination { return destination{s.table, s.rows.Type()} }) {
 		if err := l.appendRows(ctx, catalogName, sets); err != nil {
 			return fmt.Errorf("append to %s: %w", sets[0].table, queryError(ctx, err))
 		}
@@ -134,8 +141,8 @@ func (b *Batch) Apply(ctx context.Context, l *Lease) error {
 }
 
 // groupBy keeps the order of first appearance.
-func groupBy[K comparable](sets []rowSet, key func(rowSet) K) [][]rowSet {
-	var groups [][]rowSet
+func groupBy[K comparable](sets []*rowSet, key func(*rowSet) K) [][]*rowSet {
+	var groups [][]*rowSet
 	index := map[K]int{}
 	for _, set := range sets {
 		k := key(set)
@@ -150,7 +157,7 @@ func groupBy[K comparable](sets []rowSet, key func(rowSet) K) [][]rowSet {
 }
 
 // deleteKeys removes the old rows of sets, which share a scope, in one scan.
-func (l *Lease) deleteKeys(ctx context.Context, sets []rowSet) error {
+func (l *Lease) deleteKeys(ctx context.Context, sets []*rowSet) error {
 	scope := sets[0].scope
 	if scope == nil {
 		return nil
@@ -184,7 +191,7 @@ func (l *Lease) deleteKeys(ctx context.Context, sets []rowSet) error {
 }
 
 // appendRows writes sets, which share a table and a row type.
-func (l *Lease) appendRows(ctx context.Context, catalog string, sets []rowSet) error {
+func (l *Lease) appendRows(ctx context.Context, catalog string, sets []*rowSet) error {
 	rowType := sets[0].rows.Type().Elem()
 	if rowType.Kind() != reflect.Struct {
 		return fmt.Errorf("a row must be a struct, not %s", rowType)

@@ -13,7 +13,7 @@ func Stage[T any](ctx context.Context, l *Lease, like string, rows []T) error {
 	if err != nil {
 		return err
 	}
-	return l.appendRows(ctx, "temp", []rowSet{{table: "staged", rows: reflect.ValueOf(rows)}})
+	return l.appendRows(ctx, "temp", []*rowSet{{table: "staged", rows: reflect.ValueOf(rows)}})
 }
 
 func quotedColumns[T any]() (columns []string) {

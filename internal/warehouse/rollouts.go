@@ -100,7 +100,7 @@ func (l *Lease) replaceRollouts(ctx context.Context, catalog string, sources []s
 			Insert(&rows, "failed_rollouts", result.Failures...)
 		}
 	}
-	for _, sets := range groupBy(rows.sets, func(s rowSet) string { return s.table }) {
+	for _, sets := range groupBy(rows.sets, func(s *rowSet) string { return s.table }) {
 		if err := l.appendRows(ctx, catalog, sets); err != nil {
 			return fmt.Errorf("append to %s: %w", sets[0].table, queryError(ctx, err))
 		}

@@ -67,8 +67,9 @@ func tighter(a, b int) int {
 
 // tryAdd adds the ask if it fits, and reports whether it did. Any ask fits an empty request.
 func (d *load) tryAdd(library *Library, ask *Ask) bool {
-	connections := d.connections + library.Connections(ask)
-	timelines := d.timelines + library.timelines(ask)
+	selected := library.selection(ask.Fragments)
+	connections := d.connections + selected.connections.at(ask.First)
+	timelines := d.timelines + selected.timelines.at(ask.First)
 	work := d.work + ask.Work
 	maxPeers, maxTimelines := tighter(d.maxPeers, ask.maxPeers), tighter(d.maxTimelines, ask.MaxTimelines)
 	fits := float64(connections) <= maxConnections*d.scale && float64(work) <= maxWork*d.scale &&

@@ -30,7 +30,8 @@ type linkSet struct {
 }
 
 // linkSets gives the sets that these parts hold.
-func (k *itemKind) linkSets(s *linkStub, pages *linkPages, parts partSet) (sets []linkSet) {
+func (k *itemKind) linkSets(s *linkStub, pages *linkPages, parts partSet) []linkSet {
+	sets := make([]linkSet, 0, 2)
 	many := func(linkType, fragment, field string, size stream.Count, page **batch.Page[stream.Linked]) {
 		sets = append(sets, linkSet{list: list{fragment, field, size.TotalCount, linkType + " links", "links"}, linkType: linkType, page: page})
 	}
