@@ -61,10 +61,10 @@ func (a *answer) retryAfter() *time.Duration {
 
 // envelope is every JSON shape in which GitHub answers a query or reports an error.
 type envelope struct {
-	Data             map[string]json.RawMessage `json:"data"`
-	Errors           []wireError                `json:"errors"`
-	Message          string                     `json:"message"`
-	DocumentationURL string                     `json:"documentation_url"`
+	Data             rootFields  `json:"data"`
+	Errors           []wireError `json:"errors"`
+	Message          string      `json:"message"`
+	DocumentationURL string      `json:"documentation_url"`
 }
 
 // classifyStatus gives the failure for an answer whose status is not a success.

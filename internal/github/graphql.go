@@ -3,13 +3,10 @@ package github
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
-
-	quickjson "github.com/go-json-experiment/json/v1"
 )
 
 // Request is one GraphQL query.
@@ -65,9 +62,7 @@ func readGraphQL(got *answer) (*Response, *failure) {
 		return nil, classifyStatus(got)
 	}
 	var body envelope
-	err := quickjson.Unmarshal(got.body, &body)
-	// A timeout can send "data" as the string "null"; the other fields still decode.
-	if mismatch, ok := errors.AsType[*quickjson.UnmarshalTypeError](err); err != nil && (!ok || mismatch.Field != "data") {
+	if err := Unmarshal(got.body, &body); err != nil {
 		return nil, unreadable(got)
 	}
 	errs := got.graphQLErrors(body.Errors)

@@ -12,9 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	json2 "github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/hubtally/hubtally/internal/github"
 )
 
@@ -75,11 +72,6 @@ func encode[T string | []string | int](value T) json.RawMessage {
 	return text
 }
 
-var lenient = json2.JoinOptions(json2.MatchCaseInsensitiveNames(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-
-// unmarshal reads in one pass what encoding/json reads in two, which was a quarter of a sync's CPU time.
-func unmarshal(text []byte, into any) error { return json2.Unmarshal(text, into, lenient) }
-
 // Answer is what GitHub said to one ask.
 type Answer struct {
 	// Data is set unless Err is.
@@ -121,7 +113,7 @@ func (a Answer) Decode(into any, optional ...string) (withheld []string, err err
 		}
 		withheld = append(withheld, optional[at])
 	}
-	if err := unmarshal(a.Data, into); err != nil {
+	if err := github.Unmarshal(a.Data, into); err != nil {
 		return nil, fmt.Errorf("GitHub's answer has an unexpected shape: %w", err)
 	}
 	return withheld, nil

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+
+	"github.com/hubtally/hubtally/internal/github"
 )
 
 // Page is one page of a connection. A row that GitHub could not give is nil.
@@ -145,7 +147,7 @@ func (w *Walk[T]) decode(answer Answer) (page *Page[T], withheld []string, err e
 			break
 		}
 		var fields map[string]json.RawMessage
-		if err := unmarshal(answer.Data, &fields); err != nil || fields[field] == nil {
+		if err := github.Unmarshal(answer.Data, &fields); err != nil || fields[field] == nil {
 			if _, err := answer.Decode(&fields); err != nil {
 				return nil, nil, err
 			}

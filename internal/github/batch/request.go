@@ -110,7 +110,7 @@ func (g *group) answers(index int, response *github.Response) []Answer {
 	field, isRoot := alias(index), g.asks[0].ID == ""
 	values := []json.RawMessage{response.Data[field]}
 	if !isRoot {
-		if unmarshal(response.Data[field], &values) != nil || len(values) != len(g.asks) {
+		if github.Unmarshal(response.Data[field], &values) != nil || len(values) != len(g.asks) {
 			values = make([]json.RawMessage, len(g.asks))
 		}
 	}
