@@ -139,3 +139,19 @@ func TestTheSavedReportHasNoNameOrText(t *testing.T) {
 		}
 	}
 }
+
+func TestALongHistoryCostsNoMoreThanAShortOne(t *testing.T) {
+	pointsFor := func(commits int) int {
+		w := world.New(now)
+		otter := w.AddUser("otter")
+		app := w.AddRepository(w.AddOrganization("acme", otter), "app")
+		for range commits {
+			w.Advance(time.Minute)
+			w.Commit(app, otter, "Change")
+		}
+		return examine(t, w, fakehub.Faults{}, "acme").Status.Points
+	}
+	if short, long := pointsFor(10), pointsFor(8000); long != short {
+		t.Errorf("8,000 commits cost %d points, and 10 cost %d", long, short)
+	}
+}

@@ -37,7 +37,7 @@ type Ask struct {
 	MaxTimeouts int
 	// Alone keeps an ask that is likely to fail out of other asks' requests.
 	Alone bool
-	// Urgent asks go first. It is for those that finish something held in memory, and for the pages of a long history.
+	// Urgent asks go first. It is for those that finish something held in memory.
 	Urgent bool
 	// IsLast says that the answer is unlikely to lead to further asks, so that no request waits for it to be filled.
 	IsLast bool

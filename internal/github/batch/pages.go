@@ -87,6 +87,8 @@ type Walk[T any] struct {
 	Optional []string
 	// IsRepeat says that the caller has had the first page before, so this is its second asking.
 	IsRepeat bool
+	// IsLong has its pages go first, since each has to wait for the one before it. Unlike an urgent walk, it is sampled.
+	IsLong bool
 	// OnPage takes each page, and says whether it wants the next.
 	OnPage func(page *Page[T], withheld []string) (more bool, err error)
 	// OnEnd is called once, with the reason if the walk broke off.
@@ -105,6 +107,7 @@ func (w Walk[T]) Start(q *Queue) {
 func (w *Walk[T]) page(after string, first int) Ask {
 	ask := w.Ask
 	ask.After, ask.First, ask.rowWork = after, first, w.Ask.Work
+	ask.Urgent = ask.Urgent || w.IsLong
 	ask.Work *= tighter(first, max(0, w.Expected))
 	return ask
 }

@@ -219,8 +219,7 @@ func (b *branch) reportHoles(holes stream.Holes) {
 // and then deletes the commits that it did not meet, unless the history had holes.
 func (b *branch) walkAll(tip, cursor string) {
 	walk, older := b.walk("History", tip), 0
-	// Each page has to wait for the one before it, so a long history would otherwise end long after all else.
-	walk.Ask.After, walk.Ask.Urgent = cursor, true
+	walk.Ask.After, walk.IsLong = cursor, true
 	var holes stream.Holes
 	var refusal error // of a whole page, which is a refusal of the stream
 	hadHoles := cursor != "" && b.env.Gaps.Has(b.holesKey())
