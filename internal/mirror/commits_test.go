@@ -1,9 +1,11 @@
 package mirror
 
 import (
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/hubtally/hubtally/internal/fakehub"
 	"github.com/hubtally/hubtally/internal/fakehub/world"
 )
 
@@ -78,4 +80,50 @@ func TestWalkThatEndedAtATipNowGoneStartsOver(t *testing.T) {
 		s.app.Commits = s.app.History()
 	})
 	g.syncWhole(Request{})
+}
+
+// mergeSide merges a commit that was made on top of parent at some time.
+func (s *scene) mergeSide(parent *world.Commit, at time.Time) {
+	side := s.SideCommit(parent, s.heron, "Side")
+	side.CommittedAt = at
+	merge := s.Commit(s.app, s.otter, "Merge")
+	merge.Parents = append(merge.Parents, side)
+}
+
+func TestALongHistoryIsReadInTwoHalves(t *testing.T) {
+	s := longHistory(1600)
+	s.mergeSide(s.app.History()[5], s.Now.Add(-time.Hour)) // a wrong clock lists it after its parent
+	g := newRig(t, s.World)
+	var readsOnFromTip atomic.Bool
+	g.at(asking(s.app.Head.OID+" 1099"), func() { readsOnFromTip.Store(true) })
+	done := g.syncWhole(of("acme"))
+	if readsOnFromTip.Load() || done.cost.Rows > 2*(1600+200) { // each commit has a row for its parent
+		t.Errorf("the walk from the tip read the older half too: %t; the sync took %d rows", readsOnFromTip.Load(), done.cost.Rows)
+	}
+	wantTally(t, g.syncWhole(Request{Refetch: true}), Tally{})
+}
+
+func TestTheOlderHalfLosesNoCommit(t *testing.T) {
+	t.Run("that only a late merge leads to", func(t *testing.T) {
+		s := longHistory(1600)
+		early := s.app.History()[1200]
+		s.mergeSide(early, early.CommittedAt.Add(time.Second))
+		newRig(t, s.World).syncWhole(of("acme"))
+	})
+	t.Run("when the sync is interrupted", func(t *testing.T) {
+		s := longHistory(1600)
+		g := newRig(t, s.World)
+		g.interrupt(of("acme"), asking(s.app.Head.OID+" 699"))
+		g.wantRows("SELECT count(*) FROM coverage WHERE stream = 'commits'", "0")
+		g.syncWhole(Request{})
+	})
+	for name, position := range map[string]int{"below a hole at its start": 850, "below a hole at its end": 1550} {
+		t.Run(name, func(t *testing.T) {
+			s := longHistory(1600)
+			g := newRig(t, s.World)
+			g.hub.SetFaults(fakehub.Faults{NullIDs: []string{s.app.History()[position].ID}})
+			g.sync(of("acme"))
+			g.wantRows("SELECT count(*), (SELECT count(*) FROM gaps WHERE stream = 'commits') FROM commits", "1599 1")
+		})
+	}
 }

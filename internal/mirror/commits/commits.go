@@ -2,12 +2,10 @@
 package commits
 
 import (
-	"cmp"
 	"context"
 	"embed"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"time"
 
@@ -198,156 +196,6 @@ func (b *branch) update(since time.Time, oldTip string, last stream.Mark) {
 
 func (b *branch) finish() {
 	b.env.Coverage.Cover(b.repo.Key(name), b.from, true, stream.Mark{Fingerprint: fingerprint(b.tip), DefaultBranch: b.name})
-}
-
-func (b *branch) walk(fragment, tip string) batch.Walk[Node] {
-	return batch.Walk[Node]{
-		Ask:  batch.Ask{ID: b.repo.ID, Fragments: []string{fragment}, Args: []batch.Arg{batch.Text("tip", "GitObjectID!", tip)}, Work: commitWork},
-		Path: []string{"object", "history"}, Optional: []string{"nodes"},
-	}
-}
-
-func (b *branch) holesKey() stream.Key { return stream.ListKey(b.repo.ID, name) }
-
-func (b *branch) reportHoles(holes stream.Holes) {
-	gap := holes.Gap(b.repo.Name, b.repo.ID, "commits or their parents", "commits")
-	gap.Remedy = "`hubtally sync --full` asks again"
-	b.env.Gaps.Set(b.holesKey(), gap)
-}
-
-// walkAll stores the history below tip page by page, each with the place to resume from,
-// and then deletes the commits that it did not meet, unless the history had holes.
-func (b *branch) walkAll(tip, cursor string) {
-	walk, older := b.walk("History", tip), 0
-	walk.Ask.After, walk.IsLong = cursor, true
-	var holes stream.Holes
-	var refusal error // of a whole page, which is a refusal of the stream
-	hadHoles := cursor != "" && b.env.Gaps.Has(b.holesKey())
-	walk.OnPage = func(page *batch.Page[Node], _ []string) (bool, error) {
-		found := stream.FindHoles(page)
-		nodes := stream.Distinct(page.Nodes, func(n *Node) string { return n.OID })
-		if found.Cause != nil && len(nodes) == 0 {
-			refusal = found.Cause
-			return false, nil
-		}
-		nodes, orphans, err := b.spareParents(nodes)
-		if err != nil {
-			return false, err
-		}
-		found.Rows += orphans
-		if found.Any() {
-			holes = holes.Plus(found)
-			b.reportHoles(holes)
-		}
-		var wanted []*Node
-		for _, n := range nodes {
-			older++
-			if !n.CommittedDate.Before(b.from) {
-				wanted, older = append(wanted, n), 0
-			}
-		}
-		b.save(wanted, tip, stream.Mark{Fingerprint: fingerprint(""), ResumeOID: tip, ResumeCursor: page.PageInfo.EndCursor, ResumeFrom: b.from})
-		return older < olderInARow, nil
-	}
-	walk.OnEnd = func(listErr error) error {
-		listErr = cmp.Or(listErr, refusal)
-		if listErr == nil && !hadHoles && !holes.Any() {
-			b.env.Gaps.Set(b.holesKey())
-			b.prune(tip, b.from)
-		}
-		switch {
-		case listErr != nil && (cursor != "" || tip != b.tip): // the cursor has expired, or that tip is gone
-			b.walkAll(b.tip, "")
-		case listErr != nil:
-			b.env.Coverage.Fail(b.repo, name, listErr)
-		case tip != b.tip:
-			b.catchUp(tip)
-		default:
-			b.finish()
-		}
-		return nil
-	}
-	walk.Start(b.env.Queue)
-}
-
-// spareParents counts the commits of which a parent came as null, and leaves out those that are stored, whose rows may know more.
-func (b *branch) spareParents(nodes []*Node) (kept []*Node, orphans int, err error) {
-	var oids []string
-	for _, n := range nodes {
-		if !n.Parents.IsWhole() {
-			oids = append(oids, n.OID)
-		}
-	}
-	if len(oids) == 0 {
-		return nodes, 0, nil
-	}
-	stored, err := stream.Select[string](b.env, "SELECT oid FROM commits WHERE repository_id = ? AND oid IN (SELECT unnest(?::VARCHAR[]))", b.repo.ID, oids)
-	return slices.DeleteFunc(nodes, func(n *Node) bool { return slices.Contains(stored, n.OID) }), len(oids), err
-}
-
-// catchUp stores the commits that the tip has and oldTip had not. Stopping at oldTip would
-// lose those that a merge brought with older dates, so it goes on until every parent of a
-// new commit is accounted for. They are stored together, since half of them prove nothing.
-func (b *branch) catchUp(oldTip string) {
-	var added []*Node
-	old, awaited := map[string]bool{oldTip: true}, map[string]bool{}
-	metOldTip := false
-	walk := b.walk("History", b.tip)
-	walk.Ask.First = firstCatchUpPage
-	walk.OnPage = func(page *batch.Page[Node], _ []string) (bool, error) {
-		for _, n := range page.Nodes {
-			// Past a hole no parent can be accounted for, so the whole history is walked instead.
-			if n == nil || len(page.Refusals) > 0 || !n.Parents.IsWhole() {
-				metOldTip = false
-				return false, nil
-			}
-			metOldTip = metOldTip || n.OID == oldTip
-			delete(awaited, n.OID)
-			if !old[n.OID] {
-				added = append(added, n)
-			}
-			for _, parent := range n.Parents.Nodes {
-				if old[n.OID] {
-					old[parent.OID] = true
-					delete(awaited, parent.OID)
-				} else if !old[parent.OID] {
-					awaited[parent.OID] = true
-				}
-			}
-			if metOldTip && len(awaited) == 0 {
-				return false, nil
-			}
-		}
-		return metOldTip || len(added) < maxCatchUp, nil
-	}
-	walk.OnEnd = func(listErr error) error {
-		switch {
-		case listErr != nil:
-			b.env.Coverage.Fail(b.repo, name, listErr)
-		case !metOldTip: // a force push, or another default branch
-			b.walkAll(b.tip, "")
-		default:
-			b.save(added, b.tip, stream.Mark{Fingerprint: fingerprint(b.tip)})
-			b.finish()
-		}
-		return nil
-	}
-	walk.Start(b.env.Queue)
-}
-
-func (b *branch) save(nodes []*Node, tip string, reached stream.Mark) {
-	rows := make([]commitRow, len(nodes))
-	for i, n := range nodes {
-		rows[i] = commitRow{n.Columns(b.env.Accounts), b.repo.ID, n.Parents.TotalCount, tip, n.parentOIDs()}
-	}
-	b.env.Sink.Write(func(c *stream.Changes) {
-		stream.HookOf[counter](c)
-		for _, row := range rows {
-			warehouse.Replace(&c.Batch, stream.Scope("commits", "repository_id", "oid"), []string{b.repo.ID, row.OID}, row)
-		}
-		b.env.Coverage.SetMark(c, b.repo.Key(name), reached)
-	})
-	b.env.Tracker.Task(name).Advance(len(rows))
 }
 
 // countSince asks how many commits the branch has since a time.

@@ -124,16 +124,16 @@ func (t *trail) follow(ends []string, page int) (asks int) {
 		asks++
 		ask := stream.Ask(t.repo.ID, "SideHistory", page*commitWork)
 		ask.First, ask.Args = page, []batch.Arg{batch.Text("tip", "GitObjectID!", oid)}
-		stream.LookUp(t.env.Queue, ask, func(found *sideHistory, err error) { t.take(oid, found, err) })
+		stream.LookUp(t.env.Queue, ask, func(found *historyPage, err error) { t.take(oid, found, err) })
 	}
 	return asks
 }
 
-type sideHistory struct {
+type historyPage struct {
 	Object struct{ History batch.Page[Node] }
 }
 
-func (t *trail) take(oid string, found *sideHistory, err error) {
+func (t *trail) take(oid string, found *historyPage, err error) {
 	if err != nil {
 		t.err = err
 		return
