@@ -40,6 +40,7 @@ func newReportCommand(a *app) *cobra.Command {
 		},
 		PreRunE: refuseEmptyFlags,
 		RunE: func(command *cobra.Command, args []string) error {
+			a.collectGarbageSeldom()
 			args = append(args, "", "")
 			request := report.Request{Report: args[0], Argument: args[1], Options: reportOptions(command.Flags()), CommandFlags: warehouseFlags(command)}
 			if posts {

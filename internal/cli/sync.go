@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -54,10 +53,7 @@ func newSyncCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		// Most of what a sync allocates is answers that die young, so a little memory buys much CPU time.
-		if a.getenv("GOGC") == "" {
-			debug.SetGCPercent(250)
-		}
+		a.collectGarbageSeldom()
 		return a.sync(ctx, client, request)
 	}
 	return command

@@ -120,8 +120,9 @@ func (r *reader) readRepositories(s *State) (ownerIDs map[string]bool) {
 	if r.isCurrent {
 		r.readUnsynced(s)
 	}
+	streams := Streams()
 	for _, one := range s.Repositories {
-		one.leaveOutUntried(named)
+		one.leaveOutUntried(streams, named)
 	}
 	return ownerIDs
 }

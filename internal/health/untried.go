@@ -8,8 +8,8 @@ import (
 )
 
 // leaveOutUntried keeps the streams that no sync has been asked for from making older data incomplete.
-// named are the streams in any target's --with or --only.
-func (r *Repository) leaveOutUntried(named []string) {
+// named are those of all the streams that are in any target's --with or --only.
+func (r *Repository) leaveOutUntried(streams, named []string) {
 	isKnown := func(s schema.AddedStream) bool {
 		return slices.Contains(named, s.Name) || !r.isSynced(s.Name) || !r.Covered[s.Name].To.IsZero()
 	}
@@ -18,7 +18,7 @@ func (r *Repository) leaveOutUntried(named []string) {
 		if slices.ContainsFunc(added, func(s schema.AddedStream) bool { return s.IsOptional && isKnown(s) }) {
 			continue
 		}
-		others := slices.DeleteFunc(Streams(), func(stream string) bool {
+		others := slices.DeleteFunc(slices.Clone(streams), func(stream string) bool {
 			return slices.ContainsFunc(added, func(s schema.AddedStream) bool { return s.Name == stream })
 		})
 		for _, s := range added {

@@ -8,6 +8,10 @@ var (
 	Deployments = &Model{
 		Name: "deployment_flow", Streams: deliveryStreams, rowsFrom: "rollouts",
 		Listed: []string{"repository", "name", "oid", "deployed_at", "pull_requests", "rework", "evidence", "recovered_at", "recovery_hours", "note", "url"},
+		Layers: []Layer{
+			{"dated_deployments()", []string{"shipped_author_ids", "pull_requests", "rework", "evidence", "recovered_at", "recovery_hours"}},
+			{"judged_deployments()", []string{"shipped_author_ids", "pull_requests"}},
+		},
 		tables: []string{"deployments", "deployment_statuses", "releases", "commits", "side_commits", "pull_requests"},
 		tablesBehind: map[string][]string{
 			"evidence": {"issues", "item_labels"}, "recovery_hours": {"issues", "item_labels"}, "rework": {"item_labels"},

@@ -121,16 +121,19 @@ func (q *Query) selectScan(s *scan, copies map[*Model]string) ([][]any, error) {
 	case Spanned:
 		return q.Select(q.spansSQL(s.measures[0]))
 	case FewestForHalf:
-		return q.Select(q.fewestForHalfSQL(s))
+		return q.Select(q.overCheapestLayer(s.Model, func(q *Query) string { return q.fewestForHalfSQL(s) }))
 	}
-	if s.Model.isCostly && q.SQL == duckDB && copies[s.Model] == "" {
+	if !s.Model.isCostly || q.SQL != duckDB {
+		return q.selectUnlessEmpty(s.Model, q.overCheapestLayer(s.Model, func(q *Query) string { return q.scanSQL(s, q.relation(s.Model)) }))
+	}
+	if copies[s.Model] == "" {
 		name, err := q.Copy("SELECT * EXCLUDE (title, url) FROM " + q.relation(s.Model) + " WHERE " + q.Where(s.Model))
 		if err != nil {
 			return nil, err
 		}
 		copies[s.Model] = name
 	}
-	return q.selectUnlessEmpty(s.Model, q.scanSQL(s, cmp.Or(copies[s.Model], q.relation(s.Model))))
+	return q.Select(q.scanSQL(s, copies[s.Model]))
 }
 
 // dropsNobody also holds under --totals, so that these add up the people's rows.
@@ -210,26 +213,31 @@ func (f *Figures) deriveSumsAndRatios() {
 }
 
 func (f *Figures) sortLines() {
-	weights := map[Line]float64{}
-	for l := range f.Cells {
-		for period := range f.Periods {
-			if !f.isComparison || period == len(f.Periods)-1 {
-				weights[l] += f.Number(l, period, f.Measures[0])
-			}
-		}
+	type ranked struct {
+		Line
+		group, subgroup int
+		weight          float64
 	}
-	byName := func(a, b string) int {
-		if a == "" || b == "" || a == b {
-			return strings.Compare(b, a) // the null group is last
+	ranks := groupRanks(maps.Keys(f.Cells))
+	lines := make([]ranked, 0, len(f.Cells))
+	for l, byPeriod := range f.Cells {
+		if f.isComparison {
+			byPeriod = byPeriod[len(byPeriod)-1:]
 		}
-		return cmp.Or(CompareNames(a, b), strings.Compare(a, b))
+		one := ranked{Line: l, group: ranks[l.Group], subgroup: ranks[l.Subgroup]}
+		for _, cells := range byPeriod {
+			amount, _ := Number(cells[0])
+			one.weight += amount
+		}
+		lines = append(lines, one)
 	}
-	f.Lines = slices.SortedFunc(maps.Keys(f.Cells), func(a, b Line) int {
-		if order := cmp.Or(byName(a.Group, b.Group), byName(a.Subgroup, b.Subgroup)); order != 0 {
-			return order
-		}
-		return cmp.Or(cmp.Compare(weights[b], weights[a]), strings.Compare(a.Subject, b.Subject))
+	slices.SortFunc(lines, func(a, b ranked) int {
+		return cmp.Or(a.group-b.group, a.subgroup-b.subgroup, cmp.Compare(b.weight, a.weight), strings.Compare(a.Subject, b.Subject))
 	})
+	f.Lines = nil
+	for _, one := range lines {
+		f.Lines = append(f.Lines, one.Line)
+	}
 }
 
 // Value gives one cell of one of the Lines.

@@ -24,6 +24,8 @@ type Model struct {
 	// isCostly is true if it pays to evaluate the view once and let all scans read the copy.
 	// That leaves out title and url, which only lists show.
 	isCostly bool
+	// Layers are those that the view is built on, the cheapest first.
+	Layers []Layer
 }
 
 var boardTables = []string{"events", "boards", "board_fields", "board_options", "cards", "card_values", "card_changes"}
@@ -37,7 +39,11 @@ var (
 			"additions", "deletions", "coding_hours", "draft_hours", "first_review_hours", "review_hours", "approval_wait_hours", "merge_hours", "url",
 		},
 		sinceOpened: map[string]string{"first_review_hours": "first_review_hours + draft_hours"},
-		tables:      []string{"pull_requests"},
+		Layers: []Layer{{"dated_pull_requests()", []string{
+			"first_review_at", "last_approval_at", "reviews", "coding_hours", "draft_hours", "first_review_hours", "review_hours",
+			"approval_wait_hours", "merge_hours", "may_be_merged",
+		}}},
+		tables: []string{"pull_requests"},
 		tablesBehind: map[string][]string{
 			"coding_hours": {"pull_request_commits"}, "draft_hours": {"reviews", "events"}, "first_review_hours": {"reviews", "events"},
 			"reviews": {"reviews"}, "first_review_at": {"reviews"}, "last_approval_at": {"reviews"},
@@ -57,6 +63,7 @@ var (
 		Listed: []string{
 			"repository", "number", "title", "author", "is_bug", "created_at", "first_response_at", "closed_at", "first_response_hours", "resolution_days", "url",
 		},
+		Layers:       []Layer{{"dated_issues()", []string{"is_bug", "first_response_at", "first_response_hours", "resolution_days", "is_completed"}}},
 		tables:       []string{"issues"},
 		tablesBehind: map[string][]string{"is_bug": {"item_labels"}, "first_response_at": {"comments"}, "first_response_hours": {"comments"}},
 	}

@@ -2,6 +2,9 @@ package metric
 
 import (
 	"cmp"
+	"iter"
+	"maps"
+	"slices"
 	"strings"
 )
 
@@ -25,4 +28,18 @@ func CompareNames(a, b string) int {
 
 func leadingDigits(text string) string {
 	return text[:len(text)-len(strings.TrimLeft(text, "0123456789"))]
+}
+
+// groupRanks gives each name of a group or subgroup its place, with the null group last. Names are slow to compare, and lines repeat them.
+func groupRanks(lines iter.Seq[Line]) map[string]int {
+	ranks := map[string]int{}
+	for l := range lines {
+		ranks[l.Group], ranks[l.Subgroup] = 0, 0
+	}
+	names := slices.SortedFunc(maps.Keys(ranks), func(a, b string) int { return cmp.Or(CompareNames(a, b), strings.Compare(a, b)) })
+	for i, name := range names {
+		ranks[name] = i
+	}
+	ranks[""] = len(names)
+	return ranks
 }

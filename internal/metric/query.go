@@ -47,6 +47,8 @@ type Query struct {
 	usualSpellings map[string]string
 	// parts, if set, are the periods that the range is cut into.
 	parts []Range
+	// layer, if set, is read in place of the view of the model that is being scanned.
+	layer string
 	// tablesRead is shared by a query's copies.
 	tablesRead map[string]bool
 }

@@ -1,6 +1,9 @@
 package metric
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // countedRows gives what to write after FROM to read the rows of a model that count.
 //
@@ -20,7 +23,7 @@ func (q *Query) countedRows(m *Model) string {
 	case QuietRegulars:
 		return q.quietRegularsRelation()
 	}
-	return q.SQL.Table(q.ModelRead(m).Name)
+	return cmp.Or(q.layer, q.SQL.Table(q.ModelRead(m).Name))
 }
 
 // commitsOfAuthorsMoments gives the commits that may be copies of those that --author admits, so that only these are ranked.

@@ -34,27 +34,39 @@ func (q *Query) Together(parts ...func(Query) error) error {
 		}
 	}
 
-	var others sync.WaitGroup
-	var connectionErrs [mostConnections]error
-	if lease, isLocal := q.engine.(*warehouse.Lease); isLocal {
-		for i := range min(len(parts), runtime.GOMAXPROCS(0), mostConnections) - 1 {
-			other := *q.Snapshot
-			other.hasRows = maps.Clone(q.hasRows)
-			others.Go(func() {
-				connectionErrs[i] = lease.Alongside(other.ctx, func(own *warehouse.Lease) error {
-					other.engine = own
-					work(&other)
-					return nil
-				})
-			})
-		}
-	}
-	work(q.Snapshot)
-	others.Wait()
+	err := q.onConnections(min(len(parts), runtime.GOMAXPROCS(0), mostConnections), work)
 	for _, one := range queries {
 		maps.Copy(q.tablesRead, one.tablesRead)
 	}
-	return cmp.Or(cmp.Or(errs...), cmp.Or(connectionErrs[:]...))
+	return cmp.Or(cmp.Or(errs...), err)
+}
+
+// onConnections runs work on each of so many connections at once, or on ClickHouse on one.
+func (s *Snapshot) onConnections(count int, work func(*Snapshot)) error {
+	lease, isLocal := s.engine.(*warehouse.Lease)
+	if !isLocal || count == 0 {
+		work(s)
+		return nil
+	}
+	if err := lease.ExpectConnections(s.ctx, count); err != nil {
+		return err
+	}
+	var others sync.WaitGroup
+	errs := make([]error, count-1)
+	for i := range errs {
+		other := *s
+		other.hasRows = maps.Clone(s.hasRows)
+		others.Go(func() {
+			errs[i] = lease.Alongside(other.ctx, func(own *warehouse.Lease) error {
+				other.engine = own
+				work(&other)
+				return nil
+			})
+		})
+	}
+	work(s)
+	others.Wait()
+	return cmp.Or(errs...)
 }
 
 // runPart turns a panic into an error, since on a goroutine of its own it would end a whole server.
@@ -66,3 +78,6 @@ func runPart(part func(Query) error, q Query) (err error) {
 	}()
 	return part(q)
 }
+
+// UseAllCores undoes what Together has left for its connections. It takes a few milliseconds, so it is for the start of another answer.
+func (s *Snapshot) UseAllCores() error { return s.onConnections(1, func(*Snapshot) {}) }

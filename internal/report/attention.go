@@ -22,6 +22,8 @@ var attentionColumns = []table.Column{
 	{Name: "waiting_days", Label: "days waited"},
 }
 
+const urgentFirst = "abandoned, priority DESC, repository, number"
+
 var queueColumns = []table.Column{{Name: "waiting"}, {Name: "pull_requests", Unit: table.Count}}
 
 func attentionSections(r *run) ([]Section, error) {
@@ -45,7 +47,7 @@ func attentionSelection() string {
 
 // byUrgency takes the FROM of a query over open pull requests, and gives a page of them.
 func byUrgency(r *run, from string) (*table.Table, error) {
-	rows, err := r.Select("SELECT " + attentionSelection() + " " + from + " ORDER BY abandoned, priority DESC, repository, number" + r.LimitClause())
+	rows, err := r.Select("SELECT " + attentionSelection() + " " + from + " ORDER BY " + urgentFirst + r.LimitClause())
 	return &table.Table{Columns: attentionColumns, Rows: rows}, err
 }
 

@@ -20,7 +20,7 @@ var (
 		Better: metric.Higher, Label: "return rate", Detail: metric.Extra, Meaning: "Share of newcomers who returned; unknown until 180 days after the period"}
 
 	unansweredThreads = &metric.Measure{Name: "unanswered", Aggregate: metric.Count, Source: openedThreads, Value: "waiting_days", ListsLargestFirst: true,
-		Where:  "closed_at IS NULL", // the value implies it, but this spares a list the responses of closed threads
+		Where:  "closed_at IS NULL AND first_response_at IS NULL", // the value implies it, but this drops the others before the joins
 		Better: metric.Lower, SettlesLate: true, Meaning: "Threads that are still open and have no response"}
 	dueThreads = &metric.Measure{Name: "had_48h", Aggregate: metric.Count, Source: openedThreads, Where: "has_had_time",
 		Label: "had 48h", Detail: metric.Fine, Meaning: "Threads that were opened at least 48 hours before the last sync"}

@@ -67,11 +67,12 @@ func mergedInRange(r *run) (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	isWaiting := "id IN (SELECT id FROM " + metric.UnshippedPullRequests.Name + ")"
+	inRange := metric.All(r.SinceStart("merged_at"), r.BeforeEnd("merged_at"))
+	isWaiting := "id IN (SELECT id FROM " + metric.UnshippedPullRequests.Name + " WHERE " + inRange + ")"
 	if neverDeployed {
 		isWaiting = "false"
 	}
-	return mergedWhere(r, metric.All(r.SinceStart("merged_at"), r.BeforeEnd("merged_at")), isWaiting+" AS is_unshipped", "comments + reviews DESC, merged_at, url")
+	return mergedWhere(r, inRange, isWaiting+" AS is_unshipped", "comments + reviews DESC, merged_at, url")
 }
 
 // mergedWhere lists merged pull requests, with one more column.
@@ -86,8 +87,7 @@ func mergedWhere(r *run, condition, column, order string) (*table.Table, error) 
 func stuckPulls(r *run) (*table.Table, error) {
 	open := r.whole(attention)
 	listed, _, err := open.Page("SELECT repository, number, title, author, waiting_for, waiting_days, idle_days, "+
-		"unreviewed AS is_unreviewed, abandoned AS is_abandoned, url "+fromOpenPulls(open, false)+" AND (unreviewed OR stale)",
-		"abandoned, priority DESC, repository, number")
+		"unreviewed AS is_unreviewed, abandoned AS is_abandoned, url "+fromOpenPulls(open, false)+" AND (unreviewed OR stale)", urgentFirst)
 	return listed, err
 }
 

@@ -2,7 +2,8 @@ package report
 
 import (
 	"cmp"
-	"slices"
+	"fmt"
+	"strings"
 
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
@@ -52,7 +53,7 @@ func overviewSections(r *run) ([]Section, error) {
 	figures.of(throughput).isPerRepository = true
 	var urgent *table.Table
 	readOpen := keep(&urgent, func(r *run) (*table.Table, error) { return mostUrgent(r, inputs) })
-	if err := r.together(slices.Concat([]part{readOpen, inputs.takeCommits}, figures.parts())...); err != nil {
+	if err := r.together(append([]part{readOpen}, inputs.parts()...)...); err != nil {
 		return nil, err
 	}
 	headlines := compareHeadlines(r, figures)
@@ -74,18 +75,28 @@ func overviewSections(r *run) ([]Section, error) {
 	}, nil
 }
 
-// mostUrgent gives the top of the attention report. The signals count the same pull requests, which are costly to judge, so both read one copy.
+// mostUrgent gives the top of the attention report. The signals count the same pull requests, which are costly to judge,
+// so one statement gives both: each row starts with the counts, and there is a row even if none is urgent.
 func mostUrgent(r *run, inputs *signalInputs) (*table.Table, error) {
 	open := r.as(attention)
 	open.Limit = cmp.Or(r.Limit, overviewRows)
-	copied, err := open.Copy("SELECT " + attentionSelection() + ", stale, unreviewed, abandoned " + fromOpenPulls(open, true))
+	rows, err := open.Select(fmt.Sprintf(`WITH judged AS MATERIALIZED (SELECT %s, stale, unreviewed, abandoned %s)
+		SELECT counts.*, %[1]s FROM (SELECT %[3]s FROM judged) counts
+		LEFT JOIN (FROM judged WHERE len(reasons) > 0 ORDER BY %[4]s %[5]s) ON true ORDER BY %[4]s`,
+		attentionSelection(), fromOpenPulls(open, true), strings.Join(openCounts, ", "), urgentFirst, open.LimitClause()))
 	if err != nil {
 		return nil, err
 	}
-	if err := inputs.countOpenPulls(r, "FROM "+copied); err != nil {
-		return nil, err
+	if r.knowsWhatIsOpen() {
+		inputs.open = rows[0][:len(openCounts)]
 	}
-	return byUrgency(open, "FROM "+copied+" WHERE len(reasons) > 0")
+	urgent := &table.Table{Columns: attentionColumns}
+	for _, row := range rows {
+		if listed := row[len(openCounts):]; listed[urgent.Index("number")] != nil {
+			urgent.Rows = append(urgent.Rows, listed)
+		}
+	}
+	return urgent, nil
 }
 
 func wantHeadlines() *recent {

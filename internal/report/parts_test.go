@@ -38,7 +38,10 @@ func TestTheOverviewPlansEachModelAsSeldomAsItCan(t *testing.T) {
 	request.Log = slog.New(slog.NewTextHandler(&statements, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	answers(t, request)
 	// Pull requests are counted for everyone, and timed without bots. The fixture has no workflow runs.
-	for model, want := range map[string]int{"pull_request_flow": 2, "issue_flow": 1, "urgent_pull_requests": 1, "deployment_flow": 1, "ci_runs": 0} {
+	for model, want := range map[string]int{
+		"dated_pull_requests": 1, "pull_request_flow": 1, "dated_issues": 1, "issue_flow": 0, "urgent_pull_requests": 1,
+		"judged_deployments": 1, "deployment_flow": 0, "ci_runs": 0,
+	} {
 		if got := strings.Count(statements.String(), "FROM "+model); got != want {
 			t.Errorf("%s is read %d times, want %d", model, got, want)
 		}

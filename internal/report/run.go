@@ -97,6 +97,9 @@ func RunAll(ctx context.Context, w *warehouse.Warehouse, requests ...Request) (r
 			return err
 		}
 		for _, r := range runs {
+			if err := s.UseAllCores(); err != nil {
+				return err
+			}
 			r.health = state
 			result, err := r.answer(s)
 			if err != nil {

@@ -33,9 +33,9 @@ type readings [2]map[string]reading
 // signalInputs are what the signals are read from.
 type signalInputs struct {
 	recent *recent
-	// commits is by repository and author, and nil under a filter that commits lack.
-	commits *metric.Figures
-	// open counts the stale, the unreviewed and all but the drafts. It is nil unless the range reaches the present.
+	// topCommitters are by range and repository, and nil under a filter that commits lack. topReviewers have one group.
+	topCommitters, topReviewers []map[string]metric.Leader
+	// open has the openCounts. It is nil unless the range reaches the present.
 	open []any
 	// sources are those of the deployments, if any are shown.
 	sources []deliverySource
@@ -49,28 +49,41 @@ func wantSignals(r *run, figures *recent) *signalInputs {
 		}
 	}
 	figures.want(throughput, pullsMerged, 3) // the earlier drop needs one more
-	figures.want(reviews, peerReviews, 2)
 	in := &signalInputs{recent: figures}
 	figures.of(delivery).whenShown = keep(&in.sources, deliverySourcesOf)
 	return in
 }
 
-func (in *signalInputs) takeCommits(r *run) (err error) {
+func (in *signalInputs) findTopCommitters(r *run) (err error) {
 	if r.filtersRefusedBy(commits) != nil {
 		return nil
 	}
 	r = r.as(commits)
 	r.Per = "repo"
-	in.commits, err = r.WithEarlier(2).Take(commits.Measure("commits"))
+	in.topCommitters, err = r.WithEarlier(2).Leaders(commits.Measure("commits"))
 	return err
 }
 
-// countOpenPulls takes the FROM of a query over all that are open.
-func (in *signalInputs) countOpenPulls(r *run, from string) error {
-	if r.isOver() || r.looksBackBy(health.OldAfter) {
+func (in *signalInputs) findTopReviewers(r *run) (err error) {
+	in.topReviewers, err = r.as(reviews).WithEarlier(2).Leaders(peerReviews)
+	return err
+}
+
+// parts has all that the signals need but for the open pull requests.
+func (in *signalInputs) parts() []part {
+	return slices.Concat([]part{in.findTopCommitters}, in.recent.parts(), []part{in.findTopReviewers})
+}
+
+// openCounts are taken of all open pull requests.
+var openCounts = []string{"count(*) FILTER (stale)", "count(*) FILTER (unreviewed)", "count(*) FILTER (NOT is_draft)"}
+
+func (r *run) knowsWhatIsOpen() bool { return !r.isOver() && !r.looksBackBy(health.OldAfter) }
+
+func (in *signalInputs) countOpenPulls(r *run) error {
+	if !r.knowsWhatIsOpen() {
 		return nil
 	}
-	counts, err := r.Select("SELECT count(*) FILTER (stale), count(*) FILTER (unreviewed), count(*) FILTER (NOT is_draft) " + from)
+	counts, err := r.Select("SELECT " + strings.Join(openCounts, ", ") + " " + fromOpenPulls(r.as(attention), true))
 	if err == nil {
 		in.open = counts[0]
 	}
@@ -80,9 +93,9 @@ func (in *signalInputs) countOpenPulls(r *run, from string) error {
 func (in *signalInputs) read(r *run) readings {
 	all := readings{earlier: {}, latest: {}}
 	readThroughputDrop(r, in.recent.of(throughput).figures, all)
-	readTopReviewer(in.recent.compared(reviews), all)
+	readTopReviewer(in.topReviewers, all)
 	readUrgentPulls(r, in.open, all)
-	readOnePersonRepositories(r, in.commits, all)
+	readOnePersonRepositories(r, in.topCommitters, all)
 	in.readMeasures(r, all)
 	return all
 }
@@ -121,9 +134,11 @@ func readThroughputDrop(r *run, f *metric.Figures, into readings) {
 	}
 }
 
-func readTopReviewer(f *metric.Figures, into readings) {
-	for period := range f.Periods {
-		into[period]["top_reviewer_share"] = topShares(f, period)[""]
+func readTopReviewer(leaders []map[string]metric.Leader, into readings) {
+	for period, byGroup := range leaders {
+		if top := byGroup[""]; top.Total > 0 {
+			into[period]["top_reviewer_share"] = reading{value: top.Count / top.Total, items: top.Total, note: top.Name}
+		}
 	}
 }
 
@@ -143,44 +158,26 @@ func readUrgentPulls(r *run, counts []any, into readings) {
 	}
 }
 
-func readOnePersonRepositories(r *run, f *metric.Figures, into readings) {
+func readOnePersonRepositories(r *run, leaders []map[string]metric.Leader, into readings) {
 	const name = "one_person_repositories"
-	if f == nil {
+	if leaders == nil {
 		into[latest][name] = reading{note: "commits cannot be filtered by " + strings.Join(r.filtersRefusedBy(commits), " or ")}
 		return
 	}
 	limits := r.Project.Signals
-	for period := range f.Periods {
+	for period, byRepository := range leaders {
 		var items float64
 		var repositories []string
-		for repository, top := range topShares(f, period) {
-			if top.items < float64(limits.OnePersonCommits) {
+		for repository, top := range byRepository {
+			if top.Total < float64(limits.OnePersonCommits) {
 				continue
 			}
-			items += top.items
-			if share, _ := metric.Number(top.value); share >= limits.OnePersonShare/100 {
+			items += top.Total
+			if top.Count/top.Total >= limits.OnePersonShare/100 {
 				repositories = append(repositories, repository)
 			}
 		}
 		slices.Sort(repositories)
 		into[period][name] = reading{value: int64(len(repositories)), items: items, note: strings.Join(repositories, ", ")}
 	}
-}
-
-// topShares gives, for each group, the share of the first measure that its busiest person has.
-func topShares(f *metric.Figures, period int) map[string]reading {
-	shares, tops := map[string]reading{}, map[string]float64{}
-	for _, l := range f.Lines {
-		amount := f.Number(l, period, f.Measures[0])
-		share := shares[l.Group]
-		share.items += amount
-		if l.Subject != "" && amount > tops[l.Group] {
-			tops[l.Group], share.note = amount, l.Subject
-		}
-		if share.items > 0 {
-			share.value = tops[l.Group] / share.items
-		}
-		shares[l.Group] = share
-	}
-	return shares
 }

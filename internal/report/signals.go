@@ -77,10 +77,8 @@ func Signals(limits config.Signals) []Signal {
 
 func signalSections(r *run) ([]Section, error) {
 	r.KeepLastDays(recentDays)
-	figures := &recent{}
-	inputs := wantSignals(r, figures)
-	countOpen := func(r *run) error { return inputs.countOpenPulls(r, fromOpenPulls(r.as(attention), true)) }
-	if err := r.together(slices.Concat([]part{countOpen, inputs.takeCommits}, figures.parts())...); err != nil {
+	inputs := wantSignals(r, &recent{})
+	if err := r.together(append([]part{inputs.countOpenPulls}, inputs.parts()...)...); err != nil {
 		return nil, err
 	}
 	return []Section{{Table: gradeSignals(r, inputs)}}, nil

@@ -3,6 +3,7 @@ package warehouse
 import (
 	"context"
 	"errors"
+	"runtime"
 )
 
 // Alongside runs fn on another connection, under the same settings, and may be called from any goroutine.
@@ -16,4 +17,20 @@ func (l *Lease) Alongside(ctx context.Context, fn func(*Lease) error) error {
 		other.rollouts = l.rollouts
 		return fn(other)
 	}))
+}
+
+// ExpectConnections tells DuckDB how many of the reader's connections will run at once. Each works on its own thread,
+// and spins while it waits for one of DuckDB's, so those must keep to the cores that are left.
+// It does nothing while others use the database, since a change of threads waits for their statements.
+func (l *Lease) ExpectConnections(ctx context.Context, connections int) error {
+	if l.db.readers == nil {
+		return nil
+	}
+	return l.db.readers.ifAlone(func() error {
+		if connections-1 == l.db.lentCores {
+			return nil // a change takes milliseconds
+		}
+		l.db.lentCores = connections - 1
+		return l.db.useThreads(ctx, runtime.GOMAXPROCS(0)-l.db.lentCores)
+	})
 }

@@ -38,6 +38,10 @@ type database struct {
 	modelsDigest string
 	// notices are what the user must be told about a migration.
 	notices []string
+	// readers is set if the instance is the read-only one that this process's readers share.
+	readers *handle
+	// lentCores are those that DuckDB's threads leave to a reader's further connections. The handle's lock guards it.
+	lentCores int
 }
 
 func newDatabase(ctx context.Context) (*database, error) {
@@ -151,9 +155,9 @@ func hasOnlyHeaders(file string) bool {
 	return err == nil && info.Size() == headerBytes
 }
 
-// seal cuts the instance off from other files and from changes to its settings other than limitMemory's.
+// seal cuts the instance off from other files and from changes to its settings other than its memory and threads.
 func (db *database) seal(ctx context.Context) error {
-	return db.exec(ctx, "SET enable_external_access = false; SET allowed_configs = ['memory_limit']; SET lock_configuration = true")
+	return db.exec(ctx, "SET enable_external_access = false; SET allowed_configs = ['memory_limit', 'threads']; SET lock_configuration = true")
 }
 
 // checkpoint puts committed work on disk. It is short, and not worth
@@ -171,7 +175,11 @@ func (db *database) limitMemory(ctx context.Context) {
 
 // spareCores is for a collector's commit, beside which fetching and readers go on. On all cores it takes a sixth more CPU time.
 func (db *database) spareCores(ctx context.Context) error {
-	return db.exec(ctx, fmt.Sprintf("SET threads = %d", max(1, runtime.GOMAXPROCS(0)/2)))
+	return db.useThreads(ctx, runtime.GOMAXPROCS(0)/2)
+}
+
+func (db *database) useThreads(ctx context.Context, threads int) error {
+	return db.exec(ctx, fmt.Sprintf("SET threads = %d", max(1, threads)))
 }
 
 func (db *database) exec(ctx context.Context, query string) error {

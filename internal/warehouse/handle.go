@@ -53,10 +53,20 @@ func (h *handle) openForReader(ctx context.Context, file string) (*database, err
 		if err != nil {
 			return nil, err
 		}
-		h.db = db
+		h.db, db.readers = db, h
 	}
 	h.leases++
 	return h.db, nil
+}
+
+// ifAlone runs fn if its caller has the only lease, and lets no other begin meanwhile.
+func (h *handle) ifAlone(fn func() error) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.leases > 1 {
+		return nil
+	}
+	return fn()
 }
 
 func (h *handle) openForWriter(ctx context.Context, file string) error {

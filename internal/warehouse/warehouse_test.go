@@ -173,7 +173,7 @@ func TestReaderBesideTheWriter(t *testing.T) {
 			return err
 		}))
 		wantLabels(t, w, "bug")
-		for query, refusal := range map[string]string{"DELETE FROM events": "read-only", "SET threads = 1": "locked", "FROM glob('*')": "disabled"} {
+		for query, refusal := range map[string]string{"DELETE FROM events": "read-only", "SET enable_external_access = true": "locked", "FROM glob('*')": "disabled"} {
 			wantError(t, w.Read(ctx, func(r *Lease) error {
 				_, err := r.Exec(ctx, query)
 				return err

@@ -24,6 +24,7 @@ SELECT 'I_' || id, 'R_kgDO' || i % 200, pulls() + i, 'Issue ' || i, if(is_open, 
 FROM seeds WHERE i % 5 = 0;
 INSERT INTO item_labels SELECT id, if(number % 3 = 0, 'bug', 'question') FROM issues;
 INSERT INTO comments (id, item_id, author_id, created_at) SELECT 'IC_' || id, id, 'U_kgDO' || number % 2000, updated_at FROM issues;
-INSERT INTO commits (repository_id, oid, author_id, committed_at) SELECT repository_id, md5(id), author_id, merged_at FROM pull_requests WHERE merged_at IS NOT NULL;
+INSERT INTO commits (repository_id, oid, author_id, committed_at, coauthor_emails)
+SELECT repository_id, md5(id), author_id, merged_at, [] FROM pull_requests WHERE merged_at IS NOT NULL;
 INSERT INTO releases (id, repository_id, tag, is_draft, is_prerelease, published_at) SELECT id, repository_id, 'v' || number, false, false, created_at FROM issues WHERE number % 100 = 0;
 INSERT INTO coverage SELECT id, unnest(['pulls', 'issues', 'commits', 'releases']), NULL, TIMESTAMP '2026-06-01', true FROM repositories;

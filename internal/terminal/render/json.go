@@ -31,13 +31,16 @@ func writeJSON(out *bufio.Writer, result *table.Table) {
 		out.WriteString("[]")
 		return
 	}
-	keys := distinct(names(result))
+	var keys [][]byte
+	for i, name := range distinct(names(result)) {
+		keys = append(keys, appendKey(nil, i, name))
+	}
 	var line []byte
 	separator := "[\n  {"
 	for _, row := range result.Rows {
 		line = append(line[:0], separator...)
 		for i, value := range row {
-			line = appendMember(line, i, keys[i], value)
+			line = appendJSON(append(line, keys[i]...), value)
 		}
 		line = append(line, '}')
 		out.Write(line)
@@ -62,11 +65,11 @@ func distinct(names []string) []string {
 	return keys
 }
 
-func appendMember(b []byte, position int, key string, value any) []byte {
+func appendKey(b []byte, position int, key string) []byte {
 	if position > 0 {
 		b = append(b, ',')
 	}
-	return appendJSON(append(appendJSONString(b, key), ':'), value)
+	return append(appendJSONString(b, key), ':')
 }
 
 func appendJSON(b []byte, value any) []byte {
@@ -91,7 +94,7 @@ func appendJSON(b []byte, value any) []byte {
 	case table.Object:
 		b = append(b, '{')
 		for i, field := range v {
-			b = appendMember(b, i, field.Name, field.Value)
+			b = appendJSON(appendKey(b, i, field.Name), field.Value)
 		}
 		return append(b, '}')
 	}

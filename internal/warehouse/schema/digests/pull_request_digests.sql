@@ -78,4 +78,5 @@ SELECT id, repository_id, number, title, author_id, base_ref, coalesce(labels, [
 FROM pulls LEFT JOIN labelled USING (id) LEFT JOIN authored USING (id) LEFT JOIN reviewed USING (id) LEFT JOIN drafted USING (id)
   LEFT JOIN closed USING (id) LEFT JOIN responded USING (id) LEFT JOIN item_turns('turning') USING (id)
   LEFT JOIN readied USING (id) LEFT JOIN moved USING (id) LEFT JOIN judged USING (id)
-ORDER BY created_at;
+-- Reports read either a range of dates or the few that are open, and DuckDB skips blocks that have none of those.
+ORDER BY state = 'OPEN', created_at;

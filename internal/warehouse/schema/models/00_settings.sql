@@ -45,3 +45,7 @@ CREATE OR REPLACE MACRO hours_between(earlier, later) AS (epoch_us(later) - epoc
 
 -- DuckDB tests this as it scans, once for each distinct text. With IN, it first reads every row whole.
 CREATE OR REPLACE MACRO is_among(text, texts) AS list_contains(texts, text);
+
+-- All of a column's texts as one list, for a query with no GROUP BY. There list() would set up a hash table, which takes milliseconds.
+-- No stored text has a NUL.
+CREATE OR REPLACE MACRO all_texts(text) AS coalesce(string_split(string_agg(text, chr(0)), chr(0)), []);

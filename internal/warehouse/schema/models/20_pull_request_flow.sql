@@ -1,3 +1,12 @@
+-- The rows of pull_request_flow, before anything is worked out from reviews.
+CREATE OR REPLACE MACRO dated_pull_requests() AS TABLE
+SELECT p.id, repository_id, r.name AS repository, number, title, r.url || '/pull/' || number AS url,
+  author_id, a.login AS author, coalesce(a.is_bot, false) AS author_is_bot, base_ref, labels,
+  created_at, if(landed_at <= as_of(), landed_at, NULL) AS merged_at, closed_as_of(closed_at, turns) AS closed_at, additions, deletions, comments,
+  landed_at, reviews, peer_reviews, drafts, first_authored_at, closer_type
+FROM (SELECT *, counted_merge(merged_at, closed_at, closer_type, labels) AS landed_at FROM pull_request_digests WHERE created_at <= as_of()) p
+LEFT JOIN repository_names() r ON r.id = p.repository_id LEFT JOIN logins() a ON a.id = p.author_id;
+
 CREATE OR REPLACE VIEW pull_request_flow ( -- Each pull request with the length of its stages. A review counts if a human other than the author gave it by the merge
   id, -- The pull request
   repository_id, -- Its repository
@@ -27,18 +36,15 @@ CREATE OR REPLACE VIEW pull_request_flow ( -- Each pull request with the length 
   merge_hours, -- Creation to the merge
   may_be_merged -- True if merged_by_commit is set and what closed it is not known, so that it counts as unmerged
 ) AS
-WITH digests AS (
-  SELECT * REPLACE (counted_merge(merged_at, closed_at, closer_type, labels) AS merged_at) FROM pull_request_digests WHERE created_at <= as_of()
-), approved AS (
+WITH approved AS (
   SELECT item_id AS id, count(*) FILTER (act = 'comment') AS approving_comments,
     min(acted_at) FILTER (counts) AS first_approving_at, max(acted_at) FILTER (counts) AS last_approving_at
   FROM (SELECT *, review_counts(false, false, acted_at, merged_at) AND acted_at <= as_of() AS counts FROM approving_comments())
   GROUP BY item_id
 ), counted AS (
-  SELECT d.* REPLACE (if(merged_at <= as_of(), merged_at, NULL) AS merged_at),
-    counted_reviews(peer_reviews, bot_ids, least(merged_at, as_of())) AS counted,
-    settings_merged_by_commit() AND merged_at IS NULL AND coalesce(closer_type IN ('unread', 'hidden'), false) AS may_be_merged
-  FROM digests d, (SELECT coalesce(list(id), []) AS bot_ids FROM bots)
+  SELECT d.*, counted_reviews(peer_reviews, bot_ids, least(landed_at, as_of())) AS counted,
+    settings_merged_by_commit() AND landed_at IS NULL AND coalesce(closer_type IN ('unread', 'hidden'), false) AS may_be_merged
+  FROM dated_pull_requests() d, bot_list()
 ), timed AS (
   SELECT *, least(counted[1].submitted_at, first_approving_at) AS first_review_at,
     greatest(list_filter(counted, lambda r: r.approves)[-1].submitted_at, last_approving_at) AS last_approval_at
@@ -47,11 +53,10 @@ WITH digests AS (
   SELECT *, CASE WHEN first_review_at IS NOT NULL THEN hours_as_draft(drafts, least(created_at, first_review_at), first_review_at) END AS draft_hours
   FROM timed
 )
-SELECT p.id, p.repository_id, r.name, number, title, r.url || '/pull/' || number,
-  author_id, a.login, coalesce(a.is_bot, false), base_ref, labels,
-  p.created_at, first_review_at, last_approval_at, merged_at, closed_as_of(closed_at, turns), additions, deletions,
+SELECT id, repository_id, repository, number, title, url, author_id, author, author_is_bot, base_ref, labels,
+  created_at, first_review_at, last_approval_at, merged_at, closed_at, additions, deletions,
   comments, reviews + coalesce(approving_comments, 0),
-  hours_between(CASE WHEN first_authored_at IS NOT NULL THEN least(first_authored_at, p.created_at) END, p.created_at),
-  draft_hours, hours_between(p.created_at, first_review_at) - draft_hours, hours_between(first_review_at, merged_at),
-  hours_between(last_approval_at, merged_at), hours_between(p.created_at, merged_at), may_be_merged
-FROM drafted p LEFT JOIN repository_names() r ON r.id = p.repository_id LEFT JOIN logins() a ON a.id = p.author_id;
+  hours_between(CASE WHEN first_authored_at IS NOT NULL THEN least(first_authored_at, created_at) END, created_at),
+  draft_hours, hours_between(created_at, first_review_at) - draft_hours, hours_between(first_review_at, merged_at),
+  hours_between(last_approval_at, merged_at), hours_between(created_at, merged_at), may_be_merged
+FROM drafted;

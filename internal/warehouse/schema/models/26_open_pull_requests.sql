@@ -44,7 +44,7 @@ WITH approving AS NOT MATERIALIZED (
   SELECT *,
     list_filter(moves, lambda m: list_contains(bot_ids, m.actor_id) IS NOT TRUE)[1].moved_at AS moved_at,
     list_filter(reviewers, lambda r: list_contains(bot_ids, r.author_id) IS NOT TRUE) AS humans
-  FROM pull_request_digests, (SELECT coalesce(list(id), []) AS bot_ids FROM bots) WHERE is_open
+  FROM pull_request_digests, bot_list() WHERE is_open
 ), reviewed AS (
   SELECT *, coalesce(len(humans) > 0, false) OR approvals IS NOT NULL AS is_reviewed,
     coalesce(review_decision = 'CHANGES_REQUESTED', len(list_filter(humans, lambda r: r.objection IS NOT NULL

@@ -20,7 +20,7 @@ WHERE reverted_number IS NOT NULL AND (reverted_repository = lower(r.name) OR st
 CREATE OR REPLACE MACRO incidents() AS TABLE
 SELECT repository_id, number, created_at, closed_as_of(closed_at, turns) AS closed_at
 FROM issue_digests
-WHERE created_at <= as_of() AND list_has_any(list_transform(labels, lambda name: lower(name)), (SELECT list(name) FROM settings_incident_labels));
+WHERE created_at <= as_of() AND list_has_any(list_transform(labels, lambda name: lower(name)), (SELECT all_texts(name) FROM settings_incident_labels));
 
 -- Who wrote what each deployment shipped. The empty text stands for a deleted account.
 CREATE OR REPLACE MACRO shipped_authors() AS TABLE

@@ -1,3 +1,16 @@
+-- The rows of deployment_flow, before anything is worked out from what they shipped.
+CREATE OR REPLACE MACRO dated_deployments() AS TABLE
+SELECT d.id, repository_id, r.name AS repository, d.name, commit_oid AS oid, d.url, author_id, a.login AS author, coalesce(a.is_bot, false) AS author_is_bot,
+  deployed_at, is_assumed, is_traced,
+  nullif(concat_ws(', ', if(is_assumed, 'time assumed', NULL), if(is_traced, NULL, 'ancestry untraced'), if(position = 1, 'the first', NULL)), '') AS note,
+  position, is_rollback
+FROM rollouts_so_far() d LEFT JOIN repository_names() r ON r.id = d.repository_id LEFT JOIN logins() a ON a.id = d.author_id;
+
+-- The same, with their failures and repairs.
+CREATE OR REPLACE MACRO judged_deployments() AS TABLE
+SELECT d.*, if(is_rollback, 'rollback', repair) AS rework, evidence, recovered_at, hours_between(deployed_at, recovered_at) AS recovery_hours
+FROM dated_deployments() d LEFT JOIN rollout_troubles() USING (repository_id, position);
+
 CREATE OR REPLACE VIEW deployment_flow ( -- What counts as a deployment in each repository, with whether it failed and when it recovered
   id, -- The deployment, release, workflow run or pull request
   repository_id, -- Its repository
@@ -22,11 +35,6 @@ CREATE OR REPLACE VIEW deployment_flow ( -- What counts as a deployment in each 
 WITH sizes AS (
   SELECT rollout_id AS id, count(*) AS pull_requests FROM shipments GROUP BY rollout_id
 )
-SELECT d.id, d.repository_id, r.name, d.name, commit_oid, d.url, author_id, a.login, coalesce(a.is_bot, false), coalesce(author_ids, []),
-  deployed_at, is_assumed, is_traced,
-  nullif(concat_ws(', ', if(is_assumed, 'time assumed', NULL), if(is_traced, NULL, 'ancestry untraced'), if(d.position = 1, 'the first', NULL)), ''),
-  coalesce(pull_requests, 0), if(is_rollback, 'rollback', repair), evidence, recovered_at, hours_between(deployed_at, recovered_at)
-FROM rollouts_so_far() d
-LEFT JOIN rollout_troubles() t ON t.repository_id = d.repository_id AND t.position = d.position
-LEFT JOIN sizes ON sizes.id = d.id LEFT JOIN shipped_authors() w ON w.id = d.id
-LEFT JOIN repository_names() r ON r.id = d.repository_id LEFT JOIN logins() a ON a.id = d.author_id;
+SELECT id, repository_id, repository, name, oid, url, author_id, author, author_is_bot, coalesce(author_ids, []),
+  deployed_at, is_assumed, is_traced, note, coalesce(pull_requests, 0), rework, evidence, recovered_at, recovery_hours
+FROM judged_deployments() LEFT JOIN sizes USING (id) LEFT JOIN shipped_authors() USING (id);

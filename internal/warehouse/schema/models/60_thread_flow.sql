@@ -34,7 +34,7 @@ WITH digests AS (
   WHERE c.author_id IS DISTINCT FROM d.author_id AND c.created_at <= as_of() GROUP BY d.id
 ), threads AS (
   SELECT * EXCLUDE (responses, bot_ids), first_human_response(responses, bot_ids) AS first_response_at, false AS is_question, NULL AS accepted_at
-  FROM digests, (SELECT coalesce(list(id), []) AS bot_ids FROM bots)
+  FROM digests, bot_list()
   UNION ALL
   SELECT id, 'discussion', '/discussions/', repository_id, number, title, author_id, author_association, coalesce(labels, []), created_at,
     closed_as_of(if(state = 'OPEN', NULL, coalesce(closed_at, updated_at)), NULL::TIMESTAMP[]), NULL, NULL, first_response_at,
