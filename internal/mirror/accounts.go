@@ -128,14 +128,15 @@ func (a *accountCheck) markVanished() {
 // dropDeletedAccounts takes deleted accounts out of the rows of a repository that no sync reads again.
 func dropDeletedAccounts(c *stream.Changes) {
 	// One that items still name is only hidden from lookups, as a suspended account may be.
-	deleted := `SELECT id FROM actors WHERE is_missing AND NOT EXISTS (FROM ` + schema.AccountUses() + ` WHERE actor_id = actors.id
-		AND item_id IN (SELECT id FROM ` + stream.Items + ` WHERE repository_id IN (SELECT id FROM repositories WHERE gone_at IS NULL)))`
+	c.Exec(`CREATE OR REPLACE TEMP TABLE deleted_accounts AS
+		SELECT id FROM actors WHERE is_missing AND NOT EXISTS (FROM ` + schema.AccountUses() + ` WHERE actor_id = actors.id
+		AND item_id IN (SELECT id FROM ` + stream.Items + ` WHERE repository_id IN (SELECT id FROM repositories WHERE gone_at IS NULL)))`)
 	for _, t := range schema.Tables {
 		for _, column := range t.Accounts {
 			if (t.Parent.Owner == schema.Repository || t.Parent.Owner == schema.Discussion) && t.ItemColumn() == "" {
-				c.Exec(fmt.Sprintf("UPDATE %s SET %s = NULL WHERE %[2]s IN (%s)", t.Name, column, deleted))
+				c.Exec(fmt.Sprintf("UPDATE %s SET %s = NULL WHERE %[2]s IN (FROM deleted_accounts)", t.Name, column))
 			}
 		}
 	}
-	c.Exec("DELETE FROM actors WHERE is_missing AND " + isUnnamedAccount)
+	c.Exec("DELETE FROM actors WHERE id IN (FROM deleted_accounts) AND " + isUnnamedAccount)
 }

@@ -52,9 +52,13 @@ func (w *Warehouse) Finishing(ctx context.Context) (context.Context, *Warehouse)
 // Commit writes what is waiting, even after an interrupt, unless another keeps the file. It fails with an UnsavedError.
 func (c *Committer[C]) Commit(ctx context.Context) error { return c.commit(ctx, func() {}) }
 
-// CommitUnlessHeldUp is Commit, but returns early if a long lease is in the way, or the file has yet to be created.
+// CommitUnlessHeldUp is Commit for changes that can wait. While others use the file, it leaves them to the next commit.
+// It returns early if the file has yet to be created, or a long lease gets in the way after all.
 // The commit then goes on by itself: the next one comes after it, and reports its failure.
 func (c *Committer[C]) CommitUnlessHeldUp(ctx context.Context) error {
+	if c.Warehouse.isInUse() {
+		return nil
+	}
 	heldUp, done := make(chan struct{}), make(chan error, 1)
 	go func() { done <- c.commit(ctx, sync.OnceFunc(func() { close(heldUp) })) }()
 	select {

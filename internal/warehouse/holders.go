@@ -71,6 +71,11 @@ func holdersOf(file string) (holders []holder) {
 	return holders
 }
 
+func (w *Warehouse) isInUse() bool {
+	file, err := w.file()
+	return err == nil && len(holdersOf(file)) > 0
+}
+
 // describe names the first of the holders.
 func (w *Warehouse) describe(holders []holder) string {
 	switch {

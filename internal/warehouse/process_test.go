@@ -184,6 +184,24 @@ func TestAHeldUpCommitLandsBeforeTheNext(t *testing.T) {
 	wantLabels(t, w, "bug first second")
 }
 
+func TestACommitThatCanWaitKeepsNoReaderOut(t *testing.T) {
+	t.Parallel()
+	w, commits := seeded(t), 0
+	committer := &Committer[Batch]{Warehouse: w, Committed: func(*Batch) { commits++ }}
+	committer.Apply = func(ctx context.Context, l *Lease, b *Batch) error { return b.Apply(ctx, l) }
+	rename := func(b *Batch) { b.Exec("UPDATE item_labels SET name = name || '!'") }
+	must(t, w.Read(t.Context(), func(*Lease) error {
+		committer.Add(rename)
+		return committer.CommitUnlessHeldUp(t.Context())
+	}))
+	committer.Add(rename)
+	must(t, committer.CommitUnlessHeldUp(t.Context()))
+	wantLabels(t, w, "bug!!")
+	if commits != 1 {
+		t.Errorf("made %d commits, want both changes in one", commits)
+	}
+}
+
 func TestABusyWriterLetsReadersIn(t *testing.T) {
 	w := impatient(seeded(t))
 	start(t, "sync", w)
