@@ -28,9 +28,8 @@ func digestSections(r *run) ([]Section, error) {
 		return err
 	}
 	figures := wantHeadlines()
-	slowLists := []part{keep(&stuck, stuckPulls), keep(&unanswered, unansweredUntilEnd), readNewcomers}
-	quickLists := []part{keep(&shipped, mergedInRange), keep(&published, publishedInRange)}
-	if err := r.together(slices.Concat(slowLists, figures.parts(), quickLists)...); err != nil {
+	parts := figures.partsAround(keep(&stuck, stuckPulls), keep(&unanswered, unansweredUntilEnd), readNewcomers, keep(&shipped, mergedInRange))
+	if err := r.together(append(parts, keep(&published, publishedInRange))...); err != nil {
 		return nil, err
 	}
 	r.whyUnknown = whyNoNewcomers

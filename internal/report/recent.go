@@ -43,8 +43,10 @@ func (all *recent) want(report *Report, m *metric.Measure, ranges int) {
 	}
 }
 
-// parts has one for each report. The optional ones come first, as they are the slowest where they have data.
-func (all *recent) parts() (parts []part) {
+// partsAround has a part for each report, and the others among them, the slowest first.
+// The optional reports are slow where they have data, and the rest are quick.
+func (all *recent) partsAround(others ...part) []part {
+	parts := slices.Clone(others)
 	for _, one := range all.reports {
 		if one.report.IsOptional() {
 			parts = slices.Insert(parts, 0, one.take)

@@ -71,7 +71,7 @@ func (in *signalInputs) findTopReviewers(r *run) (err error) {
 
 // parts has all that the signals need but for the open pull requests.
 func (in *signalInputs) parts() []part {
-	return slices.Concat([]part{in.findTopCommitters}, in.recent.parts(), []part{in.findTopReviewers})
+	return in.recent.partsAround(in.findTopCommitters, in.findTopReviewers)
 }
 
 // openCounts are taken of all open pull requests.

@@ -90,7 +90,12 @@ func (o Object) MarshalJSON() ([]byte, error) {
 
 // Index gives the position of the named column, or -1.
 func (t *Table) Index(name string) int {
-	return slices.IndexFunc(t.Columns, func(c Column) bool { return c.Name == name })
+	for i := range t.Columns { // by position, since a Column is slow to copy and this runs for each cell
+		if t.Columns[i].Name == name {
+			return i
+		}
+	}
+	return -1
 }
 
 // Pick returns a table of the columns at these positions.

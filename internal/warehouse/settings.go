@@ -77,14 +77,14 @@ func (t settingsTable) insert() string {
 	for _, row := range t.rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			cells[i] = "nullif(lower(" + QuoteText(cell) + "), '')"
+			cells[i] = QuoteText(cell)
 		}
 		tuples = append(tuples, "("+strings.Join(cells, ", ")+")")
 	}
 	if len(tuples) == 0 {
 		return ""
 	}
-	return "INSERT INTO " + t.name + " VALUES " + strings.Join(tuples, ", ") + ";"
+	return "INSERT INTO " + t.name + " SELECT nullif(lower(COLUMNS(*)), '') FROM (VALUES " + strings.Join(tuples, ", ") + ");"
 }
 
 // settingsMacros gives the definitions of the settings_* macros, each as it follows the word MACRO.

@@ -111,6 +111,8 @@ func appendJSONString(b []byte, s string) []byte {
 		switch {
 		case r == '"' || r == '\\':
 			b = append(b, '\\', byte(r))
+		case r >= ' ' && r <= '~':
+			b = append(b, byte(r))
 		case r == '\n':
 			b = append(b, `\n`...)
 		case termtext.IsUnsafe(r):

@@ -15,14 +15,13 @@ CREATE OR REPLACE VIEW credited_commits ( -- Commits on default branches, each c
 WITH owners AS (
   SELECT email, any_value(coalesce(a.id, e.login)) AS owner_id
   FROM settings_emails e LEFT JOIN actors a ON lower(a.login) = e.login AND NOT coalesce(a.is_missing, false)
-  GROUP BY email HAVING count(DISTINCT e.login) = 1
+  GROUP BY email HAVING min(e.login) = max(e.login)
 ), credited AS (
   SELECT c.* REPLACE (coalesce(c.author_id, owner_id) AS author_id) FROM commits c LEFT JOIN owners ON email = lower(c.author_email)
-), ranks AS (
-  SELECT id, min(concat_ws(' ', (is_fork IS TRUE)::INT, (gone_at IS NOT NULL)::INT, coalesce(created_at, 'infinity'), id)) AS repository_rank
-  FROM repositories GROUP BY id
+), ranked AS (
+  SELECT id, name, url, concat_ws(' ', (is_fork IS TRUE)::INT, (gone_at IS NOT NULL)::INT, coalesce(created_at, 'infinity'), id) AS repository_rank
+  FROM repositories
 )
 SELECT repository_id, r.name, oid, headline, r.url || '/commit/' || oid, author_id, coalesce(a.login, author_id),
   coalesce(a.is_bot, false), committed_at, coalesce(parent_count > 1, false), coauthor_emails IS NOT NULL, repository_rank
-FROM credited c LEFT JOIN repository_names() r ON r.id = c.repository_id LEFT JOIN logins() a ON a.id = c.author_id
-  LEFT JOIN ranks k ON k.id = c.repository_id;
+FROM credited c LEFT JOIN ranked r ON r.id = c.repository_id LEFT JOIN logins() a ON a.id = c.author_id;

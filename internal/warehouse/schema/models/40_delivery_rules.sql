@@ -7,8 +7,9 @@ FROM pull_request_digests WHERE counted_merge(merged_at, closed_at, closer_type,
 -- The merged hotfixes. Each half reads ids only of the few that pass its filter, which one condition with OR would not.
 CREATE OR REPLACE MACRO hotfixes() AS TABLE
 SELECT id, repository_id, number FROM merged_so_far() WHERE starts_with(head_ref, 'hotfix/')
-UNION
-SELECT id, repository_id, number FROM merged_so_far() WHERE id IN (SELECT item_id FROM item_labels WHERE lower(name) IN (FROM settings_hotfix_labels));
+UNION ALL
+SELECT id, repository_id, number FROM merged_so_far()
+WHERE id IN (SELECT item_id FROM item_labels WHERE lower(name) IN (FROM settings_hotfix_labels)) AND starts_with(head_ref, 'hotfix/') IS NOT TRUE;
 
 -- The merged reverts. A body keeps the name that its repository had then,
 -- so the branch that GitHub's button makes also shows that the victim is in the same repository.
@@ -19,8 +20,8 @@ WHERE reverted_number IS NOT NULL AND (reverted_repository = lower(r.name) OR st
 
 CREATE OR REPLACE MACRO incidents() AS TABLE
 SELECT repository_id, number, created_at, closed_as_of(closed_at, turns) AS closed_at
-FROM issue_digests
-WHERE created_at <= as_of() AND list_has_any(list_transform(labels, lambda name: lower(name)), (SELECT all_texts(name) FROM settings_incident_labels));
+FROM issue_digests, (SELECT all_texts(name) AS incident_labels FROM settings_incident_labels)
+WHERE created_at <= as_of() AND list_has_any(list_transform(labels, lambda name: lower(name)), incident_labels);
 
 -- Who wrote what each deployment shipped. The empty text stands for a deleted account.
 CREATE OR REPLACE MACRO shipped_authors() AS TABLE

@@ -15,7 +15,7 @@ WITH made AS (
 )
 SELECT r.id, r.name, source, stream, coalesce(is_configured, false), last_deployed_at,
   coalesce(has_rollback, false) OR r.id IN (
-    SELECT repository_id FROM hotfixes() UNION SELECT repository_id FROM reverts() UNION SELECT repository_id FROM incidents()),
+    SELECT repository_id FROM hotfixes() UNION ALL SELECT repository_id FROM reverts() UNION ALL SELECT repository_id FROM incidents()),
   coalesce(pull_requests, 0)
 FROM repositories r LEFT JOIN rollout_sources s ON s.repository_id = r.id
 LEFT JOIN made m ON m.repository_id = r.id LEFT JOIN untraced u ON u.repository_id = r.id;
