@@ -91,11 +91,12 @@ func RunAll(ctx context.Context, w *warehouse.Warehouse, requests ...Request) (r
 			return nil, err
 		}
 	}
-	err = metric.Read(ctx, w, requests[0].Options, func(s *metric.Snapshot) error {
-		state, err := health.Read(ctx, w, s.Engine())
-		if err != nil {
-			return err
-		}
+	var state *health.State
+	readHealth := func(lease *warehouse.Lease) (err error) {
+		state, err = health.Read(ctx, w, lease)
+		return err
+	}
+	err = metric.Read(ctx, w.ReadingFirst(readHealth), requests[0].Options, func(s *metric.Snapshot) error {
 		for _, r := range runs {
 			if err := s.UseAllCores(); err != nil {
 				return err

@@ -1,9 +1,12 @@
 package warehouse
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"runtime"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Alongside runs fn on another connection, under the same settings, and may be called from any goroutine.
@@ -33,4 +36,26 @@ func (l *Lease) ExpectConnections(ctx context.Context, connections int) error {
 		l.db.lentCores = connections - 1
 		return l.db.useThreads(ctx, runtime.GOMAXPROCS(0)-l.db.lentCores)
 	})
+}
+
+// ReadingFirst returns the same warehouse, whose reads begin with a function that needs no settings.
+// Applying those keeps only one core busy, so it is done meanwhile, on another connection.
+func (w *Warehouse) ReadingFirst(first func(*Lease) error) *Warehouse {
+	view := *w
+	view.first = first
+	return &view
+}
+
+func (w *Warehouse) prepared(ctx context.Context, fn func(*Lease) error) func(*Lease) error {
+	if w.first == nil {
+		return w.shadowed(ctx, fn)
+	}
+	return func(l *Lease) error {
+		var shadowing errgroup.Group
+		shadowing.Go(func() error { return w.shadowed(ctx, func(*Lease) error { return nil })(l) })
+		if err := cmp.Or(l.db.snapshot(ctx, w.first), shadowing.Wait()); err != nil {
+			return err
+		}
+		return fn(l)
+	}
 }

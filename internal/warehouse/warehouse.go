@@ -40,6 +40,7 @@ type Warehouse struct {
 	// heldUp is called when a write has to create the file, and again and again while it waits for a long lease.
 	heldUp   func()
 	settings *Settings
+	first    func(*Lease) error
 	job      *job
 	// interrupted, once closed, cuts short the waits of a write whose own context lives on.
 	interrupted <-chan struct{}
@@ -68,7 +69,7 @@ func (w *Warehouse) Path() string { return w.path }
 // Read runs fn on one read-only snapshot. Writers wait for it, so fn should
 // gather its result and leave printing for later. It must not start another lease.
 func (w *Warehouse) Read(ctx context.Context, fn func(*Lease) error) error {
-	return w.upgrading(ctx, func() error { return w.read(ctx, w.onSameFile(ctx, w.shadowed(ctx, fn))) })
+	return w.upgrading(ctx, func() error { return w.read(ctx, w.onSameFile(ctx, w.prepared(ctx, fn))) })
 }
 
 func (w *Warehouse) read(ctx context.Context, fn func(*Lease) error) error {
