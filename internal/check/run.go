@@ -91,15 +91,25 @@ func scope(repositoryIDs []string) string {
 	for _, id := range repositoryIDs {
 		quoted = append(quoted, warehouse.QuoteText(id))
 	}
-	var parentless []string
+	return strings.NewReplacer("$everything", strconv.FormatBool(len(repositoryIDs) == 0), "$repositories", strings.Join(quoted, ", "),
+		"$parentless", parentlessRows()).Replace(scopeSQL)
+}
+
+// parentlessRows takes the children of each owner together, so that its ids are read once.
+func parentlessRows() string {
+	children := map[*schema.Owner][]string{}
 	for _, t := range schema.Tables {
-		if t.Kind == schema.Fact && t.Parent.Owner != nil && t.Parent.Owner != schema.Organization {
-			parentless = append(parentless, fmt.Sprintf("SELECT c.%s, '%s', '%s' FROM %[2]s c ANTI JOIN (%[4]s) p ON p.id = c.%[1]s",
-				t.Parent.Column, t.Name, t.Parent.Owner.Noun, t.Parent.Owner.Select("id")))
+		if owner := t.Parent.Owner; t.Kind == schema.Fact && owner != nil && owner != schema.Organization {
+			children[owner] = append(children[owner], fmt.Sprintf("SELECT %s AS parent, '%s' AS child FROM %[2]s", t.Parent.Column, t.Name))
 		}
 	}
-	return strings.NewReplacer("$everything", strconv.FormatBool(len(repositoryIDs) == 0), "$repositories", strings.Join(quoted, ", "),
-		"$parentless", strings.Join(parentless, " UNION ALL ")).Replace(scopeSQL)
+	var queries []string
+	for owner, rows := range children {
+		queries = append(queries, fmt.Sprintf("SELECT parent, child, '%s' FROM (%s) ANTI JOIN (%s) p ON p.id = parent",
+			owner.Noun, strings.Join(rows, " UNION ALL "), owner.Select("id")))
+	}
+	slices.Sort(queries)
+	return strings.Join(queries, " UNION ALL ")
 }
 
 func runBuiltIn(ctx context.Context, w *warehouse.Warehouse, checks []Check, repositoryIDs []string, limit int) ([]Result, error) {

@@ -84,30 +84,42 @@ func readSource(ctx context.Context, w *warehouse.Warehouse, options Options) (s
 	return s, err
 }
 
-// Tally counts each week of the ring from the warehouse, whether or not the week is covered.
-func Tally(ctx context.Context, w *warehouse.Warehouse, options Options) (weeks map[Week]Sheet, err error) {
-	err = w.Under(warehouse.Settings{Project: options.Project, AsOf: options.Now}).Read(ctx, func(lease *warehouse.Lease) error {
-		weeks, err = readWeeks(ctx, lease, options)
+// countsFrom follows the columns that a query groups by. $3 is the start of the ring.
+const countsFrom = `count(*) FILTER (kind = 'merged_pr') AS merged_prs, count(*) FILTER (kind = 'issue') AS issues,
+	count(*) FILTER (kind = 'review') AS reviews, count(*) AS total
+	FROM contributions WHERE repository_id IN (SELECT id FROM ` + counted + `) AND credited_at >= $3 GROUP BY ALL`
+
+// countsRow has a Monday only if the query groups by weeks.
+type countsRow struct {
+	Monday time.Time `db:"monday"`
+	Login  string    `db:"login"`
+	Counts
+}
+
+func readCounts(ctx context.Context, lease *warehouse.Lease, options Options, groups string) ([]countsRow, error) {
+	return warehouse.Select[countsRow](ctx, lease, "SELECT "+groups+", "+countsFrom,
+		strings.ToLower(options.Org), options.IncludePrivate, ring(options.Now, options.Weeks)[0].Start)
+}
+
+// Tally counts all weeks of the ring together from the warehouse, whether or not they are covered.
+func Tally(ctx context.Context, w *warehouse.Warehouse, options Options) (Sheet, error) {
+	sum := Sheet{}
+	err := w.Under(warehouse.Settings{Project: options.Project, AsOf: options.Now}).Read(ctx, func(lease *warehouse.Lease) error {
+		rows, err := readCounts(ctx, lease, options, "login")
+		for _, r := range rows {
+			sum[r.Login] = r.Counts
+		}
 		return err
 	})
-	return weeks, err
+	return sum, err
 }
 
 func readWeeks(ctx context.Context, lease *warehouse.Lease, options Options) (map[Week]Sheet, error) {
-	type row struct {
-		Monday time.Time `db:"monday"`
-		Login  string    `db:"login"`
-		Counts
-	}
-	weeks, all := map[Week]Sheet{}, ring(options.Now, options.Weeks)
-	for _, week := range all {
+	weeks := map[Week]Sheet{}
+	for _, week := range ring(options.Now, options.Weeks) {
 		weeks[week] = Sheet{}
 	}
-	rows, err := warehouse.Select[row](ctx, lease, `
-		SELECT date_trunc('week', credited_at)::TIMESTAMP AS monday, login, count(*) FILTER (kind = 'merged_pr') AS merged_prs,
-			count(*) FILTER (kind = 'issue') AS issues, count(*) FILTER (kind = 'review') AS reviews, count(*) AS total
-		FROM contributions WHERE repository_id IN (SELECT id FROM `+counted+`) AND credited_at >= $3 GROUP BY ALL`,
-		strings.ToLower(options.Org), options.IncludePrivate, all[0].Start)
+	rows, err := readCounts(ctx, lease, options, "date_trunc('week', credited_at)::TIMESTAMP AS monday, login")
 	for _, r := range rows {
 		weeks[WeekOf(r.Monday)][r.Login] = r.Counts
 	}

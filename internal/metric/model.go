@@ -53,6 +53,7 @@ var (
 	Acts = &Model{
 		Name: "pull_request_acts", Streams: []string{"pulls"},
 		Listed: []string{"repository", "number", "author", "actor", "act", "state", "asked_at", "acted_at", "response_hours", "url"},
+		Layers: []Layer{{"acts_by_actors()", []string{"repository", "url", "author", "author_is_bot"}}},
 		tables: []string{"pull_requests", "reviews"},
 		tablesBehind: map[string][]string{
 			"comment": {"comments"}, "review_comment": {"review_comments"}, "asked_at": {"events"}, "response_hours": {"events"},

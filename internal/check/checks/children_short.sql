@@ -3,25 +3,23 @@
 -- kind: collection
 -- remedy: run `hubtally verify --repair`, or `hubtally sync --refetch`
 -- A sync stores each count with its list, and writes a gap if the list is shorter. So a shortfall with no gap is a loss.
-WITH expected AS (
-  SELECT id, 'comments' AS children, comment_count AS total FROM checked_items
-  UNION ALL SELECT id, 'reviews', review_count FROM checked_items
-  UNION ALL SELECT id, 'commits', least(commit_count, 250) FROM checked_items WHERE commit_count > 0
-  UNION ALL SELECT pull_request_id, 'inline comments', sum(comment_count)::BIGINT FROM reviews
-    WHERE pull_request_id IN (SELECT id FROM checked_items) GROUP BY pull_request_id
-), stored AS (
-  SELECT id, children, count(*) AS total
+WITH stored AS (
+  SELECT id, count(*) FILTER (child = 'comment') AS comments, count(*) FILTER (child = 'review') AS reviews,
+    count(*) FILTER (child = 'commit') AS commits, count(*) FILTER (child = 'inline') AS inline_comments, sum(inline_count)::BIGINT AS inline_count
   FROM (
-    SELECT item_id AS id, 'comments' AS children FROM comments
-    UNION ALL SELECT pull_request_id, 'reviews' FROM reviews
-    UNION ALL SELECT pull_request_id, 'commits' FROM pull_request_commits
-    UNION ALL SELECT pull_request_id, 'inline comments' FROM review_comments
+    SELECT item_id AS id, 'comment' AS child, NULL::BIGINT AS inline_count FROM comments
+    UNION ALL SELECT pull_request_id, 'review', comment_count FROM reviews
+    UNION ALL SELECT pull_request_id, 'commit', NULL FROM pull_request_commits
+    UNION ALL SELECT pull_request_id, 'inline', NULL FROM review_comments
   )
   WHERE id IN (SELECT id FROM checked_items)
-  GROUP BY ALL
+  GROUP BY id
+), compared AS (
+  SELECT id, subject, repository_id, unnest(['comments', 'reviews', 'commits', 'inline comments']) AS children,
+    unnest([comment_count, review_count, least(coalesce(commit_count, 0), 250), inline_count]) AS expected,
+    unnest([comments, reviews, commits, inline_comments]) AS stored
+  FROM checked_items LEFT JOIN stored USING (id)
 )
-SELECT item.subject, item.repository_id, concat(coalesce(stored.total, 0), ' of ', expected.total, ' ', children, ' are stored') AS detail
-FROM expected
-LEFT JOIN stored USING (id, children)
-JOIN checked_items item USING (id)
-WHERE coalesce(stored.total, 0) < expected.total AND NOT EXISTS (FROM gaps WHERE subject_id = item.id)
+SELECT subject, repository_id, concat(coalesce(stored, 0), ' of ', expected, ' ', children, ' are stored') AS detail
+FROM compared
+WHERE coalesce(stored, 0) < expected AND NOT EXISTS (FROM gaps WHERE subject_id = compared.id)

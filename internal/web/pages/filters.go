@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"slices"
+	"sync"
 	"strings"
 
 	"github.com/hubtally/hubtally/internal/metric"
@@ -25,9 +26,9 @@ func parametersInPageOrder(passes func(*metric.Parameter) bool) (names []string)
 }
 
 // sharedFilters are the parameters that follow a visitor from page to page.
-func sharedFilters() []string {
-	return parametersInPageOrder(func(p *metric.Parameter) bool { return p.IsInFilterBar() && !p.FullControl().StaysOnPage })
-}
+var sharedFilters = sync.OnceValue(func() []string {
+	return slices.Clip(parametersInPageOrder(func(p *metric.Parameter) bool { return p.IsInFilterBar() && !p.FullControl().StaysOnPage }))
+})
 
 // filtersOf gives the controls of a page that shows these reports. A dimension must apply to all of them,
 // or part of the page would ignore it. A range or a period need only apply to one.

@@ -34,20 +34,20 @@ func peoplePage(v *view) error {
 		return err
 	}
 	v.openWith(answers[2:]...)
-	weeks, err := v.site.ledger.get(v.site.dataVersion()+v.now().UTC().Format(time.DateOnly), func() (map[ledger.Week]ledger.Sheet, error) {
+	sum, err := v.site.ledger.get(v.site.dataVersion()+v.now().UTC().Format(time.DateOnly), func() (ledger.Sheet, error) {
 		return ledger.Tally(v.ctx, v.site.Warehouse, ledger.Options{Weeks: ledger.DefaultWeeks, Project: v.site.Project(), Now: v.now()})
 	})
 	if err != nil {
 		return err
 	}
-	sum, ranks := ledger.Sum(weeks), render.NewTable("login", "merged_prs", "reviews", "issues", "total")
-	for _, login := range sum.Ranking() {
+	logins, ranks := sum.Ranking(), render.NewTable("login", "merged_prs", "reviews", "issues", "total")
+	for _, login := range logins {
 		c := sum[login]
 		ranks.Rows = append(ranks.Rows, []any{login, int64(c.MergedPRs), int64(c.Reviews), int64(c.Issues), int64(c.Total)})
 	}
 	ranks.Columns[1].Label = "merged"
 	ranks.Columns[3].Detail = metric.Usual
-	v.Form.Fields[0].Suggestions = sum.Ranking()[:min(len(sum), suggestionsInPage)]
+	v.Form.Fields[0].Suggestions = logins[:min(len(logins), suggestionsInPage)]
 	title := fmt.Sprintf("Contributor ledger: %d weeks, public repositories", ledger.DefaultWeeks)
 	contributors := listing(title, Full, ranks, gridOptions{limit: rowsPerPage, links: v.profileLinks("login")})
 	if len(v.filters()) > 0 {

@@ -28,17 +28,16 @@ var reviewHeadlines = []headline{
 func reviewsPage(v *view) error {
 	whole := params.With(v.filters(), "by", "")
 	answers, err := v.run(
-		question{report: "reviews", query: whole},
+		question{report: "reviews", query: whole, wantsItems: true},
 		question{report: "reviews", query: params.With(whole, "per", "author"), measures: []string{"reviews"}},
 		question{report: "reviews", query: whole, headlines: reviewHeadlines},
-		question{report: "reviews", query: whole, measures: []string{"median_response_hours"}, wantsItems: true},
 		question{report: "reviews", query: forEveryone("reviews", params.With(whole, "by", v.period())), measures: []string{"reviews", "median_response_hours"}},
 	)
 	if err != nil {
 		return err
 	}
 	v.openWith(answers[2])
-	response := v.rankChart("Response time, the slowest first", Half, answers[3], "reviewer", "median_response_hours")
+	response := v.rankChart("Response time, the slowest first", Half, answers[0], "reviewer", "median_response_hours")
 	if response.Ranks != nil {
 		response.Note = "Each is the median of the requests that the person answered, whose number is in brackets."
 	}
@@ -47,8 +46,8 @@ func reviewsPage(v *view) error {
 		response,
 		v.matrix(answers[1]),
 		v.measureTable("All reviewers", answers[0]),
-		answers[4].timeChart("Reviews submitted", Half, chart.Bars, "reviews"),
-		answers[4].timeChart("Response to a request", Half, chart.Lines, "median_response_hours"),
+		answers[3].timeChart("Reviews submitted", Half, chart.Bars, "reviews"),
+		answers[3].timeChart("Response to a request", Half, chart.Lines, "median_response_hours"),
 	)
 	return nil
 }

@@ -28,7 +28,7 @@ type Site struct {
 	names    memo[map[string][]string]
 	// No filter changes these two, and each reads the whole warehouse.
 	checks memo[[]check.Result]
-	ledger memo[map[ledger.Week]ledger.Sheet]
+	ledger memo[ledger.Sheet]
 }
 
 // page is one address of the dashboard.
