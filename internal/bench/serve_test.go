@@ -123,6 +123,7 @@ func BenchmarkPages(b *testing.B) {
 // BenchmarkReadersDuringSync sets readers who never pause, and a sync in another process, each against itself alone.
 // Every run has a new server and a new copy of the warehouse, so both sides of a ratio begin alike.
 func BenchmarkReadersDuringSync(b *testing.B) {
+	const turns = 5 // one alone varies by a fifth
 	hub := fakehub.Start(sample.Uniform(syncedPulls), fakehub.Options{Limit: ampleQuota})
 	defer hub.Close()
 	year := filledWorkspace(b, yearOf(servedPulls))
@@ -132,17 +133,19 @@ func BenchmarkReadersDuringSync(b *testing.B) {
 			var alone, crowded time.Duration
 			var quiet, busy []time.Duration
 			for b.Loop() {
-				alone += year.copyFor(b).timeSync()
-				var took time.Duration
-				busy = append(busy, year.copyFor(b).visitsDuring(cache == "warm", func(w workspace) { took = w.timeSync() })...)
-				quiet = append(quiet, year.copyFor(b).visitsDuring(cache == "warm", func(workspace) { time.Sleep(took) })...)
-				crowded += took
+				for range turns {
+					alone += year.copyFor(b).timeSync()
+					var took time.Duration
+					busy = append(busy, year.copyFor(b).visitsDuring(cache == "warm", func(w workspace) { took = w.timeSync() })...)
+					quiet = append(quiet, year.copyFor(b).visitsDuring(cache == "warm", func(workspace) { time.Sleep(took) })...)
+					crowded += took
+				}
 			}
 			b.ReportMetric(percentile(95, busy)/percentile(95, quiet), "p95/no-sync")
 			b.ReportMetric(crowded.Seconds()/alone.Seconds(), "sync/alone")
 			b.ReportMetric(percentile(95, busy), "page-p95-ms")
-			b.ReportMetric(alone.Seconds()/float64(b.N), "sync-alone-s")
-			b.ReportMetric(float64(len(busy))/float64(b.N), "pages")
+			b.ReportMetric(alone.Seconds()/float64(b.N*turns), "sync-alone-s")
+			b.ReportMetric(float64(len(busy))/float64(b.N*turns), "pages")
 		})
 	}
 }

@@ -85,14 +85,14 @@ func Collected(ctx context.Context, w *warehouse.Warehouse, repositoryIDs []stri
 //go:embed scope.sql
 var scopeSQL string
 
-// scope gives the WITH clause that built-in checks read. No ids stand for the whole warehouse.
-func scope(repositoryIDs []string) string {
+// scope fills in the words with $ in a built-in check and the WITH clause above it. No ids stand for the whole warehouse.
+func scope(repositoryIDs []string) *strings.Replacer {
 	quoted := []string{"NULL"}
 	for _, id := range repositoryIDs {
 		quoted = append(quoted, warehouse.QuoteText(id))
 	}
 	return strings.NewReplacer("$everything", strconv.FormatBool(len(repositoryIDs) == 0), "$repositories", strings.Join(quoted, ", "),
-		"$parentless", parentlessRows()).Replace(scopeSQL)
+		"$parentless", parentlessRows())
 }
 
 // parentlessRows takes the children of each owner together, so that its ids are read once.
@@ -113,11 +113,11 @@ func parentlessRows() string {
 }
 
 func runBuiltIn(ctx context.Context, w *warehouse.Warehouse, checks []Check, repositoryIDs []string, limit int) ([]Result, error) {
-	with, results := scope(repositoryIDs), make([]Result, len(checks))
+	within, results := scope(repositoryIDs), make([]Result, len(checks))
 	err := w.Read(ctx, func(lease *warehouse.Lease) error {
 		for i, check := range checks {
 			results[i] = Result{Check: check}
-			if err := results[i].runBuiltIn(ctx, lease, with, limit); err != nil {
+			if err := results[i].runBuiltIn(ctx, lease, within, limit); err != nil {
 				return fmt.Errorf("run the check %s: %w", check.Name, err)
 			}
 		}
@@ -126,11 +126,11 @@ func runBuiltIn(ctx context.Context, w *warehouse.Warehouse, checks []Check, rep
 	return results, err
 }
 
-func (r *Result) runBuiltIn(ctx context.Context, lease *warehouse.Lease, with string, limit int) error {
+func (r *Result) runBuiltIn(ctx context.Context, lease *warehouse.Lease, within *strings.Replacer, limit int) error {
 	if r.loadErr != nil {
 		return r.loadErr
 	}
-	query := with + "SELECT subject, repository_id, detail, count(*) OVER () AS total FROM (\n" + r.query + "\n) ORDER BY subject, detail"
+	query := within.Replace(scopeSQL + "SELECT subject, repository_id, detail, count(*) OVER () AS total FROM (\n" + r.query + "\n) ORDER BY subject, detail")
 	if limit > 0 {
 		query += fmt.Sprintf(" LIMIT %d", limit)
 	}

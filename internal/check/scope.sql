@@ -1,6 +1,5 @@
 -- Every built-in check runs below this clause, which narrows it to what a sync touched.
 WITH
-whole_warehouse AS NOT MATERIALIZED (SELECT true AS is_checked WHERE $everything),
 parentless_rows(parent, child, noun) AS NOT MATERIALIZED ($parentless),
 checked_repositories AS NOT MATERIALIZED (FROM repositories WHERE $everything OR id IN ($repositories)),
 checked_items AS NOT MATERIALIZED (

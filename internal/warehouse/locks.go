@@ -18,6 +18,8 @@ const (
 	// end by themselves, though an export's or a query's may take minutes.
 	ownPatience = 20
 	noticeAfter = time.Second
+	// readersFirst is how long a waiting writer still lets new readers in, since people wait for those.
+	readersFirst = time.Second
 	// longLease is the age at which a lease first counts as long.
 	longLease = time.Second
 	// longLeaseGrowth multiplies that age each time a writer stands aside.
@@ -55,7 +57,7 @@ func (w *Warehouse) lockExclusive(ctx context.Context, file string) (unlock func
 	turnstile, lease := newLocks(file, os.O_CREATE|os.O_RDWR)
 	defer func() { _ = turnstile.Unlock() }()
 	var long []holder
-	limit := longLease
+	limit, began := longLease, time.Now()
 	err = w.await(ctx, w.wait*ownPatience, lockPoll, func() (string, error) {
 		long = slices.DeleteFunc(long, holder.hasLeft)
 		if len(long) > 0 {
@@ -70,6 +72,9 @@ func (w *Warehouse) lockExclusive(ctx context.Context, file string) (unlock func
 		long = slices.DeleteFunc(slices.Clone(holders), func(h holder) bool { return time.Since(h.since) < limit })
 		if len(long) > 0 {
 			limit *= longLeaseGrowth
+		}
+		if time.Since(began) < readersFirst {
+			return w.describe(holders), turnstile.Unlock()
 		}
 		return w.describe(holders), nil
 	})

@@ -12,7 +12,7 @@ WITH stored AS (
     UNION ALL SELECT pull_request_id, 'commit', NULL FROM pull_request_commits
     UNION ALL SELECT pull_request_id, 'inline', NULL FROM review_comments
   )
-  WHERE id IN (SELECT id FROM checked_items)
+  WHERE $everything OR id IN (SELECT id FROM checked_items)
   GROUP BY id
 ), compared AS (
   SELECT id, subject, repository_id, unnest(['comments', 'reviews', 'commits', 'inline comments']) AS children,

@@ -4,8 +4,8 @@
 -- remedy: run `hubtally verify --repair`, or `hubtally sync --refetch`
 -- Most rows with no parent cannot be traced to a repository, so only a check of the whole warehouse looks for those.
 WITH orphans AS (
-  SELECT parent, child, noun, NULL::VARCHAR AS repository_id FROM parentless_rows, whole_warehouse
-    WHERE child NOT IN ('pull_requests', 'issues', 'card_values') -- these are traced below
+  SELECT parent, child, noun, NULL::VARCHAR AS repository_id FROM parentless_rows
+    WHERE $everything AND child NOT IN ('pull_requests', 'issues', 'card_values') -- these are traced below
   UNION ALL SELECT repository_id, if(stream = 'pulls', 'pull_requests', 'issues'), 'repository', repository_id
     FROM checked_items item ANTI JOIN repositories ON repositories.id = item.repository_id
   UNION ALL SELECT review_id, 'review_comments', 'review', item.repository_id

@@ -5,7 +5,7 @@
 WITH latest AS (
   SELECT item_id, arg_max(type, (created_at, position)) AS type
   FROM events
-  WHERE type IN ('ClosedEvent', 'MergedEvent', 'ReopenedEvent') AND item_id IN (SELECT id FROM checked_items)
+  WHERE type IN ('ClosedEvent', 'MergedEvent', 'ReopenedEvent') AND ($everything OR item_id IN (SELECT id FROM checked_items))
   GROUP BY item_id
 )
 SELECT item.subject, item.repository_id,
