@@ -71,6 +71,7 @@ func newServeCommand(a *app) *cobra.Command {
 	}
 
 	command.RunE = func(command *cobra.Command, _ []string) error {
+		a.collectGarbageSeldom()
 		switch err := refuseEmptyFlags(command, nil); {
 		case err != nil:
 			return err
