@@ -202,6 +202,15 @@ func TestACommitThatCanWaitKeepsNoReaderOut(t *testing.T) {
 	}
 }
 
+func TestAFailedFirstReadEndsTheRead(t *testing.T) {
+	t.Parallel()
+	w := seeded(t).Under(Settings{}).ReadingFirst(func(l *Lease) error {
+		_, err := l.Exec(t.Context(), "FROM nowhere")
+		return err
+	})
+	wantError(t, w.Read(t.Context(), nothing), "nowhere")
+}
+
 func TestABusyWriterLetsReadersIn(t *testing.T) {
 	w := impatient(seeded(t))
 	start(t, "sync", w)

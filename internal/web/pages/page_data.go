@@ -2,16 +2,13 @@ package pages
 
 import (
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/hubtally/hubtally/internal/check"
 	"github.com/hubtally/hubtally/internal/health"
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/table"
 	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/terminal/termtext"
-	"github.com/hubtally/hubtally/internal/warehouse"
 	"github.com/hubtally/hubtally/internal/web/chart"
 )
 
@@ -25,11 +22,11 @@ func dataPage(v *view) error {
 	}
 	v.Notices = append(v.Notices, status.Health.Warnings(v.site.Now())...)
 	runs := status.Runs.Only("started_at", "command", "outcome", "new", "changed", "deleted", "gaps", "requests", "points", "quota_remaining", "quota_limit", "quota_reset_at")
-	checks, failing, err := v.checks()
+	checks, checksTile, err := v.checks()
 	if err != nil {
 		return err
 	}
-	v.add(&block{Span: Full, Tiles: v.dataTiles(status.Health, failing)})
+	v.add(&block{Span: Full, Tiles: v.dataTiles(status.Health, checksTile)})
 	if len(status.Unread.Rows) > 0 {
 		v.add(listing("Not read yet", Full, status.Unread.Only("subject", "streams"), gridOptions{limit: 10}))
 	}
@@ -47,18 +44,18 @@ func dataPage(v *view) error {
 	return nil
 }
 
-func (v *view) dataTiles(h health.Assessment, failing int) []tile {
-	grade := func(isFine bool) string { return map[bool]string{true: "ok", false: "warn"}[isFine] }
+func okOrWarn(isFine bool) string { return map[bool]string{true: "ok", false: "warn"}[isFine] }
+
+func (v *view) dataTiles(h health.Assessment, checks tile) []tile {
 	now := v.site.Now()
 	freshness := tile{Title: "Age of the data", Value: render.NoValue, Note: "no sync has finished"}
 	if h.IsMisdated(now) {
 		freshness.Note, freshness.Grade = "a sync is dated in the future", "warn"
 	} else if !h.Stalest.IsZero() {
 		freshness.Value = render.Figure(table.Hours, max(0, now.Sub(h.Stalest).Hours()))
-		freshness.Note, freshness.Grade = "of the stalest stream", grade(!h.IsOld(now))
+		freshness.Note, freshness.Grade = "of the stalest stream", okOrWarn(!h.IsOld(now))
 	}
-	gaps := tile{Title: "Gaps", Value: termtext.Number(len(h.Gaps)), Href: "#gaps", Note: "things GitHub would not give", Grade: grade(len(h.Gaps) == 0)}
-	checks := tile{Title: "Checks with findings", Value: termtext.Number(failing), Href: "#checks", Note: "the copy, tested against itself", Grade: grade(failing == 0)}
+	gaps := tile{Title: "Gaps", Value: termtext.Number(len(h.Gaps)), Href: "#gaps", Note: "things GitHub would not give", Grade: okOrWarn(len(h.Gaps) == 0)}
 	if h.Incomplete() > 0 {
 		read := termtext.Number(h.Synced-h.UnreadRepositories()) + " of " + termtext.Number(h.Synced)
 		freshness = tile{Title: "Repositories read", Value: read, Note: "the data is incomplete", Grade: "warn"}
@@ -71,39 +68,10 @@ func (v *view) dataTiles(h health.Assessment, failing int) []tile {
 	}
 	quota := tile{Title: "Quota", Value: render.NoValue, Note: "GitHub has stated no limit"}
 	if h.Quota.Limit > 0 {
-		quota.Value, quota.Grade = termtext.Number(int(h.Quota.Remaining)), grade(5*h.Quota.Remaining > h.Quota.Limit)
+		quota.Value, quota.Grade = termtext.Number(int(h.Quota.Remaining)), okOrWarn(5*h.Quota.Remaining > h.Quota.Limit)
 		quota.Note = "of " + termtext.Number(int(h.Quota.Limit)) + " points left after the last sync"
 	}
 	return []tile{freshness, gaps, checks, quota}
-}
-
-func (v *view) checks() (b *block, failing int, err error) {
-	const examples = 3
-	results, err := v.site.checks.get(v.site.dataVersion(), func() ([]check.Result, error) {
-		return check.Run(v.ctx, v.site.Warehouse.Under(warehouse.Settings{Project: v.site.Project()}), nil, examples)
-	})
-	table := render.NewTable("title", "result", "findings", "detail", "remedy")
-	table.Columns[0].Label = "fault looked for"
-	for _, result := range results {
-		at := len(table.Rows)
-		var subjects []string
-		for _, finding := range result.Findings {
-			subjects = append(subjects, finding.Subject)
-		}
-		row := []any{result.Title, string(result.Status()), int64(result.Count), nil, nil}
-		if result.Count > 0 {
-			// Those with findings come first.
-			at = failing
-			failing++
-			if more := result.Count - len(subjects); more > 0 {
-				subjects = append(subjects, "and "+termtext.Number(more)+" more")
-			}
-			row[4] = result.Remedy
-			row[3] = strings.Join(subjects, ", ")
-		}
-		table.Rows = slices.Insert(table.Rows, at, row)
-	}
-	return listing("Checks", Full, withoutEmptyColumns(v.completeRemedies(table)), gridOptions{}), failing, err
 }
 
 func runsBlock(runs *table.Table) *block {
