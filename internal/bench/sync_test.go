@@ -55,7 +55,7 @@ func firstSync(b *testing.B, pulls int) {
 }
 
 // BenchmarkSlowNetwork compares a first sync with its floor: the time that its requests take with every connection always busy.
-// A branch's history can only be read one page after another, so the second case shows the pull requests without it.
+// A branch's history is read on two connections at most, so the second case shows the pull requests without it.
 func BenchmarkSlowNetwork(b *testing.B) {
 	b.Run("streams=default", func(b *testing.B) { slowSync(b) })
 	b.Run("skip=commits", func(b *testing.B) { slowSync(b, "--skip", "commits") })

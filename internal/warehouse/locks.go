@@ -19,7 +19,7 @@ const (
 	ownPatience = 20
 	noticeAfter = time.Second
 	// readersFirst is how long a waiting writer still lets new readers in, since people wait for those.
-	readersFirst = time.Second
+	readersFirst = 500 * time.Millisecond
 	// longLease is the age at which a lease first counts as long.
 	longLease = time.Second
 	// longLeaseGrowth multiplies that age each time a writer stands aside.

@@ -104,10 +104,10 @@ func TestDataTilesWarnOfWhatIsWrong(t *testing.T) {
 	v := &view{site: blankSite(t)}
 	fresh, old := companyNow.Add(-time.Hour), companyNow.AddDate(0, 0, -9)
 	for want, tiles := range map[string][]tile{
-		"0 warn, 0 , 0 , 1 warn":          v.dataTiles(health.Assessment{Stalest: fresh, Unlisted: []string{"acme"}, Quota: health.Quota{Limit: 50, Remaining: 1}}, 0),
-		"1h ok, 0 ok, 0 ok, 4,000 ok":     v.dataTiles(health.Assessment{Stalest: fresh, Quota: health.Quota{Limit: 5000, Remaining: 4000}}, 0),
-		"9d warn, 2 warn, 0 ok, 1,001 ok": v.dataTiles(health.Assessment{Stalest: old, Gaps: make([]health.Gap, 2), Quota: health.Quota{Limit: 5000, Remaining: 1001}}, 0),
-		"1h ok, 0 ok, 3 warn, 1,000 warn": v.dataTiles(health.Assessment{Stalest: fresh, Quota: health.Quota{Limit: 5000, Remaining: 1000}}, 3),
+		"0 warn, 0 , 0 , 1 warn":          v.dataTiles(health.Assessment{Stalest: fresh, Unlisted: []string{"acme"}, Quota: health.Quota{Limit: 50, Remaining: 1}}, checksTile(0)),
+		"1h ok, 0 ok, 0 ok, 4,000 ok":     v.dataTiles(health.Assessment{Stalest: fresh, Quota: health.Quota{Limit: 5000, Remaining: 4000}}, checksTile(0)),
+		"9d warn, 2 warn, 0 ok, 1,001 ok": v.dataTiles(health.Assessment{Stalest: old, Gaps: make([]health.Gap, 2), Quota: health.Quota{Limit: 5000, Remaining: 1001}}, checksTile(0)),
+		"1h ok, 0 ok, 3 warn, 1,000 warn": v.dataTiles(health.Assessment{Stalest: fresh, Quota: health.Quota{Limit: 5000, Remaining: 1000}}, checksTile(3)),
 	} {
 		var got []string
 		for _, one := range tiles {

@@ -22,11 +22,11 @@ func dataPage(v *view) error {
 	}
 	v.Notices = append(v.Notices, status.Health.Warnings(v.site.Now())...)
 	runs := status.Runs.Only("started_at", "command", "outcome", "new", "changed", "deleted", "gaps", "requests", "points", "quota_remaining", "quota_limit", "quota_reset_at")
-	checks, checksTile, err := v.checks()
+	checks, checked, err := v.checks()
 	if err != nil {
 		return err
 	}
-	v.add(&block{Span: Full, Tiles: v.dataTiles(status.Health, checksTile)})
+	v.add(&block{Span: Full, Tiles: v.dataTiles(status.Health, checked)})
 	if len(status.Unread.Rows) > 0 {
 		v.add(listing("Not read yet", Full, status.Unread.Only("subject", "streams"), gridOptions{limit: 10}))
 	}

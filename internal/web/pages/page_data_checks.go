@@ -27,18 +27,21 @@ func (v *view) checks() (*block, tile, error) {
 		}
 		return check.Run(v.ctx, v.site.Warehouse.Under(warehouse.Settings{Project: v.site.Project()}), nil, checkExamples)
 	})
-	summary := tile{Title: "Checks with findings", Href: "#checks", Note: "the copy, tested against itself"}
+	outcomes, failing := checksTable(results)
+	summary := checksTile(failing)
 	if errors.Is(err, errSyncing) {
-		summary.Value, summary.Note = render.NoValue, "not run during a sync"
+		summary.Value, summary.Grade, summary.Note = render.NoValue, "", "not run during a sync"
 		return &block{Title: "Checks", Span: Full, Note: "They run when the sync has ended. `hubtally check` runs them now."}, summary, nil
 	}
-	outcomes, failing := checksTable(results)
 	b := listing("Checks", Full, withoutEmptyColumns(v.completeRemedies(outcomes)), gridOptions{})
-	summary.Value, summary.Grade = termtext.Number(failing), okOrWarn(failing == 0)
 	if isSyncing {
 		summary.Note, b.Note = "before the running sync", "These results are from before the running sync."
 	}
 	return b, summary, err
+}
+
+func checksTile(failing int) tile {
+	return tile{Title: "Checks with findings", Value: termtext.Number(failing), Href: "#checks", Note: "the copy, tested against itself", Grade: okOrWarn(failing == 0)}
 }
 
 // checksTable has those with findings first.
