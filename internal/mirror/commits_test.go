@@ -127,3 +127,15 @@ func TestTheOlderHalfLosesNoCommit(t *testing.T) {
 		})
 	}
 }
+
+func TestARepairReadsOnBehindWronglyOldCommits(t *testing.T) {
+	s := longHistory(300)
+	old := s.Now.AddDate(-5, 0, 0)
+	for _, c := range s.app.History()[60:130] {
+		c.CommittedAt = old
+	}
+	g := newRig(t, s.World)
+	g.sync(of("acme").with(Choices{Since: new("30d")}))
+	g.sync(Request{Verify: true, Repair: true})
+	g.wantRows("SELECT count(*) FROM commits", "230")
+}

@@ -99,7 +99,7 @@ func Sync(ctx context.Context, client *github.Client, w *warehouse.Warehouse, re
 		plan.save(c)
 		record.start(c, env.StartedAt)
 	})
-	// No read rests on this commit. It shows the run to others, and finds out early if the file cannot be written.
+	// No read rests on this commit. If nobody is reading, it records the run at once, and finds out early if the file cannot be written.
 	if err := committer.CommitUnlessHeldUp(ctx); err != nil {
 		return nil, err
 	}

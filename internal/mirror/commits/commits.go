@@ -120,6 +120,8 @@ type branch struct {
 	tip    string
 	from   time.Time // where the coverage starts once it is done
 	stored int       // commits within the coverage; counted only for a verification
+	// counted is how many GitHub has within the coverage, once a verification has asked.
+	counted int
 }
 
 type tipProbe struct {
@@ -248,6 +250,7 @@ func (b *branch) recount() {
 			return nil
 		}
 		if b.env.Sink.OfferFetch(nil) {
+			b.counted = counted
 			b.walkAll(b.tip, "")
 		}
 		return nil

@@ -21,7 +21,7 @@ const (
 type olderHalf struct {
 	*branch
 	walkTip string
-	// edge follows the walk from the tip. It is nil once the shortcut is given up.
+	// edge follows the walk from the tip. It is nil if the shortcut is not wanted, or has been given up.
 	edge   *frontier
 	newest time.Time
 	passed int

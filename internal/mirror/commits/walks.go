@@ -28,7 +28,7 @@ func (b *branch) reportHoles(holes stream.Holes) {
 // walkAll stores the history below tip page by page, each with the place to resume from,
 // and then deletes the commits that it did not meet, unless the history had holes.
 func (b *branch) walkAll(tip, cursor string) {
-	walk, wanted := b.walk("History", tip), &cutoff{from: b.from}
+	walk, wanted := b.walk("History", tip), &cutoff{from: b.from, awaited: b.counted}
 	walk.Ask.After, walk.IsLong = cursor, true
 	var holes stream.Holes
 	var refusal error // of a whole page, which is a refusal of the stream
@@ -100,6 +100,8 @@ func (b *branch) walkAll(tip, cursor string) {
 type cutoff struct {
 	from      time.Time
 	oldInARow int
+	// awaited is how many wanted commits are known to be still to come. Wrong dates can put them behind many old ones.
+	awaited int
 }
 
 // keep takes each page in turn, and leaves out the commits from before that start.
@@ -108,12 +110,13 @@ func (c *cutoff) keep(nodes []*Node) (kept []*Node) {
 		c.oldInARow++
 		if !n.CommittedDate.Before(c.from) {
 			kept, c.oldInARow = append(kept, n), 0
+			c.awaited--
 		}
 	}
 	return kept
 }
 
-func (c *cutoff) isPassed() bool { return c.oldInARow >= olderInARow }
+func (c *cutoff) isPassed() bool { return c.oldInARow >= olderInARow && c.awaited <= 0 }
 
 // spareParents counts the commits of which a parent came as null, and leaves out those that are stored, whose rows may know more.
 func (b *branch) spareParents(nodes []*Node) (kept []*Node, orphans int, err error) {
