@@ -14,6 +14,7 @@ type Leader struct {
 // The query needs a Subject, and runs only on DuckDB.
 func (q *Query) Leaders(count *Measure) ([]map[string]Leader, error) {
 	q.NoteShown(count)
+	// The columns are those of scanSQL. Its second is the group, whose name depends on whether there is one.
 	const isSomebody = "subject_name <> '' AND total_0 > 0"
 	kept := ""
 	if q.dropsNobody() {

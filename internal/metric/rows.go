@@ -16,7 +16,7 @@ func (q *Query) List(m *Measure) (listed *table.Table, total int, err error) {
 	q.noteMeasure(m)
 	q.noteReading(m.Model(), m.Model().Listed...)
 	m = cmp.Or(m.Whole, m)
-	order := m.Source.Time + " DESC, url"
+	order := m.Source.Time + " DESC, " + q.tieBreakers(m)
 	if (q.LargestFirst || m.ListsLargestFirst) && m.Value != "" && !m.countsValues() {
 		order = "(" + q.value(m) + ") DESC, " + order
 	}
@@ -35,6 +35,11 @@ func (q *Query) List(m *Measure) (listed *table.Table, total int, err error) {
 		}
 	}
 	return listed, total, err
+}
+
+// tieBreakers order rows of one moment, so that every run gives the same list, and its pages neither skip nor repeat a row.
+func (q *Query) tieBreakers(m *Measure) string {
+	return strings.Join(slices.Concat([]string{"url"}, groupKeys, q.ModelRead(m.Source.Model).Listed), ", ")
 }
 
 func (m *Measure) countsValues() bool { return m.Aggregate == Distinct || m.Aggregate == Firsts }
@@ -65,7 +70,7 @@ func (q *Query) listSQL(m *Measure) string {
 		if m.Aggregate == Distinct && q.By != "" {
 			partition += ", " + q.PeriodOf(q.Period, from.Time)
 		}
-		sql += fmt.Sprintf(" QUALIFY row_number() OVER (PARTITION BY %s ORDER BY %s, url) = 1 AND %s", partition, from.Time, q.SinceStart(from.Time))
+		sql += fmt.Sprintf(" QUALIFY row_number() OVER (PARTITION BY %s ORDER BY %s, %s) = 1 AND %s", partition, from.Time, q.tieBreakers(m), q.SinceStart(from.Time))
 	}
 	return sql
 }

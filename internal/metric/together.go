@@ -80,4 +80,9 @@ func runPart(part func(Query) error, q Query) (err error) {
 }
 
 // UseAllCores undoes what Together has left for its connections. It takes a few milliseconds, so it is for the start of another answer.
-func (s *Snapshot) UseAllCores() error { return s.onConnections(1, func(*Snapshot) {}) }
+func (s *Snapshot) UseAllCores() error {
+	if lease, isLocal := s.engine.(*warehouse.Lease); isLocal {
+		return lease.ExpectConnections(s.ctx, 1)
+	}
+	return nil
+}

@@ -49,6 +49,13 @@ func (m *memo[T]) get(version string, compute func() (T, error)) (T, error) {
 	return m.value, nil
 }
 
+// last gives the value that is kept, whatever its version.
+func (m *memo[T]) last() T {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.value
+}
+
 // viewCache keeps built pages until the warehouse, the config or the minute changes. A running sync's commits do not count, but its end does.
 type viewCache struct {
 	building singleflight.Group

@@ -196,10 +196,10 @@ func (v *view) measureTable(title string, a answer) *block {
 		options.columns = append(options.columns, m.Name)
 		options.links[m.Name] = a.linkToRows(m.Name)
 	}
-	isFromWantsItems := func(c table.Column) bool {
+	isItemCount := func(c table.Column) bool {
 		return !slices.Contains(options.columns, c.Name) && slices.ContainsFunc(a.Report.Measures, func(m *metric.Measure) bool { return m.Items().Name == c.Name })
 	}
-	b := listing(title, Full, a.table().WithoutColumns(isFromWantsItems), options)
+	b := listing(title, Full, a.table().WithoutColumns(isItemCount), options)
 	b.Definitions = a.definitions(options.columns[1:]...)
 	return b
 }

@@ -118,3 +118,16 @@ func TestDataTilesWarnOfWhatIsWrong(t *testing.T) {
 		}
 	}
 }
+
+func TestARankingsCSVIsInItsOrder(t *testing.T) {
+	t.Parallel()
+	handler := pagesOf(companySite(t))
+	link := matchesIn(blockAt(t, handler, "/reviews", "Response time, the slowest first"), `class="csv" href="([^"]+)"`)[0][0]
+	var hours []float64
+	for _, cell := range matchesIn(bodyAt(t, handler, link), `(?m),([\d.]+)\r?$`) {
+		hours = append(hours, -numberIn(t, cell[0]))
+	}
+	if len(hours) < 3 || !slices.IsSorted(hours) {
+		t.Errorf("want the slowest first, got the negatives of %v", hours)
+	}
+}

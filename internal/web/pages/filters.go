@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"net/url"
 	"slices"
-	"sync"
 	"strings"
+	"sync"
 
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/report"

@@ -1,9 +1,9 @@
 package pages
 
 import (
-	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hubtally/hubtally/internal/check"
 	"github.com/hubtally/hubtally/internal/table"
@@ -14,30 +14,42 @@ import (
 
 const checkExamples = 3
 
-var errSyncing = errors.New("a sync is running")
+type checkRun struct {
+	results []check.Result
+	at      time.Time
+}
 
 // checks gives the Data page's block of checks, and the tile that sums it up.
 // A server does not run them during a sync: they read the whole warehouse, and its commits would have to wait for each new run.
 func (v *view) checks() (*block, tile, error) {
-	now := v.site.moment()
-	isSyncing := now.isSyncing && !v.site.isStatic
-	results, err := v.site.checks.get(now.settled, func() ([]check.Result, error) {
-		if isSyncing {
-			return nil, errSyncing
-		}
-		return check.Run(v.ctx, v.site.Warehouse.Under(warehouse.Settings{Project: v.site.Project()}), nil, checkExamples)
+	if !v.site.isStatic && v.site.Warehouse.Running(syncJob) {
+		b, summary := v.checksDuringSync()
+		return b, summary, nil
+	}
+	run, err := v.site.checks.get(v.site.dataVersion(), func() (checkRun, error) {
+		results, err := check.Run(v.ctx, v.site.Warehouse.Under(warehouse.Settings{Project: v.site.Project()}), nil, checkExamples)
+		return checkRun{results, v.site.Now()}, err
 	})
-	outcomes, failing := checksTable(results)
-	summary := checksTile(failing)
-	if errors.Is(err, errSyncing) {
-		summary.Value, summary.Grade, summary.Note = render.NoValue, "", "not run during a sync"
-		return &block{Title: "Checks", Span: Full, Note: "They run when the sync has ended. `hubtally check` runs them now."}, summary, nil
-	}
-	b := listing("Checks", Full, withoutEmptyColumns(v.completeRemedies(outcomes)), gridOptions{})
-	if isSyncing {
-		summary.Note, b.Note = "before the running sync", "These results are from before the running sync."
-	}
+	b, summary := v.showChecks(run.results)
 	return b, summary, err
+}
+
+func (v *view) checksDuringSync() (*block, tile) {
+	const later = "The checks run when the sync has ended. `hubtally check` runs them now."
+	last := v.site.checks.last()
+	b, summary := v.showChecks(last.results)
+	if last.results == nil {
+		b.Note, summary.Value, summary.Grade, summary.Note = later, render.NoValue, "", "not run during a sync"
+		return b, summary
+	}
+	summary.Note = "as of " + last.at.In(v.zone()).Format("2 Jan 15:04 MST")
+	b.Note = "These results are " + summary.Note + ". " + later
+	return b, summary
+}
+
+func (v *view) showChecks(results []check.Result) (*block, tile) {
+	outcomes, failing := checksTable(results)
+	return listing("Checks", Full, withoutEmptyColumns(v.completeRemedies(outcomes)), gridOptions{}), checksTile(failing)
 }
 
 func checksTile(failing int) tile {

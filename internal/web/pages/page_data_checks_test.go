@@ -30,9 +30,9 @@ func TestTheDataPageRunsNoChecksDuringASync(t *testing.T) {
 	end()
 	expect("after it", "Rows have no parent", true)
 
-	end = beginSync()
 	addFacts(t, site, "DELETE FROM comments")
-	expect("in the next sync", "before the running sync", true)
+	end = beginSync()
+	expect("in a later sync", "These results are as of "+companyNow.UTC().Format("2 Jan 15:04"), true)
 	end()
 	expect("after that", "verify --repair", true)
 }

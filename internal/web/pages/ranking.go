@@ -71,7 +71,13 @@ func (v *view) rankChart(title string, span int, a answer, by, measure string) *
 		}
 		entries = append(entries, one)
 	}
-	b := ranking(title, span, unit, largestFirst(entries), a.table().Only(by, measure))
+	download := a.table().Only(by, measure)
+	slices.SortStableFunc(download.Rows, func(x, y []any) int {
+		first, _ := metric.Number(x[len(x)-1])
+		second, _ := metric.Number(y[len(y)-1])
+		return cmp.Compare(second, first)
+	})
+	b := ranking(title, span, unit, largestFirst(entries), download)
 	b.Definitions = definitions
 	return b
 }

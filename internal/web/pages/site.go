@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"strconv"
 
-	"github.com/hubtally/hubtally/internal/check"
 	"github.com/hubtally/hubtally/internal/ledger"
 	"github.com/hubtally/hubtally/internal/terminal/render"
 	"github.com/hubtally/hubtally/internal/web/params"
@@ -27,7 +26,7 @@ type Site struct {
 	listed   memo[[]*page]
 	names    memo[map[string][]string]
 	// No filter changes these two, and each reads the whole warehouse.
-	checks memo[[]check.Result]
+	checks memo[checkRun]
 	ledger memo[ledger.Sheet]
 }
 
