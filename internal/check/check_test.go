@@ -84,7 +84,7 @@ var cases = []struct{ check, change, want string }{
 	{"orphan_rows", "DELETE FROM cards", "card C: it is not stored, but card_values has 1 of its rows"},
 	{"orphan_rows", "DELETE FROM boards", "board B: it is not stored, but cards has 1 of its rows"},
 	{"duplicate_rows", "INSERT INTO issues FROM issues", "acme/app#2: the item is stored 2 times"},
-	{"duplicate_rows", "INSERT INTO actors (id, login) VALUES ('U', 'ann'), ('U', 'ann')", "ann: the account is stored 2 times"},
+	{"duplicate_rows", "INSERT INTO actors (id, login, kind) VALUES ('U', 'ann', 'User'), ('U', 'ann', 'User')", "ann: the account is stored 2 times"},
 	{"state_disagrees", "DELETE FROM events", "acme/app#2: it is closed, but no event closes it"},
 	{"state_disagrees", "UPDATE issues SET state = 'OPEN'", "acme/app#2: it is open, but its last change of state is a ClosedEvent"},
 	{"negative_spans", "UPDATE status_spans SET ended_at = '2026-02-01' WHERE status = 'Todo'", "acme/app#2: its time in Todo runs from 2026-03-01 00:00:00 back to 2026-02-01 00:00:00"},

@@ -157,20 +157,19 @@ func (a answer) rowQuery(row table.Record) url.Values {
 
 // profileHref leads from a name in a column to that account's or repository's own view.
 func (v *view) profileHref(column, name string) string {
-	shared := params.Pick(v.query, sharedFilters()...)
 	switch {
 	case name == "":
 		return ""
 	case column == "bot":
-		return v.site.href("/bots", params.With(shared, "login", name))
+		return v.site.href("/bots", params.With(v.shared, "login", name))
 	case column == "workflow" || column == "job":
 		return v.site.href("/ci", params.With(v.filters(), column, name))
 	case column == "label":
 		return v.site.href("/labels", params.With(v.filters(), column, name))
 	case column == "repository":
-		return v.site.href("/flow", params.With(shared, "repo", name))
+		return v.site.href("/flow", params.With(v.shared, "repo", name))
 	default:
-		return v.site.href("/people", params.With(shared, "login", name))
+		return v.site.href("/people", params.With(v.shared, "login", name))
 	}
 }
 

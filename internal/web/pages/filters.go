@@ -5,7 +5,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hubtally/hubtally/internal/metric"
 	"github.com/hubtally/hubtally/internal/report"
@@ -26,9 +25,9 @@ func parametersInPageOrder(passes func(*metric.Parameter) bool) (names []string)
 }
 
 // sharedFilters are the parameters that follow a visitor from page to page.
-var sharedFilters = sync.OnceValue(func() []string {
-	return slices.Clip(parametersInPageOrder(func(p *metric.Parameter) bool { return p.IsInFilterBar() && !p.FullControl().StaysOnPage }))
-})
+func sharedFilters() []string {
+	return parametersInPageOrder(func(p *metric.Parameter) bool { return p.IsInFilterBar() && !p.FullControl().StaysOnPage })
+}
 
 // filtersOf gives the controls of a page that shows these reports. A dimension must apply to all of them,
 // or part of the page would ignore it. A range or a period need only apply to one.

@@ -94,7 +94,7 @@ func (v *view) attentionTiles(pulls *table.Table) []tile {
 
 // attentionHref leads to this page under the filter bar's choices, with one parameter changed.
 func (v *view) attentionHref(parameter, value string) string {
-	return v.site.href(v.page.path, params.With(params.Pick(v.query, sharedFilters()...), parameter, value))
+	return v.site.href(v.page.path, params.With(v.shared, parameter, value))
 }
 
 func (v *view) reasonsBlock(pulls *table.Table) *block {

@@ -28,6 +28,8 @@ type view struct {
 	site  *Site
 	page  *page
 	query url.Values
+	// shared is the part of the query that follows the visitor to other pages.
+	shared url.Values
 	// refused is the field that Problem is about, if any.
 	refused usage.Field
 
@@ -107,7 +109,7 @@ type Link struct {
 }
 
 func (s *Site) newView(ctx context.Context, p *page, query url.Values) *view {
-	return &view{ctx: ctx, site: s, page: p, query: query, Title: p.title, Summary: p.summary}
+	return &view{ctx: ctx, site: s, page: p, query: query, shared: params.Pick(query, sharedFilters()...), Title: p.title, Summary: p.summary}
 }
 
 var errNothingSynced = errors.New("no repository is stored")
