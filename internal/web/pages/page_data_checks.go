@@ -42,8 +42,8 @@ func (v *view) checksDuringSync() (*block, tile) {
 		b.Note, summary.Value, summary.Grade, summary.Note = later, render.NoValue, "", "not run during a sync"
 		return b, summary
 	}
-	summary.Note = "as of " + last.at.In(v.zone()).Format("2 Jan 15:04 MST")
-	b.Note = "These results are " + summary.Note + ". " + later
+	summary.Caveat = "as of " + last.at.In(v.zone()).Format("2 Jan 15:04 MST")
+	b.Note = "These results are " + summary.Caveat + ". " + later
 	return b, summary
 }
 
