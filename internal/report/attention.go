@@ -28,7 +28,7 @@ var queueColumns = []table.Column{{Name: "waiting"}, {Name: "pull_requests", Uni
 
 func attentionSections(r *run) ([]Section, error) {
 	isQueue := r.Resolved("waiting-for") != nil
-	urgent, err := byUrgency(r, fromOpenPulls(r, isQueue))
+	urgent, err := byUrgency(r, isQueue)
 	sections := []Section{{Table: urgent}}
 	if err != nil || !r.request.WantsQueues {
 		return sections, err
@@ -45,9 +45,9 @@ func attentionSelection() string {
 	return strings.Join(names, ", ")
 }
 
-// byUrgency takes the FROM of a query over open pull requests, and gives a page of them.
-func byUrgency(r *run, from string) (*table.Table, error) {
-	rows, err := r.Select("SELECT " + attentionSelection() + " " + from + " ORDER BY " + urgentFirst + r.LimitClause())
+// byUrgency gives a page of the open pull requests that need attention, or of all that are open.
+func byUrgency(r *run, keepsAll bool) (*table.Table, error) {
+	rows, err := r.Select("SELECT " + attentionSelection() + " " + fromOpenPulls(r, keepsAll) + " ORDER BY " + urgentFirst + r.LimitClause())
 	return &table.Table{Columns: attentionColumns, Rows: rows}, err
 }
 

@@ -43,7 +43,7 @@ func personSections(r *run) ([]Section, error) {
 		keep(&waiting, func(r *run) (*table.Table, error) {
 			queue := r.as(attention)
 			queue.NarrowToQueue(ids)
-			return byUrgency(queue, fromOpenPulls(queue, true))
+			return byUrgency(queue, true)
 		}),
 		keep(&months, func(r *run) (*table.Table, error) {
 			return periodTable(asAuthor(r), slices.Concat(ownMeasures, otherCommits)...)
