@@ -184,6 +184,21 @@ func TestAHeldUpCommitLandsBeforeTheNext(t *testing.T) {
 	wantLabels(t, w, "bug first second")
 }
 
+func TestTheCommitThatCreatesTheFileGoesOnByItselfAndLandsFirst(t *testing.T) {
+	t.Parallel()
+	w, hasReturned := newWarehouse(t), make(chan struct{})
+	committer := &Committer[Batch]{Warehouse: w, Apply: func(ctx context.Context, l *Lease, b *Batch) error {
+		<-hasReturned
+		return b.Apply(ctx, l)
+	}}
+	committer.Add(func(b *Batch) { b.Exec("INSERT INTO item_labels VALUES ('1', 'first')") })
+	must(t, committer.CommitUnlessHeldUp(t.Context()))
+	close(hasReturned)
+	committer.Add(func(b *Batch) { b.Exec("UPDATE item_labels SET name = name || ' second'") })
+	must(t, committer.Commit(t.Context()))
+	wantLabels(t, w, "first second")
+}
+
 func TestACommitThatCanWaitKeepsNoReaderOut(t *testing.T) {
 	t.Parallel()
 	w, commits := seeded(t), 0
